@@ -1,0 +1,51 @@
+--!strict
+-- What goals between players share: the round's clock, and the verdict on points.
+-- A goal that uses the clock declares the param `round_seconds`.
+local Referee = {}
+
+-- A player, or the name of a team.
+type Side = Player | string
+
+-- Winds the clock and shows it after `caption`. With `round_seconds` at 0 there is none.
+function Referee.start_clock(goal: Goal, caption: Text?)
+	local seconds = goal.props.round_seconds
+	goal.data.caption = caption
+	goal.data.deadline = if seconds > 0 then game.tick + math.round(seconds * 60) else nil
+	local shown = caption or goal.data.deadline
+	game.hud("clock", if shown then { at = "top", text = caption, countdown = goal.data.deadline } else nil)
+end
+
+function Referee.hide_clock()
+	game.hud("clock", nil)
+end
+
+-- Whether the clock has ended the round. With fewer than two sides it starts again instead.
+function Referee.time_is_up(goal: Goal, sides: number): boolean
+	local deadline = goal.data.deadline
+	if not deadline or game.tick < deadline or game.outcome() ~= "running" then
+		return false
+	end
+	if sides < 2 then
+		Referee.start_clock(goal, goal.data.caption)
+	end
+	return sides >= 2
+end
+
+-- Gives the round to the side with the most points. A tie, or no side at all, is a draw.
+function Referee.decide(points: { [Side]: number })
+	local leader: Side?, most = nil, -math.huge
+	for side, score in points do
+		if score > most then
+			leader, most = side, score
+		elseif score == most then
+			leader = nil
+		end
+	end
+	if leader then
+		game.win(leader)
+	else
+		game.draw()
+	end
+end
+
+return Referee
