@@ -1,0 +1,56 @@
+--!strict
+-- Deals players into the teams "red" and "blue".
+local Teams = {}
+
+-- How many players each team has.
+export type Sizes = { [string]: number }
+
+-- The team whose colour a person chose. A bot's colour is no choice.
+local function choice(player: Player): string?
+	return if not player.bot and (player.color == "red" or player.color == "blue") then player.color else nil
+end
+
+local function assign(player: Player, sizes: Sizes)
+	local team = choice(player) or if sizes.blue < sizes.red then "blue" else "red"
+	player.team = team
+	sizes[team] += 1
+end
+
+function Teams.sizes(): Sizes
+	local sizes: Sizes = { red = 0, blue = 0 }
+	for _, player in game.players() do
+		if player.team then
+			sizes[player.team] += 1
+		end
+	end
+	return sizes
+end
+
+-- Whether both teams have a player.
+function Teams.are_opposed(): boolean
+	local sizes = Teams.sizes()
+	return sizes.red > 0 and sizes.blue > 0
+end
+
+-- Puts a newcomer in the team of their colour, or else the smaller.
+function Teams.admit(player: Player)
+	player.team = nil
+	assign(player, Teams.sizes())
+end
+
+-- Deals everyone afresh. Those with a choice go first, so that the others even the teams out.
+function Teams.deal()
+	local sizes, undecided = { red = 0, blue = 0 }, {}
+	for _, player in game.players() do
+		if choice(player) then
+			assign(player, sizes)
+		else
+			table.insert(undecided, player)
+		end
+	end
+	for _, player in undecided do
+		assign(player, sizes)
+	end
+end
+
+return Teams

@@ -1,0 +1,138 @@
+--!strict
+-- Player against player: the countdown, kills, lives, respawning, power-ups and hazards.
+--
+-- To build on it, give a mode `extends: "base:pvp"` and a script that starts from a copy, as "base:team" does:
+--     local Pvp = require("base:pvp")
+--     local MyMode = table.clone(Pvp)
+local Comeback = require("base:comeback")
+local Countdown = require("base:countdown")
+local Places = require("base:places")
+local Powers = require("base:powers")
+local Shield = require("base:shield")
+
+local Pvp = {
+	bring_back = Comeback.bring_back,
+	count_down = Countdown.count_down,
+	show_shield = Shield.show_shield,
+}
+
+-- Nobody is hurt during a countdown, or once the round is decided.
+local function is_truce(mode: Mode): boolean
+	return Countdown.is_running(mode) or game.outcome() ~= "running"
+end
+
+-- Gives a player all their lives and no score.
+function Pvp.enrol(mode: Mode, player: Player)
+	player.lives, player.score = mode.props.lives, 0
+	player:hud("watching", nil)
+end
+
+-- Puts these players at their starts, unshielded, behind a countdown.
+function Pvp.face_off(mode: Mode, players: { Player })
+	mode.data.respawn_ticks = {}
+	Countdown.start(mode, mode.props.countdown_seconds)
+	Places.line_up(players)
+end
+
+-- Starts the round, or starts it again, with these players.
+function Pvp.open_round(mode: Mode, players: { Player })
+	for _, player in players do
+		Pvp.enrol(mode, player)
+	end
+	Pvp.face_off(mode, players)
+	game.emit("round_restarted")
+end
+
+-- Puts a player into a round that is under way, shielded, at `pos` or else a safe place.
+function Pvp.drop_in(mode: Mode, player: Player, pos: vector?)
+	player:spawn(pos or Places.safe(player))
+	Shield.guard(mode, player, mode.props.shield_seconds)
+end
+
+-- Reports a death and takes the life. Returns whether the victim may come back.
+function Pvp.count_death(mode: Mode, victim: Player, killer: Player?): boolean
+	game.feed(killer, victim)
+	Powers.clear(victim)
+	victim.lives = math.max(victim.lives - 1, 0)
+	return victim.lives > 0 or mode.props.lives == 0
+end
+
+function Pvp.on_start(mode: Mode)
+	Pvp.open_round(mode, game.players())
+end
+
+function Pvp.on_join(mode: Mode, player: Player, starting: boolean)
+	if not starting then
+		Pvp.enrol(mode, player)
+		Pvp.drop_in(mode, player)
+	end
+end
+
+function Pvp.on_leave(mode: Mode, player: Player)
+	mode.data.respawn_ticks[player] = nil
+end
+
+function Pvp.on_spawn(mode: Mode, player: Player)
+	Countdown.hold_fire(mode, player)
+	Shield.clear(player)
+	Powers.clear(player)
+end
+
+function Pvp.on_shot(_: Mode, shot: Shot)
+	Shield.lower_guard(shot.player)
+end
+
+function Pvp.on_damage(mode: Mode, damage: Damage): boolean
+	if not damage.target:is("player") then
+		return true
+	end
+	local victim, by = damage.target :: Player, damage.by
+	local friendly = by ~= nil and by.team ~= nil and by.team == victim.team
+	return not (friendly or is_truce(mode) or Shield.absorbs(mode, victim))
+end
+
+function Pvp.on_death(mode: Mode, victim: Player, killer: Player?)
+	if Pvp.count_death(mode, victim, killer) then
+		mode.data.respawn_ticks[victim] = game.tick + math.round(mode.props.respawn_seconds * 60)
+		mode:after(mode.props.respawn_seconds, "respawn", victim, mode.data.respawn_ticks[victim])
+	else
+		victim:hud("watching", { text = "Out of lives. You are back in the next round." })
+	end
+end
+
+function Pvp.on_kill(_: Mode, killer: Player)
+	killer.score += 1
+end
+
+-- Whether the respawn that a timer was set for is still due. The player may have left, or the round started again.
+function Pvp.is_due(mode: Mode, player: Player, tick: number): boolean
+	return mode.data.respawn_ticks[player] == tick and not player.alive
+end
+
+function Pvp.respawn(mode: Mode, player: Player, tick: number)
+	if Pvp.is_due(mode, player, tick) then
+		Pvp.drop_in(mode, player)
+	end
+end
+
+function Pvp.bicho_shot(mode: Mode, bicho: Bicho, shot: Shot)
+	if shot.player.alive then
+		Powers.give(mode, shot.player, bicho.props.power)
+	end
+	Comeback.schedule(mode, bicho, mode.props.return_seconds)
+end
+
+-- No shield helps against one's own shot.
+function Pvp.skull_shot(mode: Mode, _: Bicho, shot: Shot)
+	if shot.player.alive and not is_truce(mode) then
+		shot.player:kill()
+	end
+end
+
+function Pvp.hazard_touched(_: Mode, hazard: Bicho, player: Player)
+	if player.alive then
+		player:damage(player.health, nil, hazard)
+	end
+end
+
+return Pvp
