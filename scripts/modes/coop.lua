@@ -1,0 +1,169 @@
+--!strict
+-- Lives, misses and hazards for players on one side. A goal emits `fail` to have the level restarted, and then
+-- hears `restarted`.
+local Coop = {}
+
+local RESTART_SECONDS = 1.5
+local RESPAWN_SECONDS = 1
+
+local function protect(mode: Mode, player: Player)
+	mode.data.protected[player] = true
+	player.aura = "white"
+	mode:after(mode.props.protection_seconds, "unprotect", player)
+end
+
+local function take_life(player: Player, why: Text)
+	game.popup(why, player.pos, "red")
+	player.lives -= 1
+	if player.lives > 0 then
+		game.effect("base:hurt", player)
+	else
+		player:kill()
+	end
+end
+
+local function can_be_hurt(player: Player): boolean
+	return player.alive and game.outcome() == "running"
+end
+
+-- A shot costs at most one life.
+local function penalise(shot: Shot, why: Text)
+	if not shot.data.penalised and can_be_hurt(shot.player) then
+		shot.data.penalised = true
+		take_life(shot.player, why)
+	end
+end
+
+local function is_miss(shot: Shot): boolean
+	-- Bichos come before players in `hits`.
+	local first = shot.hits[1]
+	return not shot.late and (first == nil or first.type == "player")
+end
+
+function Coop.on_join(mode: Mode, player: Player, starting: boolean)
+	player.lives = mode.props.lives
+	if not starting then
+		Coop.enter(mode, player)
+	end
+end
+
+function Coop.on_start(mode: Mode)
+	mode.data.protected = {}
+	for _, player in game.players() do
+		-- A win gives everyone a life, so this is a retry.
+		if player.lives <= 0 then
+			player.lives = mode.props.lives
+		end
+		player:spawn()
+	end
+end
+
+-- Brings a player into a level that is under way.
+function Coop.enter(mode: Mode, player: Player)
+	if table.find(game.players(), player) and not player.alive and player.lives > 0 then
+		player:spawn()
+		protect(mode, player)
+	end
+end
+
+function Coop.on_spawn(mode: Mode, player: Player)
+	player.can_fire = not mode.data.failed
+end
+
+function Coop.unprotect(mode: Mode, player: Player)
+	mode.data.protected[player] = nil
+	if player.alive then
+		player.aura = nil
+	end
+end
+
+function Coop.hazard_touched(mode: Mode, _hazard: Bicho, player: Player)
+	if not mode.data.protected[player] and can_be_hurt(player) then
+		protect(mode, player)
+		take_life(player, "Ouch!")
+	end
+end
+
+function Coop.bicho_shot(_mode: Mode, _bicho: Bicho, shot: Shot)
+	shot.player.score += 1
+end
+
+-- A goal that wants skulls shot clears `foul` in its own `skull_shot`.
+function Coop.skull_shot(_mode: Mode, _skull: Bicho, shot: Shot)
+	shot.data.foul = true
+end
+
+function Coop.on_shot(mode: Mode, shot: Shot)
+	if shot.data.foul then
+		penalise(shot, "Not the skull!")
+	elseif is_miss(shot) then
+		shot.data.missed = true
+		if not mode.props.free_misses and can_be_hurt(shot.player) then
+			game.sound("base:miss", shot.pos)
+			penalise(shot, "Miss!")
+		end
+	end
+end
+
+function Coop.on_damage(_mode: Mode, damage: Damage): boolean
+	return not (damage.by and damage.target:is("player"))
+end
+
+-- A death that another script dealt costs a life too.
+function Coop.on_death(mode: Mode, victim: Player)
+	if victim.lives > 0 then
+		victim.lives -= 1
+		mode:after(RESPAWN_SECONDS, "enter", victim)
+	end
+end
+
+-- `shot` is the first of the volley at fault.
+function Coop.fail(mode: Mode, shot: Shot, why: Text): boolean
+	mode.data.failed = true
+	penalise(shot, "Failed!")
+	for _, player in game.players() do
+		player.can_fire = false
+	end
+	game.hud("failure", { at = "center", text = why, size = "large", color = "red", boxed = true })
+	game.sound("base:fail")
+	mode:after(RESTART_SECONDS, "restart")
+	return true
+end
+
+function Coop.restart(mode: Mode)
+	if game.outcome() ~= "running" then
+		return
+	end
+	mode.data.failed = false
+	game.hud("failure", nil)
+	game.reset()
+	for _, player in game.players() do
+		if player.alive then
+			player:spawn()
+		end
+	end
+	game.emit("restarted")
+end
+
+function Coop.on_tick(_mode: Mode)
+	local players = game.players()
+	for _, player in players do
+		if player.lives > 0 then
+			return
+		end
+	end
+	if #players > 0 then
+		game.lose()
+	end
+end
+
+function Coop.on_end(_mode: Mode, outcome: string)
+	game.hud("failure", nil)
+	if outcome == "won" then
+		for _, player in game.players() do
+			player.lives += 1
+		end
+	end
+end
+
+return Coop
