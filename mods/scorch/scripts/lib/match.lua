@@ -1,0 +1,69 @@
+--!strict
+-- What lasts from round to round: money, points, and the count of rounds until a champion is named.
+local Arsenal = require("scorch:arsenal")
+
+local WIN_POINTS = 3
+local STARTING_KIT = { "scorch:scatter", "scorch:shield" }
+
+local Match = {}
+
+local function pay(player: Player, money: number)
+	player.data.money += money
+	Arsenal.show(player)
+end
+
+local function name_champions()
+	local best, names = 0, {}
+	for _, player in game.players() do
+		if player.score > best then
+			best, names = player.score, {}
+		end
+		if player.score == best then
+			table.insert(names, player.name)
+		end
+	end
+	local text = { "Champion with {2} points: {1}", table.concat(names, ", "), best }
+	game.say(text)
+	game.hud("champion", { text = text, icon = "base:star", size = "large", color = "yellow", boxed = true })
+end
+
+-- Gives a player what everyone starts a match with.
+function Match.enrol(player: Player)
+	player.score = 0
+	player.data.money = game.props.start_money
+	Arsenal.empty(player)
+	for _, id in STARTING_KIT do
+		Arsenal.add_pack(player, id)
+	end
+end
+
+function Match.begin_round()
+	local played = game.data.played or 0
+	if played >= game.props.rounds then
+		played = 0
+		name_champions()
+		for _, player in game.players() do
+			Match.enrol(player)
+		end
+	end
+	game.data.played = played
+	game.hud("round", { at = "top_right", text = { "Round {1} of {2}", played + 1, game.props.rounds } })
+end
+
+function Match.reward_kill(killer: Player)
+	killer.score += 1
+	pay(killer, game.props.kill_pay)
+end
+
+function Match.end_round(winner: (Player | string)?)
+	game.data.played += 1
+	for _, player in game.players() do
+		if player == winner then
+			player.score += WIN_POINTS
+			pay(player, game.props.win_pay)
+		end
+		pay(player, game.props.wage)
+	end
+end
+
+return Match

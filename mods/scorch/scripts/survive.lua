@@ -1,0 +1,80 @@
+--!strict
+-- The goal: the last player with a life wins. A meteor storm hurries a long round, and the clock ends it.
+local Survive = {}
+
+local METEOR_SPEED = 380
+-- Ticks between meteors as the storm begins, and as it ends.
+local FIRST_GAP, LAST_GAP = 50, 12
+
+local function survivors(): { Player }
+	local found = {}
+	for _, player in game.players() do
+		if player.lives > 0 then
+			table.insert(found, player)
+		end
+	end
+	return found
+end
+
+-- Lives count first, then health. A tie is a draw.
+local function judge(players: { Player })
+	local best, leader = 0, nil :: Player?
+	for _, player in players do
+		local strength = player.lives * player.max_health + (if player.alive then player.health else player.max_health)
+		if strength >= best then
+			best, leader = strength, if strength > best then player else nil
+		end
+	end
+	if leader then
+		game.win(leader)
+	else
+		game.draw()
+	end
+end
+
+local function throw_meteor(at: Player)
+	local from = vec(math.clamp(at.pos.x + math.random(-300, 300), 20, game.size.x - 20), 20)
+	local mark = at.pos + vec(math.random(-120, 120), 0)
+	game.spawn("scorch:meteor", { pos = from, vel = game.heading(game.angle(mark - from)) * METEOR_SPEED })
+end
+
+local function run_clock(goal: Goal, left: { Player })
+	local data, storm_ticks = goal.data, goal.props.storm_seconds * 60
+	if not data.storm_at then
+		data.storm_at = game.tick + goal.props.calm_seconds * 60
+		data.meteor_at = data.storm_at
+		game.hud("clock", { at = "top", text = "Meteors in", countdown = data.storm_at })
+	elseif game.tick == data.storm_at then
+		game.hud("clock", { at = "top", text = "Meteor storm!", color = "orange", countdown = game.tick + storm_ticks })
+		game.sound("scorch:siren")
+	end
+
+	local progress = (game.tick - data.storm_at) / storm_ticks
+	if progress >= 1 then
+		judge(left)
+	elseif game.tick >= data.meteor_at then
+		throw_meteor(left[math.random(#left)])
+		data.meteor_at = game.tick + math.lerp(FIRST_GAP, LAST_GAP, progress)
+	end
+end
+
+function Survive.battle_begins(goal: Goal)
+	goal.data.begun = true
+end
+
+function Survive.on_tick(goal: Goal)
+	if not goal.data.begun or game.outcome() ~= "running" then
+		return
+	end
+	local left = survivors()
+	if #left > 1 then
+		run_clock(goal, left)
+	elseif #game.players() > #left then
+		judge(left)
+	else
+		goal.data.storm_at = nil
+		game.hud("clock", { at = "top", text = "Practice: waiting for a rival" })
+	end
+end
+
+return Survive
