@@ -1,1 +1,5 @@
-fn main(){}
+//! The `bicho` program.
+
+fn main() -> std::process::ExitCode {
+    bicho::cli::main()
+}

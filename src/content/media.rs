@@ -49,7 +49,7 @@ pub struct Particles {
     /// Without one, the colour of what caused the effect.
     pub color: Option<Color>,
     /// Downward, in px/s².
-    pub gravity: Speed,
+    pub gravity: Num<-30_000, 30_000>,
     /// How fast it slows: its speed falls by e to this power each second.
     pub drag: Num<0, 60>,
     /// Adds light instead of covering what is behind.

@@ -354,6 +354,8 @@ declare game: {
 	bichos: (type_or_tag: string?) -> { Bicho },
 	--- The length of that array, without making it.
 	count: (type_or_tag: string?) -> number,
+	--- How many of the level's delayed bichos are still to come.
+	pending: (type_or_tag: string?) -> number,
 	--- A fresh array, in join order, without spectators.
 	players: () -> { Player },
 	--- The first bicho whose spawn has this name.
@@ -388,7 +390,8 @@ declare game: {
 	--- The id of the tile at a point.
 	tile: (pos: vector) -> string?,
 	--- Sets, or with nil clears, the tiles whose centres are in a disc (a number is its radius) or a rectangle (a
-	--- vector is its size); with no `area`, the one at `pos`. With `only`, just tiles of that type or tag change.
+	--- vector is its size); with no `area`, the one at `pos`. With `only`, just tiles of that type or tag change;
+	--- "empty" names the squares with no tile.
 	set_tiles: (pos: vector, tile: string?, area: (number | vector)?, only: string?) -> (),
 	zones: () -> { Zone },
 	starts: () -> { Start },

@@ -1,0 +1,88 @@
+//! `bicho check`
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Setting, say};
+use crate::{
+    content::{BASE, Kind, Level},
+    game::{Attempt, attempt},
+    runtime::Shelf,
+    script::Scripts,
+};
+
+/// Loads and validates a mod or a level
+#[derive(clap::Args)]
+pub struct Args {
+    /// The default is the mod in the working folder, or else the stock game
+    #[arg(value_name = "MOD_DIR|LEVEL")]
+    target: Option<String>,
+    /// Also has bots play the level, or each level of the mod that has a goal, and fails if they cannot win
+    #[arg(long)]
+    solve: bool,
+}
+
+/// The mod that a command without one means.
+pub fn default_mod(setting: &Setting) -> String {
+    let here = Path::new("mod.ron").is_file().then(|| ".".to_owned());
+    setting.mods.last().cloned().or(here).unwrap_or_else(|| BASE.to_owned())
+}
+
+pub fn run(mut setting: Setting, args: Args) -> Result<bool> {
+    let mut target = args.target.unwrap_or_else(|| default_mod(&setting));
+    if Path::new(&target).file_name().is_some_and(|name| name == "mod.ron") {
+        target = Path::new(".").join(&target).with_file_name("").display().to_string();
+    }
+    let is_level = !Path::new(&target).is_dir() && (target.contains(':') || target.to_lowercase().ends_with(".ron"));
+    setting.mods.extend((!is_level).then(|| target.clone()));
+    let loaded = setting.load(is_level.then_some(&target))?;
+    let content = &loaded.content;
+    Scripts::new(content.clone())?;
+    content.warnings.iter().for_each(|warning| eprintln!("{warning}\n"));
+
+    let levels: Vec<&str> = if is_level {
+        vec![
+            content
+                .names
+                .name(content.names.resolve::<Level>(&loaded.level(&target), BASE).map_err(anyhow::Error::msg)?),
+        ]
+    } else {
+        let owner = content.mod_named(&Shelf::name_of(&target));
+        let has_goal = |level: &Level| level.mode.and_then(|mode| content.goal_of(level, mode)).is_some();
+        let own = content
+            .names
+            .ids::<Level>()
+            .filter(|level| Some(content.logic(*level).owner) == owner && has_goal(&content.levels[*level]));
+        own.map(|level| content.names.name(level)).collect()
+    };
+    let mut all_won = true;
+    for level in levels.into_iter().filter(|_| args.solve) {
+        let mut won = None;
+        for seed in 1..=Attempt::SEEDS {
+            let attempt = attempt(content, level, seed, |_| true)?;
+            attempt.errors.iter().for_each(|error| eprintln!("{error}\n"));
+            if attempt.is_won() {
+                won = Some(format!("won in {:.1} s with seed {seed}", attempt.ticks as f32 / 60.0));
+                break;
+            }
+        }
+        all_won &= won.is_some();
+        say(format_args!(
+            "{level}: {}",
+            won.unwrap_or_else(|| format!("bots could not win it with any of {} seeds", Attempt::SEEDS))
+        ))?;
+    }
+    if all_won {
+        let mods: Vec<&str> = content.mods.iter().map(|loaded| loaded.manifest.name.as_str()).collect();
+        let count = |kind| content.names.of(kind).len();
+        say(format_args!(
+            "ok: {} ({} levels, {} bichos, {} scripts)",
+            mods.join(", "),
+            count(Kind::Level),
+            count(Kind::Bicho),
+            count(Kind::Script)
+        ))?;
+    }
+    Ok(all_won)
+}

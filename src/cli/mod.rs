@@ -1,0 +1,115 @@
+//! The `bicho` command, with one file for each subcommand.
+
+mod check;
+mod docs;
+mod install;
+mod new;
+mod pack;
+mod sim;
+mod test;
+
+use std::{io::IsTerminal, process::ExitCode};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::{
+    content::{Diagnostic, Diagnostics},
+    runtime::{Home, Loaded, Selection, Shelf},
+};
+
+/// Bicho Hunt: a small moddable multiplayer arcade game. With no command, opens the main menu.
+#[derive(Parser)]
+#[command(name = "bicho", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Loads a mod beside the stock game. Repeatable
+    #[arg(long = "mod", value_name = "NAME_OR_DIR", global = true)]
+    mods: Vec<String>,
+    /// Writes the log as one JSON object a line
+    #[arg(long, global = true)]
+    log_json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Sim(sim::Args),
+    Check(check::Args),
+    Test(test::Args),
+    New(new::Args),
+    Pack(pack::Args),
+    Install(install::Args),
+    Docs(docs::Args),
+}
+
+/// What every command is given.
+struct Setting {
+    shelf: Shelf,
+    mods: Vec<String>,
+}
+
+impl Setting {
+    fn selection<'a>(&self, wanted: impl IntoIterator<Item = &'a String>) -> Selection {
+        Selection { mods: self.mods.clone(), wanted: wanted.into_iter().cloned().collect(), unsaved: None }
+    }
+
+    fn load<'a>(&self, wanted: impl IntoIterator<Item = &'a String>) -> Result<Loaded> {
+        Ok(self.shelf.load(&self.selection(wanted))?)
+    }
+}
+
+/// Runs the command line. Exits with 1 for bad content or a failed test or connection, and 2 for bad usage.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    start_log(cli.log_json);
+    finish(Home::locate().and_then(|home| {
+        let setting = Setting { shelf: Shelf::new(home), mods: cli.mods };
+        match cli.command {
+            Some(Command::Sim(args)) => sim::run(&setting, &args),
+            Some(Command::Check(args)) => check::run(setting, args),
+            Some(Command::Test(args)) => test::run(setting, args),
+            Some(Command::New(args)) => new::run(&args),
+            Some(Command::Pack(args)) => pack::run(&setting, &args),
+            Some(Command::Install(args)) => install::run(&setting, &args),
+            Some(Command::Docs(args)) => docs::run(&args),
+            None => Ok(false),
+        }
+    }))
+}
+
+/// Sends the log to standard error.
+pub fn start_log(json: bool) {
+    use tracing_subscriber::{
+        filter::{LevelFilter, Targets},
+        fmt,
+        prelude::*,
+    };
+    let layer = fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .with_ansi(!json && std::io::stderr().is_terminal());
+    let layer = if json { layer.json().flatten_event(true).boxed() } else { layer.boxed() };
+    tracing_subscriber::registry().with(layer).with(Targets::new().with_target("bicho", LevelFilter::INFO)).init();
+}
+
+/// Prints a command's error, and gives its exit status. `Ok(false)` is a failure that has been reported.
+pub fn finish(result: Result<bool>) -> ExitCode {
+    match result {
+        Ok(true) => return ExitCode::SUCCESS,
+        Ok(false) => {}
+        Err(error) if error.is::<Diagnostics>() || error.is::<Diagnostic>() => eprintln!("{error}"),
+        Err(error)
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) => {}
+        Err(error) => eprintln!("error: {}", format!("{error:#}").replacen('\n', "\n  ", 1)),
+    }
+    ExitCode::FAILURE
+}
+
+/// Prints a line of a command's result. Unlike `println!`, it does not panic when the reader has gone.
+fn say(line: impl std::fmt::Display) -> Result<()> {
+    use std::io::Write;
+    Ok(writeln!(std::io::stdout(), "{line}")?)
+}

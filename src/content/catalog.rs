@@ -1,0 +1,161 @@
+//! A loaded set: the [`Catalog`] that clients get, and the rest of the [`Content`], which stays on the server.
+
+use std::{collections::BTreeMap, fmt, ops::Index, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Avatar, Bicho, Campaign, Diagnostic, Effect, File, Goal, Id, Kind, Level, Manifest, ModFiles, ModIndex, Mode,
+    Named, Names, Params, Props, Script, Sound, Sprite, Tile, Value, Weapon,
+};
+
+/// Names some bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Hash(pub [u8; 32]);
+
+impl Hash {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(blake3::hash(bytes).into())
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&hex::encode(self.0))
+    }
+}
+
+/// A file that clients fetch by its hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Asset {
+    pub hash: Hash,
+    pub len: u32,
+}
+
+/// The definitions of one kind. An id from the network may be out of range, and then gives a blank definition.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Defs<T: Default> {
+    pub all: Vec<T>,
+    #[serde(skip)]
+    blank: T,
+}
+
+impl<T: Default> From<Vec<T>> for Defs<T> {
+    fn from(all: Vec<T>) -> Self {
+        Self { all, blank: T::default() }
+    }
+}
+
+impl<T: Default> Index<Id<T>> for Defs<T> {
+    type Output = T;
+
+    fn index(&self, id: Id<T>) -> &T {
+        self.all.get(id.index()).unwrap_or(&self.blank)
+    }
+}
+
+/// What a client needs in order to predict, draw and sound a match.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Catalog {
+    pub names: Arc<Names>,
+    pub bichos: Defs<Bicho>,
+    pub avatars: Defs<Avatar>,
+    pub weapons: Defs<Weapon>,
+    pub tiles: Defs<Tile>,
+    pub modes: Defs<Mode>,
+    pub campaigns: Defs<Campaign>,
+    pub effects: Defs<Effect>,
+    pub sprites: Defs<Sprite>,
+    pub sounds: Defs<Sound>,
+    /// Each sprite's picture.
+    pub pictures: Vec<Option<Asset>>,
+    /// Each sound's recording, unless it is synthesised.
+    pub recordings: Vec<Option<Asset>>,
+    /// By language, then by English text.
+    pub translations: BTreeMap<String, BTreeMap<String, String>>,
+}
+
+impl Catalog {
+    pub fn assets(&self) -> impl Iterator<Item = Asset> {
+        self.pictures.iter().chain(&self.recordings).flatten().copied()
+    }
+
+    /// Whether a type of bicho has this tag, or is `named`.
+    pub fn is(&self, bicho: Id<Bicho>, named: Option<Id<Bicho>>, tag: &str) -> bool {
+        named == Some(bicho) || self.bichos[bicho].tags.iter().any(|own| own == tag)
+    }
+}
+
+/// The part of a definition that clients never see.
+#[derive(Clone, Debug, Default)]
+pub struct Logic {
+    pub owner: ModIndex,
+    /// In order. One marked `true` comes from a patch and adds handlers; the others replace them.
+    pub scripts: Vec<(Id<Script>, bool)>,
+    /// With the defaults of its own params beneath.
+    pub props: Props,
+    pub params: Params,
+    /// The file that defines it.
+    pub file: Option<Arc<File>>,
+    /// Of each file that has a say in it.
+    pub hashes: Vec<Hash>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mod {
+    pub manifest: Manifest,
+    pub source: ModFiles,
+    pub script: Option<Id<Script>>,
+}
+
+/// A complete, checked set of mods.
+#[derive(Debug, Default)]
+pub struct Content {
+    /// In load order.
+    pub mods: Vec<Mod>,
+    pub catalog: Arc<Catalog>,
+    /// With the ids of scripts and data files, which the catalog's lacks.
+    pub names: Arc<Names>,
+    pub goals: Defs<Goal>,
+    pub levels: Defs<Level>,
+    pub data: Vec<Value>,
+    pub(super) logic: [Vec<Logic>; Kind::ALL.len()],
+    /// The catalog as clients fetch it.
+    pub offer: Option<Asset>,
+    /// The catalog and each of its assets.
+    pub blobs: BTreeMap<Hash, Arc<[u8]>>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Content {
+    pub fn logic<T: Named>(&self, id: Id<T>) -> &Logic {
+        &self.logic[T::KIND as usize][id.index()]
+    }
+
+    pub fn mod_name(&self, index: ModIndex) -> &str {
+        &self.mods[index.0].manifest.name
+    }
+
+    pub fn mod_named(&self, name: &str) -> Option<ModIndex> {
+        self.mods.iter().position(|loaded| loaded.manifest.name == name).map(ModIndex)
+    }
+
+    /// The goal of a level under a mode. A level's own goal belongs with its own mode.
+    pub fn goal_of(&self, level: &Level, mode: Id<Mode>) -> Option<Id<Goal>> {
+        level.goal.filter(|_| level.mode == Some(mode)).or(self.catalog.modes[mode].goal)
+    }
+
+    /// The levels that a mode plays.
+    pub fn stages(&self, mode: Id<Mode>) -> Vec<Id<Level>> {
+        let tag = self.catalog.modes[mode].stages.as_ref();
+        let suits = |level: &Level| {
+            let backstage = level.tags.iter().any(|tag| tag == "menu" || tag == "lobby");
+            !backstage && (level.mode == Some(mode) || tag.is_some_and(|tag| level.tags.contains(tag)))
+        };
+        self.names.ids().filter(|level| suits(&self.levels[*level])).collect()
+    }
+
+    pub fn level_tagged(&self, tag: &str) -> Option<Id<Level>> {
+        self.names.ids().find(|level| self.levels[*level].tags.iter().any(|own| own == tag))
+    }
+}

@@ -1,0 +1,110 @@
+//! A mod's files as bytes, and what each path is for.
+
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
+
+use super::{Diagnostic, Hash, Kind, did_you_mean};
+
+#[derive(Debug)]
+pub struct File {
+    /// As messages show it.
+    pub path: String,
+    /// From the mod's folder, with forward slashes.
+    pub inner: String,
+    pub bytes: Arc<[u8]>,
+    hash: OnceLock<Hash>,
+}
+
+/// What a file is to its mod. Letter case plays no part.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    Manifest,
+    /// Defines `stem`, or patches it in another mod.
+    Definition {
+        kind: Kind,
+        stem: String,
+        patches: Option<String>,
+    },
+    Translation {
+        language: String,
+    },
+    Test,
+    /// A licence, a drawing's source: kept and packed, but not loaded.
+    Other,
+}
+
+impl File {
+    pub fn new(path: impl Into<String>, inner: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), inner: inner.into(), bytes: bytes.into(), hash: OnceLock::new() })
+    }
+
+    pub fn hash(&self) -> Hash {
+        *self.hash.get_or_init(|| Hash::of(&self.bytes))
+    }
+
+    /// Its text, without a byte order mark.
+    pub fn text(&self) -> Result<&str, Diagnostic> {
+        let text = std::str::from_utf8(&self.bytes).map_err(|error| {
+            let line = self.bytes[..error.valid_up_to()].iter().filter(|byte| **byte == b'\n').count() + 1;
+            Diagnostic::about(format!("{}:{line}", self.path), "this is not UTF-8 text\nsave the file as UTF-8")
+        })?;
+        Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
+    }
+
+    pub fn extension(&self) -> String {
+        self.inner.rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_lowercase())
+    }
+
+    pub fn role(&self) -> Result<Role, Diagnostic> {
+        let inner = self.inner.to_lowercase();
+        let Some((path, extension)) = inner.rsplit_once('.') else { return Ok(Role::Other) };
+        let parts: Vec<&str> = path.split('/').collect();
+        let stem = parts[parts.len() - 1].to_owned();
+        let (folder, patches) = match (parts.as_slice(), extension) {
+            (["mod"], "ron") => return Ok(Role::Manifest),
+            (["tests", _], "lua") => return Ok(Role::Test),
+            (["content", "text", _], "ron") => return Ok(Role::Translation { language: stem }),
+            (["scripts", _, ..] | ["tests", "support", _, ..], "lua") => {
+                return Ok(Role::Definition { kind: Kind::Script, stem, patches: None });
+            }
+            (["content", "patches", owner, folder, _, ..], _) => (*folder, Some((*owner).to_owned())),
+            (["content", folder, ..], _) => (*folder, None),
+            _ => return Ok(Role::Other),
+        };
+        let kind = Kind::ALL.into_iter().find(|kind| *kind != Kind::Script && kind.folder() == folder);
+        match (kind, extension) {
+            (Some(kind), "ron")
+            | (Some(kind @ Kind::Sprite), "svg" | "png")
+            | (Some(kind @ Kind::Sound), "wav" | "ogg") => Ok(Role::Definition { kind, stem, patches }),
+            (None, "ron") => {
+                let hint = did_you_mean(folder, Kind::ALL.map(Kind::folder));
+                let hint = hint.as_deref().unwrap_or("move it to a folder such as content/bichos/ or content/data/");
+                Err(Diagnostic::about(&self.path, format!("the game reads no such folder\n{hint}")))
+            }
+            _ => Ok(Role::Other),
+        }
+    }
+}
+
+/// Whether a file or folder of this name is an editor's backup or a system's litter.
+pub fn is_junk(name: &str) -> bool {
+    name.starts_with(['.', '#']) || name.ends_with('~') || name == "__MACOSX"
+}
+
+/// One mod before it is loaded.
+#[derive(Clone, Debug, Default)]
+pub struct ModFiles {
+    /// Its folder, unless it is built in or exists only in memory.
+    pub folder: Option<PathBuf>,
+    pub files: Vec<Arc<File>>,
+}
+
+impl ModFiles {
+    /// Adds a file, in place of any with the same inner path.
+    pub fn put(&mut self, file: Arc<File>) {
+        self.files.retain(|old| !old.inner.eq_ignore_ascii_case(&file.inner));
+        self.files.push(file);
+    }
+}

@@ -1,0 +1,199 @@
+//! Runs a match on checked content: inputs, the world, the handlers, the changes. Also bots and mods' tests.
+
+mod plan;
+mod solve;
+pub mod testing;
+
+use std::{rc::Rc, sync::Arc};
+
+pub use plan::Plan;
+pub use solve::{Attempt, attempt};
+
+use crate::{
+    content::{Color, Content, Diagnostic, Diagnostics, Id, Level, Mode, Sprite, limits},
+    script::{Brains, Scripts, Storage},
+    world::{Changes, Cue, Outcome, Player, Seat, Tick, Trigger, units},
+};
+
+/// How long an outcome holds before the next level, in ticks.
+pub const OUTCOME_TICKS: u32 = 3 * units::TICKS_PER_SECOND;
+
+/// Level after level, for the same players. It is a function of content, seed and inputs.
+pub struct Match {
+    pub scripts: Rc<Scripts>,
+    pub plan: Plan,
+    /// Rises whenever clients must be told everything again: at each level, and each reload.
+    pub epoch: u32,
+    seed: u64,
+    started: bool,
+    brains: Option<Brains>,
+    bots: Vec<Seat>,
+    /// What the bots saw on the last tick.
+    cues: Vec<Cue>,
+    decided: Option<Tick>,
+}
+
+impl Match {
+    /// A match with no level yet, so that players can be seated before [`Self::start`].
+    pub fn new(content: Arc<Content>, seed: u64, storage: Storage) -> Result<Self, Diagnostics> {
+        let game = Self::on(Scripts::new(content)?, seed);
+        game.scripts.state_mut().storage = storage;
+        Ok(game)
+    }
+
+    fn on(scripts: Rc<Scripts>, seed: u64) -> Self {
+        scripts.wipe(seed);
+        Self {
+            scripts,
+            plan: Plan::default(),
+            epoch: 0,
+            seed,
+            started: false,
+            brains: None,
+            bots: Vec::new(),
+            cues: Vec::new(),
+            decided: None,
+        }
+    }
+
+    pub fn content(&self) -> Arc<Content> {
+        self.scripts.state().content.clone()
+    }
+
+    /// Begins the first level of a plan, as a fresh match.
+    pub fn start(&mut self, plan: Plan) -> Result<(), String> {
+        let (level, mode) = plan.first(&mut self.scripts.state_mut())?;
+        self.plan = plan;
+        self.begin(level, mode, true);
+        Ok(())
+    }
+
+    /// Goes straight to a level, and on with the plan after it. A different mode makes it a fresh match.
+    pub fn begin(&mut self, level: Id<Level>, mode: Id<Mode>, fresh: bool) {
+        let fresh = fresh || mode != self.scripts.world().scene.mode;
+        (self.epoch, self.started, self.decided) = (self.epoch + 1, true, None);
+        self.cues.clear();
+        self.scripts.begin(level, mode, &self.plan.props, fresh);
+    }
+
+    /// Seats a player, unless every seat is taken.
+    pub fn join(&mut self, player: Player) -> Option<Seat> {
+        let seat = {
+            let mut world = self.scripts.world_mut();
+            // A seat that was given up on this very tick is taken last, so that clients see it change hands.
+            let free = (0..=u8::MAX).map(Seat).filter(|seat| world.players[seat.index()].id == 0);
+            let seat = free.min_by_key(|seat| world.entities[seat.index()].gone == world.tick && self.started)?;
+            let id = world.next_id();
+            world.set_player(seat, &Player { id, playing: player.playing && !self.started, ..player.clone() });
+            seat
+        };
+        self.scripts.state_mut().inputs[seat.index()] = Default::default();
+        if self.started {
+            self.scripts.set_playing(seat, player.playing);
+        }
+        Some(seat)
+    }
+
+    pub fn leave(&mut self, seat: Seat) {
+        self.scripts.set_playing(seat, false);
+        self.scripts.world_mut().set_player(seat, &Player::default());
+        self.bots.retain(|bot| *bot != seat);
+    }
+
+    /// The bots' seats, oldest first.
+    pub fn bots(&self) -> &[Seat] {
+        &self.bots
+    }
+
+    /// Seats a computer player, unless every seat is taken.
+    pub fn add_bot(&mut self) -> Option<Seat> {
+        let content = self.content();
+        let taken = |name: &str| self.scripts.world().players.iter().any(|player| player.name == name);
+        let number =
+            (self.bots.len() + 1..=2 * limits::PLAYERS).chain(1..).find(|number| !taken(&format!("Bot {number}")))?;
+        let icons = icons(&content.names);
+        let icon = icons.get(number % icons.len().max(1)).copied();
+        // Bots keep off the first two colours, which may pick a team.
+        let color = 2 + (number % (Color::NAMED.len() - 4)) as u8;
+        let seat = self.join(Player {
+            name: format!("Bot {number}"),
+            color,
+            icon,
+            bot: true,
+            playing: true,
+            ..Player::default()
+        })?;
+        self.bots.push(seat);
+        Some(seat)
+    }
+
+    /// Advances by one tick. `inputs` are people's; bots think for themselves.
+    pub fn step(&mut self, mut inputs: Vec<Trigger>) -> Changes {
+        self.ask_bots(&mut inputs);
+        inputs.retain(|trigger| self.scripts.world().players[trigger.seat.index()].playing);
+        self.scripts.tick(&inputs);
+        self.move_on_when_due();
+        let changes = self.scripts.world_mut().take_changes();
+        if !self.bots.is_empty() {
+            self.cues.clone_from(&changes.cues);
+        }
+        changes
+    }
+
+    fn ask_bots(&mut self, inputs: &mut Vec<Trigger>) {
+        if self.brains.is_none() && !self.bots.is_empty() {
+            // The same scripts have loaded once already, for the rules.
+            self.brains = Brains::new(self.content(), self.seed ^ 0xB07).ok();
+        }
+        let Some(brains) = self.brains.as_mut().filter(|_| !self.bots.is_empty()) else { return };
+        let thoughts = brains.think(&mut self.scripts.world_mut(), &self.bots, &self.cues);
+        let tick = self.scripts.world().tick + 1;
+        for (seat, thought) in self.bots.iter().copied().zip(thoughts) {
+            if let Some((menu, item)) = thought.choice {
+                self.scripts.choose(seat, &menu, item.as_deref());
+            }
+            inputs.push(Trigger { seat, input: thought.input, tick, view: tick });
+        }
+    }
+
+    fn move_on_when_due(&mut self) {
+        let (tick, outcome) = (self.scripts.world().tick, self.scripts.world().outcome);
+        if outcome != Outcome::Running && tick.since(*self.decided.get_or_insert(tick)) >= OUTCOME_TICKS {
+            let (level, mode) = self.plan.next(&mut self.scripts.state_mut());
+            self.begin(level, mode, false);
+        }
+    }
+
+    /// Swaps in a new set between ticks, or keeps the old one. A level that changed starts again.
+    pub fn reload(&mut self, content: Arc<Content>) -> Result<(), Diagnostics> {
+        let (old, scene) = (self.content(), self.scripts.world().scene.clone());
+        self.scripts.reload(content.clone())?;
+        (self.brains, self.epoch) = (None, self.epoch + 1);
+        self.cues.clear();
+        match content.names.translate(&old.names, scene.level).zip(content.names.translate(&old.names, scene.mode)) {
+            Some((level, _)) if content.logic(level).hashes == old.logic(scene.level).hashes => {
+                self.scripts.set_rules(&self.plan.props)
+            }
+            Some((level, mode)) => {
+                let (was, own) = (old.levels[scene.level].mode, content.levels[level].mode);
+                self.begin(level, own.filter(|_| was == Some(scene.mode)).unwrap_or(mode), false);
+            }
+            None => {
+                let plans =
+                    [self.plan.clone(), Plan { mode: self.plan.mode.clone(), ..Plan::default() }, Plan::default()];
+                plans.into_iter().find_map(|plan| self.start(plan).ok());
+            }
+        }
+        Ok(())
+    }
+
+    /// The handlers and brains that have failed since the last call.
+    pub fn take_errors(&self) -> Vec<Diagnostic> {
+        self.scripts.take_errors().into_iter().chain(self.brains.iter().flat_map(Brains::take_errors)).collect()
+    }
+}
+
+/// The sprites that a player can choose as an icon.
+pub fn icons(names: &crate::content::Names) -> Vec<Id<Sprite>> {
+    names.ids().filter(|sprite| names.name(*sprite).contains(":icon_")).collect()
+}

@@ -1,0 +1,118 @@
+//! The user's folders, and how files in them are read and written.
+
+use std::{
+    fs, io,
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::content::{Diagnostic, FORMAT, File, ron_text};
+
+/// Where settings, saves, keys, the user's mods and the cache live.
+#[derive(Clone, Debug)]
+pub struct Home {
+    pub data: PathBuf,
+    pub cache: PathBuf,
+}
+
+impl Home {
+    /// `BICHO_HOME`, or else the platform's folders.
+    pub fn locate() -> Result<Self> {
+        if let Some(home) = std::env::var_os("BICHO_HOME").filter(|home| !home.is_empty()) {
+            return Ok(Self::at(std::path::absolute(home)?));
+        }
+        let folders = directories::ProjectDirs::from("", "", "bicho-hunt")
+            .context("this user has no home folder: set BICHO_HOME")?;
+        Ok(Self { data: folders.data_dir().to_owned(), cache: folders.cache_dir().join("downloads") })
+    }
+
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        let data = folder.into();
+        Self { cache: data.join("cache"), data }
+    }
+
+    pub fn mods(&self) -> PathBuf {
+        self.data.join("mods")
+    }
+
+    /// Reads a stored struct, or gives its default if there is no file. Nothing is changed.
+    pub fn read<T: Stored>(&self, name: &str) -> Result<T, Diagnostic> {
+        let path = self.data.join(name);
+        match fs::read(&path) {
+            Ok(bytes) => ron_text::read_struct(&File::new(path.display().to_string(), name, bytes), T::TITLE),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(T::default()),
+            Err(error) => Err(Diagnostic::about(path.display().to_string(), format!("cannot read this file: {error}"))),
+        }
+    }
+
+    /// As [`Self::read`], but always gives a value. A damaged file is renamed, and the message says where it went. One
+    /// of a newer format stays as it is, and [`Self::write`] refuses to replace it.
+    pub fn recover<T: Stored>(&self, name: &str) -> (T, Option<String>) {
+        let problem = match self.read(name) {
+            Ok(value) => return (value, None),
+            Err(problem) => problem.brief(),
+        };
+        let path = self.data.join(name);
+        let aside = (1..)
+            .map(|number| self.data.join(format!("{name}.damaged-{number}")))
+            .find(|aside| !aside.exists())
+            .unwrap_or_default();
+        let moved = !self.is_newer::<T>(name) && fs::rename(path, &aside).is_ok();
+        (
+            T::default(),
+            Some(if moved { format!("{problem}. It was set aside as {}.", aside.display()) } else { problem }),
+        )
+    }
+
+    fn is_newer<T: Stored>(&self, name: &str) -> bool {
+        let text = fs::read_to_string(self.data.join(name)).unwrap_or_default();
+        let fields = ron_text::split(text.trim_start_matches('\u{feff}'), T::TITLE).unwrap_or_default();
+        fields.iter().any(|field| {
+            field.name == "format" && field.value.parse::<u64>().is_ok_and(|format| format > FORMAT.into())
+        })
+    }
+
+    pub fn write<T: Stored>(&self, name: &str, value: &T) -> Result<()> {
+        let path = self.data.join(name);
+        anyhow::ensure!(!self.is_newer::<T>(name), "{} is from a newer game, so it is left as it is", path.display());
+        let text = ron_text::OPTIONS.to_string_pretty(value, ron::ser::PrettyConfig::new())?;
+        let fields = text.trim_start_matches('(').trim_start_matches(['\r', '\n']);
+        save(&path, format!("{}(\n    format: {FORMAT},\n{fields}\n", T::TITLE).as_bytes())
+    }
+}
+
+/// A struct that is kept in a file of the home.
+pub trait Stored: Serialize + DeserializeOwned + Default {
+    /// The name that opens the file.
+    const TITLE: &str;
+}
+
+/// Replaces a file so that a crash leaves the old one or the new one. A link is followed, and permissions are kept.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let mut file = draft(&target, bytes)?;
+        match fs::metadata(&target) {
+            Ok(old) => file.as_file_mut().set_permissions(old.permissions())?,
+            #[cfg(unix)]
+            Err(_) => file.as_file_mut().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?,
+            #[cfg(not(unix))]
+            Err(_) => {}
+        }
+        file.persist(target).map(drop).map_err(io::Error::from)
+    };
+    write().with_context(|| format!("cannot save {}", path.display()))
+}
+
+/// A complete file beside `path`, which only this user can read.
+pub(super) fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}

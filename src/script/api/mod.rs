@@ -1,0 +1,123 @@
+//! Installs what `bicho.d.luau` declares.
+
+mod entity;
+mod game;
+mod present;
+mod space;
+
+use std::rc::Rc;
+
+use mlua::{BorrowedStr, Error, FromLuaMulti, IntoLuaMulti, LightUserData, Result, Table, Value, Variadic};
+
+use super::{Handle, Scripts, convert::no_such, raw};
+use crate::{
+    content::{Kind, did_you_mean},
+    world::Filter,
+};
+
+/// A table that is being filled with functions.
+struct Shelf<'a> {
+    scripts: &'a Scripts,
+    table: Table,
+}
+
+impl Shelf<'_> {
+    /// Adds a function that brains may use too.
+    fn reader<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        body: impl Fn(&Scripts, A) -> Result<R> + 'static,
+    ) -> Result<()> {
+        self.table.raw_set(name, self.scripts.function(body)?)
+    }
+
+    /// Adds a function that changes the game or knows its secrets.
+    fn writer<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &'static str,
+        body: impl Fn(&Scripts, A) -> Result<R> + 'static,
+    ) -> Result<()> {
+        self.reader(name, move |scripts, args| scripts.refuse_brains(name).and_then(|()| body(scripts, args)))
+    }
+}
+
+pub(super) fn install(scripts: &Scripts) -> Result<()> {
+    let (lua, live) = (&scripts.lua, &scripts.tables.live);
+    let [methods, game, globals] =
+        [lua.create_table()?, lua.create_table()?, lua.globals()].map(|table| Shelf { scripts, table });
+    entity::install(&methods)?;
+    game::install(&game)?;
+    space::install(&game)?;
+    present::install(&game, &methods)?;
+
+    let get = scripts.function(|scripts, (handle, key): (Handle, BorrowedStr)| scripts.get(handle, &key))?;
+    let set = scripts
+        .function(|scripts, (handle, key, value): (Handle, BorrowedStr, Value)| scripts.set(handle, &key, &value))?;
+    let (index, new_index) = raw::accessors(scripts, get, set, &methods.table)?;
+    let describe = scripts.function(|scripts, handle: Handle| match handle.is_rules() {
+        true => Ok("rules".to_owned()),
+        false => Ok(format!("{} {}", scripts.state().type_name(handle), handle.id())),
+    })?;
+    let meta = lua.create_table_from([("__index", index), ("__newindex", new_index), ("__tostring", describe)])?;
+    meta.raw_set("__metatable", false)?;
+    lua.set_type_metatable::<LightUserData>(Some(meta));
+
+    let missing = scripts.function(|scripts, (_, key): (Value, String)| match key.as_str() {
+        "goal" => Ok(Value::Nil),
+        key if super::reference::members("game").contains(&key) => {
+            scripts.refuse_brains(key).and(Err(Error::runtime("no level has started")))
+        }
+        key => Err(no_such("`game`", key, &["game"])),
+    })?;
+    live.set_metatable(Some(lua.create_table_from([("__index", missing)])?))?;
+    game.table.set_metatable(Some(
+        lua.create_table_from([("__index", Value::Table(live.clone())), ("__metatable", Value::Boolean(false))])?,
+    ))?;
+    let misspelt =
+        lua.create_function(|_, (_, key): (Value, String)| Err::<(), _>(no_such("a shot", &key, &["Shot"])))?;
+    scripts.tables.shot_meta.raw_set("__index", misspelt)?;
+    scripts.tables.shot_meta.set_readonly(true);
+
+    globals.reader("require", |scripts, id: String| scripts.require(scripts.id(&id)?, scripts.current.get()))?;
+    globals.reader("print", |scripts, values: Variadic<Value>| {
+        raw::charge(20_000);
+        let words = values.iter().map(Value::to_string).collect::<Result<Vec<_>>>()?;
+        let line: String = words.join(" ").chars().take(2000).map(|c| if c.is_control() { ' ' } else { c }).collect();
+        tracing::info!("[{}] {line}", scripts.state().content.mod_name(scripts.current.get()));
+        Ok(())
+    })?;
+    globals.table.get::<Table>("math")?.raw_set("random", game.table.raw_get::<Value>("random")?)?;
+    globals.table.raw_set("game", game.table)
+}
+
+impl Scripts {
+    /// The filter for a type or a tag. A word that matches nothing is an error if it looks like a slip.
+    fn filter(&self, word: Option<&str>) -> Result<Rc<Filter>> {
+        let (state, current) = (&mut *self.state_mut(), self.current.get());
+        state.filters.resize_with(state.content.mods.len(), Default::default);
+        if let Some(known) = state.filters[current.0].get(word.unwrap_or_default()) {
+            return Ok(known.clone());
+        }
+        let catalog = &state.world.catalog;
+        let filter = word.map_or_else(
+            || Filter::everything(catalog),
+            |word| Filter::new(catalog, &[word], state.content.mod_name(current)),
+        );
+        if let Some(word) = word.filter(|word| !filter.has_bichos() && *word != "player") {
+            let ids = catalog
+                .names
+                .of(Kind::Bicho)
+                .iter()
+                .map(|id| if word.contains(':') { id } else { id.rsplit(':').next().unwrap_or(id) });
+            let tags = catalog.bichos.all.iter().flat_map(|bicho| &bicho.tags).map(String::as_str);
+            if let Some(hint) = did_you_mean(
+                word,
+                ids.chain(tags).chain(["player"]).filter(|name| strsim::osa_distance(name, word) == 1),
+            ) {
+                return Err(Error::runtime(format!("no bicho has the type or tag {word:?}\n{hint}")));
+            }
+            return Ok(Rc::new(filter));
+        }
+        Ok(state.filters[current.0].entry(word.unwrap_or_default().into()).or_insert(Rc::new(filter)).clone())
+    }
+}

@@ -1,0 +1,156 @@
+//! Entities appearing, being hurt and dying.
+
+use glam::IVec2;
+use mlua::{Error, Result, Table, Value};
+
+use crate::{
+    content::{Bicho, Id},
+    script::{Handle, Scripts, State, convert::Finite, raw, timers::Job},
+    world::{Angle, Pilot, Seat, Slot, Trait, units},
+};
+
+impl Scripts {
+    /// Adds a bicho, without running its handlers yet.
+    pub(in crate::script) fn add(&self, kind: Id<Bicho>, pos: IVec2, vel: IVec2, owner: Option<Seat>) -> Result<Slot> {
+        raw::charge(20);
+        let mut world = self.world_mut();
+        let Some(slot) = world.spawn(kind, pos, vel) else {
+            raw::exhaust(raw::Spent::Entities);
+            return Err(raw::check().err().unwrap_or(Error::StackError));
+        };
+        world.relocate(slot, pos);
+        world.set(slot, Trait::Owner(owner));
+        Ok(slot)
+    }
+
+    /// Gives a fresh bicho its name, its own props and its lifetime.
+    pub(in crate::script) fn equip(&self, slot: Slot, name: Option<String>, props: Option<Table>) -> Result<Handle> {
+        let handle = self.handle(slot);
+        if let Some(props) = props {
+            self.tables.own_props.raw_set(handle, &props)?;
+            self.merge_props(handle, &props)?;
+        }
+        let State { world, names, timers, .. } = &mut *self.state_mut();
+        names.extend(name.map(|name| (handle.id(), name)));
+        if let Some(lifetime) = world.catalog.bichos[world.body(slot).kind].lifetime {
+            timers.set(world.tick + units::ticks(lifetime.0).max(1), Job::Expire(handle));
+        }
+        Ok(handle)
+    }
+
+    pub(super) fn merge_props(&self, handle: Handle, own: &Table) -> Result<()> {
+        let (kind, merged) = (self.world().body(handle.slot()).kind, self.lua.create_table()?);
+        for layer in [&self.tables.type_props.raw_get(kind.index() + 1)?, own] {
+            layer.for_each(|key: Value, value: Value| merged.raw_set(key, value))?;
+        }
+        merged.set_readonly(true);
+        self.tables.props.raw_set(handle, merged)
+    }
+
+    /// Runs `on_destroy`, then removes a bicho.
+    pub(in crate::script) fn destroy(&self, handle: Handle, died: bool, by: Option<Handle>) {
+        if self.state().find(handle).is_none() || self.state().dying.contains(&handle) {
+            return;
+        }
+        self.state_mut().dying.push(handle);
+        self.send(handle, "on_destroy", by);
+        self.emit("on_destroy", (handle, by));
+        self.state_mut().dying.pop();
+        self.discard(handle, died);
+    }
+
+    /// Removes an entity and all that scripts keep of it.
+    pub(super) fn discard(&self, handle: Handle, died: bool) {
+        let State { world, names, zones, .. } = &mut *self.state_mut();
+        world.remove(handle.slot(), died);
+        names.remove(&handle.id());
+        zones.remove(&handle.id());
+        let tables = &self.tables;
+        self.engine(|| {
+            tables.data.for_each(|_: Value, store: Table| store.raw_remove(handle))?;
+            tables.own_props.raw_remove(handle).and(tables.props.raw_remove(handle))
+        });
+    }
+
+    /// Returns whether the damage was dealt.
+    pub(in crate::script) fn damage(
+        &self,
+        target: Handle,
+        amount: f64,
+        by: Option<Handle>,
+        source: Option<Handle>,
+    ) -> Result<bool> {
+        let vulnerable = || {
+            let state = self.state();
+            state.find(target).filter(|slot| {
+                state.world.exists(*slot) && state.world.traits(*slot).max_health > 0 && !state.dying.contains(&target)
+            })
+        };
+        if vulnerable().is_none() {
+            return Ok(false);
+        }
+        let damage = self.lua.create_table_from([("target", Some(target)), ("by", by), ("source", source)])?;
+        damage.raw_set("amount", amount)?;
+        let no = Value::Boolean(false);
+        let vetoed = self.send(target, "on_damage", &damage) == no || self.emit("on_damage", &damage) == no;
+        let Some(slot) = vulnerable().filter(|_| !vetoed) else { return Ok(false) };
+        let Finite(amount) = damage.raw_get("amount")?;
+        let health = self.world().traits(slot).health.saturating_sub(amount.round() as i32).max(0);
+        self.world_mut().set(slot, Trait::Health(health));
+        match slot.seat() {
+            _ if health > 0 => {}
+            Some(seat) => self.kill(seat, by),
+            None => self.destroy(target, true, by),
+        }
+        Ok(true)
+    }
+
+    pub(in crate::script) fn kill(&self, seat: Seat, by: Option<Handle>) {
+        if !self.world().exists(seat.slot()) {
+            return;
+        }
+        self.world_mut().remove(seat.slot(), true);
+        let (victim, by) = (self.handle(seat.slot()), by.filter(|by| self.state().seat(*by).is_ok()));
+        self.emit("on_death", (victim, by));
+        if let Some(killer) = by.filter(|by| *by != victim) {
+            self.emit("on_kill", (killer, victim));
+        }
+    }
+
+    /// Puts a player in the arena, at `pos` or their own start.
+    pub(in crate::script) fn spawn_player(&self, seat: Seat, pos: Option<IVec2>) {
+        {
+            let state = &mut *self.state_mut();
+            let (players, catalog) = (&state.world.players, state.world.catalog.clone());
+            let (team, mode) = (players[seat.index()].team, &catalog.modes[state.world.scene.mode]);
+            let rank = state
+                .playing()
+                .take_while(|other| *other != seat)
+                .filter(|other| players[other.index()].team == team)
+                .count();
+            let State { world, content, rng, .. } = state;
+            let avatar = mode.avatar.unwrap_or_default();
+            let team = team.and_then(|team| mode.teams.get(usize::from(team))).map(|team| &team.name);
+            let starts = &content.levels[world.scene.level].starts;
+            let mut own: Vec<_> = starts.iter().filter(|start| start.team.as_ref() == team).collect();
+            if own.is_empty() {
+                own.extend(starts);
+            }
+            let start = own.get(rank % own.len().max(1));
+            let half = world.default_traits(seat.slot(), avatar.0).size / 2;
+            let pos = pos.unwrap_or_else(|| match start {
+                Some(start) => world.place_at_start(start, half, rng),
+                None if rank == 0 && world.stage.is_free(world.stage.size / 2, half) => world.stage.size / 2,
+                None => world.random_place(rng, None, half, |_| true),
+            });
+            let nearest =
+                starts.iter().min_by_key(|start| (units::place(start.at.px()) - pos).as_i64vec2().length_squared());
+            world.put(seat.slot(), avatar.0, pos, IVec2::ZERO);
+            world.set_pilot(
+                seat,
+                Pilot { aim: Angle::from_degrees(nearest.map_or(0.0, |start| start.aim.0).into()), ..Pilot::default() },
+            );
+        }
+        self.emit("on_spawn", self.handle(seat.slot()));
+    }
+}

@@ -1,0 +1,369 @@
+//! Loads a set's scripts, each mod in its own environment, and gathers their handlers.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    rc::Rc,
+    sync::{Arc, Mutex},
+};
+
+use mlua::{
+    Function, Table, Value,
+    chunk::{ChunkMode, Compiler},
+};
+use rustc_hash::FxHashMap;
+
+use super::{Scripts, convert, reference};
+use crate::{
+    content::{
+        Bicho, Content, Diagnostic, Diagnostics, File, Goal, Hash, Id, Level, ModIndex, Mode, Named, Script,
+        did_you_mean,
+    },
+    world::Filter,
+};
+
+#[derive(Clone)]
+pub(super) struct Handler {
+    pub function: Function,
+    pub owner: ModIndex,
+    /// It overran its budget, and is skipped.
+    pub broken: Rc<Cell<bool>>,
+}
+
+/// The functions of one definition's scripts, by name. A chat command's is `/name`.
+#[derive(Default)]
+pub(super) struct Behaviour(FxHashMap<String, Vec<Handler>>);
+
+impl Behaviour {
+    pub fn get(&self, name: &str) -> &[Handler] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+}
+
+enum Module {
+    Waiting(Function),
+    Running,
+    /// Its result, and the frozen copy of that for other mods.
+    Done(Value, Option<Value>),
+}
+
+/// The scripts of one loaded set. A reload builds another beside it, and swaps only if that is whole.
+#[derive(Default)]
+pub(super) struct Library {
+    content: Arc<Content>,
+    environments: Vec<Table>,
+    modules: RefCell<Vec<Module>>,
+    /// By the name that Lua's messages use.
+    chunks: RefCell<BTreeMap<String, (Arc<File>, ModIndex)>>,
+    gathered: std::cell::OnceCell<Gathered>,
+    /// The data files that have been read.
+    pub data_files: RefCell<FxHashMap<Id<crate::content::Data>, Value>>,
+}
+
+/// Behaviours by the index of their definition, and what the tick needs to know of them.
+#[derive(Default)]
+pub(super) struct Gathered {
+    pub bichos: Vec<Rc<Behaviour>>,
+    pub goals: Vec<Rc<Behaviour>>,
+    pub modes: Vec<Rc<Behaviour>>,
+    pub levels: Vec<Rc<Behaviour>>,
+    pub mods: Vec<Rc<Behaviour>>,
+    /// By mode.
+    pub brains: Vec<Rc<Behaviour>>,
+    /// By type of bicho: what its `on_touch` is told of, if it has one.
+    pub watched: Vec<Option<Filter>>,
+    /// Every bicho's `on_tick`, the same as a Lua array, and each type's range of them.
+    pub tickers: Vec<Handler>,
+    pub ticker_table: Option<Table>,
+    pub tickers_of: Vec<std::ops::Range<u16>>,
+}
+
+impl Library {
+    pub fn gathered(&self) -> &Gathered {
+        self.gathered.get_or_init(Gathered::default)
+    }
+
+    /// Switches on again the handlers that overran.
+    pub fn forgive(&self) {
+        let Gathered { bichos, goals, modes, levels, mods, brains, .. } = self.gathered();
+        let behaviours = [bichos, goals, modes, levels, mods, brains].into_iter().flatten();
+        behaviours.flat_map(|behaviour| behaviour.0.values().flatten()).for_each(|handler| handler.broken.set(false));
+    }
+
+    /// Places an error at the innermost line of a script that it names, or else where `function` begins.
+    pub fn diagnose(&self, error: &mlua::Error, function: &Function, owner: ModIndex) -> Diagnostic {
+        let info = function.info();
+        let begins = format!("{}:{}:", info.short_src.unwrap_or_default(), info.line_defined.unwrap_or(1));
+        self.place(error, &begins, owner)
+    }
+
+    fn place(&self, error: &mlua::Error, otherwise: &str, owner: ModIndex) -> Diagnostic {
+        let (cause, chunks) = (convert::cause(error), self.chunks.borrow());
+        let locate = |text: &str| {
+            text.match_indices(':').find_map(|(colon, _)| {
+                let digits = text[colon + 1..].split(|c: char| !c.is_ascii_digit()).next()?;
+                let line: usize = digits.parse().ok()?;
+                let (name, (file, owner)) = chunks
+                    .iter()
+                    .filter(|(name, _)| text[..colon].ends_with(*name))
+                    .max_by_key(|(name, _)| name.len())?;
+                Some((format!("{name}:{line}: "), file, line, *owner))
+            })
+        };
+        match locate(&cause).or_else(|| locate(&error.to_string())).or_else(|| locate(otherwise)) {
+            Some((prefix, file, line, owner)) => {
+                let text =
+                    format!("mod {}: {}", self.content.mod_name(owner), cause.strip_prefix(&prefix).unwrap_or(&cause));
+                Diagnostic::on_line(file, line, text)
+            }
+            None => Diagnostic::about(self.content.mod_name(owner), cause),
+        }
+    }
+}
+
+/// Compiles text, never bytecode. Remembers the result, so that a reload compiles only what changed.
+fn compile(file: &File, source: &str) -> mlua::Result<Arc<[u8]>> {
+    static COMPILED: Mutex<BTreeMap<Hash, Arc<[u8]>>> = Mutex::new(BTreeMap::new());
+    if let Some(known) = COMPILED.lock().ok().and_then(|compiled| compiled.get(&file.hash()).cloned()) {
+        return Ok(known);
+    }
+    // Luau reads fields of other globals once, at load, but those of `game` change.
+    let bytecode: Arc<[u8]> = Compiler::new().set_vector_ctor("vec").add_mutable_global("game").compile(source)?.into();
+    if let Ok(mut compiled) = COMPILED.lock() {
+        if compiled.len() > 20_000 {
+            compiled.clear();
+        }
+        compiled.insert(file.hash(), bytecode.clone());
+    }
+    Ok(bytecode)
+}
+
+impl Scripts {
+    /// Moves to a new set, or keeps the old one and says what is wrong with the new.
+    pub fn reload(&self, content: Arc<Content>) -> Result<(), Diagnostics> {
+        let engine = |error: mlua::Error| Diagnostic::about("Lua", convert::cause(&error));
+        let environments =
+            content.mods.iter().map(|_| self.environment()).collect::<mlua::Result<_>>().map_err(engine)?;
+        let library = Rc::new(Library { content: content.clone(), environments, ..Library::default() });
+        let old_content = std::mem::replace(&mut self.state_mut().content, content.clone());
+        let old_library = self.library.replace(library.clone());
+        self.loading.set(true);
+        let gathered = self.run_all(&library);
+        self.loading.set(false);
+        self.current.set(ModIndex(0));
+        self.state_mut().filters.clear();
+        match gathered {
+            Ok(gathered) => _ = library.gathered.set(gathered),
+            Err(problems) => {
+                self.state_mut().content = old_content;
+                self.library.replace(old_library);
+                self.engine(|| self.publish_data());
+                return Err(problems);
+            }
+        }
+        *self.errors.borrow_mut() = Default::default();
+        self.adopt(&old_content).map_err(|error| engine(error).into())
+    }
+
+    fn environment(&self) -> mlua::Result<Table> {
+        let (environment, globals) = (self.lua.create_table()?, self.lua.globals());
+        environment.raw_set("game", globals.get::<Value>("game")?)?;
+        environment.raw_set("_G", &environment)?;
+        let meta =
+            self.lua.create_table_from([("__index", Value::Table(globals)), ("__metatable", Value::Boolean(false))])?;
+        environment.set_metatable(Some(meta))?;
+        environment.set_safeenv(true);
+        Ok(environment)
+    }
+
+    /// Makes a function of a Lua file, in a mod's environment.
+    pub fn load_file(&self, file: &Arc<File>, owner: ModIndex) -> Result<Function, Diagnostic> {
+        let library = self.library();
+        let name = format!("{}/{}", library.content.mod_name(owner), file.inner);
+        library.chunks.borrow_mut().insert(name.clone(), (file.clone(), owner));
+        let loaded = compile(file, file.text()?).and_then(|bytecode| {
+            let chunk = self.lua.load(&*bytecode).set_name(format!("={name}")).set_mode(ChunkMode::Binary);
+            chunk.set_environment(library.environments[owner.0].clone()).into_function()
+        });
+        loaded.map_err(|error| {
+            let cause = convert::cause(&error);
+            let placed = cause
+                .split_once(": ")
+                .and_then(|(line, text)| Some((line.trim_start_matches(':').parse().ok()?, text)));
+            let (line, text) = placed.unwrap_or((1, &cause));
+            Diagnostic::on_line(file, line, format!("mod {}: {text}", library.content.mod_name(owner)))
+        })
+    }
+
+    /// Calls a function as a mod, with `budgets` times a handler's budget.
+    pub fn run<R: mlua::FromLuaMulti>(
+        &self,
+        function: &Function,
+        owner: ModIndex,
+        args: impl mlua::IntoLuaMulti,
+        budgets: u32,
+    ) -> Result<R, Diagnostic> {
+        let result = self.enter(owner, 0, || {
+            super::raw::extend(budgets);
+            function.call(args)
+        });
+        self.overrun_noted.set(false);
+        result.map_err(|error| {
+            if convert::is_memory(&error) {
+                self.engine(|| self.lua.gc_collect());
+            }
+            self.library().diagnose(&error, function, owner)
+        })
+    }
+
+    fn run_all(&self, library: &Library) -> Result<Gathered, Diagnostics> {
+        let (content, mut problems) = (&library.content, Diagnostics::default());
+        // Every chunk is loaded before any runs. Otherwise Luau would take a global that one sets for a constant.
+        let files = content
+            .names
+            .ids::<Script>()
+            .filter_map(|id| Some((id, content.logic(id).file.as_ref()?, content.logic(id).owner)));
+        let loaded: Vec<_> = files
+            .filter_map(|(id, file, owner)| Some((id, file, owner, problems.note(self.load_file(file, owner))?)))
+            .collect();
+        std::mem::take(&mut problems).into_result()?;
+        library.modules.replace(loaded.iter().map(|(.., function)| Module::Waiting(function.clone())).collect());
+        for (id, _, owner, function) in
+            loaded.iter().filter(|(_, file, ..)| !file.inner.to_lowercase().starts_with("tests/"))
+        {
+            if let Err(error) = self.enter(*owner, 0, || self.require(*id, *owner)) {
+                problems.push(library.diagnose(&error, function, *owner));
+                if self.overran.get() || convert::is_memory(&error) {
+                    self.engine(|| self.lua.gc_collect());
+                    break;
+                }
+            }
+        }
+        std::mem::take(&mut problems).into_result()?;
+
+        let mut gather = |scripts: &[(Id<Script>, bool)], kind: &str| {
+            Rc::new(problems.note(self.gather(scripts, kind)).unwrap_or_default())
+        };
+        fn scripts_of<T: Named>(content: &Content) -> impl Iterator<Item = &[(Id<Script>, bool)]> {
+            content.names.ids::<T>().map(|id| content.logic(id).scripts.as_slice())
+        }
+        let alone = |script: Option<Id<Script>>| script.map(|script| (script, false));
+        let mut gathered = Gathered {
+            bichos: scripts_of::<Bicho>(content).map(|scripts| gather(scripts, "BichoScript")).collect(),
+            goals: scripts_of::<Goal>(content).map(|scripts| gather(scripts, "RulesScript")).collect(),
+            modes: scripts_of::<Mode>(content).map(|scripts| gather(scripts, "RulesScript")).collect(),
+            levels: scripts_of::<Level>(content).map(|scripts| gather(scripts, "RulesScript")).collect(),
+            mods: content.mods.iter().map(|loaded| gather(alone(loaded.script).as_slice(), "RulesScript")).collect(),
+            brains: content
+                .catalog
+                .modes
+                .all
+                .iter()
+                .map(|mode| gather(alone(mode.brain).as_slice(), "BrainScript"))
+                .collect(),
+            ..Gathered::default()
+        };
+        problems.into_result()?;
+        for (id, behaviour) in content.names.ids::<Bicho>().zip(&gathered.bichos) {
+            let filter = || {
+                Filter::new(
+                    &content.catalog,
+                    &content.catalog.bichos[id].touches,
+                    content.mod_name(content.logic(id).owner),
+                )
+            };
+            gathered.watched.push((!behaviour.get("on_touch").is_empty()).then(filter));
+            let first = gathered.tickers.len() as u16;
+            gathered.tickers.extend_from_slice(behaviour.get("on_tick"));
+            gathered.tickers_of.push(first..gathered.tickers.len() as u16);
+        }
+        gathered.ticker_table =
+            self.engine(|| self.lua.create_sequence_from(gathered.tickers.iter().map(|ticker| &ticker.function)));
+        Ok(gathered)
+    }
+
+    /// Runs a script once, and gives its result as the mod `asker` may have it.
+    pub(super) fn require(&self, id: Id<Script>, asker: ModIndex) -> mlua::Result<Value> {
+        let library = self.library();
+        let owner = library.content.logic(id).owner;
+        let module = std::mem::replace(&mut library.modules.borrow_mut()[id.index()], Module::Running);
+        let (value, mut copy) = match module {
+            Module::Running => {
+                return Err(mlua::Error::runtime(format!(
+                    "scripts require each other in a cycle, through {}",
+                    library.content.names.name(id)
+                )));
+            }
+            Module::Done(value, copy) => (value, copy),
+            Module::Waiting(function) => match self.enter(owner, 0, || function.call(())) {
+                Ok(value) => (value, None),
+                Err(error) => {
+                    library.modules.borrow_mut()[id.index()] = Module::Waiting(function);
+                    return Err(error);
+                }
+            },
+        };
+        if asker != owner && copy.is_none() {
+            copy = self.tables.frozen_copy.call(&value).ok();
+        }
+        let result = if asker == owner { value.clone() } else { copy.clone().unwrap_or_default() };
+        library.modules.borrow_mut()[id.index()] = Module::Done(value, copy);
+        Ok(result)
+    }
+
+    /// Merges scripts' functions. `kind` names the type in the API's definitions that lists their handlers.
+    fn gather(&self, scripts: &[(Id<Script>, bool)], kind: &str) -> Result<Behaviour, Diagnostic> {
+        let (library, mut behaviour) = (self.library(), Behaviour::default());
+        for (id, adds) in scripts {
+            let logic = library.content.logic(*id);
+            let Some(file) = &logic.file else { continue };
+            let blame = |word: &str, text: String| {
+                let start = file.text().unwrap_or_default().find(word).unwrap_or(0);
+                Diagnostic::at(
+                    file,
+                    start..start + word.len(),
+                    format!("mod {}: {text}", library.content.mod_name(logic.owner)),
+                )
+            };
+            let Ok(Value::Table(table)) = self.enter(logic.owner, 0, || self.require(*id, logic.owner)) else {
+                return Err(blame(
+                    "",
+                    "this script returns no table of handlers\nend it with `return` and that table".into(),
+                ));
+            };
+            let commands = table
+                .raw_get::<Table>("commands")
+                .into_iter()
+                .flat_map(|commands| commands.pairs::<String, Value>().flatten().collect::<Vec<_>>());
+            for (name, value) in table
+                .pairs::<String, Value>()
+                .flatten()
+                .chain(commands.map(|(name, value)| (format!("/{name}"), value)))
+            {
+                let known = reference::members(kind);
+                let squashed = |name: &str| name.replace('_', "").to_lowercase();
+                if !known.contains(&name.as_str())
+                    && (name.starts_with("on_") || known.iter().any(|handler| squashed(handler) == squashed(&name)))
+                {
+                    let hint = did_you_mean(&name, known.iter().copied())
+                        .unwrap_or_else(|| format!("expected one of: {}", known.join(", ")));
+                    return Err(blame(&name, format!("unknown handler {name:?}\n{hint}")));
+                }
+                match value {
+                    Value::Function(function) => {
+                        let handlers = behaviour.0.entry(name).or_default();
+                        handlers.retain(|_| *adds);
+                        handlers.push(Handler { function, owner: logic.owner, broken: Rc::default() });
+                    }
+                    _ if name.starts_with("on_") => return Err(blame(&name, format!("{name} must be a function"))),
+                    _ => {}
+                }
+            }
+        }
+        Ok(behaviour)
+    }
+}

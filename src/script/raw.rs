@@ -1,0 +1,234 @@
+//! The three places where a call through mlua would cost more than the work itself, written against Luau's C API:
+//! the budget, the commonest fields of entities, and the `on_tick` loop. All of the crate's `unsafe` is here.
+//!
+//! A Luau error unwinds through these functions, so none of them holds a borrow or anything else with a destructor
+//! while it calls into Luau.
+#![allow(unsafe_code)]
+
+use std::{
+    cell::Cell,
+    ffi::{CStr, c_int},
+    time::{Duration, Instant},
+};
+
+use glam::Vec2;
+use mlua::{Function, LightUserData, Lua, Table, ffi, lua_State};
+
+use super::{Duty, Handle, Scripts, fields::Quick};
+
+/// The calls and loop turns that a handler may use. Counting them fails a script at the same point on every machine.
+const STEPS: i64 = 8_000_000;
+
+/// The clock catches loops over slow built-ins, which take few steps. One gap between readings counts for at most
+/// `LONGEST_GAP`, so that a stalled process is not taken for a slow script.
+const TIME: Duration = Duration::from_millis(700);
+const LONGEST_GAP: Duration = Duration::from_millis(175);
+const STEPS_BETWEEN_READINGS: i64 = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Spent {
+    Time,
+    Depth,
+    Entities,
+}
+
+impl Spent {
+    fn message(self) -> &'static CStr {
+        match self {
+            Self::Time => c"this script ran for too long: is there an endless loop?",
+            Self::Entities => c"there are too many bichos: the limit is 131,072",
+            Self::Depth => c"handlers set each other off without end: does a bicho spawn itself?",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    steps: i64,
+    time: Duration,
+    read_at: Option<Instant>,
+    spent: Option<Spent>,
+}
+
+thread_local! {
+    /// Steps until `BUDGET` is next looked at.
+    static CREDIT: Cell<i64> = const { Cell::new(0) };
+    static BUDGET: Cell<Budget> = const { Cell::new(Budget { steps: STEPS, time: TIME, read_at: None, spent: None }) };
+}
+
+/// Starts a fresh budget, and returns the one that it replaces.
+pub(super) fn refuel(extra_steps: i64) -> Budget {
+    CREDIT.set(STEPS_BETWEEN_READINGS);
+    BUDGET.replace(Budget { steps: STEPS + extra_steps, time: TIME, read_at: None, spent: None })
+}
+
+/// Multiplies what is left of the budget.
+pub(super) fn extend(times: u32) {
+    let budget = BUDGET.get();
+    BUDGET.set(Budget { steps: budget.steps * i64::from(times), time: budget.time * times, ..budget });
+}
+
+pub(super) fn restore(budget: Budget) {
+    BUDGET.set(Budget { read_at: None, ..budget });
+}
+
+/// Fails the running script, and keeps failing it until a refuel.
+pub(super) fn exhaust(why: Spent) {
+    let budget = BUDGET.get();
+    BUDGET.set(Budget { spent: budget.spent.or(Some(why)), ..budget });
+    CREDIT.set(0);
+}
+
+/// Charges the running script for work done in Rust.
+pub(super) fn charge(steps: usize) {
+    CREDIT.set(CREDIT.get() - steps as i64);
+}
+
+pub(super) fn check() -> mlua::Result<()> {
+    BUDGET.get().spent.map_or(Ok(()), |why| Err(mlua::Error::runtime(why.message().to_string_lossy())))
+}
+
+#[cold]
+fn settle() -> Option<Spent> {
+    let (mut budget, now) = (BUDGET.get(), Instant::now());
+    let gap = budget.read_at.replace(now).map_or(Duration::ZERO, |then| (now - then).min(LONGEST_GAP));
+    budget.steps -= STEPS_BETWEEN_READINGS - CREDIT.get();
+    budget.time = budget.time.saturating_sub(gap);
+    budget.spent = budget.spent.or((budget.steps < 0 || budget.time.is_zero()).then_some(Spent::Time));
+    BUDGET.set(budget);
+    CREDIT.set(if budget.spent.is_some() { 0 } else { STEPS_BETWEEN_READINGS });
+    budget.spent
+}
+
+unsafe extern "C-unwind" fn interrupt(lua: *mut lua_State, collecting: c_int) {
+    charge(usize::from(collecting < 0));
+    if collecting < 0
+        && CREDIT.get() <= 0
+        && let Some(why) = settle()
+    {
+        // SAFETY: outside a collection, Luau lets an interrupt raise an error; the stack is grown first.
+        unsafe {
+            ffi::lua_rawcheckstack(lua, 4);
+            ffi::luaL_error(lua, c"%s".as_ptr(), why.message().as_ptr())
+        }
+    }
+}
+
+/// Puts a machine under the budget.
+pub(super) fn guard(lua: &Lua) -> mlua::Result<()> {
+    // SAFETY: the callbacks belong to this live state, and nothing else sets its interrupt.
+    unsafe { lua.exec_raw((), |lua| (*ffi::lua_callbacks(lua)).interrupt = Some(interrupt)) }
+}
+
+const SCRIPTS: c_int = ffi::lua_upvalueindex(1);
+const FALLBACK: c_int = ffi::lua_upvalueindex(2);
+const METHODS: c_int = ffi::lua_upvalueindex(3);
+const DATA: c_int = ffi::lua_upvalueindex(4);
+const PROPS: c_int = ffi::lua_upvalueindex(5);
+const TYPE_PROPS: c_int = ffi::lua_upvalueindex(6);
+
+/// The `__index` and `__newindex` of handles. What they cannot do quickly they leave to `get` and `set`.
+pub(super) fn accessors(
+    scripts: &Scripts,
+    get: Function,
+    set: Function,
+    methods: &Table,
+) -> mlua::Result<(Function, Function)> {
+    let (me, tables) = (LightUserData(std::ptr::from_ref(scripts).cast_mut().cast()), &scripts.tables);
+    // SAFETY: `scripts` is pinned in its `Rc` and owns the machine, so it outlives these closures. Each closure takes
+    // as upvalues the arguments that were pushed for it.
+    unsafe {
+        let upvalues = (me, get, methods, &tables.data, &tables.props, &tables.type_props);
+        let getter = scripts.lua.exec_raw(upvalues, |lua| ffi::lua_pushcclosure(lua, index, 6))?;
+        Ok((getter, scripts.lua.exec_raw((me, set), |lua| ffi::lua_pushcclosure(lua, new_index, 2))?))
+    }
+}
+
+/// The machine, the handle and the key of a metamethod's call. The key is empty unless it is a string.
+unsafe fn arguments<'a>(lua: *mut lua_State) -> (&'a Scripts, Handle, &'a [u8]) {
+    // SAFETY: see `accessors`. The key stays on the stack, and so alive, for the whole call.
+    unsafe {
+        let mut len = 0;
+        let key = ffi::lua_tolstringatom(lua, 2, &raw mut len, std::ptr::null_mut());
+        let key = if key.is_null() { &[] } else { std::slice::from_raw_parts(key.cast(), len) };
+        (&*ffi::lua_tolightuserdata(lua, SCRIPTS).cast(), Handle(ffi::lua_tolightuserdata(lua, 1).addr() as u64), key)
+    }
+}
+
+unsafe extern "C-unwind" fn index(lua: *mut lua_State) -> c_int {
+    // SAFETY: a C function starts with room for 20 values, and the upvalues are the tables that `accessors` gave it.
+    unsafe {
+        let (scripts, handle, key) = arguments(lua);
+        let quick = scripts.state.try_borrow().map_or(Quick::Other, |state| state.quick(handle, key));
+        let table_at = |table: c_int, key: c_int| {
+            ffi::lua_pushvalue(lua, key);
+            ffi::lua_rawget(lua, table) != ffi::LUA_TNIL
+        };
+        let secrets = scripts.duty == Duty::Rules;
+        match quick {
+            Quick::Vector(Vec2 { x, y }) => ffi::lua_pushvector(lua, x, y, 0.0),
+            Quick::Number(number) => ffi::lua_pushnumber(lua, number),
+            Quick::Bool(value) => ffi::lua_pushboolean(lua, value.into()),
+            Quick::Data
+                if secrets
+                    && ffi::lua_rawgeti(lua, DATA, scripts.current.get().0 as i64 + 1) == ffi::LUA_TTABLE
+                    && table_at(-2, 1) => {}
+            Quick::Props(kind)
+                if secrets
+                    && (table_at(PROPS, 1)
+                        || ffi::lua_rawgeti(lua, TYPE_PROPS, i64::from(kind.0) + 1) == ffi::LUA_TTABLE) => {}
+            Quick::Other if table_at(METHODS, 2) => {}
+            _ => return fall_back(lua, 2),
+        }
+        1
+    }
+}
+
+unsafe extern "C-unwind" fn new_index(lua: *mut lua_State) -> c_int {
+    // SAFETY: as for `index`; a vector's pointer is to three floats.
+    unsafe {
+        let (scripts, handle, key) = arguments(lua);
+        let vector = ffi::lua_tovector(lua, 3);
+        let allowed = !vector.is_null() && scripts.duty == Duty::Rules;
+        let done = allowed
+            && scripts
+                .state
+                .try_borrow_mut()
+                .is_ok_and(|mut state| state.set_quickly(handle, key, Vec2::new(*vector, *vector.add(1))));
+        if done { 0 } else { fall_back(lua, 3) }
+    }
+}
+
+unsafe fn fall_back(lua: *mut lua_State, arguments: c_int) -> c_int {
+    // SAFETY: the caller has that many arguments at the foot of its stack.
+    unsafe {
+        ffi::lua_settop(lua, arguments);
+        ffi::lua_pushvalue(lua, FALLBACK);
+        ffi::lua_insert(lua, 1);
+        ffi::lua_call(lua, arguments, 1);
+    }
+    1
+}
+
+/// Calls `functions[index + 1](handle)` for each job from `next` on whose bicho still exists. After an error, `next`
+/// is the job that failed.
+pub(super) fn call_each(
+    scripts: &Scripts,
+    functions: &Table,
+    jobs: &[(Handle, u16)],
+    next: &Cell<usize>,
+) -> mlua::Result<()> {
+    // SAFETY: `functions` is the one argument, so it is at index 1; `exec_raw` leaves room for three more values.
+    unsafe {
+        scripts.lua.exec_raw(functions, |lua| {
+            while let Some((handle, function)) = jobs.get(next.get()) {
+                if scripts.state().find(*handle).is_some() {
+                    ffi::lua_rawgeti(lua, 1, i64::from(*function) + 1);
+                    ffi::lua_pushlightuserdata(lua, handle.pointer());
+                    ffi::lua_call(lua, 1, 0);
+                }
+                next.set(next.get() + 1);
+            }
+        })
+    }
+}

@@ -1,0 +1,199 @@
+//! What changed in a tick, for the server to pass on. Also where ballistic and driven entities are told apart.
+
+use std::collections::BTreeMap;
+
+use glam::{I16Vec2, IVec2};
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, MAX_REWIND, Notice, Outcome, Seat, Slot, Text, World, units};
+use crate::content::{Color, Effect, Id, Sound, limits};
+
+/// The bits that say what happened to an entity. Those below are its [`Traits`](super::Traits)'.
+pub struct Dirty;
+
+impl Dirty {
+    pub const TRAITS: u32 = Self::NEW - 1;
+    /// It appeared, or changed its look.
+    pub const NEW: u32 = 1 << 24;
+    pub const GONE: u32 = 1 << 25;
+    pub const DIED: u32 = 1 << 26;
+    /// Something other than its own motion changed its place, velocity or aim.
+    pub const MOVED: u32 = 1 << 27;
+    /// It became driven, or ballistic again.
+    pub const TURNED: u32 = 1 << 28;
+    /// An analogue stick or a mouse steered it.
+    pub(super) const NUDGED: u32 = 1 << 29;
+}
+
+/// Where a cue happens.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Spot {
+    /// In px.
+    At(I16Vec2),
+    On(Slot),
+}
+
+/// A passing sight or sound for everyone near.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Cue {
+    Effect(Id<Effect>, Spot, Option<Color>),
+    Sound(Id<Sound>, Option<I16Vec2>),
+    Popup(Text, I16Vec2, Color),
+    Feed { killer: Option<Seat>, victim: Seat },
+}
+
+/// Neighbouring tiles, counted along the rows, that became the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TileRun {
+    pub first: u32,
+    pub len: u32,
+    pub cell: Cell,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    /// Avatars whose stick or aim changed before the tick's motion, with what it changed to.
+    pub steered: Vec<(Seat, [i8; 2], Option<super::Angle>)>,
+    pub fired: Vec<(Seat, IVec2, super::Angle)>,
+    /// With their [`Dirty`] bits.
+    pub entities: Vec<(Slot, u32)>,
+    pub stats: BTreeMap<Seat, u32>,
+    pub tiles: Vec<TileRun>,
+    pub cues: Vec<Cue>,
+    /// For one player, or for all.
+    pub notices: Vec<(Option<Seat>, Notice)>,
+    pub attractors: bool,
+    pub outcome: bool,
+}
+
+impl World {
+    /// An entity is driven once it has been moved this many times, each within `STREAK_GAP` ticks of the last.
+    const STREAK: u8 = 6;
+    const STREAK_GAP: u32 = 4;
+    /// It is ballistic again after this many ticks in peace.
+    const PEACE: u32 = 20;
+    /// More cues or passing notices than this in one tick are dropped.
+    const MOST_CUES: usize = 256;
+
+    #[inline]
+    pub(super) fn mark(&mut self, slot: Slot, bits: u32) {
+        let dirty = &mut self.bodies[slot.index()].dirty;
+        if *dirty == 0 {
+            self.changes.entities.push((slot, 0));
+        }
+        *dirty |= bits;
+    }
+
+    pub fn cue(&mut self, cue: Cue) {
+        if self.changes.cues.len() < Self::MOST_CUES {
+            self.changes.cues.push(cue);
+        }
+    }
+
+    /// Tells one player, or all. What changes nothing is not passed on.
+    pub fn notify(&mut self, to: Option<Seat>, notice: Notice) {
+        let passing = matches!(notice, Notice::Chat(_) | Notice::Sound(_));
+        let notices = &mut self.changes.notices;
+        if if passing { notices.len() < Self::MOST_CUES } else { self.screens.apply(to, &notice) } {
+            notices.retain(|(whose, old)| *whose != to || !notice.replaces(old));
+            notices.push((to, notice));
+        }
+    }
+
+    /// The first outcome stands. Returns whether this was it.
+    pub fn decide(&mut self, outcome: Outcome) -> bool {
+        let first = self.outcome == Outcome::Running;
+        if first {
+            (self.outcome, self.changes.outcome) = (outcome, true);
+        }
+        first
+    }
+
+    pub fn set_tile(&mut self, index: u32, cell: Cell) {
+        let Some(old) = self.stage.cells.get_mut(index as usize).filter(|old| **old != cell) else { return };
+        *old = cell;
+        self.stage.edits += 1;
+        match self.changes.tiles.last_mut() {
+            Some(run) if run.cell == cell && run.first + run.len == index => run.len += 1,
+            _ => self.changes.tiles.push(TileRun { first: index, len: 1, cell }),
+        }
+    }
+
+    /// The cues and notices so far, without closing the tick.
+    pub fn take_passing(&mut self) -> (Vec<Cue>, Vec<(Option<Seat>, Notice)>) {
+        (std::mem::take(&mut self.changes.cues), std::mem::take(&mut self.changes.notices))
+    }
+
+    /// Closes a tick.
+    pub fn take_changes(&mut self) -> Changes {
+        let tick = self.tick;
+        let mut driven = std::mem::take(&mut self.driven);
+        driven.retain(|slot| {
+            let body = &mut self.bodies[slot.index()];
+            if body.driven && body.exists() && body.dirty == 0 && tick.since(body.moved_at) > Self::PEACE {
+                (body.driven, body.streak) = (false, 0);
+                self.mark(*slot, Dirty::TURNED);
+            }
+            self.body(*slot).driven && self.exists(*slot)
+        });
+
+        let mut changes = std::mem::take(&mut self.changes);
+        let freed = self.freed.len();
+        changes.entities.retain_mut(|(slot, bits)| {
+            let body = &mut self.bodies[slot.index()];
+            *bits = std::mem::take(&mut body.dirty);
+            if !body.exists() {
+                self.freed.extend(slot.seat().is_none().then_some(*slot));
+            } else if *bits & (Dirty::MOVED | Dirty::NUDGED) != 0 {
+                let steady = tick.since(body.moved_at) <= Self::STREAK_GAP;
+                (body.streak, body.moved_at) = (if steady { body.streak.saturating_add(1) } else { 1 }, tick);
+                if body.streak >= Self::STREAK && !body.driven {
+                    (body.driven, *bits) = (true, *bits | Dirty::TURNED);
+                    driven.push(*slot);
+                } else if body.driven && slot.seat().is_none() {
+                    *bits &= !Dirty::MOVED;
+                }
+            }
+            *bits &= !Dirty::NUDGED;
+            *bits != 0
+        });
+        self.driven = driven;
+        if self.freed.len() > freed {
+            self.order.retain(|slot| self.bodies[slot.index()].exists());
+        }
+        if self.remembers {
+            self.remember();
+        }
+        changes
+    }
+
+    /// The same for a copy that is told where each entity goes, and so needs no record of changes or free slots.
+    pub fn forget_changes(&mut self) {
+        let changes = std::mem::take(&mut self.changes);
+        changes.entities.iter().for_each(|(slot, _)| self.bodies[slot.index()].dirty = 0);
+        if self.order.len() > self.population {
+            self.order.retain(|slot| self.bodies[slot.index()].exists());
+        }
+    }
+
+    pub fn driven(&self) -> &[Slot] {
+        &self.driven
+    }
+
+    /// Keeps the places of all that clients draw in the past.
+    fn remember(&mut self) {
+        let full = self.past.len() > MAX_REWIND as usize;
+        let mut places = if full { self.past.pop_back().unwrap_or_default() } else { Vec::new() };
+        let streamed = self.driven.iter().map(|slot| slot.index() + 1).max().unwrap_or(0);
+        places.clear();
+        places.extend(self.bodies[..streamed.max(limits::PLAYERS)].iter().map(|body| body.pos));
+        self.past.push_front(places);
+    }
+
+    /// Where an entity was at the end of an earlier tick, while the current one is under way.
+    pub(super) fn place_at(&self, slot: Slot, tick: super::Tick) -> IVec2 {
+        let (body, back) = (self.body(slot), self.tick.since(tick).min(MAX_REWIND));
+        let kept = back.checked_sub(1).and_then(|index| self.past.get(index as usize)?.get(slot.index()));
+        kept.copied().unwrap_or_else(|| units::within(body.pos - body.vel * back as i32, units::FARTHEST))
+    }
+}

@@ -1,0 +1,179 @@
+//! What entities do to each other's motion: attracting, chasing, carrying and shoving.
+
+use glam::{DVec2, IVec2};
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Seat, Slot, Target, Tick, Trait, World, units, walls::Hull};
+use crate::content::{Motion, Num, Shape};
+
+/// An attracting bicho's course, taken as straight until it strays. Gravity is computed from this and not from the
+/// bicho, so that what it attracts stays ballistic, and can be predicted.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attractor {
+    slot: Slot,
+    since: Tick,
+    pos: IVec2,
+    vel: IVec2,
+    radius: i32,
+    strength: Num<0, 100_000>,
+}
+
+impl Attractor {
+    pub const MOST: usize = 32;
+
+    fn pos(&self, tick: Tick) -> DVec2 {
+        self.pos.as_dvec2() + self.vel.as_dvec2() * f64::from(tick.since(self.since))
+    }
+}
+
+impl World {
+    /// The acceleration of an entity at a place, in units a tick, each tick.
+    pub fn gravity(&self, slot: Slot, pos: IVec2, tick: Tick) -> DVec2 {
+        // `pull` is the acceleration at the distance `at`. It grows no more within `radius`.
+        let toward = |centre: DVec2, pull: f32, at: i32, radius: i32| {
+            let way = centre - pos.as_dvec2();
+            let ratio = f64::from(at) / way.length().max(radius.max(units::PX).into());
+            way.normalize_or_zero() * units::acceleration(pull) * ratio * ratio
+        };
+        let mut total = DVec2::from(self.stage.gravity.px().to_array().map(units::acceleration));
+        for well in &self.stage.wells {
+            let radius = units::length(well.radius.0);
+            total += toward(units::place(well.at.px()).as_dvec2(), well.pull.0, radius, radius);
+        }
+        for other in self.attractors.iter().filter(|other| other.slot != slot) {
+            total += toward(other.pos(tick), other.strength.0, 100 * units::PX, other.radius);
+        }
+        total.clamp_length_max(units::FASTEST.into())
+    }
+
+    /// Brings `attractors` up to date, if they have changed or strayed. It acts from the next tick.
+    pub fn track_attractors(&mut self) {
+        let strength = |kind| self.catalog.bichos[kind].attraction;
+        if !self.tick.0.is_multiple_of(6)
+            || (self.attractors.is_empty() && self.census().all(|(kind, _)| strength(kind).0 == 0.0))
+        {
+            return;
+        }
+        let current = |slot: Slot| {
+            let Body { pos, vel, half, kind, .. } = *self.body(slot);
+            (strength(kind).0 > 0.0).then(|| Attractor {
+                slot,
+                since: self.tick,
+                pos,
+                vel,
+                radius: half.x,
+                strength: strength(kind),
+            })
+        };
+        let now: Vec<Attractor> = self.bichos().filter_map(current).take(Attractor::MOST).collect();
+        let holds = |(old, new): (&Attractor, &Attractor)| {
+            old.slot == new.slot && old.pos(self.tick).distance(new.pos.as_dvec2()) < f64::from(8 * units::PX)
+        };
+        if now.len() != self.attractors.len() || !self.attractors.iter().zip(&now).all(holds) {
+            (self.attractors, self.changes.attractors) = (now, true);
+        }
+    }
+
+    /// Points the bichos that seek or flee.
+    pub fn chase(&mut self) {
+        if self.followers == 0 {
+            return;
+        }
+        let players: Vec<IVec2> = self.living().map(|seat| self.body(seat.slot()).pos).collect();
+        for index in 0..self.order.len() {
+            let slot = self.order[index];
+            let (body, entity) = (self.body(slot), &self.entities[slot.index()]);
+            let (speed, range) = match entity.traits.motion {
+                Motion::Seek { speed } if body.exists() => (speed.0, None),
+                Motion::Flee { speed, range } if body.exists() => (-speed.0, Some(range.0)),
+                _ => continue,
+            };
+            let quarry = match entity.target {
+                Target::Point(pos) => Some(pos),
+                Target::Entity(other, id) if self.exists(other) && self.entities[other.index()].id == id => {
+                    Some(self.body(other).pos)
+                }
+                _ => players.iter().copied().min_by_key(|pos| (*pos - body.pos).as_i64vec2().length_squared()),
+            };
+            let Some(way) = quarry.map(|pos| (pos - body.pos).as_dvec2()) else { continue };
+            let distance = way.length().max(1.0);
+            if range.is_none_or(|range| distance < f64::from(range) * f64::from(units::PX)) {
+                let stride = (f64::from(speed) * f64::from(units::PX_PER_SECOND)).min(distance);
+                self.set_vel(slot, units::round(way * (stride / distance)));
+            }
+        }
+    }
+
+    /// The entity at the top of a chain of attachments, and the offset from it.
+    pub fn root(&self, slot: Slot) -> (Slot, IVec2) {
+        let (mut root, mut offset) = (slot, IVec2::ZERO);
+        for _ in 0..8 {
+            let Some((parent, own)) = self.traits(root).parent.filter(|(parent, _)| self.exists(*parent)) else {
+                break;
+            };
+            (root, offset) = (parent, units::within(offset + own, units::FARTHEST));
+        }
+        (root, offset)
+    }
+
+    /// Puts attached entities where their parents are, and frees those whose parents have gone.
+    pub fn carry(&mut self) {
+        if self.followers == 0 {
+            return;
+        }
+        for slot in self.everything().filter(|slot| self.traits(*slot).parent.is_some()).collect::<Vec<_>>() {
+            let (root, offset) = self.root(slot);
+            if root == slot {
+                self.set(slot, Trait::Parent(None));
+            } else {
+                self.bodies[slot.index()].pos = units::within(self.body(root).pos + offset, units::FARTHEST);
+            }
+        }
+    }
+
+    pub(super) fn shape(&self, slot: Slot) -> Shape {
+        slot.seat().map_or_else(|| self.shown(slot).shape, |seat| self.avatar(seat).shape)
+    }
+
+    /// Pushes overlapping solid bodies apart, as discs of equal density.
+    pub fn shove(&mut self) {
+        let mut solid: Vec<Slot> = self.living().filter(|seat| self.avatar(*seat).solid).map(Seat::slot).collect();
+        if self.census().any(|(kind, _)| self.catalog.bichos[kind].solid) {
+            solid.extend(self.bichos().filter(|slot| self.catalog.bichos[self.body(*slot).kind].solid));
+        }
+        solid.retain(|slot| self.traits(*slot).parent.is_none());
+        solid.sort_unstable();
+        let mut pairs = Vec::new();
+        for a in solid.iter().copied().filter(|_| solid.len() > 1) {
+            let near = self.overlapping(self.body(a).pos, self.body(a).half);
+            pairs.extend(near.into_iter().filter(|b| *b > a && solid.binary_search(b).is_ok()).take(8).map(|b| (a, b)));
+        }
+        for (a, b) in pairs {
+            let (first, second) = (*self.body(a), *self.body(b));
+            let way = (second.pos - first.pos).as_dvec2();
+            let (normal, depth) = (way.normalize_or(DVec2::X), f64::from(first.half.x + second.half.x) - way.length());
+            if depth < 2.0 {
+                continue;
+            }
+            let mass = |body: Body| f64::from(body.half.x).powi(2);
+            let share = mass(second) / (mass(first) + mass(second));
+            let closing = (first.vel - second.vel).as_dvec2().dot(normal).max(0.0);
+            for (slot, mut body, away) in [(a, first, normal * -share), (b, second, normal * (1.0 - share))] {
+                let vel = body.vel;
+                body.vel = units::within(units::round(away * depth), units::FASTEST);
+                let hull = Hull {
+                    shape: self.shape(slot),
+                    bounce: 0.0,
+                    sticks: false,
+                    heeds_tiles: true,
+                    wraps: self.stage.wrap,
+                };
+                self.stage.fly(&mut body, hull);
+                self.set_pos(slot, body.pos);
+                if slot.seat().is_none_or(|seat| !self.avatar(seat).controls.walks()) {
+                    self.set_vel(slot, vel + units::round(away * 2.0 * closing));
+                }
+            }
+        }
+    }
+}

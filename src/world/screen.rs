@@ -1,0 +1,186 @@
+//! What scripts put on a player's screen: HUD items, a menu, music and lines of chat. Clients get them as data.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Seat;
+use crate::content::{Color, Id, Picture, Sound};
+
+/// A template such as `{1} wins` and its arguments. Each client translates it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Text {
+    pub template: String,
+    pub args: Vec<Arg>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Arg {
+    /// Shown as it is.
+    Plain(String),
+    /// A template of its own, with plain arguments.
+    Phrase(String, Vec<String>),
+}
+
+impl Text {
+    /// A filled-in text stops growing here, in bytes.
+    const LONGEST: usize = 2000;
+
+    pub fn new(template: &str, args: &[&str]) -> Self {
+        Self { template: template.to_owned(), args: args.iter().map(|arg| Arg::Plain((*arg).to_owned())).collect() }
+    }
+
+    /// Fills in the template. Braces in an argument stay as they are.
+    pub fn render(&self, translations: Option<&BTreeMap<String, String>>) -> String {
+        let fill = |template: &str, args: &[String]| {
+            let template = translations.and_then(|known| known.get(template)).map_or(template, String::as_str);
+            let mut pieces = template.split('{');
+            let mut text = pieces.next().unwrap_or_default().to_owned();
+            for piece in pieces {
+                let numbered = piece.split_once('}');
+                match numbered
+                    .and_then(|(number, rest)| Some((args.get(number.parse::<usize>().ok()?.checked_sub(1)?)?, rest)))
+                {
+                    Some(_) if text.len() > Self::LONGEST => break,
+                    Some((arg, rest)) => text.extend([arg, rest]),
+                    None => text.extend(["{", piece]),
+                }
+            }
+            text.truncate(text.floor_char_boundary(Self::LONGEST));
+            text
+        };
+        let arg = |arg: &Arg| match arg {
+            Arg::Plain(text) => text.clone(),
+            Arg::Phrase(template, args) => fill(template, args),
+        };
+        fill(&self.template, &self.args.iter().map(arg).collect::<Vec<_>>())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Anchor {
+    TopLeft,
+    Top,
+    TopRight,
+    Center,
+    BottomLeft,
+    #[default]
+    Bottom,
+    BottomRight,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TextSize {
+    Small,
+    #[default]
+    Normal,
+    Large,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HudItem {
+    pub at: Anchor,
+    pub text: Option<Text>,
+    pub size: TextSize,
+    pub color: Option<Color>,
+    pub icon: Option<Picture>,
+    pub count: Option<u8>,
+    pub bar: Option<f32>,
+    /// In ticks since the level started.
+    pub countdown: Option<u32>,
+    pub boxed: bool,
+    pub value: Option<f32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MenuItem {
+    pub id: String,
+    pub label: Text,
+    pub detail: Option<Text>,
+    pub icon: Option<Picture>,
+    pub disabled: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Menu {
+    pub id: String,
+    pub title: Text,
+    pub text: Option<Text>,
+    pub items: Vec<MenuItem>,
+    pub closable: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Notice {
+    Hud(String, Option<HudItem>),
+    Menu(Option<Menu>),
+    Music(Option<Id<Sound>>),
+    Sound(Id<Sound>),
+    Chat(Text),
+}
+
+impl Notice {
+    /// Whether an earlier notice is pointless after this one.
+    pub(super) fn replaces(&self, old: &Self) -> bool {
+        match (self, old) {
+            (Self::Hud(key, _), Self::Hud(old_key, _)) => key == old_key,
+            (Self::Menu(_), Self::Menu(_)) | (Self::Music(_), Self::Music(_)) => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Screen {
+    pub hud: BTreeMap<String, HudItem>,
+    pub menu: Option<Menu>,
+    pub music: Option<Id<Sound>>,
+}
+
+impl Screen {
+    pub const MOST_ITEMS: usize = 64;
+}
+
+/// Everyone's screen under `None`, and each player's own.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Screens(pub BTreeMap<Option<Seat>, Screen>);
+
+impl Screens {
+    /// Returns whether the notice changed anything.
+    pub fn apply(&mut self, to: Option<Seat>, notice: &Notice) -> bool {
+        let screen = self.0.entry(to).or_default();
+        match notice {
+            Notice::Hud(key, item) if screen.hud.get(key) == item.as_ref() => return false,
+            Notice::Hud(key, Some(item)) if screen.hud.len() < Screen::MOST_ITEMS || screen.hud.contains_key(key) => {
+                screen.hud.insert(key.clone(), item.clone());
+            }
+            Notice::Hud(key, None) => _ = screen.hud.remove(key),
+            Notice::Menu(menu) if screen.menu != *menu => screen.menu.clone_from(menu),
+            Notice::Music(music) if screen.music != *music => screen.music = *music,
+            _ => return false,
+        }
+        true
+    }
+
+    /// A player's own screen, then everyone's.
+    fn seen_by(&self, seat: Seat) -> impl DoubleEndedIterator<Item = &Screen> {
+        [Some(seat), None].into_iter().filter_map(|whose| self.0.get(&whose))
+    }
+
+    /// A player's own item hides everyone's of the same key.
+    pub fn hud(&self, seat: Seat) -> BTreeMap<&str, &HudItem> {
+        let mut items = BTreeMap::new();
+        items.extend(self.seen_by(seat).rev().flat_map(|screen| &screen.hud).map(|(key, item)| (key.as_str(), item)));
+        items
+    }
+
+    pub fn menu(&self, seat: Seat) -> Option<&Menu> {
+        self.0.get(&Some(seat))?.menu.as_ref()
+    }
+
+    pub fn music(&self, seat: Seat) -> Option<Id<Sound>> {
+        self.seen_by(seat).find_map(|screen| screen.music)
+    }
+}

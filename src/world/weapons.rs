@@ -1,0 +1,161 @@
+//! Firing: what a shot covers, and what it hits as the shooter saw things.
+
+use glam::IVec2;
+
+use super::{Angle, Input, Seat, Slot, Tick, Traits, World, queries::entry, units};
+use crate::content::{Bicho, Id, Shape, Weapon, WeaponShape};
+
+/// How far back a shot can be judged, in ticks: 400 ms.
+pub const MAX_REWIND: u32 = 24;
+
+/// One part of a shot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Beam {
+    Line { from: IVec2, to: IVec2, width: i32 },
+    Arc { from: IVec2, aim: Angle, range: i32, degrees: f32 },
+}
+
+/// A player's input with its stamps.
+#[derive(Clone, Copy, Debug)]
+pub struct Trigger {
+    pub seat: Seat,
+    pub input: Input,
+    /// The tick at which the player saw their own avatar and ballistic bichos.
+    pub tick: Tick,
+    /// The tick at which they saw other players and driven bichos.
+    pub view: Tick,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shot {
+    pub seat: Seat,
+    pub weapon: Id<Weapon>,
+    pub pos: IVec2,
+    pub aim: Angle,
+    pub hits: Vec<Slot>,
+    /// It crossed a bicho that the shooter could not know was gone.
+    pub late: bool,
+}
+
+impl World {
+    /// Whether an input fires a loaded weapon.
+    pub fn fires(&self, traits: &Traits, input: &Input) -> bool {
+        let Some(weapon) = traits.weapon.filter(|_| traits.can_fire) else { return false };
+        (input.pressed | if self.catalog.weapons[weapon].automatic { input.held } else { 0 }) & Input::FIRE != 0
+    }
+
+    /// What a shot by this avatar from a place would cover.
+    pub fn beams(&self, traits: &Traits, pos: IVec2, aim: Angle) -> Vec<Beam> {
+        let far = |way: IVec2| self.stage.cast(pos, pos + way).0;
+        let width = traits.beam_width;
+        match traits.weapon.map(|weapon| self.catalog.weapons[weapon].shape) {
+            Some(WeaponShape::Cross { .. }) => {
+                let line = |axis: IVec2| Beam::Line {
+                    from: far(axis * -units::FARTHEST),
+                    to: far(axis * units::FARTHEST),
+                    width,
+                };
+                vec![line(IVec2::X), line(IVec2::Y)]
+            }
+            Some(WeaponShape::Ray { range, .. }) => {
+                vec![Beam::Line {
+                    from: pos,
+                    to: far(units::round(aim.heading() * f64::from(units::length(range.0)))),
+                    width,
+                }]
+            }
+            Some(WeaponShape::Arc { range, angle }) => {
+                vec![Beam::Arc { from: pos, aim, range: units::length(range.0), degrees: angle.0 }]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The type, place and velocity of each projectile of a shot.
+    pub fn projectiles(&self, seat: Seat, pos: IVec2, vel: IVec2, aim: Angle) -> Vec<(Id<Bicho>, IVec2, IVec2)> {
+        let shape = self.traits(seat.slot()).weapon.map(|weapon| self.catalog.weapons[weapon].shape);
+        let Some(WeaponShape::Projectile { bicho, speed, count, spread, inherit }) = shape else { return Vec::new() };
+        let one = |index: u32| {
+            let fan = if count.0 > 1 { f64::from(index) / f64::from(count.0 - 1) - 0.5 } else { 0.0 };
+            let heading = aim.turned(fan * f64::from(spread.0)).heading();
+            let muzzle = units::round(heading * f64::from(self.body(seat.slot()).half.min_element()) * 0.5);
+            let vel = heading * f64::from(units::speed(speed.0)) + vel.as_dvec2() * f64::from(inherit.0);
+            (bicho, pos + muzzle, units::round(vel))
+        };
+        (0..count.0).map(one).collect()
+    }
+
+    /// Whether a beam overlaps an entity that stands at `pos`.
+    #[inline]
+    pub fn covers(&self, beam: &Beam, slot: Slot, pos: IVec2) -> bool {
+        let half = self.body(slot).half;
+        match *beam {
+            Beam::Line { from, to, width } if from.x == to.x || from.y == to.y => {
+                let girth = if from.y == to.y { IVec2::Y } else { IVec2::X } * (width / 2);
+                (pos + half).cmpgt(from.min(to) - girth).all() && (pos - half).cmplt(from.max(to) + girth).all()
+            }
+            Beam::Line { from, to, width } => entry(from, to, pos, half + width / 2, self.shape(slot)).is_some(),
+            Beam::Arc { from, aim, range, degrees } => {
+                let way = (pos - from).as_dvec2();
+                let edge = |side: f64| {
+                    from + units::round(aim.turned(side * f64::from(degrees) / 2.0).heading() * f64::from(range))
+                };
+                let within = || {
+                    Angle::of(way).past(aim).abs() <= f64::from(degrees) / 2.0
+                        || [-1.0, 1.0].into_iter().any(|side| entry(from, edge(side), pos, half, Shape::Disc).is_some())
+                };
+                way.length() < f64::from(range + half.x) && within() && !self.stage.cast(from, pos).1
+            }
+        }
+    }
+
+    /// The shootable entities that beams overlap. `place` says where each is, or that it is not to be hit.
+    pub fn hits(&self, shooter: Seat, beams: &[Beam], place: impl Fn(Slot) -> Option<IVec2>) -> Vec<Slot> {
+        let struck =
+            |slot: &Slot| place(*slot).is_some_and(|pos| beams.iter().any(|beam| self.covers(beam, *slot, pos)));
+        let others = self.everything().take_while(|_| !beams.is_empty()).filter(|slot| *slot != shooter.slot());
+        others.filter(struck).filter(|slot| self.traits(*slot).shootable).collect()
+    }
+
+    /// Fires the weapons that these inputs trigger, and judges every shot against the same state.
+    pub fn judge_shots(&mut self, triggers: &[Trigger]) -> Vec<Shot> {
+        let mut shots = Vec::new();
+        for trigger in triggers {
+            let (seat, slot, pilot) = (trigger.seat, trigger.seat.slot(), self.pilots[trigger.seat.index()]);
+            let earliest = (self.tick - MAX_REWIND).max(self.entities[slot.index()].born + 1).min(self.tick);
+            let tick = trigger.tick.clamp(earliest, self.tick);
+            let traits = self.traits(slot);
+            let Some(weapon) = traits.weapon.filter(|_| self.exists(slot) && tick >= pilot.loaded_at) else { continue };
+            if !self.fires(traits, &trigger.input) {
+                continue;
+            }
+            let view = trigger.view.clamp(self.tick - MAX_REWIND, tick);
+            let pos = self.place_at(slot, tick);
+            let beams = self.beams(traits, pos, pilot.aim);
+            let hits = if view == self.tick {
+                self.hits(seat, &beams, |slot| Some(self.body(slot).pos))
+            } else {
+                self.hits(seat, &beams, |slot| self.as_seen(slot, seat, tick, view))
+            };
+            let recent = self.freed.iter().rev().take_while(|slot| self.entities[slot.index()].gone > view);
+            let mut ghosts =
+                recent.filter(|slot| self.traits(**slot).shootable && self.entities[slot.index()].born <= view);
+            let late = ghosts.any(|slot| {
+                let flown = self.body(*slot).vel * tick.since(self.entities[slot.index()].gone) as i32;
+                beams.iter().any(|beam| self.covers(beam, *slot, self.body(*slot).pos + flown))
+            });
+            self.pilots[seat.index()].loaded_at = tick + traits.reload.max(1);
+            self.changes.fired.push((seat, pos, pilot.aim));
+            shots.push(Shot { seat, weapon, pos, aim: pilot.aim, hits, late });
+        }
+        shots
+    }
+
+    /// Where a shooter saw an entity, if at all.
+    fn as_seen(&self, slot: Slot, shooter: Seat, tick: Tick, view: Tick) -> Option<IVec2> {
+        let (root, offset) = self.root(slot);
+        let delayed = root != shooter.slot() && (root.seat().is_some() || self.body(root).driven);
+        let seen = self.entities[slot.index()].born <= view.max(self.scene.started);
+        seen.then(|| self.place_at(root, if delayed { view } else { tick }) + offset)
+    }
+}
