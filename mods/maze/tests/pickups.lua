@@ -1,0 +1,72 @@
+local Range = require("range")
+
+local function take(t, player, pickup)
+	game.spawn(pickup, { pos = player.pos })
+	t:step()
+end
+
+test("a medkit heals 40, up to 100", function(t)
+	local a = Range.duel(t)
+	a.health = 30
+	take(t, a, "medkit")
+	assert(a.health == 70)
+	take(t, a, "medkit")
+	assert(a.health == 100)
+end)
+
+test("a medkit waits for a wounded player, and returns 15 s after it is taken", function(t)
+	local a = Range.duel(t)
+	local before = game.count("medkit")
+	take(t, a, "medkit")
+	assert(game.count("medkit") == before + 1)
+	a.health = 90
+	t:step(900)
+	assert(game.count("medkit") == before)
+	t:step()
+	assert(game.count("medkit") == before + 1)
+end)
+
+test("the scatter gun fires six bullets at once", function(t)
+	local a, b = Range.duel(t)
+	take(t, a, "scatter_crate")
+	b.pos = a.pos + vec(60, 0)
+	Range.shoot(t, a)
+	assert(b.health == 40)
+end)
+
+test("the rapid gun fires ten bullets a second", function(t)
+	local a = Range.duel(t)
+	take(t, a, "rapid_crate")
+	t:hold(a, "fire")
+	t:step(60)
+	assert(t:hud(a, "ammo").text == "Ammo 50")
+end)
+
+test("a ricochet bounces off walls, and spares its owner", function(t)
+	local a, b = Range.duel(t)
+	take(t, a, "ricochet_crate")
+	a.pos = vec(200, 96)
+	t:aim(a, 180)
+	b.pos = vec(300, 96)
+	Range.shoot(t, a)
+	assert(a.health == 100 and b.health == 90)
+end)
+
+test("an empty gun gives way to the blaster", function(t)
+	local a = Range.duel(t)
+	take(t, a, "scatter_crate")
+	t:aim(a, 180)
+	for _ = 1, 10 do
+		assert(a.weapon == "maze:scatter")
+		Range.shoot(t, a)
+	end
+	assert(a.weapon == "maze:blaster" and t:hud(a, "ammo") == nil)
+end)
+
+test("a gun is lost on death", function(t)
+	local a = Range.duel(t)
+	take(t, a, "rapid_crate")
+	a:kill()
+	t:step(120)
+	assert(a.weapon == "maze:blaster" and t:hud(a, "ammo") == nil)
+end)

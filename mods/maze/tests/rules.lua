@@ -1,0 +1,165 @@
+local Range = require("range")
+
+local function close(a, b)
+	return vector.magnitude(a - b) < 1
+end
+
+test("a level is rows of glyphs, with a legend of tile types", function(t)
+	t:start("maze:level_1")
+	assert(game.size == vec(21, 17) * game.tile_size)
+	assert(game.tile(vec(32, 32)) == "maze:circuit_wall")
+	assert(game.tile(vec(224, 32)) == "maze:circuit_mural")
+	assert(game.tile(vec(96, 96)) == "maze:circuit_floor")
+	assert(game.tile(vec(352, 96)) == "maze:circuit_lamp")
+end)
+
+test("a tile type is solid or open", function(t)
+	t:start("maze:level_1")
+	local spot = vec(96, 96)
+	for _, place in { "circuit", "temple", "ruin", "foundry" } do
+		for kind, open in { wall = false, mural = false, floor = true, lamp = true } do
+			game.set_tiles(spot, `{place}_{kind}`)
+			assert(game.is_free(spot, 28) == open)
+		end
+	end
+end)
+
+test("the mouse turns a player, who walks the way they look", function(t)
+	local a = Range.duel(t)
+	t:aim(a, 180)
+	t:hold(a, "up")
+	t:step(30)
+	assert(close(a.pos, vec(380, 96)))
+end)
+
+test("left and right strafe without turning", function(t)
+	local a = Range.duel(t)
+	t:aim(a, 270)
+	t:hold(a, "right")
+	t:step(30)
+	assert(close(a.pos, vec(580, 96)) and close(game.heading(a.aim) * 100, vec(0, -100)))
+end)
+
+test("players are discs", function(t)
+	local a, b = Range.duel(t)
+	-- Boxes of this size would overlap here.
+	a.pos, b.pos = vec(480, 84), vec(503, 107)
+	t:step(5)
+	assert(a.pos == vec(480, 84) and b.pos == vec(503, 107))
+end)
+
+test("players slide along walls", function(t)
+	local a = Range.duel(t)
+	t:aim(a, 315)
+	t:hold(a, "up")
+	t:step(60)
+	assert(math.abs(a.pos.y - 78) < 1 and a.pos.x > 610)
+end)
+
+test("players push each other apart", function(t)
+	local a, b = Range.duel(t)
+	b.pos = a.pos + vec(10, 0)
+	t:step(30)
+	assert(a.pos.x < 480 and b.pos.x > 490 and b.pos.x - a.pos.x > 27)
+end)
+
+test("a bullet travels, and takes 10 of 100 health", function(t)
+	local a, b = Range.duel(t)
+	t:press(a, "fire")
+	t:step(10)
+	assert(b.health == 100 and game.count("bullet") == 1)
+	t:step(15)
+	assert(b.health == 90 and a.health == 100 and game.count("bullet") == 0)
+end)
+
+test("a wall stops a bullet", function(t)
+	local a, b = Range.duel(t)
+	game.set_tiles(vec(608, 96), "circuit_wall")
+	Range.shoot(t, a)
+	assert(b.health == 100 and game.count("bullet") == 0)
+end)
+
+test("everyone sees the same health for everyone, even on a slow link", function(t)
+	local a, b = Range.duel(t)
+	t:lag(a, 0.3)
+	Range.shoot(t, a)
+	for _, viewer in { a, b } do
+		assert(t:hud(viewer, `health_{a.id}`).text == `{a.name} 100`)
+		assert(t:hud(viewer, `health_{b.id}`).text == `{b.name} 90`)
+	end
+	assert(t:hud(b, "health").text == "Health 90")
+end)
+
+test("ten bullets kill, and the kill scores", function(t)
+	local a, b = Range.duel(t)
+	for _ = 1, 10 do
+		assert(b.alive)
+		Range.shoot(t, a)
+	end
+	assert(not b.alive and a.score == 1)
+end)
+
+test("the dead return after 2 s, far from the living", function(t)
+	local a, b = Range.duel(t)
+	b:kill(a)
+	t:step(119)
+	assert(not b.alive)
+	t:step()
+	assert(b.health == 100 and vector.magnitude(b.pos - a.pos) > 900)
+end)
+
+test("a player appears facing the longest view", function(t)
+	local a = Range.duel(t)
+	a:remove()
+	a:spawn(vec(1248, 96))
+	assert(a.aim == 180)
+end)
+
+test("nobody can fire during the 3 s countdown", function(t)
+	t:start("maze:level_1", { players = 2 })
+	t:hold(game.players()[1], "fire")
+	t:step(179)
+	assert(game.count("bullet") == 0)
+	t:step(3)
+	assert(game.count("bullet") == 1)
+end)
+
+test("a player who returns is shielded for 2 s", function(t)
+	local a, b = Range.duel(t)
+	b:kill(a)
+	t:step(120 + 120)
+	assert(not b:damage(10, a))
+	t:step()
+	assert(b:damage(10, a))
+end)
+
+test("firing ends the shield", function(t)
+	local a, b = Range.duel(t)
+	b:kill(a)
+	t:step(120)
+	Range.shoot(t, b)
+	assert(b:damage(10, a))
+end)
+
+test("fifteen kills win the round, and the next starts from nothing", function(t)
+	local a, b = Range.duel(t)
+	a.score, b.health = 14, 10
+	Range.shoot(t, a)
+	assert(t:winner() == a)
+	t:step(200)
+	assert(game.outcome() == "running" and a.score == 0 and b.alive)
+end)
+
+test("players join a round in progress, and may leave while dead or with a bullet in flight", function(t)
+	local a, b = Range.duel(t)
+	local late = t:join()
+	assert(late.alive)
+	late:kill()
+	t:press(a, "fire")
+	t:step(2)
+	local line = `health_{a.id}`
+	t:leave(a)
+	t:leave(late)
+	t:step(180)
+	assert(b.health == 90 and t:hud(b, line) == nil)
+end)
