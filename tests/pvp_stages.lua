@@ -119,7 +119,7 @@ end)
 test("bots fight behind the menu from the first second, with no end", function(t)
 	t:start("base:menu", { players = 0, bots = 4 })
 	assert(game.players()[1].can_fire and Ring.play_out(t, 3600) == "running")
-	assert(table.find(t:seen(), "base:explode"))
+	assert(game.players()[1].score > 0)
 end)
 
 test("a bot finds and kills a player who hides behind walls", function(t)

@@ -30,11 +30,16 @@ function Legs.is_clear(from: vector, to: vector): boolean
 	return not blocked
 end
 
--- Sets off in a random direction, and makes `is_busy` true for this long.
+-- Leaves the stick as it is, and makes `is_busy` true, for this long.
+function Legs.keep_going(bot: Bot, seconds: number)
+	bot.data.busy_until, bot.data.path = game.tick + seconds * 60, nil
+end
+
+-- Keeps going in a random direction.
 function Legs.wander(bot: Bot, seconds: number)
 	local heading = game.heading(45 * game.random(8))
 	bot.move = vec(math.round(heading.x), math.round(heading.y))
-	bot.data.busy_until, bot.data.path = game.tick + seconds * 60, nil
+	Legs.keep_going(bot, seconds)
 end
 
 -- Call it first on every turn. Returns true while the legs are taken: dodging a hazard, wandering, or getting unstuck.

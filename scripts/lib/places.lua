@@ -3,7 +3,7 @@
 local Places = {}
 
 -- Each respawn weighs at most this many places, however many play.
-local TRIES = 8
+local TRIES = 12
 -- An enemy this far off is no danger. Nor is a hazard at HAZARD_RANGE, or anyone in line beyond SIGHT.
 local ENEMY_RANGE = 240
 local HAZARD_RANGE = 120
@@ -19,6 +19,20 @@ local function clearance(pos: vector, thing: Entity?, range: number): number
 	return if thing then math.min(vector.magnitude(thing.pos - pos) / range, 1) else 1
 end
 
+-- Looks along both sides of the body, in each of the four directions.
+local function is_in_line(player: Player, pos: vector): boolean
+	for _, axis in AXES do
+		for side = -1, 1, 2 do
+			local from = pos + vec(axis.y, axis.x) * side * player.size * 0.4
+			local _, _, other = game.raycast(from, from + axis * SIGHT, "player")
+			if is_enemy(player, other) then
+				return true
+			end
+		end
+	end
+	return false
+end
+
 -- From 0 to 1, which is away from enemies and hazards and out of every enemy's line of fire.
 local function safety(player: Player, pos: vector): number
 	local rating = clearance(pos, game.near(pos, HAZARD_RANGE, "hazard")[1], HAZARD_RANGE)
@@ -28,13 +42,7 @@ local function safety(player: Player, pos: vector): number
 			break
 		end
 	end
-	for _, axis in AXES do
-		local _, _, other = game.raycast(pos, pos + axis * SIGHT, "player")
-		if is_enemy(player, other) then
-			return rating / 2
-		end
-	end
-	return rating
+	return if is_in_line(player, pos) then rating / 2 else rating
 end
 
 -- Whether one can walk from here to the action. A level may have pockets that walls seal off.

@@ -1,9 +1,12 @@
 --!strict
 -- Player against player: the countdown, kills, lives, respawning, power-ups and hazards.
 --
--- To build on it, give a mode `extends: "base:pvp"` and a script that starts from a copy, as "base:team" does:
---     local Pvp = require("base:pvp")
---     local MyMode = table.clone(Pvp)
+-- A mode with `extends: "base:pvp"` gets all of it, but a handler of its own replaces the one here. To run both,
+-- start its script from a copy, as "base:team" does: `table.clone(require("base:pvp"))`.
+--
+-- Any rules script may have these two functions:
+--     round_restarted(self)          The players are at their starts, with all their lives and no score.
+--     respawn_place(self, player)    Returns where a player comes back, or nil for a safe place.
 local Comeback = require("base:comeback")
 local Countdown = require("base:countdown")
 local Places = require("base:places")
@@ -43,9 +46,9 @@ function Pvp.open_round(mode: Mode, players: { Player })
 	game.emit("round_restarted")
 end
 
--- Puts a player into a round that is under way, shielded, at `pos` or else a safe place.
-function Pvp.drop_in(mode: Mode, player: Player, pos: vector?)
-	player:spawn(pos or Places.safe(player))
+-- Puts a player into a round that is under way, shielded.
+function Pvp.drop_in(mode: Mode, player: Player)
+	player:spawn(game.emit("respawn_place", player) or Places.safe(player))
 	Shield.guard(mode, player, mode.props.shield_seconds)
 end
 
@@ -104,13 +107,9 @@ function Pvp.on_kill(_: Mode, killer: Player)
 	killer.score += 1
 end
 
--- Whether the respawn that a timer was set for is still due. The player may have left, or the round started again.
-function Pvp.is_due(mode: Mode, player: Player, tick: number): boolean
-	return mode.data.respawn_ticks[player] == tick and not player.alive
-end
-
+-- The timer. Since it was set, the player may have left or the round started again.
 function Pvp.respawn(mode: Mode, player: Player, tick: number)
-	if Pvp.is_due(mode, player, tick) then
+	if mode.data.respawn_ticks[player] == tick and not player.alive then
 		Pvp.drop_in(mode, player)
 	end
 end
