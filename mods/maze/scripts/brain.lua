@@ -4,11 +4,11 @@
 local Brain = {}
 
 local THINK_TICKS = 6
-local REACTION_TICKS = 24
+local REACTION_TICKS = 30
 local REPLAN_TICKS = 90
 local TURN = 36 -- degrees a thought
 local VIEW = 60 -- degrees to each side
-local WOBBLE = 6 -- degrees to each side
+local WOBBLE = 11 -- degrees to each side
 local SIGHT = 720
 local HEARING = 110
 local BULLET_SPEED = 900

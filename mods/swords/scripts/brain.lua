@@ -4,25 +4,33 @@ local Brain = {}
 
 local THINK_TICKS = 9
 
+-- Like a person, it is sometimes late, and can be lured into swinging too soon.
+local function chance_to_swing(me: Player, foe: Entity?): number
+	for _, target in game.would_hit(me) do
+		if not target.aura then
+			return 0.7
+		end
+	end
+	return if foe and not foe.aura and vector.magnitude(foe.pos - me.pos) < 150 then 0.15 else 0
+end
+
 function Brain.on_think(bot: Bot)
 	local me = bot.player
 	if not me.alive or (game.tick + me.id) % THINK_TICKS ~= 0 then
 		return
 	end
 	local foe = game.nearest(me.pos, "player", me)
+	if me.loaded and game.random() < chance_to_swing(me, foe) then
+		bot:press("fire")
+		return
+	end
 	local goal = (me.health == 1 and game.nearest(me.pos, "swords:heart")) or foe
 	local path = goal and game.path(me.pos, goal.pos, me.size.x)
 	local way = if path and path[1] then path[1] - me.pos else game.random_heading()
 	if foe and not me.loaded then
 		way = me.pos - foe.pos
 	end
-	-- Swinging late now and then gives a person the chance to strike first.
-	for _, target in game.would_hit(me) do
-		if not target.aura and game.random() < 0.7 then
-			bot:press("fire")
-			return
-		end
-	end
+	-- Keeping to eight directions changes the stick seldom, which costs little traffic.
 	bot.move = game.heading(math.round(game.angle(way) / 45) * 45)
 end
 
