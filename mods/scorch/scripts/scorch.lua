@@ -21,9 +21,11 @@ local function deploy(mode: Mode, player: Player)
 end
 
 local function enter(mode: Mode, player: Player, lives: number)
-	mode.data.entered[player.name] = true
+	player.data.returns_at = nil
 	player.lives = lives
-	if mode.data.phase == "shop" and Shop.can_serve(player) then
+	if lives == 0 then
+		player:tell("You will be back in the next round.")
+	elseif mode.data.phase == "shop" and Shop.can_serve(player) then
 		Arsenal.show(player)
 		Shop.open(player)
 	else
@@ -31,12 +33,12 @@ local function enter(mode: Mode, player: Player, lives: number)
 	end
 end
 
--- A latecomer starts level with the weakest survivor.
-local function late_lives(mode: Mode): number
-	local lives = mode.props.lives
-	for _, player in game.players() do
-		if player.lives > 0 then
-			lives = math.min(lives, player.lives)
+-- A latecomer starts level with the weakest survivor, and nobody gains lives by leaving and coming back.
+local function late_lives(mode: Mode, player: Player): number
+	local lives = mode.data.left_with[player.name] or mode.props.lives
+	for _, other in game.players() do
+		if other ~= player and other.lives > 0 then
+			lives = math.min(lives, other.lives)
 		end
 	end
 	return lives
@@ -46,7 +48,7 @@ function Scorch.on_start(mode: Mode)
 	game.emit("build")
 	Match.begin_round()
 	mode.data.phase = "shop"
-	mode.data.entered = {}
+	mode.data.left_with = {}
 	for _, player in game.players() do
 		enter(mode, player, mode.props.lives)
 	end
@@ -59,18 +61,13 @@ end
 
 function Scorch.on_join(mode: Mode, player: Player, starting: boolean)
 	Match.enrol(player)
-	if starting then
-		return
-	end
-	player.lives = 0
-	if mode.data.phase == "battle" and mode.data.entered[player.name] then
-		player:tell("You will be back in the next round.")
-	else
-		enter(mode, player, late_lives(mode))
+	if not starting then
+		enter(mode, player, late_lives(mode, player))
 	end
 end
 
-function Scorch.on_leave(_: Mode, player: Player)
+function Scorch.on_leave(mode: Mode, player: Player)
+	mode.data.left_with[player.name] = player.lives
 	Shop.close(player)
 	for _, shot in game.bichos("shot") do
 		if shot.owner == player then
@@ -143,13 +140,11 @@ function Scorch.on_action(_: Mode, player: Player, action: string, down: boolean
 	end
 end
 
--- The level sets one speed for every weapon, so there is one arc to learn. The shooter's own velocity is added.
 function Scorch.on_shot(mode: Mode, shot: Shot)
 	local player = shot.player
-	local speed = mode.props.shot_speed * (if player:holding("soft") then mode.props.soft_share else 1)
 	for _, projectile in shot.projectiles do
-		if projectile.alive then
-			projectile.vel = player.vel + vector.normalize(projectile.vel - player.vel) * speed
+		if projectile.alive and player:holding("soft") then
+			projectile.vel = player.vel + (projectile.vel - player.vel) * mode.props.soft_share
 		end
 	end
 	Arsenal.spend(player, shot.weapon)

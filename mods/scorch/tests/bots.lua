@@ -21,6 +21,6 @@ test("bots spend their money in the shop, and fire what they bought", function(t
 		assert(bot.alive and bot.data.money <= 100)
 	end
 	Range.until_true(t, 1800, function()
-		return game.count("shot") > game.count("scorch:shell") + game.count("scorch:pellet")
+		return game.count("shot") > game.count("scorch:shell") + game.count("scorch:bouncer")
 	end)
 end)

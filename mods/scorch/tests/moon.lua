@@ -31,7 +31,8 @@ test("ships fire ahead", function(t)
 end)
 
 test("the Moon pulls ships and shots toward its centre", function(t)
-	local ship = Range.battle(t, "level_2")
+	local ship, other = Range.battle(t, "level_2")
+	other:remove()
 	for angle = 10, 350, 85 do
 		Range.park(ship, CENTRE - game.heading(angle) * 300)
 		local shell = game.spawn("scorch:shell", { pos = CENTRE - game.heading(angle) * 400 })

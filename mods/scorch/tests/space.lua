@@ -49,14 +49,14 @@ test("they attract by the inverse square, in proportion to their mass", function
 	Range.space(t)
 	local at = vec(900, 300)
 	local giant = rock("giant", at)
-	t:step()
+	t:step(Range.PULL_TICKS)
 	local near, far = game.gravity(at - vec(150, 0)).x, game.gravity(at - vec(300, 0)).x
 	Range.close(near / far, 4, 0.05)
 	giant:destroy(true)
 	for _, piece in game.bichos("asteroid") do
-		piece.pos = at
+		piece.pos, piece.vel = at, vec(0, 0)
 	end
-	t:step()
+	t:step(Range.PULL_TICKS)
 	Range.close(near / (game.gravity(at - vec(150, 0)).x / 2), (130 / 82) ^ 2, 0.05)
 end)
 

@@ -23,13 +23,15 @@ local function arcs(to: vector, speed: number, gravity: number): { number }
 	return angles
 end
 
+-- How near a shot comes to the rival. One that would go off in the gunner's face counts as a wide miss.
 local function miss_by(me: Player, rival: Entity, vel: vector): number
 	local nearest = math.huge
-	local path = game.trajectory(if me.weapon == "scorch:driller" then "scorch:driller" else "scorch:shell", me.pos, vel, 4)
+	local shot = if me.weapon == "scorch:driller" then "scorch:driller" else "scorch:shell"
+	local path = game.trajectory(shot, me.pos, vel, 5)
 	for _, point in path do
 		nearest = math.min(nearest, vector.magnitude(point - rival.pos))
 	end
-	return nearest
+	return nearest + (if vector.magnitude(path[#path] - me.pos) < 60 then 300 else 0)
 end
 
 -- The angle to fire at, and whether softly. Of the shots that land, it prefers the one that needs the least turning.
@@ -40,7 +42,7 @@ local function solve(me: Player, rival: Entity, aim: number): (number, boolean)
 	end
 	local best, softly, least = aim, false, math.huge
 	for _, soft in { true, false } do
-		local speed = game.props.shot_speed * (if soft then game.props.soft_share else 1)
+		local speed = Aim.SHOT_SPEED * (if soft then game.props.soft_share else 1)
 		for _, angle in arcs(to, speed, game.gravity(me.pos).y) do
 			local cost = math.max(miss_by(me, rival, game.heading(angle) * speed), 25) + math.abs(angle - aim) / 4
 			if cost < least then
@@ -80,7 +82,8 @@ function Gunner.steer(bot: Bot)
 		if rival then
 			angle, soft = solve(me, rival, aim)
 		end
-		plan.angle = math.clamp(angle + (math.random() * 2 - 1) * SLOPPINESS, 180, 360)
+		local slip = (math.random() * 2 - 1) * SLOPPINESS
+		plan.angle = math.clamp(angle + slip, 180, 360)
 		bot:hold("soft", soft)
 	end
 

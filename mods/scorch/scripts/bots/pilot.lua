@@ -33,7 +33,7 @@ local function lead(me: Player, rival: Entity, distance: number): number
 	if me.weapon == "scorch:laser" then
 		return game.angle(to + (rival.vel - me.vel) * 0.25)
 	end
-	local seconds = distance / game.props.shot_speed
+	local seconds = distance / Aim.SHOT_SPEED
 	local drop = (game.gravity(me.pos + to / 2) - game.gravity(rival.pos)) * seconds * seconds / 2
 	return game.angle(to + (rival.vel - me.vel) * (seconds + 0.25) - drop)
 end

@@ -30,10 +30,6 @@ function Earth.build()
 	end
 	fill("scorch:clay", 0, game.size.x, 780, "scorch:soil")
 	fill("scorch:slate", 0, game.size.x, 864, "scorch:clay")
-	Earth.lay_bedrock()
-end
-
-function Earth.lay_bedrock()
 	fill("scorch:bedrock", 0, game.size.x, game.size.y - BEDROCK)
 end
 

@@ -14,11 +14,7 @@ function Moon.build()
 		game.set_tiles(pos, "scorch:mare", math.random(14, 32), "ground")
 	end
 	game.set_tiles(centre, "scorch:mantle", MANTLE)
-	Moon.lay_bedrock()
-end
-
-function Moon.lay_bedrock()
-	game.set_tiles(game.size / 2, "scorch:bedrock", CORE)
+	game.set_tiles(centre, "scorch:bedrock", CORE)
 end
 
 -- Everything starts on a circular orbit, clockwise, and clear of any dirt that has been thrown up there.

@@ -15,7 +15,10 @@ function Space.replenish(level: Level)
 	local pos = game.random_place(CLEARANCE)
 	local wanted = game.count("scorch:asteroid_giant") == 0 and game.count("asteroid") < CROWDED
 	if wanted and #game.near(pos, CLEARANCE, "player") == 0 then
-		game.effect("scorch:repulse", game.spawn("scorch:asteroid_giant", { pos = pos, vel = game.random_heading() * 12 }))
+		game.effect(
+			"scorch:repulse",
+			game.spawn("scorch:asteroid_giant", { pos = pos, vel = game.random_heading() * 12 })
+		)
 	end
 end
 

@@ -2,6 +2,9 @@
 -- What guided shots and bots share: whom to go for, and which way to turn.
 local Aim = {}
 
+-- Every weapon fires at this speed, in px/s, so that there is one arc to learn.
+Aim.SHOT_SPEED = 450
+
 -- The player nearest to a point, other than `me`, and how far away they are.
 function Aim.nearest_rival(pos: vector, me: Player?): (Entity?, number)
 	local rival = game.nearest(pos, "player", me)

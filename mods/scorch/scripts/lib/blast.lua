@@ -9,15 +9,17 @@ local PUSH = 2.5
 
 local Blast = {}
 
--- Clears a disc of ground and chars its rim.
-function Blast.dig(pos: vector, radius: number)
-	game.set_tiles(pos, "scorch:cinder", radius + RIM, "ground")
+-- Clears a disc of ground, and chars the rim of a large one.
+local function dig(pos: vector, radius: number)
+	if radius > 3 * RIM then
+		game.set_tiles(pos, "scorch:cinder", radius + RIM, "ground")
+	end
 	game.set_tiles(pos, nil, radius, "ground")
 end
 
 function Blast.explode(shot: Bicho)
 	local pos, radius = shot.pos, shot.props.radius
-	Blast.dig(pos, radius * CRATER_SHARE)
+	dig(pos, radius * CRATER_SHARE)
 	for _, target in game.near(pos, radius) do
 		if target.alive and target.shootable then
 			local away = target.pos - pos

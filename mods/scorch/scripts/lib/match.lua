@@ -3,7 +3,7 @@
 local Arsenal = require("scorch:arsenal")
 
 local WIN_POINTS = 3
-local STARTING_KIT = { "scorch:scatter", "scorch:shield" }
+local STARTING_KIT = { "scorch:bouncer", "scorch:shield" }
 
 local Match = {}
 

@@ -1,9 +1,5 @@
 --!strict
 -- Bounces off the ground, and goes off when a rival is near.
-local Aim = require("scorch:aim")
-
-local TRIGGER_RANGE = 44
-
 local Bouncer = {}
 
 function Bouncer.on_wall(self: Bicho)
@@ -13,10 +9,7 @@ function Bouncer.on_wall(self: Bicho)
 end
 
 function Bouncer.on_tick(self: Bicho)
-	local _, distance = Aim.nearest_rival(self.pos, self.owner)
-	if distance < TRIGGER_RANGE then
-		self:send("detonate")
-	end
+	self:send("sense", self.props.senses)
 end
 
 return Bouncer

@@ -4,9 +4,7 @@ local Clod = {}
 
 function Clod.detonate(self: Bicho)
 	local pos, radius = self.pos, self.props.radius
-	-- Filling the disc would turn bedrock into dirt, so the level restores its own.
-	game.set_tiles(pos, "scorch:dirt", radius)
-	game.emit("lay_bedrock")
+	game.set_tiles(pos, "scorch:dirt", radius, "empty")
 	for _, buried in game.near(pos, radius + game.tile_size) do
 		if buried:is("player") or buried:is("scorch:crate") then
 			game.set_tiles(buried.pos, nil, buried.size.x, "scorch:dirt")

@@ -1,6 +1,6 @@
 --!strict
 -- Opens in flight into a ring of bomblets.
-local SPREAD_SPEED = 55
+local SPREAD_SPEED = 36
 
 local Cluster = {}
 

@@ -1,7 +1,8 @@
 -- A firing range: a battle that has just begun, with no crates and nothing in the way.
 local Arsenal = require("scorch:arsenal")
 
-local Range = { GROUND = 720, TANK_Y = 706 }
+-- Gravity follows asteroids that come and go within PULL_TICKS.
+local Range = { GROUND = 720, TANK_Y = 706, PULL_TICKS = 6 }
 
 function Range.until_true(t, ticks, condition)
 	for _ = 1, ticks do
@@ -46,6 +47,7 @@ function Range.space(t)
 	while game.count("asteroid") > 0 do
 		game.bichos("asteroid")[1]:destroy(true)
 	end
+	t:step(Range.PULL_TICKS)
 	Range.park(a, vec(300, 480))
 	Range.park(b, vec(600, 480))
 	t:step()
