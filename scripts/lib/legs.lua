@@ -8,6 +8,7 @@ Legs.THINK_TICKS = 6
 -- An axis counts as reached within half of what a fast walker covers between two thoughts.
 local SLACK = 15
 local PATH_TICKS = 90
+local STRIDE_SECONDS = 0.2
 local DODGE_RANGE = 80
 local DODGE_SECONDS = 0.15
 
@@ -58,9 +59,10 @@ function Legs.is_busy(bot: Bot): boolean
 	return game.tick < (data.busy_until or 0)
 end
 
--- Heads straight for a point.
+-- Heads straight for a point, and does not think again for a moment.
 function Legs.head_for(bot: Bot, goal: vector)
-	bot.move, bot.data.path = stick_for(goal - bot.player.pos), nil
+	bot.move = stick_for(goal - bot.player.pos)
+	Legs.keep_going(bot, STRIDE_SECONDS)
 end
 
 -- Walks to a point around walls. It looks for a path seldom, so it follows a moving goal with some delay.
