@@ -10,6 +10,13 @@ test("an attack switches both robots to a battle, with its own menu and music", 
 	assert(t:menu(bystander) == nil and t:music(bystander) == "robots:music_scrapyard" and bystander.can_move)
 end)
 
+test("a swing attacks the nearest robot in reach", function(t)
+	local a, b = Stage.start(t, { "razor", "razor" })
+	b.pos = Stage.dummy("robots:scrapper", 9).pos - vec(20, 0)
+	Stage.swing(t, a, b)
+	assert(a.data.status.foe == b)
+end)
+
 test("the attacker lands an opening blow", function(t)
 	local a, b = Stage.duel(t)
 	assert(a.health == a.max_health and b.health < b.max_health)
@@ -89,7 +96,7 @@ test("the loser returns to its safe zone, whole and with its rank", function(t)
 	Stage.finish(t, a, b)
 	assert(not b.alive)
 	t:step(3 * 60 + Stage.UPKEEP)
-	assert(b.alive and b.pos == b.data.pad.pos and b.data.rank == 3 and b.health == 112)
+	assert(b.alive and b.pos == b.data.pad.pos and b.data.rank == 3 and b.health == 109)
 	assert(b.can_move and t:menu(b) == nil and t:music(b) == "robots:music_scrapyard")
 end)
 

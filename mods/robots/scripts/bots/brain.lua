@@ -8,7 +8,6 @@ local Brain = {}
 local THINK = 8 -- ticks
 local PLAN = 40 -- ticks between looks around
 local SIGHT = 620 -- px, about what a person's screen shows
-local STRIKING_DISTANCE = 64 -- px, beyond the target's edge
 local BOLD_RANK = 6
 
 -- How much the bot wants to reach something that it can see.
@@ -18,6 +17,8 @@ local function appeal(bot: Bot, thing: Entity): number
 		return 3
 	elseif thing:is("robots:cell") then
 		return 0.3 + 3 * (1 - energy)
+	elseif bot.data.bold then
+		return 0 -- it saves itself for the overseer
 	elseif thing ~= bot.player and thing.shootable and (thing:is("hunter") or thing:is("player")) then
 		local lead = Tactics.rank(bot) - (tonumber(thing.label) or 1)
 		local edge = hull - thing.health / thing.max_health + 0.25 * lead + (if thing:is("hunter") then 0.5 else 0.1)
@@ -41,9 +42,9 @@ end
 local function plan(bot: Bot)
 	local data, overseer = bot.data, game.bichos("overseer")[1]
 	local hull, energy = Tactics.reserves(bot)
-	local bold = overseer ~= nil and Tactics.rank(bot) >= BOLD_RANK
-	data.mending = hull < (if data.mending then 0.95 elseif bold then 0.8 else 0.4)
-	data.challenging = bold and not data.mending and energy > 0.7 and overseer.shootable
+	data.bold = overseer ~= nil and Tactics.rank(bot) >= BOLD_RANK
+	data.mending = hull < (if data.mending then 0.95 elseif data.bold then 0.8 else 0.4)
+	data.challenging = data.bold and not data.mending and energy > 0.7 and overseer.shootable
 	data.target = if data.mending then nil elseif data.challenging then overseer else choose_target(bot)
 	if game.tick >= (data.next_rummage or 0) then
 		data.next_rummage = game.tick + game.random(300, 600)
@@ -61,7 +62,7 @@ local function roam(bot: Bot)
 	local goal = if data.mending then data.home elseif target then target.pos else Route.wander(data, player)
 	local distance = vector.magnitude(goal - player.pos)
 	bot.move = if data.mending and distance < 40 then vec(0, 0) else Route.heading(data, player, goal)
-	if target and target.shootable and distance < STRIKING_DISTANCE + target.size.x / 2 then
+	if target and target.shootable and table.find(game.would_hit(player), target) then
 		bot:press("fire")
 	end
 end

@@ -103,9 +103,11 @@ function Robots.upkeep(self: Mode)
 	self:after(UPKEEP, "upkeep")
 end
 
+-- A swing attacks the nearest of the robots that it reaches.
 function Robots.on_shot(_: Mode, shot: Shot)
-	for _, target in shot.hits do
-		if target.alive and (target:is("player") or target:is("robot")) and Robot.attack(shot.player, target) then
+	for _, target in game.near(shot.pos, game.size.x) do
+		local struck = table.find(shot.hits, target) and (target:is("player") or target:is("robot"))
+		if struck and Robot.attack(shot.player, target) then
 			break
 		end
 	end
