@@ -31,7 +31,8 @@ end)
 
 test("a bot hits bichos that do not fly straight", function(t)
 	t:start("base:coop_01", { players = 0, bots = 1 })
-	local motions = { "Wander(turn: 60)", "Flee(speed: 120, range: 200)", "Seek(speed: 90)", "Orbit(radius: 80, period: 3)" }
+	local motions =
+		{ "Wander(turn: 60)", "Flee(speed: 120, range: 200)", "Seek(speed: 90)", "Orbit(radius: 80, period: 3)" }
 	for index, motion in motions do
 		game.bichos()[index]:set_motion(motion)
 	end

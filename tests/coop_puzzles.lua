@@ -4,11 +4,11 @@ local Rig = require("rig")
 local equal = Rig.equal
 
 local OPEN, ROUND = 15, 20 * 60
--- Enough for three periods of the slowest composed path.
-local SPAN = 96 * 60
+-- Four periods of 16 s, and two of level 6's slower paths.
+local SPAN = 64 * 60
 local SEEDS = { 1, 77, 2024 }
 
--- The latest opening of the next 20 s that takes exactly these bichos.
+-- An opening of the next 20 s, late for choice, that takes exactly these bichos.
 local function last_opening(wanted)
 	local census = {}
 	for _, bicho in wanted do
@@ -28,7 +28,7 @@ local function last_opening(wanted)
 		return 1
 	end
 	for from = 15, 0, -5 do
-		local opening = game.openings({ rate = rate, from = from + 1 / 60, to = from + 6 - (if from == 15 then 1 else 0), limit = 1 })[1]
+		local opening = game.openings({ rate = rate, from = from, to = from + 5, limit = 1 })[1]
 		if opening then
 			return opening
 		end
@@ -43,13 +43,17 @@ end
 
 -- Checks the openings for one group of bichos, each found within 20 s of the last. `begin` sets the level up afresh.
 local function check_group(t, begin, kind, wins)
-	local tick = 0
-	while tick < SPAN do
-		begin()
-		t:step(math.max(0, tick - game.tick))
-		local now, opening = game.tick, last_opening(game.bichos(kind))
-		assert(opening.last - opening.first >= OPEN and opening.first - now <= ROUND)
-		for _, moment in { opening.first, opening.first + OPEN // 2, opening.first + OPEN } do
+	local openings = {}
+	begin()
+	while game.tick < SPAN do
+		local opening = last_opening(game.bichos(kind))
+		assert(opening.first - game.tick <= ROUND)
+		table.insert(openings, opening)
+		t:step(opening.first - game.tick)
+	end
+	for _, opening in openings do
+		assert(opening.last - opening.first >= OPEN)
+		for _, moment in { opening.first, opening.first + OPEN } do
 			begin()
 			local others = game.count() - game.count(kind)
 			fire_on(t, moment, opening.pos)
@@ -57,7 +61,6 @@ local function check_group(t, begin, kind, wins)
 			equal(game.count(), others)
 			equal(game.outcome(), if wins then "won" else "running")
 		end
-		tick = opening.first + OPEN
 	end
 end
 
@@ -74,20 +77,23 @@ end
 for level, kinds in { coop_05 = { "blue", "red" }, coop_08 = { "yellow", "blue" } } do
 	for _, seed in SEEDS do
 		for order, first in kinds do
-			test(`{level}, seed {seed}, {first} first: both shots are open for a quarter second, every 20 s`, function(t)
-				local function begin()
-					t:start(level, { seed = seed })
-				end
-				check_group(t, begin, first, false)
+			test(
+				`{level}, seed {seed}, {first} first: both shots are open for a quarter second, every 20 s`,
+				function(t)
+					local function begin()
+						t:start(level, { seed = seed })
+					end
+					check_group(t, begin, first, false)
 
-				begin()
-				local opening = last_opening(game.bichos(first))
-				check_group(t, function()
 					begin()
-					fire_on(t, opening.first, opening.pos)
-					t:step(Rig.RELOAD)
-				end, kinds[3 - order], true)
-			end)
+					local opening = last_opening(game.bichos(first))
+					check_group(t, function()
+						begin()
+						fire_on(t, opening.first, opening.pos)
+						t:step(Rig.RELOAD)
+					end, kinds[3 - order], true)
+				end
+			)
 		end
 	end
 

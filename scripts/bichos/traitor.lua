@@ -22,7 +22,7 @@ end
 
 function Traitor.on_spawn(self: Bicho)
 	if not Traitor.blend_in(self) then
-		-- The crowd may spawn after it.
+		-- A script may spawn the crowd after it.
 		self:after(0, "blend_in")
 	end
 	await_tell(self)

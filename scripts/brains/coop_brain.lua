@@ -13,7 +13,7 @@ local LOOK, RETHINK, SETTLE = 4, 120, 45
 local function remember(bot: Bot)
 	if not bot.data.suspects then
 		bot.data.suspects, bot.data.last_hits = {}, {}
-		bot.data.settled_at, bot.data.plan_at = 0, 0
+		bot.data.settled_at, bot.data.plan_at, bot.data.roamed_at = 0, 0, 0
 	end
 end
 

@@ -6,7 +6,8 @@ local Legs = {}
 local STEPS, STEP = 8, 1 / 15
 -- In px: how far it looks for hazards, and the gap that it wants from them.
 local SIGHT, MARGIN = 340, 14
-local STICKS = { vec(0, 0), vec(1, 0), vec(-1, 0), vec(0, 1), vec(0, -1), vec(1, 1), vec(-1, 1), vec(1, -1), vec(-1, -1) }
+local STICKS =
+	{ vec(0, 0), vec(1, 0), vec(-1, 0), vec(0, 1), vec(0, -1), vec(1, 1), vec(-1, 1), vec(1, -1), vec(-1, -1) }
 
 type Threat = { reach: vector, path: { vector } }
 
@@ -39,12 +40,8 @@ function Legs.follow(player: Player, route: { vector }): vector
 	if not route[1] then
 		return vector.zero
 	end
-	local strides = (route[1] - pos) * 60 / player.speed
-	if game.tile_size > 0 then
-		-- Only the straight line between two corners is sure to be clear.
-		return strides / math.max(1, span(strides))
-	end
-	return vector.clamp(strides, vec(-1, -1), vec(1, 1))
+	-- Full tilt, but for a last short step that lands on the spot.
+	return vector.clamp((route[1] - pos) * 60 / player.speed, vec(-1, -1), vec(1, 1))
 end
 
 local function threats(player: Player): { Threat }

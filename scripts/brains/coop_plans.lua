@@ -18,6 +18,8 @@ export type Plan = {
 local MOMENTS = { 0.3, 0.6, 1, 1.6, 2.4 }
 local SPARE = 0.1
 local STEADY = 2 / 60
+-- In ticks: how long it pursues one idea.
+local PATIENCE = 720
 -- How many targets a hunt considers, and how many first hits a puzzle does.
 local TARGETS, BRANCHES = 3, 8
 
@@ -69,11 +71,10 @@ local function is_exposed(player: Player, spot: vector): boolean
 	return false
 end
 
--- With no shot in sight, it closes in on a target, a different one every few seconds.
-local function chase(bot: Bot, targets: { Bicho }): Plan?
-	local target = targets[game.tick // 300 % #targets + 1]
-	local route = Legs.route(bot.player, target.pos)
-	return route and { route = route, tick = game.tick + 30, worth = 0 }
+-- A walk toward a spot, with no particular shot at its end.
+local function stroll(bot: Bot, spot: vector, ticks: number): Plan?
+	local route = Legs.route(bot.player, spot)
+	return route and { route = route, tick = game.tick + ticks, worth = 0 }
 end
 
 -- The best shot of the next few seconds.
@@ -81,6 +82,11 @@ function Plans.hunt(bot: Bot): Plan?
 	local player, targets = bot.player, nearest_targets(bot)
 	if #targets == 0 then
 		return nil
+	end
+	-- After long without a shot it may be stuck behind a hazard, so it tries its luck elsewhere.
+	if game.tick > math.max(bot.data.settled_at, bot.data.roamed_at) + PATIENCE then
+		bot.data.roamed_at = game.tick
+		return stroll(bot, game.random_place(player.size.x), PATIENCE // 4)
 	end
 	local from, speed = player.pos, player.speed
 	local best, best_merit = nil, 0
@@ -95,7 +101,8 @@ function Plans.hunt(bot: Bot): Plan?
 			if merit > best_merit and not is_exposed(player, spot) then
 				local route, walk = Legs.route(player, spot)
 				if route and walk <= seconds - SPARE then
-					best, best_merit = { route = route, tick = game.tick + math.round(seconds * 60), worth = worth }, merit
+					best, best_merit =
+						{ route = route, tick = game.tick + math.round(seconds * 60), worth = worth }, merit
 				end
 			end
 		end
@@ -104,7 +111,8 @@ function Plans.hunt(bot: Bot): Plan?
 			break
 		end
 	end
-	return best or chase(bot, targets)
+	-- With no shot in sight it closes in on a target, and on another if that leads nowhere.
+	return best or stroll(bot, targets[game.tick // PATIENCE % #targets + 1].pos, 30)
 end
 
 local function without(bichos: { Bicho }, taken: { Bicho }): { Bicho }

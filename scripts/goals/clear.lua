@@ -14,7 +14,7 @@ end
 local function targets_left(goal: Goal): number
 	local left = 0
 	for _, kind in targets(goal.props) do
-		left += game.count(kind)
+		left += game.count(kind) + game.pending(kind)
 	end
 	return left
 end

@@ -19,13 +19,16 @@ local function all_frozen(): boolean
 			return false
 		end
 	end
-	return true
+	return game.pending(SKULL) == 0
 end
 
 local function charge(goal: Goal, player: Player)
 	goal.data.charged[player] = true
 	player.tint = CHARGE_COLOR
-	player:hud("charge", { text = "Your next shot destroys skulls", icon = "base:bolt", color = CHARGE_COLOR, value = 1 })
+	player:hud(
+		"charge",
+		{ text = "Your next shot destroys skulls", icon = "base:bolt", color = CHARGE_COLOR, value = 1 }
+	)
 	game.effect("base:pickup", player)
 end
 
@@ -74,12 +77,17 @@ function Freeze.on_shot(goal: Goal, shot: Shot)
 end
 
 function Freeze.on_tick(goal: Goal)
-	if game.count(SKULL) == 0 then
+	if game.count(SKULL) + game.pending(SKULL) == 0 then
 		game.hud("gold", nil)
 		if #game.players() > 0 then
 			game.win()
 		end
-	elseif game.tick >= goal.data.gold_at and game.count(GOLD) == 0 and not next(goal.data.charged) and all_frozen() then
+	elseif
+		game.tick >= goal.data.gold_at
+		and game.count(GOLD) == 0
+		and not next(goal.data.charged)
+		and all_frozen()
+	then
 		local vel = game.random_heading() * goal.props.gold_speed
 		game.effect("base:appear", game.spawn(GOLD, { pos = game.random_place(32), vel = vel }))
 		game.hud("gold", nil)

@@ -34,7 +34,10 @@ end
 -- Shows the whole list on the HUD, or only its first line.
 function BestScores.show(whole: boolean)
 	local list = BestScores.list()
-	game.hud("best_0", if list[1] then { at = "bottom_right", text = "Best scores", size = "small", color = "yellow" } else nil)
+	game.hud(
+		"best_0",
+		if list[1] then { at = "bottom_right", text = "Best scores", size = "small", color = "yellow" } else nil
+	)
 	for place = 1, PLACES do
 		local entry = (whole or place == 1) and list[place]
 		local text = entry and { "{1}. {2}  {3}", place, entry.name, entry.score }
