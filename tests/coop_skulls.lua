@@ -109,3 +109,12 @@ test("level 10: skulls frozen on one cross fall to one charge, which wins", func
 	Rig.shoot(t, player, skulls)
 	equal(game.outcome(), "won")
 end)
+
+test("level 10: more skulls on a cross rate higher, gold helps, and no first shot wins", function(t)
+	t:start("base:coop_10")
+	local skulls, gold = game.bichos("skull"), Rig.add("gold", Rig.ASIDE)
+	local one, all = game.rate_shot({ skulls[1] }), game.rate_shot(game.bichos())
+	assert(0 < one and one < all and all < 1)
+	assert(game.rate_shot({ gold }) > 0)
+	equal(game.rate_shot({}), 0)
+end)
