@@ -1,6 +1,9 @@
 pub mod cli;
+pub mod client;
 pub mod content;
 pub mod game;
+pub mod net;
 pub mod runtime;
 pub mod script;
+pub mod server;
 pub mod world;

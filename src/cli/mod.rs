@@ -1,20 +1,26 @@
 //! The `bicho` command, with one file for each subcommand.
 
+mod admin;
+mod bots;
 mod check;
 mod docs;
+mod id;
 mod install;
 mod new;
 mod pack;
+mod serve;
 mod sim;
+mod status;
 mod test;
 
-use std::{io::IsTerminal, process::ExitCode};
+use std::{io::IsTerminal, process::ExitCode, time::Duration};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::{
     content::{Diagnostic, Diagnostics},
+    net::Conditions,
     runtime::{Home, Loaded, Selection, Shelf},
 };
 
@@ -34,6 +40,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Serve(serve::Args),
+    Bots(bots::Args),
+    Status(status::Args),
+    Admin(admin::Args),
+    Id(id::Args),
     Sim(sim::Args),
     Check(check::Args),
     Test(test::Args),
@@ -41,6 +52,29 @@ enum Command {
     Pack(pack::Args),
     Install(install::Args),
     Docs(docs::Args),
+}
+
+/// Makes a good link a bad one, to try how a game feels on it.
+#[derive(clap::Args)]
+struct BadLink {
+    /// Adds this to the round trip
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=2000))]
+    lag: u64,
+    /// Loses this share of datagrams, each way
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = percent)]
+    loss: f64,
+}
+
+fn percent(text: &str) -> Result<f64> {
+    let percent: f64 = text.trim_end_matches('%').parse()?;
+    anyhow::ensure!((0.0..=100.0).contains(&percent), "give a number from 0 to 100");
+    Ok(percent / 100.0)
+}
+
+impl BadLink {
+    fn conditions(&self) -> Conditions {
+        Conditions { round_trip: Duration::from_millis(self.lag), loss: self.loss, ..Conditions::default() }
+    }
 }
 
 /// What every command is given.
@@ -66,6 +100,11 @@ pub fn main() -> ExitCode {
     finish(Home::locate().and_then(|home| {
         let setting = Setting { shelf: Shelf::new(home), mods: cli.mods };
         match cli.command {
+            Some(Command::Serve(args)) => serve::run(setting, args),
+            Some(Command::Bots(args)) => bots::run(&setting, &args),
+            Some(Command::Status(args)) => status::run(&args),
+            Some(Command::Admin(args)) => admin::run(&setting, &args),
+            Some(Command::Id(args)) => id::run(&setting, &args),
             Some(Command::Sim(args)) => sim::run(&setting, &args),
             Some(Command::Check(args)) => check::run(setting, args),
             Some(Command::Test(args)) => test::run(setting, args),

@@ -80,6 +80,27 @@ impl Catalog {
         self.pictures.iter().chain(&self.recordings).flatten().copied()
     }
 
+    /// Whether a catalog that a server sent is whole and keeps to the limits.
+    pub fn is_sound(&self) -> bool {
+        let counts = [
+            (Kind::Bicho, self.bichos.all.len()),
+            (Kind::Avatar, self.avatars.all.len()),
+            (Kind::Weapon, self.weapons.all.len()),
+            (Kind::Tile, self.tiles.all.len()),
+            (Kind::Mode, self.modes.all.len()),
+            (Kind::Effect, self.effects.all.len()),
+            (Kind::Sprite, self.sprites.all.len()),
+            (Kind::Sprite, self.pictures.len()),
+            (Kind::Sound, self.sounds.all.len()),
+            (Kind::Sound, self.recordings.len()),
+        ];
+        counts.into_iter().all(|(kind, count)| count == self.names.of(kind).len())
+            && Kind::ALL.into_iter().all(|kind| self.names.of(kind).len() < u16::MAX.into())
+            && self.modes.all.iter().all(|mode| mode.actions.len() <= 15 && mode.teams.len() <= 32)
+            && self.sounds.all.iter().all(|sound| sound.length().is_ok())
+            && self.assets().all(|asset| asset.len as usize <= super::limits::FILE_BYTES)
+    }
+
     /// Whether a type of bicho has this tag, or is `named`.
     pub fn is(&self, bicho: Id<Bicho>, named: Option<Id<Bicho>>, tag: &str) -> bool {
         named == Some(bicho) || self.bichos[bicho].tags.iter().any(|own| own == tag)
@@ -130,6 +151,14 @@ pub struct Content {
 impl Content {
     pub fn logic<T: Named>(&self, id: Id<T>) -> &Logic {
         &self.logic[T::KIND as usize][id.index()]
+    }
+
+    /// Whether two sets were made from the same bytes.
+    pub fn is_same(&self, other: &Self) -> bool {
+        fn files(content: &Content) -> impl Iterator<Item = (&str, Hash)> {
+            content.mods.iter().flat_map(|loaded| &loaded.source.files).map(|file| (file.path.as_str(), file.hash()))
+        }
+        files(self).eq(files(other))
     }
 
     pub fn mod_name(&self, index: ModIndex) -> &str {

@@ -8,7 +8,7 @@ use super::{Match, Plan};
 use crate::{
     content::{Color, Content, Diagnostic, Diagnostics, Level, ModIndex, Mode, Role},
     script::{self, Fields, Handle, Scripts},
-    world::{Angle, Control, Cue, Input, Notice, Player, Seat, Text, Trigger, units},
+    world::{Angle, Control, Cue, Dirty, Input, Notice, Player, Seat, Text, Trigger, units},
 };
 
 /// A test's own code may take this many handlers' budgets. The ticks that it runs are not counted.
@@ -107,6 +107,17 @@ impl Bench {
         let inputs = self.hands.iter_mut().map(trigger).collect();
         let changes = self.game()?.step(inputs);
         self.watch(scripts, &changes.cues, &changes.notices);
+        let world = scripts.world();
+        let shots = changes
+            .fired
+            .iter()
+            .filter_map(|(seat, ..)| world.catalog.weapons[world.traits(seat.slot()).weapon?].effect);
+        let deaths = changes
+            .entities
+            .iter()
+            .filter(|(_, bits)| bits & Dirty::DIED != 0)
+            .filter_map(|(slot, _)| world.death_effect(*slot));
+        self.seen.extend(shots.chain(deaths).map(|effect| world.catalog.names.name(effect).to_owned()));
         Ok(())
     }
 

@@ -80,7 +80,9 @@ impl Home {
         anyhow::ensure!(!self.is_newer::<T>(name), "{} is from a newer game, so it is left as it is", path.display());
         let text = ron_text::OPTIONS.to_string_pretty(value, ron::ser::PrettyConfig::new())?;
         let fields = text.trim_start_matches('(').trim_start_matches(['\r', '\n']);
-        save(&path, format!("{}(\n    format: {FORMAT},\n{fields}\n", T::TITLE).as_bytes())
+        // Settings may hold a password, so a file of the home starts out private.
+        let text = format!("{}(\n    format: {FORMAT},\n{fields}\n", T::TITLE);
+        save_private(&path, text.as_bytes()).or_else(|_| save(&path, text.as_bytes()))
     }
 }
 
@@ -107,8 +109,13 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot save {}", path.display()))
 }
 
+/// Creates a file that only this user can read, unless there is one.
+pub fn save_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Ok(draft(&std::path::absolute(path)?, bytes)?.persist_noclobber(path).map(drop)?)
+}
+
 /// A complete file beside `path`, which only this user can read.
-pub(super) fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;

@@ -125,6 +125,14 @@ impl Library {
     }
 }
 
+/// A file that was read while half written may well be valid Lua, but it does not reach its `return`.
+fn something(result: Value) -> mlua::Result<Value> {
+    match result {
+        Value::Nil => Err(mlua::Error::runtime("this script returns nothing\nend it with `return` and its table")),
+        value => Ok(value),
+    }
+}
+
 /// Compiles text, never bytecode. Remembers the result, so that a reload compiles only what changed.
 fn compile(file: &File, source: &str) -> mlua::Result<Arc<[u8]>> {
     static COMPILED: Mutex<BTreeMap<Hash, Arc<[u8]>>> = Mutex::new(BTreeMap::new());
@@ -220,6 +228,21 @@ impl Scripts {
         })
     }
 
+    /// Runs a line that the host typed, as the mod of the current mode, and gives what it returns.
+    pub fn console(&self, code: &str) -> Result<String, String> {
+        let owner = self.state().content.logic(self.world().scene.mode).owner;
+        let load = |source: String| self.load_file(&File::new("console", "console", source.into_bytes()), owner);
+        let chunk = load(format!("return {code}")).or_else(|_| load(code.to_owned()));
+        let values: mlua::MultiValue =
+            chunk.and_then(|chunk| self.run(&chunk, owner, (), 1)).map_err(|error| error.brief())?;
+        let describe = self.lua.globals().get::<Function>("tostring").map_err(|error| error.to_string())?;
+        let words = values.into_iter().map(|value| match convert::value_from_lua(value.clone(), 0, &mut 4000) {
+            Ok(plain) if value.is_table() => serde_json::to_string(&plain).unwrap_or_default(),
+            _ => self.run::<String>(&describe, owner, value, 1).unwrap_or_default(),
+        });
+        Ok(words.collect::<Vec<_>>().join(", "))
+    }
+
     fn run_all(&self, library: &Library) -> Result<Gathered, Diagnostics> {
         let (content, mut problems) = (&library.content, Diagnostics::default());
         // Every chunk is loaded before any runs. Otherwise Luau would take a global that one sets for a constant.
@@ -299,7 +322,7 @@ impl Scripts {
                 )));
             }
             Module::Done(value, copy) => (value, copy),
-            Module::Waiting(function) => match self.enter(owner, 0, || function.call(())) {
+            Module::Waiting(function) => match self.enter(owner, 0, || function.call(())).and_then(something) {
                 Ok(value) => (value, None),
                 Err(error) => {
                     library.modules.borrow_mut()[id.index()] = Module::Waiting(function);

@@ -167,13 +167,14 @@ impl World {
         changes
     }
 
-    /// The same for a copy that is told where each entity goes, and so needs no record of changes or free slots.
-    pub fn forget_changes(&mut self) {
+    /// The same for a client's copy, which is told where each entity goes. Returns the entities that changed.
+    pub fn forget_changes(&mut self) -> impl Iterator<Item = Slot> + use<> {
         let changes = std::mem::take(&mut self.changes);
         changes.entities.iter().for_each(|(slot, _)| self.bodies[slot.index()].dirty = 0);
         if self.order.len() > self.population {
             self.order.retain(|slot| self.bodies[slot.index()].exists());
         }
+        changes.entities.into_iter().map(|(slot, _)| slot)
     }
 
     pub fn driven(&self) -> &[Slot] {

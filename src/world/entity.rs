@@ -101,7 +101,7 @@ pub struct Line {
 macro_rules! replicated {
     ($(#[$doc:meta])* $name:ident, $one:ident { $($(#[$about:meta])* $variant:ident $field:ident: $type:ty,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         pub struct $name { $($(#[$about])* pub $field: $type,)* }
 
         /// One field, with its value.

@@ -4,7 +4,7 @@ use super::{Angle, World};
 use crate::content::did_you_mean;
 
 /// What a player does on one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Input {
     /// Bit 0 is fire; the rest are the mode's actions in order.
     pub held: u16,

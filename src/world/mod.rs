@@ -156,6 +156,17 @@ impl World {
         team.map_or(player.named_color().1, |team| team.color)
     }
 
+    /// An entity's colour in effects.
+    pub fn hue(&self, slot: Slot) -> Color {
+        self.traits(slot)
+            .tint
+            .unwrap_or_else(|| slot.seat().map_or_else(|| self.shown(slot).color, |seat| self.color_of(seat)))
+    }
+
+    pub fn death_effect(&self, slot: Slot) -> Option<Id<crate::content::Effect>> {
+        slot.seat().map_or_else(|| self.shown(slot).death, |seat| self.avatar(seat).death)
+    }
+
     /// The traits that an entity of this look has unless told otherwise.
     pub fn default_traits(&self, slot: Slot, shown: u16) -> Traits {
         match slot.seat() {

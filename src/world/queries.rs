@@ -69,6 +69,11 @@ impl World {
     /// More touches than this in one tick are not reported.
     const MOST_TOUCHES: usize = 200_000;
 
+    /// Must follow any change to `bodies` from outside.
+    pub fn forget_places(&mut self) {
+        self.grid.discard();
+    }
+
     pub(super) fn overlapping(&mut self, pos: IVec2, half: IVec2) -> Vec<Slot> {
         self.grid.search(&self.bodies, self.stage.size, pos, half, |_, _| true)
     }
