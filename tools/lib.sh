@@ -14,7 +14,9 @@ BUILD_PACKAGES=(build-essential pkg-config libasound2-dev libudev-dev)
 WINDOW_PACKAGES=(libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
 TEST_PACKAGES=(xvfb xauth xdotool openbox iproute2)
 # Names and chat may be in Chinese, which the embedded fonts do not cover.
-[[ -n $(fc-list :lang=zh 2>/dev/null) ]] || WINDOW_PACKAGES+=(fonts-wqy-microhei)
+FONT_PACKAGE=fonts-wqy-microhei
+PLAY_PACKAGES=("${BUILD_PACKAGES[@]}" "${WINDOW_PACKAGES[@]}")
+[[ -n $(fc-list :lang=zh 2>/dev/null) ]] || PLAY_PACKAGES+=("$FONT_PACKAGE")
 
 say() { printf '==> %s\n' "$*" >&2; }
 
