@@ -1,9 +1,25 @@
-pub mod cli;
-pub mod client;
+//! Bicho Hunt: a small moddable multiplayer arcade game. `docs/architecture.md` is the map.
+//!
+//! A module imports only those listed above it, and `server` and `client` not each other.
+#![deny(unsafe_code)]
+
 pub mod content;
-pub mod game;
-pub mod net;
-pub mod runtime;
-pub mod script;
-pub mod server;
+
 pub mod world;
+
+pub mod script;
+
+pub mod game;
+
+pub mod net;
+
+pub mod server;
+
+pub mod client;
+
+pub mod runtime;
+
+#[cfg(feature = "window")]
+pub mod view;
+
+pub mod cli;

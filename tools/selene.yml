@@ -1,4 +1,5 @@
 # The globals that the game gives to scripts. The type check covers their use.
+base: luau
 globals:
   game: { any: true }
   vector: { any: true }

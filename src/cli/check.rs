@@ -18,7 +18,7 @@ pub struct Args {
     /// The default is the mod in the working folder, or else the stock game
     #[arg(value_name = "MOD_DIR|LEVEL")]
     target: Option<String>,
-    /// Also has bots play the level, or each level of the mod that has a goal, and fails if they cannot win
+    /// Also has bots play the level, or each level of the mod that has a goal and is not tagged "endless", and fails if they cannot win
     #[arg(long)]
     solve: bool,
 }
@@ -49,7 +49,10 @@ pub fn run(mut setting: Setting, args: Args) -> Result<bool> {
         ]
     } else {
         let owner = content.mod_named(&Shelf::name_of(&target));
-        let has_goal = |level: &Level| level.mode.and_then(|mode| content.goal_of(level, mode)).is_some();
+        let has_goal = |level: &Level| {
+            level.mode.and_then(|mode| content.goal_of(level, mode)).is_some()
+                && !level.tags.iter().any(|tag| tag == "endless" || tag == "menu")
+        };
         let own = content
             .names
             .ids::<Level>()

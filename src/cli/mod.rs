@@ -8,10 +8,14 @@ mod id;
 mod install;
 mod new;
 mod pack;
+#[cfg(feature = "window")]
+mod screenshot;
 mod serve;
 mod sim;
 mod status;
 mod test;
+#[cfg(feature = "window")]
+mod window;
 
 use std::{io::IsTerminal, process::ExitCode, time::Duration};
 
@@ -40,6 +44,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "window")]
+    Play(window::Play),
+    #[cfg(feature = "window")]
+    Host(window::Host),
+    #[cfg(feature = "window")]
+    Join(window::Join),
+    #[cfg(feature = "window")]
+    Screenshot(screenshot::Args),
     Serve(serve::Args),
     Bots(bots::Args),
     Status(status::Args),
@@ -112,7 +124,20 @@ pub fn main() -> ExitCode {
             Some(Command::Pack(args)) => pack::run(&setting, &args),
             Some(Command::Install(args)) => install::run(&setting, &args),
             Some(Command::Docs(args)) => docs::run(&args),
-            None => Ok(false),
+            #[cfg(feature = "window")]
+            Some(Command::Play(args)) => window::play(setting, args),
+            #[cfg(feature = "window")]
+            Some(Command::Host(args)) => window::host(setting, args),
+            #[cfg(feature = "window")]
+            Some(Command::Join(args)) => window::join(setting, args),
+            #[cfg(feature = "window")]
+            Some(Command::Screenshot(args)) => screenshot::run(&setting, &args),
+            #[cfg(feature = "window")]
+            None => window::menu(setting),
+            #[cfg(not(feature = "window"))]
+            None => <Cli as clap::CommandFactory>::command()
+                .error(clap::error::ErrorKind::MissingSubcommand, "this build has no window, so it needs a command")
+                .exit(),
         }
     }))
 }

@@ -39,7 +39,8 @@ pub struct Bicho {
     /// With 0 it takes no damage.
     pub health: Count<1_000_000>,
     pub health_bar: bool,
-    /// Attracts what gravity acts on, by the inverse square: the acceleration in px/s² at 100 px.
+    /// Attracts what gravity acts on, by the inverse square: the acceleration in px/s² at 100 px. The first
+    /// 32 such bichos count, and the pull follows their changes ten times a second.
     pub attraction: Num<0, 100_000>,
     /// It vanishes after this long.
     pub lifetime: Option<Seconds>,

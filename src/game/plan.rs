@@ -63,6 +63,15 @@ impl Plan {
             .map_or(Ok(()), |(_, text)| Err(text))
     }
 
+    /// How many bots its first mode gives a lone player, or as many as its first level needs.
+    pub fn usual_bots(&self, content: &Content) -> u32 {
+        let level =
+            self.start.as_ref().or(self.rotation.first()).and_then(|level| content.names.find::<Level>(level, BASE));
+        let own = level.and_then(|level| content.levels[level].mode).or(content.names.exact(Self::DEFAULT_MODE));
+        let fewest = level.map_or(0, |level| content.levels[level].players.0.0.saturating_sub(1));
+        self.mode(content).ok().flatten().or(own).map_or(0, |mode| content.catalog.modes[mode].bots.0).max(fewest)
+    }
+
     fn mode(&self, content: &Content) -> Result<Option<Id<Mode>>, String> {
         self.mode.as_ref().map(|mode| content.names.resolve(mode, BASE)).transpose()
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Match, Plan};
 use crate::{
-    content::{BASE, Content, Diagnostic, Diagnostics, Level},
+    content::{Content, Diagnostic, Diagnostics},
     world::{Outcome, units},
 };
 
@@ -36,9 +36,8 @@ pub fn attempt(
     mut go_on: impl FnMut(f32) -> bool,
 ) -> Result<Attempt, Diagnostics> {
     let refuse = |text: String| Diagnostic::about(level, text);
-    let def: &Level = &content.levels[content.names.resolve(level, BASE).map_err(refuse)?];
     let mut game = Match::new(content.clone(), seed, Default::default())?;
-    for _ in 0..(content.catalog.modes[def.mode.unwrap_or_default()].bots.0 + 1).max(def.players.0.0) {
+    for _ in 0..=Plan::repeating(level).usual_bots(content) {
         game.add_bot();
     }
     game.start(Plan::repeating(level)).map_err(refuse)?;

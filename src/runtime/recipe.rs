@@ -49,6 +49,8 @@ pub struct Recipe {
     pub overrides: Overrides,
     /// Mods beside the configuration's.
     pub mods: Vec<String>,
+    /// How many play at this machine with nobody else, so that the mode's usual bots should join them.
+    pub alone: Option<u32>,
     /// See [`Selection::unsaved`].
     pub unsaved: Option<(PathBuf, Arc<[u8]>)>,
 }
@@ -82,6 +84,9 @@ impl Recipe {
                 Plan::from_level(&loaded.content, &loaded.level(&level));
         }
         config.plan().check(&loaded.content).map_err(|text| self.blame(&text))?;
+        if let Some(people) = self.alone.filter(|_| self.overrides.bots.is_none()) {
+            config.bots = Count((config.plan().usual_bots(&loaded.content) + 1).saturating_sub(people));
+        }
         Ok((loaded.content, config))
     }
 

@@ -60,6 +60,8 @@ pub struct Body {
     pub path: Path,
     /// Something other than its own motion moves it so often that clients are sent its positions.
     pub driven: bool,
+    /// Drawing it takes more than its type.
+    pub adorned: bool,
     pub(super) streak: u8,
     pub(super) moved_at: Tick,
     pub(super) dirty: u32,

@@ -317,8 +317,11 @@ impl World {
         let straight = matches!(traits.motion, Motion::Bounce | Motion::Seek { .. } | Motion::Flee { .. });
         let free = traits.parent.is_none() && traits.pull.is_none() && traits.kick.is_none();
         let plain = slot.seat().is_none() && straight && free && self.shown(slot).walls == Walls::Bounce;
-        let half = traits.size / 2;
+        let dressed =
+            traits.sprite.is_some() || traits.tint.is_some() || traits.aura.is_some() || traits.label.is_some();
+        let (adorned, half) = (dressed || traits.line.is_some() || traits.parent.is_some(), traits.size / 2);
         let body = &mut self.bodies[slot.index()];
+        body.adorned = adorned || self.entities[slot.index()].shown != body.kind.0;
         body.path = if plain && self.stage.is_bare() { Path::Plain } else { Path::General };
         if std::mem::replace(&mut body.half, half) != half {
             self.grid.loosen(slot);

@@ -193,7 +193,7 @@ impl World {
             }
         }
         if matches!(def.controls, Controls::Walk | Controls::Roam) && stick != DVec2::ZERO {
-            pilot.aim = Angle::of(stick);
+            pilot.aim = Angle::of_stick(pilot.stick);
         }
         let vel = reel(traits, body.pos, tick).unwrap_or(units::round(vel));
         if def.controls.walks() {

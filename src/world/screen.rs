@@ -176,6 +176,11 @@ impl Screens {
         items
     }
 
+    /// Everyone's items alone.
+    pub fn common_hud(&self) -> Vec<(&str, &HudItem)> {
+        self.0.get(&None).into_iter().flat_map(|screen| &screen.hud).map(|(key, item)| (key.as_str(), item)).collect()
+    }
+
     pub fn menu(&self, seat: Seat) -> Option<&Menu> {
         self.0.get(&Some(seat))?.menu.as_ref()
     }

@@ -110,6 +110,15 @@ impl Angle {
         Self::from_degrees(libm::atan2(direction.y, direction.x).to_degrees())
     }
 
+    /// Keys can only give an eighth of a turn, which needs no arc tangent.
+    pub fn of_stick([x, y]: [i8; 2]) -> Self {
+        if x == 0 || y == 0 || x.unsigned_abs() == y.unsigned_abs() {
+            Self([5, 6, 7, 4, 0, 0, 3, 2, 1][(y.signum() * 3 + x.signum() + 4) as usize] << 13)
+        } else {
+            Self::of(DVec2::new(x.into(), y.into()))
+        }
+    }
+
     pub fn degrees(self) -> f64 {
         f64::from(self.0) / Self::TURN * 360.0
     }

@@ -1,0 +1,121 @@
+//! `bicho` itself, and the commands that open its window straight into a game: `play`, `host` and `join`.
+
+use anyhow::{Result, bail};
+
+use super::{BadLink, Setting};
+use crate::{
+    runtime::{self, Hosting, Overrides, Recipe},
+    server::Config,
+    view::{Arcade, Audio, Devices, Kit, Launch, shell},
+};
+
+#[derive(clap::Args, Default)]
+struct Player {
+    /// In place of the name in your settings
+    #[arg(long)]
+    name: Option<String>,
+}
+
+/// Plays alone, opening no socket
+#[derive(clap::Args)]
+pub struct Play {
+    /// An id such as base:coop_03, or a path ending in .ron [default: where you are in the campaign]
+    level: Option<String>,
+    /// In place of the level's own
+    #[arg(long, value_name = "ID")]
+    mode: Option<String>,
+    /// [default: the mode's usual number]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..256))]
+    bots: Option<u32>,
+    /// Does not reload files when they change
+    #[arg(long)]
+    no_watch: bool,
+    #[command(flatten)]
+    player: Player,
+    #[command(flatten)]
+    link: BadLink,
+}
+
+/// Hosts a game, and opens its lobby
+#[derive(clap::Args)]
+pub struct Host {
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    player: Player,
+}
+
+/// Joins a game
+#[derive(clap::Args)]
+pub struct Join {
+    /// A host name, IPv4 or IPv6 address, with or without a port
+    address: String,
+    /// The window asks for it if it is needed
+    #[arg(long, default_value = "")]
+    password: String,
+    #[command(flatten)]
+    player: Player,
+    #[command(flatten)]
+    link: BadLink,
+}
+
+fn open(
+    setting: Setting,
+    player: Player,
+    link: Option<&BadLink>,
+    launch: impl FnOnce(&Kit) -> Option<Launch>,
+) -> Result<bool> {
+    let kit = Kit::new(setting.shelf, Audio::open(), Devices::open())?;
+    let (launch, mut arcade) = (launch(&kit), Arcade::new(kit, setting.mods));
+    (arcade.name, arcade.conditions) = (player.name, link.map(BadLink::conditions).unwrap_or_default());
+    let arcade = shell::run("Bicho Hunt", [1024, 768], || {
+        launch.map_or(Ok(()), |launch| arcade.launch(launch)).map(|()| arcade)
+    })?;
+    match &arcade.failure {
+        Some(failure) => bail!(crate::net::text::printable(failure)),
+        None => Ok(true),
+    }
+}
+
+pub fn menu(setting: Setting) -> Result<bool> {
+    open(setting, Player::default(), None, |_| None)
+}
+
+pub fn play(setting: Setting, Play { level, mode, bots, no_watch, player, link }: Play) -> Result<bool> {
+    open(setting, player, Some(&link), |kit| {
+        let names = &kit.stock.names;
+        let levels = kit
+            .stock
+            .catalog
+            .campaigns
+            .all
+            .iter()
+            .take(1)
+            .flat_map(|campaign| &campaign.levels)
+            .map(|level| names.name(*level));
+        let reached =
+            levels.enumerate().filter(|(index, level)| *index == 0 || kit.progress.reached.contains(*level)).last();
+        let config = Config {
+            start: level.or(reached.filter(|_| mode.is_none()).map(|(_, level)| level.to_owned())),
+            ..Config::default()
+        };
+        let recipe = Recipe {
+            config,
+            overrides: Overrides { mode, bots, no_watch, max_players: Some(256), ..Overrides::default() },
+            alone: Some(1),
+            ..Recipe::default()
+        };
+        Some(Launch::Host(Box::new(Hosting { recipe, ..Hosting::default() }), false))
+    })
+}
+
+pub fn host(setting: Setting, Host { overrides, player }: Host) -> Result<bool> {
+    let hosting =
+        Hosting { recipe: Recipe { overrides, ..Recipe::default() }, listens: true, lobby: true, ..Hosting::default() };
+    open(setting, player, None, |_| Some(Launch::Host(Box::new(hosting), false)))
+}
+
+pub fn join(setting: Setting, Join { address, password, player, link }: Join) -> Result<bool> {
+    runtime::resolve(&address)?;
+    open(setting, player, Some(&link), |_| Some(Launch::Join(address, password)))
+}

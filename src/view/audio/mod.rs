@@ -1,0 +1,185 @@
+//! Sound: which clip an event plays, and the device that plays it. With no device, the game is silent.
+
+mod mixer;
+mod synth;
+
+use std::{
+    collections::BTreeMap,
+    num::NonZero,
+    sync::{Arc, Mutex, OnceLock, Weak, mpsc},
+};
+
+pub use mixer::Mixer;
+use synth::Clip;
+pub use synth::RATE;
+
+use super::draw::Theatre;
+use crate::{
+    client::{Bundle, Event},
+    content::{BASE, Hash, Id, Sound, View},
+    runtime::lock,
+    world::{Outcome, Seat, Winner, World},
+};
+
+type Job = Box<dyn FnOnce() + Send>;
+
+pub struct Audio {
+    pub mixer: Arc<Mutex<Mixer>>,
+    bundle: Arc<Bundle>,
+    /// By the hash of the recording or the recipe. Each is filled once it has been rendered.
+    clips: BTreeMap<Hash, Arc<OnceLock<Clip>>>,
+    /// By sound of `bundle`.
+    hashes: Vec<Hash>,
+    /// Renders clips in the background, if there is a device. Without it they are rendered on the spot.
+    worker: Option<mpsc::Sender<Job>>,
+}
+
+impl Audio {
+    /// Mixes for whoever fills buffers from [`Self::mixer`].
+    pub fn offline() -> Self {
+        Self { mixer: Arc::default(), bundle: Arc::default(), clips: BTreeMap::new(), hashes: Vec::new(), worker: None }
+    }
+
+    /// Plays on the default device, which is opened in the background.
+    pub fn open() -> Self {
+        let ((worker, jobs), audio) = (mpsc::channel::<Job>(), Self::offline());
+        let output = Output { mixer: Arc::downgrade(&audio.mixer), block: [[0.0; 2]; Output::BLOCK], at: 0 };
+        std::thread::spawn(move || match rodio::DeviceSinkBuilder::open_default_sink() {
+            Ok(mut sink) => {
+                sink.log_on_drop(false);
+                sink.mixer().add(output);
+                jobs.into_iter().for_each(|job| job());
+            }
+            Err(error) => tracing::warn!("there is no sound: {error}"),
+        });
+        Self { worker: Some(worker), ..audio }
+    }
+
+    /// Makes sounds mean this bundle's, and gets its short ones ready.
+    pub fn show(&mut self, bundle: &Arc<Bundle>) {
+        if self.bundle.hash == bundle.hash {
+            return;
+        }
+        let sounds = || bundle.catalog.sounds.all.iter().zip(&bundle.catalog.recordings);
+        self.hashes = sounds()
+            .map(|(recipe, recording)| {
+                recording.map_or_else(|| Hash::of(&postcard::to_stdvec(recipe).unwrap_or_default()), |asset| asset.hash)
+            })
+            .collect();
+        self.clips.retain(|hash, _| self.hashes.contains(hash));
+        self.bundle = bundle.clone();
+        let short = (0..).zip(sounds()).filter(|(_, (recipe, recording))| {
+            recording.map_or(recipe.length().is_ok_and(|seconds| seconds < 4.0), |asset| asset.len < 200_000)
+        });
+        short.take(if self.worker.is_some() { 300 } else { 0 }).for_each(|(index, _)| _ = self.clip(Id::new(index)));
+    }
+
+    /// A sound's samples, if they are ready.
+    fn clip(&mut self, sound: Id<Sound>) -> Option<Clip> {
+        const MOST_SAMPLES: usize = 1200 * RATE as usize;
+        let hash = *self.hashes.get(sound.index())?;
+        if !self.clips.contains_key(&hash) {
+            if self.clips.values().filter_map(|clip| clip.get()).map(|clip| clip.len()).sum::<usize>() > MOST_SAMPLES {
+                self.clips.clear();
+            }
+            let (slot, bundle) = (Arc::downgrade(self.clips.entry(hash).or_default()), self.bundle.clone());
+            let job = move || {
+                let Some(slot) = slot.upgrade() else { return };
+                let recorded = bundle.blobs.get(&hash).map(|bytes| {
+                    synth::decode(bytes.clone()).inspect_err(|error| tracing::warn!("a sound is left out: {error}"))
+                });
+                _ = slot.set(
+                    recorded.map_or_else(|| synth::render(&bundle.catalog.sounds[sound]), Result::unwrap_or_default),
+                );
+            };
+            match &self.worker {
+                Some(worker) => _ = worker.send(Box::new(job)),
+                None => job(),
+            }
+        }
+        self.clips.get(&hash)?.get().cloned()
+    }
+
+    fn play(&mut self, sound: Option<Id<Sound>>, (volume, pan): (f32, f32)) {
+        if let Some(clip) = sound.and_then(|sound| self.clip(sound)) {
+            lock(&self.mixer).play(clip, volume, pan);
+        }
+    }
+
+    /// One of the stock game's sounds, by its stem.
+    pub fn stock(&self, name: &str) -> Option<Id<Sound>> {
+        self.bundle.catalog.names.find(name, BASE)
+    }
+
+    pub fn click(&mut self) {
+        self.play(self.stock("click"), (1.0, 0.0));
+    }
+
+    pub fn music(&mut self, sound: Option<Id<Sound>>) {
+        let clip = sound.and_then(|sound| self.clip(sound));
+        lock(&self.mixer).set_music(clip);
+    }
+
+    /// Sounds an event as the player in the seat `own` hears it.
+    pub fn take(&mut self, event: &Event, world: &World, theatre: &Theatre, own: Option<Seat>) {
+        let facing = own.filter(|_| world.scene.view == View::FirstPerson).map(|seat| world.pilots[seat.index()].aim);
+        let (sound, pos) = match *event {
+            Event::Effect { effect, pos, .. } => (world.catalog.effects[effect].sound, Some(pos)),
+            Event::Sound(sound, pos) => (Some(sound), pos),
+            Event::Ended(outcome) => {
+                let won = match outcome {
+                    Outcome::Won(Winner::Player(seat)) => own == Some(seat),
+                    Outcome::Won(Winner::Team(team)) => {
+                        own.is_some_and(|own| world.players[own.index()].team == Some(team))
+                    }
+                    other => other == Outcome::Won(Winner::Everyone),
+                };
+                (self.stock(if won { "win" } else { "lose" }), None)
+            }
+            _ => return,
+        };
+        self.play(sound, pos.map_or((1.0, 0.0), |pos| theatre.hearing(pos, facing)));
+    }
+}
+
+/// The mixer, as a device reads it.
+struct Output {
+    mixer: Weak<Mutex<Mixer>>,
+    block: [[f32; 2]; Self::BLOCK],
+    at: usize,
+}
+
+impl Output {
+    const BLOCK: usize = 256;
+}
+
+impl Iterator for Output {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        if self.at == 0 {
+            lock(&*self.mixer.upgrade()?).fill(&mut self.block);
+        }
+        let sample = self.block[self.at / 2][self.at % 2];
+        self.at = (self.at + 1) % (2 * Self::BLOCK);
+        Some(sample)
+    }
+}
+
+impl rodio::Source for Output {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> rodio::ChannelCount {
+        const { NonZero::new(2).unwrap() }
+    }
+
+    fn sample_rate(&self) -> rodio::SampleRate {
+        const { NonZero::new(RATE).unwrap() }
+    }
+
+    fn total_duration(&self) -> Option<std::time::Duration> {
+        None
+    }
+}

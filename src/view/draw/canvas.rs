@@ -1,0 +1,277 @@
+//! One frame's quads, before they reach the GPU.
+
+use std::{ops::Range, sync::Arc};
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec3};
+
+use super::Atlas;
+use crate::{content::Color, world::Angle};
+
+/// sRGB with alpha multiplied in. With an alpha of 0 it adds light.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Tint(pub [u8; 4]);
+
+impl From<Color> for Tint {
+    fn from(Color([r, g, b, a]): Color) -> Self {
+        Self([r, g, b, 255]).faded(f32::from(a) / 255.0)
+    }
+}
+
+impl Tint {
+    pub const WHITE: Self = Self([255; 4]);
+
+    pub fn faded(self, share: f32) -> Self {
+        Self(self.0.map(|channel| (f32::from(channel) * share) as u8))
+    }
+
+    pub fn glowing(self) -> Self {
+        Self([self.0[0], self.0[1], self.0[2], 0])
+    }
+
+    pub fn darkened(self, share: f32) -> Self {
+        let [r, g, b, _] = self.faded(share).0;
+        Self([r, g, b, self.0[3]])
+    }
+}
+
+impl From<Tint> for egui::Color32 {
+    fn from(Tint([r, g, b, a]): Tint) -> Self {
+        Self::from_rgba_premultiplied(r, g, b, a)
+    }
+}
+
+/// What fills a quad.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    /// Part of the atlas: left, top, right and bottom, in 65,535ths.
+    Sprite([u16; 4]),
+    Box,
+    Disc,
+    Glow,
+    /// From this share of the radius outward, and this share of a turn clockwise from the right.
+    Ring {
+        inner: f32,
+        turn: f32,
+    },
+    /// Brightest along its middle.
+    Beam,
+    /// To this colour at the bottom.
+    Fade(Tint),
+    /// The opening's sea, at this many seconds.
+    Water(f32),
+    Vignette,
+}
+
+impl Shape {
+    /// Its number and its four parameters, as the shader takes them.
+    #[inline]
+    fn encode(self) -> (u16, [u16; 4]) {
+        let share = |value: f32| (value * 65_535.0) as u16;
+        match self {
+            Self::Sprite(cell) => (0, cell),
+            Self::Box => (1, [0; 4]),
+            Self::Disc => (2, [0; 4]),
+            Self::Glow => (3, [0; 4]),
+            Self::Ring { inner, turn } => (4, [share(inner), share(turn), 0, 0]),
+            Self::Beam => (5, [0; 4]),
+            Self::Fade(Tint(color)) => (6, color.map(|channel| u16::from(channel) * 257)),
+            Self::Water(seconds) => (7, [share(seconds / 64.0), 0, 0, 0]),
+            Self::Vignette => (8, [0; 4]),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Quad {
+    pub pos: Vec2,
+    /// A negative width mirrors it.
+    pub half: Vec2,
+    cell: [u16; 4],
+    tint: Tint,
+    angle: u16,
+    shape: u16,
+}
+
+impl Quad {
+    #[inline]
+    pub fn new(shape: Shape, pos: Vec2, half: Vec2, tint: Tint) -> Self {
+        let (shape, cell) = shape.encode();
+        Self { pos, half, cell, tint, angle: 0, shape }
+    }
+
+    #[inline]
+    pub fn turned(self, angle: Angle) -> Self {
+        Self { angle: angle.0, ..self }
+    }
+
+    pub(super) fn faded(self, share: f32) -> Self {
+        Self { tint: self.tint.faded(share), ..self }
+    }
+
+    pub(super) fn tint(&self) -> Tint {
+        self.tint
+    }
+
+    /// The same in first person, with its width and height along these directions.
+    pub(super) fn as_panel(&self, centre: Vec3, right: Vec3, down: Vec3) -> Panel {
+        Panel {
+            centre,
+            right: right * self.half.x,
+            down: down * self.half.y,
+            cell: self.cell,
+            tint: self.tint,
+            shape: self.shape.into(),
+        }
+    }
+
+    pub fn line(shape: Shape, from: Vec2, to: Vec2, width: f32, tint: Tint) -> Self {
+        Self::new(shape, (from + to) / 2.0, Vec2::new(from.distance(to), width) / 2.0, tint)
+            .turned(Angle::of((to - from).as_dvec2()))
+    }
+}
+
+/// A quad in the first-person view, where z points up.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Panel {
+    pub centre: Vec3,
+    right: Vec3,
+    down: Vec3,
+    cell: [u16; 4],
+    tint: Tint,
+    shape: u32,
+}
+
+impl Panel {
+    pub fn new(shape: Shape, centre: Vec3, right: Vec3, down: Vec3, tint: Tint) -> Self {
+        let (shape, cell) = shape.encode();
+        Self { centre, right, down, cell, tint, shape: shape.into() }
+    }
+}
+
+/// Shows part of an arena in part of the window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// In the UI's points.
+    pub area: egui::Rect,
+    /// The place at the area's middle.
+    pub centre: Vec2,
+    /// Points to a px of the arena.
+    pub zoom: f32,
+}
+
+impl Camera {
+    /// Shows all of an arena, as large as it fits in `within`.
+    pub fn fitting(size: Vec2, within: egui::Rect) -> Self {
+        let zoom = (within.width() / size.x).min(within.height() / size.y);
+        Self {
+            area: egui::Rect::from_center_size(within.center(), egui::vec2(size.x, size.y) * zoom),
+            centre: size / 2.0,
+            zoom,
+        }
+    }
+
+    /// Half of the width and height that it shows.
+    pub fn reach(&self) -> Vec2 {
+        Vec2::new(self.area.width(), self.area.height()) / (2.0 * self.zoom)
+    }
+
+    pub fn to_screen(&self, pos: Vec2) -> egui::Pos2 {
+        let offset = (pos - self.centre) * self.zoom;
+        self.area.center() + egui::vec2(offset.x, offset.y)
+    }
+
+    pub fn to_arena(&self, point: egui::Pos2) -> Vec2 {
+        let offset = point - self.area.center();
+        self.centre + Vec2::new(offset.x, offset.y) / self.zoom
+    }
+
+    pub(super) fn matrix(&self) -> Mat4 {
+        let (low, high) = (self.centre - self.reach(), self.centre + self.reach());
+        Mat4::orthographic_rh(low.x, high.x, high.y, low.y, -1.0, 1.0)
+    }
+}
+
+/// Quads in the order of drawing: the ground, the ten layers of entities, and what lies over them.
+#[derive(Debug, Default)]
+pub struct Layers(pub [Vec<Quad>; 12]);
+
+impl Layers {
+    pub fn ground(&mut self) -> &mut Vec<Quad> {
+        &mut self.0[0]
+    }
+
+    #[inline]
+    pub fn entities(&mut self, layer: u32) -> &mut Vec<Quad> {
+        &mut self.0[1 + layer.min(9) as usize]
+    }
+
+    pub fn air(&mut self) -> &mut Vec<Quad> {
+        &mut self.0[11]
+    }
+}
+
+/// A first-person view.
+pub(super) struct Room {
+    pub area: egui::Rect,
+    pub matrix: Mat4,
+    pub eye: Vec3,
+    pub fog: (Color, f32),
+    /// The whole level, which is uploaded only when it changes, and the parts of it that are in view.
+    pub mesh: Arc<[Panel]>,
+    pub visible: Vec<Range<u32>>,
+    /// Far to near.
+    pub billboards: Vec<Panel>,
+}
+
+pub(super) enum Pass {
+    Flat(Camera, Box<Layers>),
+    Solid(Box<Room>),
+}
+
+/// What a frame draws under the UI.
+#[derive(Default)]
+pub struct Canvas {
+    pub atlas: Atlas,
+    pub(super) passes: Vec<Pass>,
+    /// The last frame's, kept for their memory.
+    spare: Vec<Box<Layers>>,
+}
+
+impl Canvas {
+    /// Forgets the last frame.
+    pub fn clear(&mut self) {
+        self.spare.extend(
+            self.passes
+                .drain(..)
+                .rev()
+                .filter_map(|pass| if let Pass::Flat(_, layers) = pass { Some(layers) } else { None }),
+        );
+    }
+
+    /// Adds a flat view, and has `draw` fill it.
+    pub fn flat(&mut self, camera: Camera, draw: impl FnOnce(&mut Layers, &Atlas)) {
+        let mut layers = self.spare.pop().unwrap_or_default();
+        layers.0.iter_mut().for_each(Vec::clear);
+        draw(&mut layers, &self.atlas);
+        self.passes.push(Pass::Flat(camera, layers));
+    }
+
+    /// Fills an area of the window with one shape.
+    pub fn cover(&mut self, area: egui::Rect, shape: Shape, tint: Tint) {
+        let camera = Camera { area, centre: Vec2::ZERO, zoom: 1.0 };
+        self.flat(camera, |layers, _| layers.air().push(Quad::new(shape, Vec2::ZERO, camera.reach(), tint)));
+    }
+
+    /// How many quads the frame draws.
+    pub fn quads(&self) -> usize {
+        let count = |pass: &Pass| match pass {
+            Pass::Flat(_, layers) => layers.0.iter().map(Vec::len).sum(),
+            Pass::Solid(room) => room.visible.iter().map(Range::len).sum::<usize>() + room.billboards.len(),
+        };
+        self.passes.iter().map(count).sum()
+    }
+}

@@ -1,0 +1,297 @@
+//! What lies over the arena: scripts' items, lives and score, the level's opening words, and the end of a round.
+
+use egui::{Align, Align2, Color32, Context, Id, Layout, Rect, RichText, Ui, vec2};
+
+use crate::{
+    client::Sight,
+    view::{
+        draw::{Atlas, Tint},
+        lang::{self, t, tf},
+        theme::{self, CYAN, FAINT, GOLD, RED, TEXT},
+    },
+    world::{Anchor, HudItem, Outcome, Seat, TextSize, Winner, World, units::TICKS_PER_SECOND},
+};
+
+/// Lays a few widgets over the match, at a corner or a side of an area. They take no input.
+pub fn overlay(
+    egui: &Context,
+    id: impl std::hash::Hash + std::fmt::Debug,
+    area: Rect,
+    align: Align2,
+    offset: egui::Vec2,
+    body: impl FnOnce(&mut Ui),
+) {
+    let place =
+        egui::Area::new(Id::new(id)).order(egui::Order::Middle).interactable(false).fade_in(false).constrain(false);
+    place.pivot(align).fixed_pos(align.pos_in_rect(&area.shrink(12.0)) + offset).show(egui, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size) = (vec2(6.0, 4.0), vec2(0.0, 0.0));
+        body(ui);
+    });
+}
+
+/// Minutes and seconds.
+pub fn clock(seconds: u32) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// One line of a stack: icons, then text, then a bar.
+#[derive(Default)]
+struct Line {
+    icons: Vec<egui::Image<'static>>,
+    text: String,
+    size: f32,
+    color: Color32,
+    bar: Option<f32>,
+    boxed: bool,
+}
+
+impl Line {
+    fn plain(text: String, size: f32, color: Color32) -> Self {
+        Self { text, size, color, ..Self::default() }
+    }
+
+    fn of(item: &HudItem, sight: &Sight, atlas: &Atlas) -> Self {
+        let size = [(TextSize::Small, 15.0), (TextSize::Large, 38.0)]
+            .into_iter()
+            .find(|(size, _)| *size == item.size)
+            .map_or(21.0, |(_, size)| size);
+        let left = item.countdown.map(|until| until.saturating_sub(sight.world.age()).div_ceil(TICKS_PER_SECOND));
+        let words = item
+            .text
+            .iter()
+            .map(|text| lang::text(text, &sight.world.catalog))
+            .chain(left.map(|left| if left < 60 { left.to_string() } else { clock(left) }));
+        let icons = item.icon.map_or(0, |_| item.count.unwrap_or(1).min(20));
+        Self {
+            icons: vec![atlas.image(item.icon, size + 5.0); icons.into()],
+            text: words.collect::<Vec<_>>().join(" "),
+            size,
+            color: item.color.map_or(TEXT, |color| Tint::from(color).into()),
+            bar: item.bar,
+            boxed: item.boxed,
+        }
+    }
+
+    /// Paints it at the top, or the foot, of `room`, and takes its height from that.
+    fn paint(&self, ui: &Ui, room: &mut Rect, align: Align2) {
+        let (painter, pad) = (ui.painter(), if self.boxed { vec2(18.0, 8.0) } else { vec2(0.0, 1.0) });
+        let mut job = egui::text::LayoutJob::simple(
+            self.text.clone(),
+            egui::FontId::proportional(self.size),
+            Color32::PLACEHOLDER,
+            (room.width() * 0.7).min(720.0),
+        );
+        job.halign = align.x();
+        let (words, step) = (painter.layout_job(job), self.size + 5.0);
+        let icons = self.icons.len() as f32 * step + if self.icons.is_empty() { 0.0 } else { 5.0 };
+        let line =
+            vec2(icons + words.size().x, if self.text.is_empty() { 0.0 } else { words.size().y }.max(icons.min(step)));
+        let bar = self.bar.map_or(egui::Vec2::ZERO, |_| vec2(190.0, 14.0));
+        let size = vec2(line.x.max(bar.x), line.y + bar.y) + 2.0 * pad;
+        if size.y <= 2.0 * pad.y {
+            return;
+        }
+        let upward = align.y() == Align::Max;
+        let rect =
+            Align2([align.x(), if upward { Align::Max } else { Align::Min }]).align_size_within_rect(size, *room);
+        if upward {
+            room.max.y -= size.y + 4.0
+        } else {
+            room.min.y += size.y + 4.0
+        }
+        if self.boxed {
+            painter.add(theme::plate().inner_margin(0).paint(rect));
+        }
+        let row = Align2([align.x(), Align::Min]).align_size_within_rect(line, rect.shrink2(pad));
+        for (index, icon) in self.icons.iter().enumerate() {
+            let size = icon.size().unwrap_or_default();
+            icon.paint_at(ui, Rect::from_center_size(row.left_center() + vec2((index as f32 + 0.5) * step, 0.0), size));
+        }
+        let origin = row.left_center() + vec2(icons, -words.size().y / 2.0) - words.rect.min.to_vec2();
+        painter.galley(origin + vec2(1.5, 1.5), words.clone(), Color32::from_black_alpha(self.color.a()));
+        painter.galley(origin, words, self.color);
+        if let Some(share) = self.bar {
+            let track = Align2([align.x(), Align::Max]).align_size_within_rect(vec2(bar.x, 10.0), rect.shrink2(pad));
+            painter.rect(
+                track,
+                5,
+                Color32::from_black_alpha(170),
+                (1.0, self.color.gamma_multiply(0.6)),
+                egui::StrokeKind::Outside,
+            );
+            painter.rect_filled(
+                track.with_max_x(track.left() + track.width() * if share > 0.0 { share.min(1.0) } else { 0.0 }),
+                5,
+                self.color,
+            );
+        }
+    }
+}
+
+/// Shows the HUD of these players, who share an area.
+pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &Atlas) -> Margins {
+    let (world, mut lines) = (sight.world, Vec::<(Anchor, Line)>::new());
+    let mode = &world.catalog.modes[world.scene.mode];
+    for seat in seats {
+        let (player, traits) = (&world.players[seat.index()], world.traits(seat.slot()));
+        let mut own = Vec::from_iter(
+            (seats.len() > 1).then(|| Line::plain(player.name.clone(), 16.0, Tint::from(world.color_of(*seat)).into())),
+        );
+        if mode.shows_lives && player.playing {
+            let (hearts, count) = if player.lives > 8 {
+                (1, format!("× {}", player.lives))
+            } else {
+                (player.lives.max(0) as usize, String::new())
+            };
+            own.push(Line {
+                icons: vec![atlas.image(atlas.stock("heart"), 28.0); hearts],
+                ..Line::plain(count, 23.0, TEXT)
+            });
+        }
+        own.extend(
+            (mode.shows_score && player.playing)
+                .then(|| Line::plain(tf("Score {1}", &[&player.score.to_string()]), 21.0, GOLD)),
+        );
+        if world.scene.view == crate::content::View::FirstPerson
+            && world.exists(seat.slot())
+            && world.avatar(*seat).health_bar
+        {
+            let bar = Some(traits.health as f32 / traits.max_health.max(1) as f32);
+            own.push(Line {
+                bar,
+                icons: vec![atlas.image(atlas.stock("heart"), 26.0)],
+                ..Line::plain(traits.health.to_string(), 21.0, RED)
+            });
+        }
+        lines.extend(own.into_iter().map(|line| (Anchor::TopLeft, line)));
+    }
+    let mut items: Vec<(&str, &HudItem)> = if seats.is_empty() {
+        world.screens.common_hud()
+    } else {
+        seats.iter().flat_map(|seat| world.screens.hud(*seat)).collect()
+    };
+    items.sort_by_key(|(key, _)| *key);
+    items.dedup();
+    let ended = world.outcome != Outcome::Running;
+    lines.extend(
+        items
+            .into_iter()
+            .filter(|(_, item)| !ended || item.at != Anchor::Center)
+            .map(|(_, item)| (item.at, Line::of(item, sight, atlas))),
+    );
+
+    let (shown_for, hint) =
+        (3.5 + world.scene.hint.len() as f32 / 28.0, lang::phrase(&world.scene.hint, &world.catalog));
+    let left = ((shown_for - sight.seconds()) * 2.0).min(1.0);
+    if left > 0.0 && !ended {
+        lines.push((
+            Anchor::Top,
+            Line::plain(lang::phrase(&world.scene.title, &world.catalog), 36.0, CYAN.gamma_multiply(left)),
+        ));
+        lines.push((Anchor::Top, Line::plain(hint, 20.0, TEXT.gamma_multiply(left))));
+    }
+    let ui = Ui::new(egui.clone(), Id::new(("hud", seats)), egui::UiBuilder::new().max_rect(area));
+    let stack = |at: Anchor, align: Align2| {
+        let mut room = area.shrink(12.0);
+        room.min.y = if at == Anchor::Center { area.top() + area.height() * 0.32 } else { room.min.y };
+        let own = lines.iter().filter(|(anchor, _)| *anchor == at).map(|(_, line)| line);
+        // The foot's items are laid from the bottom up.
+        let ordered: Vec<&Line> = if align.y() == Align::Max { own.rev().collect() } else { own.collect() };
+        ordered.into_iter().for_each(|line| line.paint(&ui, &mut room, align));
+        area.height() - 24.0 - room.height()
+    };
+    for (at, align) in [
+        (Anchor::TopLeft, Align2::LEFT_TOP),
+        (Anchor::Top, Align2::CENTER_TOP),
+        (Anchor::Center, Align2::CENTER_TOP),
+        (Anchor::Bottom, Align2::CENTER_BOTTOM),
+    ] {
+        stack(at, align);
+    }
+    Margins {
+        top_right: stack(Anchor::TopRight, Align2::RIGHT_TOP),
+        bottom_left: stack(Anchor::BottomLeft, Align2::LEFT_BOTTOM),
+        bottom_right: stack(Anchor::BottomRight, Align2::RIGHT_BOTTOM),
+    }
+}
+
+/// The heights that the HUD takes in three corners.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Margins {
+    pub top_right: f32,
+    pub bottom_left: f32,
+    pub bottom_right: f32,
+}
+
+/// The outcome, if there is one, over the players by score. `own` are marked.
+pub fn board(egui: &Context, area: Rect, world: &World, own: &[Seat]) {
+    const MOST_ROWS: usize = 16;
+    let mode = &world.catalog.modes[world.scene.mode];
+    let mut seats = world.seats.clone();
+    seats.sort_by_key(|seat| {
+        let player = &world.players[seat.index()];
+        (!player.playing, player.team, -i64::from(player.score), -i64::from(player.lives))
+    });
+    let (title, color) = match world.outcome {
+        Outcome::Running => (lang::phrase(&world.scene.title, &world.catalog), CYAN),
+        Outcome::Won(Winner::Everyone) => (t("Level cleared!"), GOLD),
+        Outcome::Won(Winner::Player(seat)) => {
+            (tf("{1} wins!", &[&world.players[seat.index()].name]), Tint::from(world.color_of(seat)).into())
+        }
+        Outcome::Won(Winner::Team(team)) => match mode.teams.get(usize::from(team)) {
+            Some(team) => {
+                (tf("Team {1} wins!", &[&lang::phrase(&team.name, &world.catalog)]), Tint::from(team.color).into())
+            }
+            None => (String::new(), GOLD),
+        },
+        Outcome::Lost => (t("Game over"), RED),
+        Outcome::Draw => (t("Draw"), TEXT),
+    };
+    overlay(egui, "board", area, Align2::CENTER_CENTER, egui::Vec2::ZERO, |ui| {
+        theme::pane().show(ui, |ui| {
+            ui.set_width(470.0);
+            ui.vertical_centered(|ui| ui.add(egui::Label::new(RichText::new(title).size(38.0).color(color)).wrap()));
+            ui.add_space(8.0);
+            let row = |ui: &mut Ui, name: RichText, cells: [Option<String>; 3], color: Color32| {
+                ui.horizontal(|ui| {
+                    ui.label(name);
+                    ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+                        cells.into_iter().rev().flatten().for_each(|cell| {
+                            _ = ui.add_sized([66.0, 22.0], egui::Label::new(RichText::new(cell).color(color)))
+                        });
+                    });
+                });
+            };
+            row(
+                ui,
+                RichText::new(t("Player")).color(FAINT),
+                [mode.shows_score.then(|| t("Score")), mode.shows_lives.then(|| t("Lives")), Some(t("Ping"))],
+                FAINT,
+            );
+            for (_, seat) in seats.iter().enumerate().filter(|(rank, seat)| *rank < MOST_ROWS || own.contains(seat)) {
+                let player = &world.players[seat.index()];
+                let name = if player.playing {
+                    theme::colored(&player.name, world.color_of(*seat))
+                } else {
+                    RichText::new(tf("{1} (watching)", &[&player.name])).color(FAINT)
+                };
+                let ping = if player.bot { t("bot") } else { player.ping.to_string() };
+                let cells = [
+                    mode.shows_score.then(|| player.score.to_string()),
+                    mode.shows_lives.then(|| player.lives.to_string()),
+                    Some(ping),
+                ];
+                row(
+                    ui,
+                    if own.contains(seat) { name.underline() } else { name },
+                    cells,
+                    if own.contains(seat) { GOLD } else { TEXT },
+                );
+            }
+            if seats.len() > MOST_ROWS {
+                theme::note(ui, &tf("{1} players in all", &[&seats.len().to_string()]));
+            }
+        });
+    });
+}

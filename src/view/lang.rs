@@ -1,0 +1,48 @@
+//! Each text in the player's language. A text's English is its key in `content/text/LANGUAGE.ron`.
+
+use std::{cell::RefCell, collections::BTreeMap};
+
+use crate::{content::Catalog, net::text::printable, world::Text};
+
+thread_local! {
+    /// The chosen language, and the installed translations into it.
+    static CURRENT: RefCell<(String, BTreeMap<String, String>)> = RefCell::default();
+}
+
+/// Chooses a language, with the translations of what is installed here.
+pub fn choose(language: &str, installed: &Catalog) {
+    CURRENT.set((language.to_owned(), installed.translations.get(language).cloned().unwrap_or_default()));
+}
+
+/// Each language's code and its own name, which is its translation of "English".
+pub fn available(installed: &Catalog) -> Vec<(String, String)> {
+    let others = installed
+        .translations
+        .iter()
+        .filter(|(code, _)| *code != "en")
+        .map(|(code, texts)| (code.clone(), texts.get("English").unwrap_or(code).clone()));
+    [("en".to_owned(), "English".to_owned())].into_iter().chain(others).collect()
+}
+
+/// One of the game's own texts.
+pub fn t(english: &str) -> String {
+    tf(english, &[])
+}
+
+/// The same, with arguments for `{1}`, `{2}` and so on.
+pub fn tf(template: &str, args: &[&str]) -> String {
+    own(&Text::new(template, args))
+}
+
+pub fn own(text: &Text) -> String {
+    CURRENT.with_borrow(|(_, texts)| printable(&text.render(Some(texts))))
+}
+
+/// A text from a server, by its own translations.
+pub fn text(text: &Text, catalog: &Catalog) -> String {
+    CURRENT.with_borrow(|(language, _)| printable(&text.render(catalog.translations.get(language))))
+}
+
+pub fn phrase(english: &str, catalog: &Catalog) -> String {
+    text(&Text::new(english, &[]), catalog)
+}

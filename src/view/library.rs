@@ -1,0 +1,56 @@
+//! All the mods that the menus offer, with what is wrong with those that do not load.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use crate::{
+    content::{Content, Diagnostics},
+    runtime::{Selection, Shelf, Shelved},
+    script::Scripts,
+};
+
+pub struct Library {
+    /// Every mod that is switched on and loads, together.
+    pub content: Arc<Content>,
+    /// Every mod by name, each with why it does not load.
+    pub mods: BTreeMap<String, (Shelved, Option<Diagnostics>)>,
+}
+
+impl Library {
+    /// `extra` are mods that the command line names. `stock` stands in if nothing loads.
+    pub fn load(shelf: &Shelf, disabled: &BTreeSet<String>, extra: &[String], stock: Arc<Content>) -> Self {
+        let load = |mods: &[String]| {
+            let content = shelf.load(&Selection { mods: mods.to_vec(), ..Selection::default() })?.content;
+            Scripts::new(content.clone()).map(|_| content)
+        };
+        let mut mods: BTreeMap<_, _> =
+            shelf.list().into_iter().map(|(name, shelved)| (name, (shelved, None))).collect();
+        let wanted: Vec<String> = mods.keys().filter(|name| !disabled.contains(*name)).chain(extra).cloned().collect();
+        let content = load(&wanted).unwrap_or_else(|_| {
+            // They are added one by one, so that a broken mod takes no other with it.
+            let (mut good, mut content) = (Vec::new(), load(&[]).unwrap_or(stock));
+            for name in wanted {
+                match load(&[good.as_slice(), std::slice::from_ref(&name)].concat()) {
+                    Ok(loaded) => {
+                        content = loaded;
+                        good.push(name);
+                    }
+                    Err(problems) => {
+                        mods.get_mut(&name).into_iter().for_each(|(_, failure)| *failure = Some(problems.clone()))
+                    }
+                }
+            }
+            content
+        });
+        Self { content, mods }
+    }
+
+    /// The user's own mods that are switched on and load. They are part of every game that is started here.
+    pub fn active(&self) -> Vec<String> {
+        let own =
+            self.mods.iter().filter(|(name, (shelved, _))| !shelved.bundled && self.content.mod_named(name).is_some());
+        own.map(|(name, _)| name.clone()).collect()
+    }
+}

@@ -1,0 +1,24 @@
+//! ggez and egui: drawing, sound, input and menus. Its game screen draws in the caller's window.
+
+mod app;
+pub mod audio;
+pub mod draw;
+pub mod game;
+mod input;
+mod kit;
+pub mod lang;
+mod library;
+mod pages;
+mod settings;
+pub mod shell;
+mod show;
+pub mod theme;
+
+pub use app::{Arcade, Launch};
+pub use audio::Audio;
+pub use input::{Devices, Pad, Raw};
+pub use kit::Kit;
+pub use library::Library;
+pub use settings::{Progress, Settings};
+pub use shell::{App, Wishes};
+pub use show::{Show, screenshot};

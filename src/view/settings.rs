@@ -1,0 +1,132 @@
+//! What the player has chosen, and how far they have come.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    content::{Color, Count, Num, Share},
+    game::Plan,
+    net::{DEFAULT_PORT, MOST_LOCAL_PLAYERS, message::Profile},
+    runtime::Stored,
+};
+
+/// The keys of each action, by its name.
+pub type Bindings = BTreeMap<String, Vec<String>>;
+
+/// `settings.ron`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub name: String,
+    pub icon: String,
+    pub color: String,
+    pub mode: String,
+    pub address: String,
+    pub port: u16,
+    /// People at this machine.
+    pub players: Count<4>,
+    pub favourites: Vec<String>,
+    pub recent: Vec<String>,
+    /// The installed mods that are switched off.
+    pub disabled_mods: BTreeSet<String>,
+    pub language: String,
+    pub effects_volume: Share,
+    pub music_volume: Share,
+    pub full_screen: bool,
+    /// Frames a second. With 0, the screen's own rate.
+    pub frame_cap: Count<1000>,
+    pub ui_scale: Num<0, 2>,
+    pub reduce_shake: bool,
+    pub reduce_flashes: bool,
+    pub mouse_speed: Num<0, 10>,
+    /// For each player, the actions that they have given other keys.
+    pub keys: Vec<Bindings>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            name: "Bicho".into(),
+            icon: "base:icon_cross".into(),
+            color: "red".into(),
+            mode: Plan::DEFAULT_MODE.into(),
+            address: String::new(),
+            port: DEFAULT_PORT,
+            players: Count(1),
+            favourites: Vec::new(),
+            recent: Vec::new(),
+            disabled_mods: BTreeSet::new(),
+            language: "en".into(),
+            effects_volume: Num(0.8),
+            music_volume: Num(0.6),
+            full_screen: false,
+            frame_cap: Count(0),
+            ui_scale: Num(1.0),
+            reduce_shake: false,
+            reduce_flashes: false,
+            mouse_speed: Num(1.0),
+            keys: Vec::new(),
+        }
+    }
+}
+
+impl Stored for Settings {
+    const TITLE: &str = "Settings";
+}
+
+impl Settings {
+    pub const FILE: &str = "settings.ron";
+
+    pub fn player_count(&self) -> usize {
+        (self.players.0 as usize).clamp(1, MOST_LOCAL_PLAYERS)
+    }
+
+    /// The people at this machine. Those after the first take the next colours.
+    pub fn profiles(&self, name: Option<&str>) -> Vec<Profile> {
+        let (name, first) =
+            (name.unwrap_or(&self.name), Color::NAMED.iter().position(|(color, _)| *color == self.color).unwrap_or(0));
+        let profile = |index: usize| Profile {
+            name: if index == 0 { name.to_owned() } else { format!("{name} {}", index + 1) },
+            color: Color::NAMED[(first + index) % 8].0.into(),
+            icon: self.icon.clone(),
+        };
+        (0..self.player_count()).map(profile).collect()
+    }
+
+    /// The keys of a player's action: their own choice, or else the stock ones, or for the first a mode's `default`.
+    pub fn keys_of<'a>(&'a self, player: usize, action: &str, default: Option<&'a str>) -> Vec<&'a str> {
+        const STOCK: [[&str; 5]; MOST_LOCAL_PLAYERS] = [
+            ["A", "D", "W", "S", "Space"],
+            ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "ControlRight"],
+            ["J", "L", "I", "K", "H"],
+            ["Numpad4", "Numpad6", "Numpad8", "Numpad5", "Numpad0"],
+        ];
+        let stock = crate::world::Control::STOCK
+            .iter()
+            .position(|(name, _)| *name == action)
+            .map(|index| STOCK[player % MOST_LOCAL_PLAYERS][index]);
+        match self.keys.get(player).and_then(|bindings| bindings.get(action)) {
+            Some(keys) => keys.iter().map(String::as_str).collect(),
+            None => stock.or(default.filter(|_| player == 0)).into_iter().collect(),
+        }
+    }
+}
+
+/// `progress.ron`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Progress {
+    /// The campaigns' levels that can be picked, beside each campaign's first.
+    pub reached: BTreeSet<String>,
+    /// Each level's quickest win, in ticks.
+    pub best: BTreeMap<String, u32>,
+}
+
+impl Stored for Progress {
+    const TITLE: &str = "Progress";
+}
+
+impl Progress {
+    pub const FILE: &str = "progress.ron";
+}

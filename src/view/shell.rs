@@ -1,0 +1,301 @@
+//! The window: its event loop, and the frame that puts egui over the canvas.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use ggez::{
+    conf::{Backend, WindowMode, WindowSetup},
+    graphics::Image,
+    winit::{
+        application::ApplicationHandler,
+        event::{DeviceEvent, DeviceId, WindowEvent},
+        event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+        keyboard::PhysicalKey,
+        window::{CursorGrabMode, Fullscreen, Icon, WindowId},
+    },
+};
+
+use super::{
+    Kit,
+    draw::{
+        Canvas,
+        gpu::{self, Gpu},
+    },
+    input::Raw,
+    theme,
+};
+
+/// What fills a window.
+pub trait App {
+    fn kit(&mut self) -> &mut Kit;
+
+    /// Builds one frame.
+    fn frame(&mut self, ui: &mut egui::Ui);
+
+    /// The user has asked to close the window. It closes once [`Wishes::quit`] is set.
+    fn close_requested(&mut self);
+}
+
+/// What a frame asks of its window.
+#[derive(Clone, Debug, Default)]
+pub struct Wishes {
+    pub quit: bool,
+    /// Something is moving, so the next frame should follow at once.
+    pub animating: bool,
+    /// The mouse turns a view, and is hidden and held.
+    pub grab_mouse: bool,
+    pub toggle_maximised: bool,
+    /// Gamepads steer players, not the focus.
+    pub playing: bool,
+    pub title: Option<String>,
+}
+
+/// Runs one frame of an app with no window: gamepads, then egui.
+pub fn step(app: &mut impl App, egui: &egui::Context, mut input: egui::RawInput) -> egui::FullOutput {
+    let kit = app.kit();
+    kit.devices.poll_pads();
+    for (key, pressed) in
+        kit.devices.pad_keys(!kit.wishes.playing).into_iter().flat_map(|key| [(key, true), (key, false)])
+    {
+        input.events.push(egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: egui::Modifiers::NONE,
+        });
+    }
+    kit.wishes = Wishes { quit: kit.wishes.quit, ..Wishes::default() };
+    egui.run_ui(input, |ui| {
+        app.kit().begin_frame(ui.ctx());
+        app.frame(ui);
+        app.kit().end_frame(ui.ctx());
+    })
+}
+
+/// ggez's window and device, with our pipelines and egui's on them.
+pub struct Screen {
+    pub ggez: ggez::Context,
+    pub egui: egui::Context,
+    pub gpu: Gpu,
+    renderer: egui_wgpu::Renderer,
+    atlas_id: egui::TextureId,
+}
+
+impl Screen {
+    pub fn open(title: &str, size: [u32; 2], visible: bool) -> Result<(Self, EventLoop<()>)> {
+        let mode = WindowMode::default()
+            .dimensions(size[0] as f32, size[1] as f32)
+            .min_dimensions(320.0, 240.0)
+            .resizable(true)
+            .visible(visible);
+        let builder = ggez::ContextBuilder::new("bicho-hunt", "").with_conf_file(false).backend(Backend::OnlyPrimary);
+        let (ggez, events) = builder.window_setup(WindowSetup::default().title(title)).window_mode(mode).build().map_err(|error| match error {
+            ggez::GameError::GraphicsInitializationError | ggez::GameError::RequestDeviceError(_) => {
+                anyhow!("no Vulkan, Metal or DirectX 12 driver was found\non Debian or Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers")
+            }
+            other => anyhow!("cannot open a window, as there seems to be no display: {other}\nrun it on a desktop with DISPLAY set, or under xvfb-run; `bicho serve` needs no window"),
+        })?;
+        let (wgpu, format) = (ggez.gfx.wgpu(), ggez.gfx.surface_format());
+        let gpu = Gpu::new(&wgpu.device, &wgpu.queue, format);
+        let mut renderer = egui_wgpu::Renderer::new(&wgpu.device, format, egui_wgpu::RendererOptions::default());
+        let atlas_id =
+            renderer.register_native_texture_with_sampler_options(&wgpu.device, &gpu.atlas_view, gpu::sampling());
+        Ok((Self { ggez, egui: theme::context(), gpu, renderer, atlas_id }, events))
+    }
+
+    /// Lets a canvas's pictures be shown in the UI.
+    pub fn adopt(&self, canvas: &mut Canvas) {
+        canvas.atlas.texture = self.atlas_id;
+    }
+
+    pub(super) fn keep_textures(&mut self, changes: &egui::TexturesDelta) {
+        let wgpu = self.ggez.gfx.wgpu();
+        changes.set.iter().for_each(|(id, delta)| self.renderer.update_texture(&wgpu.device, &wgpu.queue, *id, delta));
+    }
+
+    /// Draws a canvas and the UI over it, in the window or on an image.
+    pub fn paint(&mut self, canvas: &mut Canvas, output: egui::FullOutput, target: Option<&Image>) -> Result<()> {
+        self.keep_textures(&output.textures_delta);
+        let gfx = &mut self.ggez.gfx;
+        gfx.begin_frame()?;
+        let (device, queue, target) =
+            (gfx.wgpu().device.clone(), gfx.wgpu().queue.clone(), target.unwrap_or(gfx.frame()).clone());
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [target.width(), target.height()],
+            pixels_per_point: output.pixels_per_point,
+        };
+        let shapes = self.egui.tessellate(output.shapes, output.pixels_per_point);
+        if let Some(encoder) = gfx.commands() {
+            self.gpu.draw(canvas, encoder, target.wgpu(), output.pixels_per_point);
+            self.renderer.update_buffers(&device, &queue, encoder, &shapes, &screen);
+            self.renderer.render(
+                &mut gpu::begin(encoder, target.wgpu(), false, None).forget_lifetime(),
+                &shapes,
+                &screen,
+            );
+        }
+        gfx.end_frame()?;
+        output.textures_delta.free.iter().for_each(|id| self.renderer.free_texture(id));
+        Ok(())
+    }
+}
+
+/// Opens a window, and runs an app in it until that quits. Returns the app.
+pub fn run<A: App>(title: &str, size: [u32; 2], start: impl FnOnce() -> Result<A>) -> Result<A> {
+    let (screen, events) = Screen::open(title, size, true)?;
+    let (mut app, window) = (start()?, screen.ggez.gfx.window());
+    screen.adopt(&mut app.kit().canvas);
+    window.set_window_icon(
+        app.kit().icon().and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok()),
+    );
+    let input = egui_winit::State::new(
+        screen.egui.clone(),
+        egui::ViewportId::ROOT,
+        window,
+        Some(window.scale_factor() as f32),
+        None,
+        Some(8192),
+    );
+    let now = Instant::now();
+    let mut shell = Shell {
+        app,
+        input,
+        screen,
+        due: now,
+        drawn: now,
+        hidden: false,
+        grabbed: false,
+        full_screen: false,
+        result: Ok(()),
+    };
+    events.run_app(&mut shell)?;
+    shell.result.map(|()| shell.app)
+}
+
+struct Shell<A> {
+    app: A,
+    input: egui_winit::State,
+    screen: Screen,
+    /// When the next frame is wanted, and when the last began.
+    due: Instant,
+    drawn: Instant,
+    hidden: bool,
+    grabbed: bool,
+    full_screen: bool,
+    result: Result<()>,
+}
+
+impl<A: App> Shell<A> {
+    /// A still screen is drawn this often, for what happens in the background.
+    const REST: Duration = Duration::from_millis(500);
+    /// A hidden window's app runs this often, without being drawn.
+    const HIDDEN: Duration = Duration::from_millis(250);
+
+    /// The least time between frames.
+    fn pace(&mut self) -> Duration {
+        let monitor =
+            || self.screen.ggez.gfx.window().current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        // Where there is vertical sync, that sets the pace, and this only has to stay out of its way.
+        let rate = match self.app.kit().settings.frame_cap.0 {
+            0 => monitor().filter(|rate| *rate > 20_000).map_or(60.0, |rate| f64::from(rate) / 1000.0 * 1.1),
+            cap => cap.max(10).into(),
+        };
+        Duration::from_secs_f64(1.0 / rate)
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        self.drawn = Instant::now();
+        let input = self.input.take_egui_input(self.screen.ggez.gfx.window());
+        let mut output = step(&mut self.app, &self.screen.egui, input);
+        let (window, kit) = (self.screen.ggez.gfx.window(), self.app.kit());
+        self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
+        if std::mem::replace(&mut self.full_screen, kit.settings.full_screen) != self.full_screen {
+            window.set_fullscreen(self.full_screen.then_some(Fullscreen::Borderless(None)));
+        }
+        if std::mem::replace(&mut self.grabbed, kit.wishes.grab_mouse && !kit.devices.unfocused) != self.grabbed {
+            // Each platform has only one of the two ways to hold the pointer.
+            let modes = if self.grabbed {
+                [CursorGrabMode::Locked, CursorGrabMode::Confined]
+            } else {
+                [CursorGrabMode::None; 2]
+            };
+            _ = modes.into_iter().find(|mode| window.set_cursor_grab(*mode).is_ok());
+        }
+        if kit.wishes.toggle_maximised {
+            window.set_maximized(!window.is_maximized());
+        }
+        kit.wishes.title.iter().for_each(|title| window.set_title(title));
+        let asked = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Self::REST);
+        let rest = if kit.devices.pads.is_empty() { Self::REST } else { Duration::from_millis(50) };
+        let wait = if kit.wishes.animating || kit.canvas.atlas.is_loading() { Duration::ZERO } else { asked.min(rest) };
+        kit.hidden = self.hidden || window.is_minimized() == Some(true);
+        if kit.hidden {
+            // Nothing is drawn, but egui must not lose the changes to its textures.
+            self.screen.keep_textures(&output.textures_delta);
+            self.due = self.drawn + Self::HIDDEN;
+            return Ok(());
+        }
+        self.screen.paint(&mut kit.canvas, output, None)?;
+        self.due = self.drawn + wait.max(self.pace());
+        Ok(())
+    }
+}
+
+impl<A: App> ApplicationHandler for Shell<A> {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn window_event(&mut self, _: &ActiveEventLoop, mut id: WindowId, mut event: WindowEvent) {
+        if event == WindowEvent::RedrawRequested {
+            return;
+        }
+        _ = self.input.on_window_event(self.screen.ggez.gfx.window(), &event);
+        if matches!(event, WindowEvent::Resized(_)) {
+            ggez::event::process_window_event(&mut self.screen.ggez, &mut id, &mut event);
+        }
+        let raw = match event {
+            WindowEvent::KeyboardInput {
+                event: ggez::winit::event::KeyEvent { physical_key: PhysicalKey::Code(code), state, .. },
+                is_synthetic: false,
+                ..
+            } => Some(Raw::Key(
+                format!("{code:?}").trim_start_matches("Key").trim_start_matches("Digit").to_owned(),
+                state.is_pressed(),
+            )),
+            WindowEvent::MouseInput { button, state, .. } => {
+                Some(Raw::Key(format!("Mouse{button:?}"), state.is_pressed()))
+            }
+            WindowEvent::Focused(focused) => Some(Raw::Focus(focused)),
+            WindowEvent::Occluded(hidden) => {
+                self.hidden = hidden;
+                None
+            }
+            WindowEvent::CloseRequested => {
+                self.app.close_requested();
+                None
+            }
+            _ => None,
+        };
+        raw.into_iter().for_each(|raw| self.app.kit().devices.take(raw));
+        self.due =
+            self.due.min(self.drawn + Duration::from_millis(if self.app.kit().wishes.animating { 1000 } else { 12 }));
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta: (sideways, _) } = event
+            && !self.app.kit().devices.unfocused
+        {
+            self.app.kit().devices.take(Raw::Motion(sideways as f32));
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if Instant::now() >= self.due && self.result.is_ok() {
+            self.result = self.frame();
+        }
+        events.set_control_flow(ControlFlow::WaitUntil(self.due));
+        if self.result.is_err() || self.app.kit().wishes.quit {
+            events.exit();
+        }
+    }
+}
