@@ -65,7 +65,10 @@ end
 local function ask(self: Bicho, seat: number, player: Player)
 	local seconds = patience(player)
 	Menus.battle(player)
-	player:hud("battle_clock", { at = "bottom", text = "Choose", countdown = game.tick + math.round(seconds * 60) })
+	player:hud(
+		"battle_clock",
+		{ at = "bottom", text = "Seconds to choose:", countdown = game.tick + math.round(seconds * 60) }
+	)
 	self:after(seconds, "time_up", seat)
 end
 

@@ -15,7 +15,7 @@ end
 -- Takes hull from `foe` on behalf of `user`, and returns the points taken.
 local function wound(user: any, foe: Entity, amount: number): number
 	local points = math.max(1, math.round(amount))
-	announce(foe, { "-{1}", points }, "#ff6a7a")
+	announce(foe, { "-{1}", points }, "#ffe0e4")
 	foe:damage(points, if user:is("player") then user else nil)
 	return points
 end

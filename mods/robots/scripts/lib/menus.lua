@@ -23,7 +23,8 @@ end
 
 -- One entry for each kind of item carried.
 local function item_entries(player: Player): { MenuItem }
-	local counts, entries = {}, {}
+	local counts: { [string]: number } = {}
+	local entries = {}
 	for _, id in player.data.items do
 		counts[id] = (counts[id] or 0) + 1
 	end
@@ -45,7 +46,7 @@ local function open_list(player: Player, id: string, title: Text, entries: { Men
 			end
 		end
 	end
-	table.insert(items, { id = "back", label = "Back" })
+	table.insert(items, { id = "back", label = "Back" } :: MenuItem)
 	player:menu({ id = id, title = title, items = items, closable = true })
 end
 
@@ -53,12 +54,13 @@ function Menus.classes(player: Player)
 	local items = {}
 	for _, id in game.data_files("robot_class_") do
 		local class = game.read(id)
-		table.insert(items, {
+		local item: MenuItem = {
 			id = id,
 			label = class.title,
 			detail = { "{1} Hull {2}, power {3}, energy {4}.", { class.about }, class.hull, class.power, class.energy },
 			icon = class.icon,
-		})
+		}
+		table.insert(items, item)
 	end
 	player:menu({ id = "classes", title = "Choose your robot", items = items, closable = false })
 end
@@ -82,12 +84,13 @@ function Menus.battle(player: Player)
 			table.insert(items, skill_entry(player, id))
 		end
 	end
-	table.insert(items, {
+	local pack: MenuItem = {
 		id = "items",
 		label = { "Items ({1})", #player.data.items },
 		icon = "robots:chest#0",
 		disabled = #player.data.items == 0,
-	})
+	}
+	table.insert(items, pack)
 	table.insert(items, skill_entry(player, Moves.FLEE))
 
 	-- Hunters show their hand, so that a battle with one is a puzzle. Players do not.

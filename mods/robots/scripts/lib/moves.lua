@@ -1,6 +1,6 @@
 --!strict
 -- A move is a skill or an item, named by the id of its data file.
-local Effects = require("robots:effects")
+local Effects: Plain = require("robots:effects")
 local Robot = require("robots:robot")
 
 local Moves = {}
@@ -14,7 +14,7 @@ function Moves.skills(player: Player): { string }
 	local skills = {}
 	for _, lesson in Robot.kind(player).skills do
 		if lesson.rank <= player.data.rank then
-			table.insert(skills, lesson.skill)
+			table.insert(skills, lesson.skill :: string)
 		end
 	end
 	return skills
@@ -53,8 +53,8 @@ function Moves.use(robot: Entity, id: string, foe: Entity?)
 		game.effect(move.on_foe, foe)
 	end
 	for _, effect in move.effects do
-		local apply = Effects[effect.kind] or error(`{id} names an unknown effect, "{effect.kind}"`)
-		apply(robot, effect.amount, foe)
+		assert(Effects[effect.kind] ~= nil, `{id} names an unknown effect, "{effect.kind}"`)
+		Effects[effect.kind](robot, effect.amount, foe)
 		if battle and not battle.alive then
 			break
 		end

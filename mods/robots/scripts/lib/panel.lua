@@ -47,20 +47,24 @@ end
 local function threat(foe: Entity): number
 	local status, times = foe.data.status, 0
 	if not foe:is("player") and status.move and status.stun == 0 then
-		for _, effect in game.read(status.move).effects do
+		for _, effect in game.read(status.move :: string).effects do
 			times += if effect.kind == "damage" or effect.kind == "drain" then effect.amount else 0
 		end
 	end
 	return times
 end
 
-local function show_foe(player: Player, foe: Entity?)
-	player:hud("foe_1_name", foe and {
+local function nameplate(foe: Entity): HudItem
+	return {
 		at = "top_right",
 		text = { "{1}, rank {2}", Robot.name(foe), foe.data.rank },
 		color = "#ffd84a",
 		value = threat(foe),
-	})
+	}
+end
+
+local function show_foe(player: Player, foe: Entity?)
+	player:hud("foe_1_name", foe and nameplate(foe))
 	player:hud("foe_2_hull", foe and gauge("top_right", "Hull {1}/{2}", foe.health, foe.max_health, "#ff6a7a"))
 	player:hud("foe_3_status", ailment("top_right", foe))
 end

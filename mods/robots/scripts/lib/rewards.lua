@@ -52,7 +52,7 @@ end
 function Rewards.victory(winner: any, loser: any)
 	local items = loser.data.items
 	if #items > 0 and game.random() < game.props.loot_chance then
-		local id = table.remove(items, game.random(#items))
+		local id = table.remove(items, game.random(#items)) :: string
 		Rewards.item(winner, id)
 		if loser:is("player") then
 			loser:tell({ "{1} takes your {2}.", Robot.name(winner), { game.read(id).title } })

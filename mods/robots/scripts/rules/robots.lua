@@ -25,7 +25,7 @@ local function vacant_start(): vector
 end
 
 local function become(player: Player, class: string)
-	player.data.class = class
+	player.data.class, player.score = class, 0
 	player.avatar = game.read(class).avatar
 	Robot.build(player, 1)
 	player.data.items = table.clone(game.read(class).items)
@@ -36,7 +36,7 @@ local function seat(player: Player)
 	local pad = game.spawn("robots:pad", { pos = vacant_start(), owner = player })
 	pad.tint, pad.label = player.color, player.name
 	table.clear(player.data)
-	player.data.pad, player.score = pad, 0
+	player.data.pad = pad
 	become(player, game.data_files("robot_class_")[1])
 	player:spawn(pad.pos)
 	player:music(nil)
