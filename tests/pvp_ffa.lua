@@ -36,6 +36,6 @@ end)
 
 test("with round_seconds at 0 there is no clock", function(t)
 	local a = Ring.open(t, "ffa", 2, { round_seconds = 0 })
-	assert(t:hud(a, "clock").countdown == nil)
+	assert(t:hud(a, "clock") == nil)
 	assert(Ring.play_out(t, 20000) == "running")
 end)

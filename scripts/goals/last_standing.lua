@@ -14,7 +14,8 @@ LastStanding.round_restarted = LastStanding.on_start
 
 -- Judging at the end of the tick lets the last lives go together.
 function LastStanding.on_tick(goal: Goal)
-	local scores, standing = {}, {}
+	local scores: { [Player | string]: number } = {}
+	local standing = {}
 	for _, player in game.players() do
 		local side = player.team or player
 		scores[side] = (scores[side] or 0) + player.score

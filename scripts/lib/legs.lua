@@ -9,6 +9,7 @@ Legs.THINK_TICKS = 6
 local SLACK = 15
 local PATH_TICKS = 90
 local STRIDE_SECONDS = 0.2
+local WALL_RANGE = 64
 local DODGE_RANGE = 80
 local DODGE_SECONDS = 0.15
 
@@ -36,9 +37,12 @@ function Legs.keep_going(bot: Bot, seconds: number)
 	bot.data.busy_until, bot.data.path = game.tick + seconds * 60, nil
 end
 
--- Keeps going in a random direction.
+-- Keeps going in a random direction, or the opposite one if a wall is near.
 function Legs.wander(bot: Bot, seconds: number)
 	local heading = game.heading(45 * game.random(8))
+	if not game.is_free(bot.player.pos + heading * WALL_RANGE, bot.player.size.x) then
+		heading = -heading
+	end
 	bot.move = vec(math.round(heading.x), math.round(heading.y))
 	Legs.keep_going(bot, seconds)
 end

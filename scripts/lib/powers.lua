@@ -7,7 +7,7 @@ local Shield = require("base:shield")
 local Powers = {}
 
 -- Each multiplies a field of the player by a param of the mode.
-local BOOSTS = {
+local BOOSTS: { [string]: { [string]: string } } = {
 	speed = { field = "speed", param = "speed_boost", icon = "base:bolt", text = "Speed" },
 	reload = { field = "reload", param = "reload_boost", icon = "base:clock", text = "Fast reload" },
 	width = { field = "beam_width", param = "width_boost", icon = "base:star", text = "Wide beams" },
@@ -22,8 +22,8 @@ function Powers.clear(player: Player)
 end
 
 -- Gives a living player "shield", "speed", "reload" or "width". Any other power is left to the mod that made it up.
-function Powers.give(mode: Mode, player: Player, power: string?)
-	local boost = power and BOOSTS[power]
+function Powers.give(mode: Mode, player: Player, power: string)
+	local boost = BOOSTS[power]
 	if power == "shield" and not Shield.has_armour(player) then
 		Shield.armour(player)
 		player:sound("base:pickup")

@@ -6,13 +6,16 @@ local Referee = {}
 -- A player, or the name of a team.
 type Side = Player | string
 
--- Winds the clock and shows it after `caption`. With `round_seconds` at 0 there is none.
+-- Winds the clock and shows it above `caption`. With `round_seconds` at 0 there is none.
 function Referee.start_clock(goal: Goal, caption: Text?)
 	local seconds = goal.props.round_seconds
-	goal.data.caption = caption
 	goal.data.deadline = if seconds > 0 then game.tick + math.round(seconds * 60) else nil
-	local shown = caption or goal.data.deadline
-	game.hud("clock", if shown then { at = "top", text = caption, countdown = goal.data.deadline } else nil)
+	if goal.data.deadline then
+		game.hud("clock", { at = "top", countdown = goal.data.deadline })
+	end
+	if caption then
+		game.hud("clock_caption", { at = "top", text = caption, size = "small" })
+	end
 end
 
 function Referee.hide_clock()
@@ -26,7 +29,7 @@ function Referee.time_is_up(goal: Goal, sides: number): boolean
 		return false
 	end
 	if sides < 2 then
-		Referee.start_clock(goal, goal.data.caption)
+		Referee.start_clock(goal)
 	end
 	return sides >= 2
 end

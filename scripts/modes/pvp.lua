@@ -115,7 +115,7 @@ function Pvp.respawn(mode: Mode, player: Player, tick: number)
 end
 
 function Pvp.bicho_shot(mode: Mode, bicho: Bicho, shot: Shot)
-	if shot.player.alive then
+	if shot.player.alive and bicho.props.power then
 		Powers.give(mode, shot.player, bicho.props.power)
 	end
 	Comeback.schedule(mode, bicho, mode.props.return_seconds)

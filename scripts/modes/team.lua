@@ -7,7 +7,7 @@ local Team = table.clone(Pvp)
 
 local function check_opposition(mode: Mode)
 	mode.data.opposed = Teams.are_opposed()
-	local notice = { at = "top", text = "Waiting for a player on the other team" }
+	local notice: HudItem = { at = "top", text = "Waiting for a player on the other team" }
 	game.hud("waiting", if mode.data.opposed then nil else notice)
 end
 

@@ -23,7 +23,7 @@ local function choose_flag(me: Player): Bicho?
 	-- A dropped flag has an aura.
 	local ours_is_away = ours.parent ~= nil or ours.aura ~= nil
 	if theirs.parent then
-		return if theirs.parent == me or ours_is_away then ours else nil
+		return if theirs.parent.id == me.id or ours_is_away then ours else nil
 	end
 	return if ours_is_away and distance(me.pos, ours.pos) < distance(me.pos, theirs.pos) then ours else theirs
 end
