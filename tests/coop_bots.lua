@@ -60,3 +60,18 @@ test("a bot does not know the traitor until it has seen a tell", function(t)
 	t:step(1200)
 	equal(game.count(), count)
 end)
+
+test("after a first hit that leaves no solution, a bot has the level restarted, and then wins it", function(t)
+	t:start("base:coop_05", { players = 0, bots = 1 })
+	local friend = t:join()
+	t:step()
+	local bicho = Rig.add("green", Rig.ASIDE)
+	Rig.put(game.bichos(), Rig.ASIDE)
+	Rig.shoot(t, friend, { bicho })
+	-- No cross covers three on a diagonal.
+	for index = 1, 3 do
+		game.bichos()[index].pos = vec(200, 150) * index
+	end
+	play(t)
+	equal(game.players()[1].lives, 3)
+end)

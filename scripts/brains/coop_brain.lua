@@ -9,11 +9,14 @@ local Brain = {}
 -- In ticks: between looks around, between searches for a puzzle's solution that find none, and until even a slow link
 -- has shown what a shot did.
 local LOOK, RETHINK, SETTLE = 4, 120, 45
+-- The ticks that it takes to get its bearings in a level, and the fruitless searches after which it gives a puzzle up.
+local WAKING, SEARCHES = 60, 8
 
 local function remember(bot: Bot)
 	if not bot.data.suspects then
 		bot.data.suspects, bot.data.last_hits = {}, {}
 		bot.data.settled_at, bot.data.plan_at, bot.data.roamed_at = 0, 0, 0
+		bot.data.age, bot.data.searches = 0, 0
 	end
 end
 
@@ -35,6 +38,9 @@ local function make_plan(bot: Bot, hits_left: number?)
 	elseif hits_left > 0 and game.tick >= data.settled_at and leads(bot) then
 		data.plan = Plans.solve(bot, hits_left)
 		data.plan_at = game.tick + RETHINK
+		data.searches = if data.plan then 0 else data.searches + 1
+		-- After a bad first hit, the only way on is to fail and have the level restarted.
+		data.giving_up = data.searches >= SEARCHES and hits_left < game.props.max_hits
 	end
 end
 
@@ -62,7 +68,7 @@ local function look(bot: Bot)
 	if hits_left ~= data.hits_left then
 		data.hits_left, data.plan, data.plan_at = hits_left, nil, 0
 	end
-	if not data.plan and game.tick >= data.plan_at then
+	if not data.plan and game.tick >= data.plan_at and data.age > WAKING then
 		make_plan(bot, hits_left)
 	end
 	data.dodge = Legs.dodge(bot.player, data.plan and data.plan.route[1] or bot.player.pos)
@@ -72,9 +78,10 @@ function Brain.on_think(bot: Bot)
 	remember(bot)
 	local player, data = bot.player, bot.data
 	if not player.alive or not player.can_fire or game.outcome() ~= "running" then
-		bot.move, data.plan = vector.zero, nil
+		bot.move, data.plan, data.giving_up, data.searches = vector.zero, nil, false, 0
 		return
 	end
+	data.age += 1
 	local looking = (game.tick + player.id) % LOOK == 0
 	if looking then
 		look(bot)

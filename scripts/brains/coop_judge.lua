@@ -7,10 +7,14 @@ local Judge = {}
 
 local SKULL, TRAITOR = "base:skull", "base:traitor"
 
--- How many hits the goal still allows, or nil for any number.
+-- How many hits the bot may still take, or nil for any number.
 function Judge.hits_left(bot: Bot): number?
+	if bot.data.giving_up or (game.props.max_hits or 0) == 0 then
+		return nil
+	end
+	-- Over a slow link the HUD comes late.
 	local item = bot:hud("hits")
-	return item and item.value
+	return item and item.value or 0
 end
 
 -- A census in which the bichos that gave a tell count as traitors.

@@ -47,9 +47,9 @@ end
 local function threats(player: Player): { Threat }
 	local found = {}
 	for index, hazard in game.near(player.pos, SIGHT, "hazard") do
-		local path = table.create(STEPS)
+		local path: { vector } = {}
 		for step = 1, STEPS do
-			path[step] = game.forecast(hazard, step * STEP)
+			table.insert(path, game.forecast(hazard, step * STEP))
 		end
 		found[index] = { reach = (hazard.size + player.size) / 2, path = path }
 	end

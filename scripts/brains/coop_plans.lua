@@ -38,8 +38,9 @@ end
 local function nearest_targets(bot: Bot): { Bicho }
 	local targets = {}
 	for _, entity in game.near(bot.player.pos, vector.magnitude(game.size)) do
-		if entity.type ~= "player" and Judge.wants(bot, entity) then
-			table.insert(targets, entity)
+		local bicho = entity :: Bicho
+		if bicho.type ~= "player" and Judge.wants(bot, bicho) then
+			table.insert(targets, bicho)
 			if #targets == TARGETS then
 				break
 			end
@@ -74,7 +75,7 @@ end
 -- A walk toward a spot, with no particular shot at its end.
 local function stroll(bot: Bot, spot: vector, ticks: number): Plan?
 	local route = Legs.route(bot.player, spot)
-	return route and { route = route, tick = game.tick + ticks, worth = 0 }
+	return if route then { route = route, tick = game.tick + ticks, worth = 0 } else nil
 end
 
 -- The best shot of the next few seconds.
@@ -89,7 +90,7 @@ function Plans.hunt(bot: Bot): Plan?
 		return stroll(bot, game.random_place(player.size.x), PATIENCE // 4)
 	end
 	local from, speed = player.pos, player.speed
-	local best, best_merit = nil, 0
+	local best: Plan?, best_merit = nil, 0
 	for _, seconds in MOMENTS do
 		local range = speed * (seconds - SPARE)
 		for _, spot in spots(from, targets, seconds) do
@@ -99,7 +100,7 @@ function Plans.hunt(bot: Bot): Plan?
 			local worth = Plans.steady_worth(bot, spot, seconds)
 			local merit = worth / (seconds + 0.5)
 			if merit > best_merit and not is_exposed(player, spot) then
-				local route, walk = Legs.route(player, spot)
+				local route: { vector }?, walk: number = Legs.route(player, spot)
 				if route and walk <= seconds - SPARE then
 					best, best_merit =
 						{ route = route, tick = game.tick + math.round(seconds * 60), worth = worth }, merit
@@ -112,7 +113,7 @@ function Plans.hunt(bot: Bot): Plan?
 		end
 	end
 	-- With no shot in sight it closes in on a target, and on another if that leads nowhere.
-	return best or stroll(bot, targets[game.tick // PATIENCE % #targets + 1].pos, 30)
+	return if best then best else stroll(bot, targets[game.tick // PATIENCE % #targets + 1].pos, 30)
 end
 
 local function without(bichos: { Bicho }, taken: { Bicho }): { Bicho }

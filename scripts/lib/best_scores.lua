@@ -40,7 +40,7 @@ function BestScores.show(whole: boolean)
 	)
 	for place = 1, PLACES do
 		local entry = (whole or place == 1) and list[place]
-		local text = entry and { "{1}. {2}  {3}", place, entry.name, entry.score }
+		local text: Text? = if entry then { "{1}. {2}  {3}", place, entry.name, entry.score } :: { any } else nil
 		game.hud("best_" .. place, if text then { at = "bottom_right", text = text, size = "small" } else nil)
 	end
 end

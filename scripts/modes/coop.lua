@@ -36,8 +36,7 @@ end
 
 local function is_miss(shot: Shot): boolean
 	-- Bichos come before players in `hits`.
-	local first = shot.hits[1]
-	return not shot.late and (first == nil or first.type == "player")
+	return not shot.late and (#shot.hits == 0 or shot.hits[1].type == "player")
 end
 
 function Coop.on_join(mode: Mode, player: Player, starting: boolean)
