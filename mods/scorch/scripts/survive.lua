@@ -41,9 +41,9 @@ end
 local function run_clock(goal: Goal, left: { Player })
 	local data, storm_ticks = goal.data, goal.props.storm_seconds * 60
 	if not data.storm_at then
-		data.storm_at = game.tick + goal.props.calm_seconds * 60
-		data.meteor_at = data.storm_at
-		game.hud("clock", { at = "top", text = "Meteors in", countdown = data.storm_at })
+		local storm_at = game.tick + goal.props.calm_seconds * 60
+		data.storm_at, data.meteor_at = storm_at, storm_at
+		game.hud("clock", { at = "top", text = "Meteors in", countdown = storm_at })
 	elseif game.tick == data.storm_at then
 		game.hud("clock", { at = "top", text = "Meteor storm!", color = "orange", countdown = game.tick + storm_ticks })
 		game.sound("scorch:siren")

@@ -3,7 +3,7 @@
 local Aim = require("scorch:aim")
 
 -- How far off it may aim, in degrees.
-local SLOPPINESS = 2.5
+local SLOPPINESS = 3.5
 local CRATE_RANGE = 260
 local PATIENCE_TICKS = 240
 
@@ -63,7 +63,7 @@ local function plan_move(me: Player): Plan
 	elseif rival and (distance > 700 or distance < 70) then
 		drive, ticks = math.sign(rival.pos.x - me.pos.x) * math.sign(distance - 100), 70
 	end
-	return { drive = drive, stop_at = game.tick + ticks, aim_at = game.tick + ticks + 20 }
+	return { drive = drive, stop_at = game.tick + ticks, aim_at = game.tick + ticks + 35 }
 end
 
 function Gunner.steer(bot: Bot)

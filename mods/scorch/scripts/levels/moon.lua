@@ -18,7 +18,7 @@ function Moon.build()
 end
 
 -- Everything starts on a circular orbit, clockwise, and clear of any dirt that has been thrown up there.
-function Moon.place()
+function Moon.place(): Plain?
 	local angle, height = math.random(360), math.random(LOW_ORBIT, HIGH_ORBIT)
 	local pos = game.size / 2 + game.heading(angle) * height
 	if not game.is_free(pos, 40) then

@@ -50,10 +50,10 @@ function Arsenal.cycle(player: Player, step: number)
 	local owned = { SHELL }
 	for _, ware in Wares.all() do
 		if not ware.action and player.data.stock[ware.id] then
-			table.insert(owned, ware.id)
+			table.insert(owned, ware.id :: string)
 		end
 	end
-	local index = table.find(owned, player.data.weapon) or 1
+	local index = table.find(owned, player.data.weapon :: string) or 1
 	Arsenal.select(player, owned[(index + step - 1) % #owned + 1])
 	player:sound("base:click")
 end

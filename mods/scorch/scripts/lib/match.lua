@@ -13,16 +13,18 @@ local function pay(player: Player, money: number)
 end
 
 local function name_champions()
-	local best, names = 0, {}
+	local best = 0
+	local names: { string } = {}
 	for _, player in game.players() do
 		if player.score > best then
-			best, names = player.score, {}
+			best = player.score
+			table.clear(names)
 		end
 		if player.score == best then
 			table.insert(names, player.name)
 		end
 	end
-	local text = { "Champion with {2} points: {1}", table.concat(names, ", "), best }
+	local text: Text = { "Champion with {2} points: {1}", table.concat(names, ", "), best }
 	game.say(text)
 	game.hud("champion", { text = text, icon = "base:star", size = "large", color = "yellow", boxed = true })
 end

@@ -27,13 +27,14 @@ end
 function Shop.open(player: Player)
 	local items: { MenuItem } = { { id = "done", label = "To battle!", detail = "Keep the rest.", icon = "base:star" } }
 	for _, ware in Wares.all() do
-		table.insert(items, {
+		local item: MenuItem = {
 			id = ware.id,
 			label = { "{1} × {2}: ${3}", { ware.title }, ware.count, ware.price },
 			detail = { "{1} You have {2}.", { ware.about }, player.data.stock[ware.id] or 0 },
 			icon = ware.icon,
 			disabled = ware.price > player.data.money,
-		})
+		}
+		table.insert(items, item)
 	end
 	player.data.shopping = true
 	player:music("scorch:music_shop")

@@ -14,9 +14,9 @@ export type Ware = {
 local Wares = {}
 
 function Wares.all(): { Ware }
-	local all = {}
+	local all: { Ware } = {}
 	for _, file in game.data_files("shop") do
-		for _, ware in game.read(file) do
+		for _, ware in game.read(file) :: { Ware } do
 			table.insert(all, ware)
 		end
 	end
