@@ -3,6 +3,7 @@
 local Brain = {}
 
 local THINK_TICKS = 9
+local OPENING_TICKS = 120 -- People get a moment to read the hint.
 
 -- Like a person, it is sometimes late, and can be lured into swinging too soon.
 local function chance_to_swing(me: Player, foe: Entity?): number
@@ -16,7 +17,7 @@ end
 
 function Brain.on_think(bot: Bot)
 	local me = bot.player
-	if not me.alive or (game.tick + me.id) % THINK_TICKS ~= 0 then
+	if not me.alive or game.tick < OPENING_TICKS or (game.tick + me.id) % THINK_TICKS ~= 0 then
 		return
 	end
 	local foe = game.nearest(me.pos, "player", me)
