@@ -25,7 +25,9 @@ source and its whole licence are at https://pagure.io/liberation-fonts/.""",
 # For a crate that names its licence and does not include it. Of a choice, the first of these is taken.
 STANDARD = {
     "Apache-2.0": lambda: read(ROOT / "LICENSE-APACHE"),
-    "MIT": lambda: re.sub(r"Copyright .*", "Copyright (c) the authors named above", read(ROOT / "LICENSE-MIT"), count=1),
+    "MIT": lambda: re.sub(
+        r"Copyright .*", "Copyright (c) the authors named above", read(ROOT / "LICENSE-MIT"), count=1
+    ),
     "MPL-2.0": lambda: read(COMMON / "MPL-2.0"),
     "CC0-1.0": lambda: read(COMMON / "CC0-1.0"),
 }

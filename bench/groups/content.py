@@ -96,7 +96,9 @@ def commands(bench):
         ("`pack`", lambda mod: ["pack", mod, "-o", mod.with_suffix(".zip")]),
     ):
         table.row(title, *(1000 * bench.cpu(*command(mod)) for mod in mods))
-    installs = ([bench.run("install", mod.with_suffix(".zip"), home=bench.folder())[1] for _ in range(3)] for mod in mods)
+    installs = (
+        [bench.run("install", mod.with_suffix(".zip"), home=bench.folder())[1] for _ in range(3)] for mod in mods
+    )
     table.row("`install`", *(1000 * min(runs) for runs in installs))
 
     table = Table("Starting, loading everything and opening a level", "ms of CPU")

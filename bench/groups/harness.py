@@ -57,7 +57,8 @@ class Table:
         """The cells ours, theirs, ratio and target, for a target of 1/`times` of a peer."""
         if theirs is None:
             return ours, "not measured", "", f"1/{times}"
-        return ours, theirs, f"1/{figure(theirs / ours)}", cls.target(f"1/{times}", ours * times <= theirs)
+        ratio = f"1/{figure(theirs / ours)}" if ours < theirs else ours / theirs
+        return ours, theirs, ratio, cls.target(f"1/{times}", ours * times <= theirs)
 
 
 def peer(script, *args, **env):

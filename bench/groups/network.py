@@ -8,7 +8,7 @@ import time
 import zlib
 from collections import namedtuple
 
-from .harness import LOAD, Failed, Table, peer, write
+from .harness import LOAD, Failed, Table, figure, peer, write
 
 # The same spans as the DDNet script's.
 WARM_SECONDS, MEASURED_SECONDS = 4, 10
@@ -97,7 +97,7 @@ def joining(bench):
     table.row(f"Seconds to join 10,000 bichos at {LAG_MS} ms", seconds, "", Table.target("2", seconds < 2))
     ddnet = peer("ddnet_load.sh", 1, MODE="download", MAP="Tutorial", RTT_MS=str(LAG_MS)) or {}
     seconds, theirs, _, met = Table.beside(download_seconds(bench, 1), ddnet.get("seconds"), 4)
-    table.row(f"Seconds to join and fetch 1 MB at {LAG_MS} ms", seconds, f"DDNet: {theirs}", met)
+    table.row(f"Seconds to join and fetch 1 MB at {LAG_MS} ms", seconds, f"DDNet: {figure(theirs)}", met)
     seconds = download_seconds(bench, 10, "--loss", 2)
     table.row("The same for 10 MB, at 2% loss", seconds, "", Table.target("8", seconds < 8))
 
@@ -112,4 +112,6 @@ def server(bench):
         run = play(bench, players, "--level", "base:crowd_64")
         rate = run.load["ticks_per_s"]
         met = Table.target("60 ticks on one core", rate >= 59.5 and run.cpu_ms < 1000)
-        table.row(f"{players} players on `crowd_64`", run.cpu_ms / 10, run.megabytes, rate, run.load["tick_p99_us"], met)
+        table.row(
+            f"{players} players on `crowd_64`", run.cpu_ms / 10, run.megabytes, rate, run.load["tick_p99_us"], met
+        )
