@@ -1,3 +1,4 @@
+local Hud = require("hud")
 local Range = require("range")
 
 local function close(a, b)
@@ -84,10 +85,9 @@ test("everyone sees the same health for everyone, even on a slow link", function
 	t:lag(a, 0.3)
 	Range.shoot(t, a)
 	for _, viewer in { a, b } do
-		assert(t:hud(viewer, `health_{a.id}`).text == `{a.name} 100`)
-		assert(t:hud(viewer, `health_{b.id}`).text == `{b.name} 90`)
+		assert(t:hud(viewer, Hud.key(a)).text == `{a.name}: 100`)
+		assert(t:hud(viewer, Hud.key(b)).text == `{b.name}: 90`)
 	end
-	assert(t:hud(b, "health").text == "Health 90")
 end)
 
 test("ten bullets kill, and the kill scores", function(t)
@@ -157,7 +157,7 @@ test("players join a round in progress, and may leave while dead or with a bulle
 	late:kill()
 	t:press(a, "fire")
 	t:step(2)
-	local line = `health_{a.id}`
+	local line = Hud.key(a)
 	t:leave(a)
 	t:leave(late)
 	t:step(180)
