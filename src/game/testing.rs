@@ -24,8 +24,8 @@ pub fn run(
     let mut files: Vec<_> =
         content.mods[owner.0].source.files.iter().filter(|file| file.role() == Ok(Role::Test)).collect();
     files.sort_by(|a, b| a.inner.cmp(&b.inner));
+    let scripts = Scripts::new(content.clone())?;
     for file in files {
-        let scripts = Scripts::new(content.clone())?;
         let (declared, bench) = (Rc::<RefCell<Vec<(String, Function)>>>::default(), Rc::<RefCell<Bench>>::default());
         let list = declared.clone();
         let declare = scripts.function(move |_, test| {

@@ -19,7 +19,7 @@ pub struct Watcher {
 
 impl Watcher {
     /// A save is several events. It is over once there has been none for this long.
-    const QUIET: Duration = Duration::from_millis(15);
+    const QUIET: Duration = Duration::from_millis(10);
 
     pub fn new() -> notify::Result<Self> {
         let (sender, changed) = mpsc::channel();

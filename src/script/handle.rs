@@ -68,12 +68,13 @@ impl FromLua for Handle {
 #[derive(Default)]
 pub(super) struct Types {
     names: Vec<String>,
+    numbers: rustc_hash::FxHashMap<String, usize>,
     by_kind: Vec<u16>,
 }
 
 impl Types {
     fn number(&mut self, name: &str) -> u16 {
-        let index = self.names.iter().position(|known| known == name).unwrap_or_else(|| {
+        let index = *self.numbers.entry(name.to_owned()).or_insert_with(|| {
             self.names.push(name.to_owned());
             self.names.len() - 1
         });

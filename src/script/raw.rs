@@ -1,5 +1,5 @@
-//! The three places where a call through mlua would cost more than the work itself, written against Luau's C API:
-//! the budget, the commonest fields of entities, and the `on_tick` loop. All of the crate's `unsafe` is here.
+//! The places where a call through mlua would cost more than the work itself, written against Luau's C API:
+//! the budget, the commonest fields of entities, arrays of them, and the `on_tick` loop. All of the crate's `unsafe` is here.
 //!
 //! A Luau error unwinds through these functions, so none of them holds a borrow or anything else with a destructor
 //! while it calls into Luau.
@@ -208,6 +208,24 @@ unsafe fn fall_back(lua: *mut lua_State, arguments: c_int) -> c_int {
         ffi::lua_call(lua, arguments, 1);
     }
     1
+}
+
+/// A fresh array of entities, made in one protected call instead of one for each.
+pub(super) struct Handles(pub Vec<Handle>);
+
+impl mlua::IntoLua for Handles {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<mlua::Value> {
+        // SAFETY: `exec_raw` leaves room for three values, and the table is the one result.
+        unsafe {
+            lua.exec_raw((), |lua| {
+                ffi::lua_createtable(lua, self.0.len() as c_int, 0);
+                for (index, handle) in (1..).zip(&self.0) {
+                    ffi::lua_pushlightuserdata(lua, handle.pointer());
+                    ffi::lua_rawseti(lua, -2, index);
+                }
+            })
+        }
+    }
 }
 
 /// Calls `functions[index + 1](handle)` for each job from `next` on whose bicho still exists. After an error, `next`

@@ -160,7 +160,7 @@ impl Server {
             None => profiles.iter().filter_map(|profile| self.game.join(self.player(profile))).collect(),
         };
         let name = self.names_of(&seats);
-        info!(%from, %key, "{name} joined");
+        (from != LOCAL).then(|| info!(%from, %key, "{name} joined"));
         self.announce(Text::new("{1} joined.", &[&name]));
         if let Some(session) = self.sessions.get_mut(&from) {
             session.profiles.resize(seats.len(), Profile::default());
@@ -244,7 +244,7 @@ impl Server {
             self.sessions.get_mut(&address).map(|session| std::mem::take(&mut session.seats)).unwrap_or_default();
         if !seats.is_empty() {
             let name = self.names_of(&seats);
-            info!(%address, "{name} {how}");
+            (address != LOCAL).then(|| info!(%address, "{name} {how}"));
             self.announce(Text::new("{1} left.", &[&name]));
             seats.into_iter().for_each(|seat| self.game.leave(seat));
         }

@@ -120,7 +120,7 @@ fn add_font(egui: &Context, (name, data): (String, FontData)) {
 pub fn pane() -> Frame {
     let glow = Shadow { offset: [0, 0], blur: 26, spread: 0, color: Color32::from_rgba_premultiplied(30, 50, 120, 60) };
     Frame::new()
-        .fill(NIGHT.gamma_multiply(0.95))
+        .fill(NIGHT)
         .stroke(Stroke::new(1.5, EDGE))
         .corner_radius(14)
         .inner_margin(Margin::same(20))
@@ -199,6 +199,22 @@ pub fn first_in(ui: &Ui, response: &Response) {
     if focused.is_none_or(|focused| focused.layer_id != ui.layer_id()) {
         response.request_focus();
     }
+}
+
+/// Two columns with a gap between them.
+pub fn columns(ui: &mut Ui, fill: impl FnOnce(&mut Ui, &mut Ui)) {
+    let (room, gap) = (ui.available_rect_before_wrap(), 14.0);
+    let halves = [room.with_max_x(room.center().x - gap), room.with_min_x(room.center().x + gap)];
+    let [mut left, mut right] =
+        halves.map(|half| ui.new_child(egui::UiBuilder::new().max_rect(half).id_salt(half.left() < room.center().x)));
+    fill(&mut left, &mut right);
+    ui.advance_cursor_after_rect(left.min_rect().union(right.min_rect()));
+}
+
+/// A padlock.
+pub fn lock(painter: &egui::Painter, at: egui::Pos2) {
+    painter.circle_stroke(at - vec2(0.0, 7.0), 6.5, (3.0, FAINT));
+    painter.rect_filled(egui::Rect::from_center_size(at + vec2(0.0, 3.0), vec2(24.0, 18.0)), 3, FAINT);
 }
 
 /// A label, and a control beside it.

@@ -98,6 +98,13 @@ impl World {
 
     /// Where an entity's own motion takes it in some ticks.
     pub fn forecast(&self, slot: Slot, ticks: u32) -> IVec2 {
+        let body = self.body(slot);
+        let (end, low) = (body.pos.as_i64vec2() + body.vel.as_i64vec2() * i64::from(ticks), body.half.as_i64vec2());
+        // Most bichos meet no edge in a short time, and then there is nothing to step through.
+        let inside = |pos: glam::I64Vec2| pos.cmpge(low).all() && pos.cmple(self.stage.size.as_i64vec2() - low).all();
+        if body.path == Path::Plain && inside(body.pos.as_i64vec2()) && inside(end) {
+            return end.as_ivec2();
+        }
         self.course(slot).nth(ticks as usize).unwrap_or_default()
     }
 

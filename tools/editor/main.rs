@@ -1,1 +1,41 @@
-fn main() {}
+//! `bicho-editor`: draws a level, shows its future, and plays it with one key.
+
+mod analysis;
+mod app;
+mod arena;
+mod bars;
+mod dialogs;
+mod files;
+mod forms;
+mod model;
+mod work;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use bicho::{
+    cli,
+    runtime::{Home, Shelf},
+    view::{Audio, Devices, Kit, shell},
+};
+use clap::Parser;
+
+/// The level editor of Bicho Hunt
+#[derive(Parser)]
+#[command(name = "bicho-editor", version)]
+struct Args {
+    /// A level's path, or an id such as base:coop_03
+    file: Option<PathBuf>,
+    /// Loads a mod beside the installed ones. Repeatable
+    #[arg(long = "mod", value_name = "NAME_OR_DIR")]
+    mods: Vec<String>,
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    cli::start_log(false);
+    cli::finish(Home::locate().and_then(|home| {
+        let kit = Kit::new(Shelf::new(home), Audio::open(), Devices::open())?;
+        let editor = app::Editor::new(kit, args.mods, args.file)?;
+        shell::run("Bicho Hunt editor", [1280, 800], || Ok(editor)).map(|_| true)
+    }))
+}

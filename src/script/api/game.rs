@@ -41,7 +41,7 @@ fn install_entities(game: &Shelf) -> Result<()> {
         let found = state
             .handles(state.world.bichos().take_while(|_| any).filter(|slot| filter.has(state.world.body(*slot).kind)));
         raw::charge(found.len() / 4);
-        Ok(found)
+        Ok(raw::Handles(found))
     })?;
     game.reader("count", |scripts, word: Option<BorrowedStr>| {
         let filter = scripts.filter(word.as_deref())?;
@@ -57,7 +57,7 @@ fn install_entities(game: &Shelf) -> Result<()> {
     })?;
     game.reader("players", |scripts, ()| {
         let state = scripts.state();
-        Ok(state.handles(state.playing().map(Seat::slot)))
+        Ok(raw::Handles(state.handles(state.playing().map(Seat::slot))))
     })?;
     game.writer("find", |scripts, name: BorrowedStr| {
         let state = scripts.state();

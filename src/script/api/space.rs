@@ -31,7 +31,7 @@ fn install_queries(game: &Shelf) -> Result<()> {
         let filter = scripts.filter(word.as_deref())?;
         let found = scripts.world_mut().near(pos.place(), units::length(radius.0), &filter);
         raw::charge(found.len());
-        Ok(scripts.state().handles(found))
+        Ok(raw::Handles(scripts.state().handles(found)))
     })?;
     game.reader("nearest", |scripts, (pos, word, except): (Px, BorrowedStr, Option<Handle>)| {
         let (filter, except) = (scripts.filter(Some(&word))?, except.and_then(|except| scripts.state().find(except)));

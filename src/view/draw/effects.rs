@@ -135,7 +135,7 @@ impl Effects {
                 let tint = if spray.glow {
                     tint.glowing()
                 } else if spray.ground {
-                    tint.faded(0.3)
+                    tint.faded(0.42)
                 } else {
                     tint
                 };

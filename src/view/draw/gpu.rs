@@ -311,12 +311,14 @@ impl Gpu {
             }
             out.set_viewport(area.left(), area.top(), area.width(), area.height(), 0.0, 1.0);
             out.set_bind_group(0, &self.slots[index].bindings, &[]);
-            out.set_pipeline(&self.pipelines[0]);
+
             if let (Pass::Solid(room), Some((_, mesh))) = (pass, &self.mesh) {
                 out.set_pipeline(&self.pipelines[1]);
                 out.set_vertex_buffer(0, mesh.slice(..));
                 room.visible.iter().for_each(|part| out.draw(0..4, part.clone()));
                 out.set_pipeline(&self.pipelines[2]);
+            } else {
+                out.set_pipeline(&self.pipelines[0]);
             }
             out.set_vertex_buffer(0, self.slots[index].instances.slice(..));
             out.draw(0..4, 0..count as u32);

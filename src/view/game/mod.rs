@@ -300,9 +300,14 @@ impl State {
                 seconds: kit.seconds,
             };
             let half = if player < 2 { area.with_max_y(area.center().y) } else { area.with_min_y(area.center().y) };
+            // Someone alone gets it on the side that their avatar is not on.
+            let rightward = self
+                .camera
+                .is_some_and(|camera| camera.to_screen(live.sight().place(seat.slot())).x > area.center().x + 100.0);
+            let side = if inputs.len() == 1 { usize::from(rightward) } else { player };
             let chosen = self.cursors[player].show(
                 egui,
-                (if inputs.len() > 2 { half } else { area }, player),
+                (if inputs.len() > 2 { half } else { area }, side),
                 menu,
                 &nudge,
                 &live.world().catalog,

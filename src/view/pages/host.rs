@@ -42,7 +42,7 @@ impl HostForm {
             settings.mode = crate::game::Plan::DEFAULT_MODE.into();
         }
         let (mode, mut listens) = (content.names.exact::<Mode>(&settings.mode)?, None);
-        ui.columns_const(|[left, right]| {
+        theme::columns(ui, |left, right| {
             let width = 110.0;
             listens = theme::first(theme::button(left, &t("Open the game to friends"))).clicked().then_some(true);
             listens = theme::button(left, &t("Play with bots only")).clicked().then_some(false).or(listens);
@@ -51,18 +51,42 @@ impl HostForm {
                 self.levels.clear();
             }
             theme::note(left, &lang::phrase(&content.catalog.modes[mode].about, &content.catalog));
-            let counts = |counts: &[u32], usual: String| [(None, usual)].into_iter().chain(counts.iter().map(|count| (Some(*count), count.to_string()))).collect::<Vec<_>>();
-            theme::row(left, &t("Bots"), width, |ui| theme::chooser(ui, &mut self.bots, &counts(&[0, 1, 2, 3, 5, 7, 11, 15, 31, 63], t("Only when alone"))));
-            theme::row(left, &t("Seats"), width, |ui| theme::chooser(ui, &mut self.seats, &counts(&[128, 256, 2, 4, 8, 16, 32], Config::default().seats.0.to_string())));
+            let counts = |counts: &[u32], usual: String| {
+                [(None, usual)]
+                    .into_iter()
+                    .chain(counts.iter().map(|count| (Some(*count), count.to_string())))
+                    .collect::<Vec<_>>()
+            };
+            theme::row(left, &t("Bots"), width, |ui| {
+                theme::chooser(ui, &mut self.bots, &counts(&[0, 1, 2, 3, 5, 7, 11, 15, 31, 63], t("Only when alone")))
+            });
+            theme::row(left, &t("Seats"), width, |ui| {
+                theme::chooser(
+                    ui,
+                    &mut self.seats,
+                    &counts(&[128, 256, 2, 4, 8, 16, 32], Config::default().seats.0.to_string()),
+                )
+            });
             theme::row(left, &t("Port"), width, |ui| super::port(ui, &mut settings.port));
             theme::row(left, &t("Password"), width, |ui| theme::field(ui, &mut self.password, &t("None"), true));
             left.checkbox(&mut self.forward, t("Ask my router to forward the port (UPnP)"));
-            theme::note(left, &t("This lets friends outside your home join. It is undone when the game ends. The lobby shows the addresses to copy."));
+            theme::note(
+                left,
+                &t(
+                    "This lets friends outside your home join. It is undone when the game ends. The lobby shows the addresses to copy.",
+                ),
+            );
 
             theme::section(right, &t("Levels"));
             theme::note(right, &t("With none ticked, the mode chooses."));
             for level in content.stages(mode) {
-                member(right, &mut self.levels, content.names.name(level), false, lang::phrase(&content.levels[level].title, &content.catalog));
+                member(
+                    right,
+                    &mut self.levels,
+                    content.names.name(level),
+                    false,
+                    lang::phrase(&content.levels[level].title, &content.catalog),
+                );
             }
             theme::section(right, &t("Mods"));
             theme::note(right, &t("The mode's own mod is always loaded. Guests download what they lack."));

@@ -89,7 +89,7 @@ fn row(ui: &mut Ui, address: &str, sighting: Option<&Sighting>) -> Response {
             let figures =
                 tf("{1} of {2} players, {3} ms", &[&info.players.to_string(), &info.seats.to_string(), &ping]);
             (
-                format!("{}{}", info.name, if info.password { " 🔒" } else { "" }),
+                format!("{}{}", info.name, if info.password { format!(" ({})", t("Password")) } else { String::new() }),
                 format!("{address}   {}   {}", info.mode, info.level),
                 figures,
             )

@@ -123,7 +123,7 @@ impl Levels {
         }
         if !open {
             painter.rect_filled(picture, 0, Color32::from_black_alpha(215));
-            painter.text(picture.center(), Align2::CENTER_CENTER, "🔒", FontId::proportional(30.0), FAINT);
+            theme::lock(&painter, picture.center());
         }
         let title = lang::phrase(&level.title, &content.catalog);
         let title = number.map_or(title.clone(), |number| format!("{number}. {title}"));

@@ -49,12 +49,15 @@ impl Rebinding {
 
     pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut Kit, library: &Library) {
         let (settings, catalog) = (&mut kit.settings, &library.content.catalog);
-        ui.columns_const(|[left, right]| {
+        theme::columns(ui, |left, right| {
             let screen = left.checkbox(&mut settings.full_screen, t("Full screen (F11)"));
             theme::first(screen);
-            theme::row(left, &t("Language"), 170.0, |ui| theme::chooser(ui, &mut settings.language, &lang::available(catalog)));
+            theme::row(left, &t("Language"), 170.0, |ui| {
+                theme::chooser(ui, &mut settings.language, &lang::available(catalog))
+            });
             factor(left, &t("Size of the menus"), &mut settings.ui_scale.0, &percents((70..=120).step_by(10)));
-            let caps = [0, 30, 60, 120, 144, 240].map(|cap: u32| (cap, if cap == 0 { t("The screen's rate") } else { cap.to_string() }));
+            let caps = [0, 30, 60, 120, 144, 240]
+                .map(|cap: u32| (cap, if cap == 0 { t("The screen's rate") } else { cap.to_string() }));
             theme::row(left, &t("Frame cap"), 170.0, |ui| theme::chooser(ui, &mut settings.frame_cap.0, &caps));
             theme::section(left, &t("Sound"));
             factor(left, &t("Effects"), &mut settings.effects_volume.0, &percents((0..=100).step_by(10)));
@@ -66,8 +69,14 @@ impl Rebinding {
 
             let players = [0, 1, 2, 3].map(|player: usize| (player, tf("Player {1}", &[&(player + 1).to_string()])));
             theme::row(right, &t("Keys of"), 170.0, |ui| theme::chooser(ui, &mut self.player, &players));
-            let stock = Control::STOCK.iter().zip([t("Left"), t("Right"), t("Up"), t("Down"), t("Fire")]).map(|((name, _), label)| (*name, label, None));
-            let extra = catalog.modes.all.iter().flat_map(|mode| &mode.actions).map(|action| (action.name.as_str(), lang::phrase(&action.label, catalog), Some(action.key.as_str())));
+            let stock = Control::STOCK
+                .iter()
+                .zip([t("Left"), t("Right"), t("Up"), t("Down"), t("Fire")])
+                .map(|((name, _), label)| (*name, label, None));
+            let extra =
+                catalog.modes.all.iter().flat_map(|mode| &mode.actions).map(|action| {
+                    (action.name.as_str(), lang::phrase(&action.label, catalog), Some(action.key.as_str()))
+                });
             let mut shown = Vec::new();
             for (action, label, default) in stock.chain(extra) {
                 if !shown.contains(&action) {
@@ -78,7 +87,12 @@ impl Rebinding {
             if right.button(t("Restore the usual keys")).clicked() {
                 settings.keys.clear();
             }
-            theme::note(right, &t("Keys go by their place, and are named as on a US keyboard. Someone alone has the keys of players 1 and 2. The first gamepad is the last player's."));
+            theme::note(
+                right,
+                &t(
+                    "Keys go by their place, and are named as on a US keyboard. Someone alone has the keys of players 1 and 2. The first gamepad is the last player's.",
+                ),
+            );
         });
     }
 

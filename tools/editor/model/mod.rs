@@ -1,0 +1,7 @@
+//! A level as the editor holds it, with no window. The text is the truth: every edit is a change to it.
+
+pub mod document;
+pub mod edits;
+pub mod preview;
+pub mod reading;
+pub mod syntax;
