@@ -69,7 +69,6 @@ struct Guest {
 
 impl Guest {
     fn tend(&mut self, now: Time) {
-        self.line.pump(&mut self.client, now);
         self.bot.act(&mut self.client, now);
         if let Some((live, link)) = self.client.live().zip(self.client.link()) {
             let sample = (now, link.received.bytes, link.sent.bytes);
@@ -152,10 +151,11 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
             break;
         }
         for guest in &mut guests {
-            guest.tend(clock.now());
+            guest.line.pump(&mut guest.client, clock.now());
             if args.style == Style::Play {
                 guest.find_brains(setting, &mut known)?;
             }
+            guest.tend(clock.now());
         }
         std::thread::sleep((now + Duration::from_millis(4)).saturating_sub(clock.now()));
     }

@@ -142,7 +142,11 @@ impl Names {
                 Some((owner, stem)) if !id.contains(':') && (owner == writer || owner == BASE) => stem,
                 _ => name,
             });
-            let hint = did_you_mean(id, spelled)
+            let elsewhere =
+                self.of(T::KIND).iter().find(|name| name.split_once(':').is_some_and(|(_, stem)| stem == id));
+            let hint = elsewhere
+                .map(|name| format!("did you mean {name:?}?"))
+                .or(did_you_mean(id, spelled))
                 .unwrap_or_else(|| format!("no loaded mod has such a file in its {}/ folder", T::KIND.folder()));
             format!("unknown {} {id:?}\n{hint}", T::KIND.title().to_lowercase())
         })

@@ -11,6 +11,7 @@ use snow::{
 
 /// A public key: the identity of a player or a server. It is written as 64 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Key(#[serde(with = "hex")] pub [u8; 32]);
 
 impl fmt::Display for Key {

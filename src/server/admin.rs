@@ -40,8 +40,8 @@ const COMMANDS: [(&str, &str, &str); 16] = [
     ("help", "", "lists these"),
 ];
 
-pub(super) fn is_command(word: &str) -> bool {
-    COMMANDS.iter().any(|(name, ..)| *name == word)
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.into_iter().map(|(name, ..)| name)
 }
 
 /// Who gives a command.
@@ -67,8 +67,7 @@ impl Server {
         let (word, rest) =
             line.trim().split_once(char::is_whitespace).map_or((line.trim(), ""), |(word, rest)| (word, rest.trim()));
         let Some((_, argument, _)) = COMMANDS.iter().find(|(name, ..)| *name == word) else {
-            let hint =
-                did_you_mean(word, COMMANDS.map(|(name, ..)| name)).unwrap_or_else(|| "`help` lists them".into());
+            let hint = did_you_mean(word, names()).unwrap_or_else(|| "`help` lists them".into());
             return Err(format!("unknown command {:?}: {hint}", clean(word, 40)));
         };
         if argument.is_empty() != rest.is_empty() {

@@ -47,15 +47,19 @@ impl Server {
                 None
             }
             // An admin's own commands come first, so that no mod can take their names.
-            (Some(command), Some(authority)) if super::admin::is_command(command) => {
+            (Some(command), Some(authority))
+                if command != "help" && super::admin::names().any(|name| name == command) =>
+            {
                 let (Ok(reply) | Err(reply)) = self.command(&authority, &line[1..]);
                 Some(Text::new("{1}", &[&reply]))
             }
             (Some(_), _) if self.game.scripts.command(seat, word, rest) => None,
-            (Some(_), _) => {
+            (Some(_), authority) => {
                 let known = ["/vote level ID, /vote kick NAME, /yes, /no".to_owned()]
                     .into_iter()
                     .chain(self.game.scripts.commands());
+                let known =
+                    known.chain(super::admin::names().filter(|_| authority.is_some()).map(|name| format!("/{name}")));
                 Some(Text::new("Commands: {1}", &[&known.collect::<Vec<_>>().join(", ")]))
             }
         };

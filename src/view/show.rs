@@ -89,7 +89,14 @@ pub fn screenshot(show: &mut Show, size: [u32; 2], language: &str) -> Result<ima
         let output = screen.egui.run_ui(input, |ui| {
             canvas.clear();
             let camera = show.theatre.draw(&sight, Viewer { area, seat }, &mut canvas, ui.painter());
-            hud::show(ui.ctx(), camera.map_or(area, |camera| camera.area), &sight, seat.as_slice(), &canvas.atlas);
+            hud::show(
+                ui.ctx(),
+                camera.map_or(area, |camera| camera.area),
+                &sight,
+                seat.as_slice(),
+                &canvas.atlas,
+                sight.seconds(),
+            );
         });
         screen.keep_textures(&output.textures_delta);
         output

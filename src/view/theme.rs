@@ -20,9 +20,15 @@ pub const FAINT: Color32 = Color32::from_rgb(158, 168, 208);
 pub const NIGHT: Color32 = Color32::from_rgb(12, 12, 34);
 const EDGE: Color32 = Color32::from_rgb(66, 70, 140);
 
+const ICON_FONT: &str = "emoji-icon-font";
+
 /// An egui context in the game's style.
 pub fn context() -> Context {
     let egui = Context::default();
+    // The icon font has its own forms of Chinese punctuation, so it is put back after the system's fonts.
+    let mut fonts = egui::FontDefinitions::default();
+    fonts.families.values_mut().for_each(|names| names.retain(|name| name != ICON_FONT));
+    egui.set_fonts(fonts);
     egui.set_theme(egui::Theme::Dark);
     egui.options_mut(|options| options.zoom_with_keyboard = false);
     egui.all_styles_mut(|style| {
@@ -33,8 +39,15 @@ pub fn context() -> Context {
         style.interaction.selectable_labels = false;
         (style.spacing.item_spacing, style.spacing.button_padding, style.spacing.interact_size) =
             (vec2(10.0, 8.0), vec2(14.0, 5.0), vec2(40.0, 30.0));
-        (style.spacing.icon_width, style.spacing.icon_width_inner, style.spacing.scroll) =
-            (20.0, 12.0, egui::style::ScrollStyle::thin());
+        (style.spacing.icon_width, style.spacing.icon_width_inner, style.spacing.scroll) = (
+            20.0,
+            12.0,
+            egui::style::ScrollStyle {
+                foreground_color: true,
+                dormant_handle_opacity: 0.5,
+                ..egui::style::ScrollStyle::thin()
+            },
+        );
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
             (NIGHT, NIGHT, Color32::from_rgb(5, 5, 20));
@@ -55,6 +68,7 @@ pub fn context() -> Context {
                 (fill, fill, Stroke::new(1.5, edge), 0.0);
             (state.fg_stroke, state.corner_radius) = (Stroke::new(1.5, TEXT), CornerRadius::same(7));
         }
+        widgets.active.fg_stroke.color = GOLD;
         (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (TEXT, EDGE);
     });
     egui
@@ -95,6 +109,8 @@ impl Fallbacks {
                 });
                 _ = data.map(|data| sender.send((row[0].to_owned(), data)));
             }
+            let icons = egui::FontDefinitions::default().font_data.remove(ICON_FONT);
+            _ = icons.map(|icons| sender.send(("icons".to_owned(), (*icons).clone())));
         });
         Self(found)
     }
@@ -130,7 +146,7 @@ pub fn pane() -> Frame {
 /// A small translucent pane, for what lies over a match.
 pub fn plate() -> Frame {
     Frame::new()
-        .fill(NIGHT.gamma_multiply(0.88))
+        .fill(NIGHT.gamma_multiply(0.96))
         .stroke(Stroke::new(1.0, EDGE))
         .corner_radius(10)
         .inner_margin(Margin::symmetric(14, 8))

@@ -105,7 +105,7 @@ impl Atlas {
             match if wait { arriving.recv().map_err(mpsc::TryRecvError::from) } else { arriving.try_recv() } {
                 Ok((key, cuts)) => self.place(key, cuts),
                 Err(mpsc::TryRecvError::Empty) => break,
-                Err(mpsc::TryRecvError::Disconnected) => self.arriving = None,
+                Err(mpsc::TryRecvError::Disconnected) => (self.arriving, self.generation) = (None, self.generation + 1),
             }
         }
         if self.generation != before {

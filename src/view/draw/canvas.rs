@@ -146,6 +146,10 @@ pub struct Panel {
 }
 
 impl Panel {
+    pub(super) fn dim_if_plain(&mut self) {
+        self.tint = self.tint.darkened(if self.shape == u32::from(Shape::Box.encode().0) { 0.15 } else { 1.0 });
+    }
+
     pub fn new(shape: Shape, centre: Vec3, right: Vec3, down: Vec3, tint: Tint) -> Self {
         let (shape, cell) = shape.encode();
         Self { centre, right, down, cell, tint, shape: shape.into() }

@@ -72,6 +72,8 @@ impl Mesh {
 
     fn build(&mut self, world: &World, atlas: &Atlas) {
         let (stage, side, mut panels) = (&world.stage, storey(world), Vec::new());
+        // Until its pictures have come, a level would be all white.
+        let unready = atlas.is_loading();
         let material = |sprite: Option<Picture>| {
             sprite.and_then(|sprite| atlas.frame(sprite, 0.0)).map_or(Shape::Box, |(shape, _)| shape)
         };
@@ -117,6 +119,7 @@ impl Mesh {
             }
             self.blocks.push(((block.as_vec2() + 0.5) * BLOCK as f32 * side, first..panels.len() as u32));
         }
+        panels.iter_mut().filter(|_| unready).for_each(Panel::dim_if_plain);
         self.panels = panels.into();
     }
 
@@ -192,7 +195,7 @@ fn billboards(sight: &Sight, eye: Eye, effects: &Effects, atlas: &Atlas) -> Vec<
             panels.push(ribbon(pos, sight.place(line.to), level, line.width.into(), line.color.into()));
         }
     }
-    for (kind, pos, _) in &sight.previews {
+    for (kind, pos, _) in sight.previews.iter().filter(|(_, pos, _)| pos.distance(eye.pos) > storey(world)) {
         let def = &world.catalog.bichos[*kind];
         panels.push(
             figure(

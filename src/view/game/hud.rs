@@ -101,7 +101,12 @@ impl Line {
             room.min.y += size.y + 4.0
         }
         if self.boxed {
-            painter.add(theme::plate().inner_margin(0).paint(rect));
+            painter.add(
+                theme::plate()
+                    .inner_margin(0)
+                    .multiply_with_opacity(f32::from(self.color.a()) / 255.0 * 0.85)
+                    .paint(rect),
+            );
         }
         let row = Align2([align.x(), Align::Min]).align_size_within_rect(line, rect.shrink2(pad));
         for (index, icon) in self.icons.iter().enumerate() {
@@ -129,8 +134,8 @@ impl Line {
     }
 }
 
-/// Shows the HUD of these players, who share an area.
-pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &Atlas) -> Margins {
+/// Shows the HUD of these players, who share an area. The title and the hint fade as `seen_for` seconds grow.
+pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &Atlas, seen_for: f32) -> Margins {
     let (world, mut lines) = (sight.world, Vec::<(Anchor, Line)>::new());
     let mode = &world.catalog.modes[world.scene.mode];
     for seat in seats {
@@ -183,13 +188,13 @@ pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &A
 
     let (shown_for, hint) =
         (3.5 + world.scene.hint.len() as f32 / 28.0, lang::phrase(&world.scene.hint, &world.catalog));
-    let left = ((shown_for - sight.seconds()) * 2.0).min(1.0);
+    let left = ((shown_for - seen_for) * 2.0).min(1.0);
     if left > 0.0 && !ended {
         lines.push((
             Anchor::Top,
             Line::plain(lang::phrase(&world.scene.title, &world.catalog), 36.0, CYAN.gamma_multiply(left)),
         ));
-        lines.push((Anchor::Top, Line::plain(hint, 20.0, TEXT.gamma_multiply(left))));
+        lines.push((Anchor::Top, Line { boxed: true, ..Line::plain(hint, 20.0, TEXT.gamma_multiply(left)) }));
     }
     let ui = Ui::new(egui.clone(), Id::new(("hud", seats)), egui::UiBuilder::new().max_rect(area));
     let stack = |at: Anchor, align: Align2| {

@@ -70,6 +70,8 @@ struct State {
     cursors: [Cursor; 4],
     /// The first player's last view.
     camera: Option<Camera>,
+    /// Seconds since this screen first showed the level.
+    seen_for: f32,
     /// Whom a spectator follows, counted among the living.
     watching: usize,
     /// The killer, if any, and the victim, and the seconds left to show them.
@@ -120,7 +122,7 @@ impl GameScreen {
         if let Some(line) = panels::chat(&egui, area, margins.bottom_left, &client, &mut state.open.chat, now) {
             client.send(&Up::Chat(line));
         }
-        state.graph.iter_mut().for_each(|graph| graph.show(&egui, area, &client, kit.seconds, now));
+        state.graph.iter_mut().for_each(|graph| graph.show(&egui, area, &client, now));
         if client.live()?.lobby && !state.open.pause {
             lobby(&egui, area, kit, &mut client, hosted);
         }
@@ -219,6 +221,7 @@ impl State {
         let (events, world, seats) = (live.take_events(), live.world(), live.seats());
         self.theatre.comfort = Comfort { no_shake: kit.settings.reduce_shake, no_flashes: kit.settings.reduce_flashes };
         self.theatre.advance(&live.sight(), kit.seconds);
+        self.seen_for += kit.seconds;
         kit.audio.music(world.screens.music(seats[0]).or(world.scene.music));
         let who = |seat: Seat| (world.players[seat.index()].name.clone(), world.color_of(seat));
         for event in &events {
@@ -237,6 +240,7 @@ impl State {
                     self.ending = record_win(world, &mut kit.progress)
                 }
                 Event::Began => {
+                    self.seen_for = 0.0;
                     if let Some((title, words)) = self.ending.take().filter(|_| alone) {
                         return Some(Exit::Finished(title, words));
                     }
@@ -273,7 +277,7 @@ impl State {
                 ui.painter(),
             );
             let area = camera.map_or(cell, |camera| camera.area);
-            let margins = hud::show(ui.ctx(), area, &sight, group, &kit.canvas.atlas);
+            let margins = hud::show(ui.ctx(), area, &sight, group, &kit.canvas.atlas, self.seen_for);
             if index == 0 {
                 self.camera = camera;
                 result = (if grid.x > 1.0 { window } else { area }, margins);
@@ -339,7 +343,7 @@ impl State {
                     ui.horizontal(|ui| {
                         killer.iter().for_each(|(name, color)| _ = ui.label(theme::colored(name, *color).size(16.0)));
                         ui.add(kit.canvas.atlas.image(
-                            kit.canvas.atlas.stock(if killer.is_some() { "icon_cross" } else { "skull" }),
+                            kit.canvas.atlas.stock(if killer.is_some() { "icon_cross" } else { "spark" }),
                             17.0,
                         ));
                         ui.label(theme::colored(&victim.0, victim.1).size(16.0));

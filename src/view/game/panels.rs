@@ -40,7 +40,7 @@ pub(super) fn chat(
         (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(5.0, 2.0), 0.0);
         for line in lines.into_iter().rev() {
             // The words have a column of their own, so a wrapped line can never pass for another speaker's.
-            egui::Frame::new().fill(Color32::from_black_alpha(120)).corner_radius(4).inner_margin(vec2(5.0, 1.0)).show(
+            egui::Frame::new().fill(Color32::from_black_alpha(210)).corner_radius(4).inner_margin(vec2(5.0, 1.0)).show(
                 ui,
                 |ui| {
                     ui.horizontal_top(|ui| {
@@ -82,7 +82,7 @@ pub(super) struct NetGraph {
 }
 
 impl NetGraph {
-    pub fn show(&mut self, egui: &Context, area: Rect, client: &Client, seconds: f32, now: Time) {
+    pub fn show(&mut self, egui: &Context, area: Rect, client: &Client, now: Time) {
         let Some((link, live)) = client.link().zip(client.live()) else { return };
         if self.samples.back().is_none_or(|(at, ..)| now >= *at + Duration::from_millis(100)) {
             self.samples.push_back((
@@ -99,7 +99,7 @@ impl NetGraph {
         let text = format!(
             "ping {:.0} ms, {:.0} fps\ndown {:.0} B/s, up {:.0} B/s\nlost {:.1} datagrams/s\nahead by {} ticks\ncorrection {:.1} px\n{} checks, {} desyncs",
             last.1,
-            1.0 / seconds.max(0.001),
+            1.0 / egui.input(|input| input.unstable_dt).max(0.001),
             rate(0),
             rate(1),
             rate(2),
@@ -139,7 +139,11 @@ pub(super) struct Console {
 impl Console {
     pub fn show(&mut self, egui: &Context, area: Rect, client: &mut Client, host: &Host) {
         self.log.extend(
-            client.replies.drain(..).map(|reply| reply.map_or_else(|text| (text, RED), |text| (text, theme::TEXT))),
+            client
+                .replies
+                .drain(..)
+                .filter(|_| !self.last.is_empty())
+                .map(|reply| reply.map_or_else(|text| (text, RED), |text| (text, theme::TEXT))),
         );
         self.log.drain(..self.log.len().saturating_sub(14));
         let status = host.status().clone();
@@ -186,7 +190,7 @@ impl Console {
 /// Shows what is wrong with the mods, until it is mended.
 pub(super) fn problems(egui: &Context, area: Rect, problems: &[Diagnostic]) {
     overlay(egui, "problems", area, Align2::CENTER_BOTTOM, vec2(0.0, -60.0), |ui| {
-        theme::plate().stroke((1.5, RED)).show(ui, |ui| {
+        theme::plate().fill(theme::NIGHT).stroke((1.5, RED)).show(ui, |ui| {
             ui.set_max_width(area.width() - 80.0);
             problems.iter().take(3).for_each(|problem| {
                 _ = ui.add(egui::Label::new(RichText::new(problem.to_string()).monospace()).wrap())
@@ -215,7 +219,9 @@ impl Hosted {
     /// With `forward`, asks the router to forward its port.
     pub fn new(host: Host, forward: bool) -> Self {
         let reachable = |bound: std::net::SocketAddr| match bound.ip().is_unspecified() {
-            true => lan::own_addresses()
+            true => Some(lan::own_addresses())
+                .filter(|found| !found.is_empty())
+                .unwrap_or(vec![std::net::Ipv4Addr::LOCALHOST.into()])
                 .into_iter()
                 .take(4)
                 .map(|ip| std::net::SocketAddr::new(ip, bound.port()).to_string())

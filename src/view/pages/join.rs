@@ -45,9 +45,8 @@ impl Join {
             let field = theme::field(ui, &mut settings.address, &t("A friend's address"), false);
             let launch = entered(&field, settings);
             theme::first(field);
-            launch.or(address(settings)
-                .filter(|_| ui.button(t("Join")).clicked())
-                .map(|address| Launch::Join(address, String::new())))
+            let clicked = ui.add_enabled(address(settings).is_some(), egui::Button::new(t("Join"))).clicked();
+            launch.or(address(settings).filter(|_| clicked).map(|address| Launch::Join(address, String::new())))
         });
         let named = |addresses: &[String]| {
             addresses

@@ -61,8 +61,11 @@ impl Levels {
             *index == 0 || library.mods.get(&loaded.manifest.name).is_some_and(|(shelved, _)| shelved.bundled)
         });
         for (owner, loaded) in mods {
-            let levels: Vec<Id<Level>> =
+            let mut levels: Vec<Id<Level>> =
                 content.names.ids().filter(|level| content.logic(*level).owner.0 == owner && listed(level)).collect();
+            levels.sort_by_key(|level| {
+                (content.levels[*level].mode.map(|mode| mode.0), content.levels[*level].players.0.0)
+            });
             let title = Some(&loaded.manifest.title).filter(|title| !title.is_empty()).unwrap_or(&loaded.manifest.name);
             if !levels.is_empty() {
                 theme::section(ui, &if owner == 0 { t("More to play") } else { lang::phrase(title, catalog) });

@@ -72,16 +72,18 @@ impl Rebinding {
             let stock = Control::STOCK
                 .iter()
                 .zip([t("Left"), t("Right"), t("Up"), t("Down"), t("Fire")])
-                .map(|((name, _), label)| (*name, label, None));
-            let extra =
-                catalog.modes.all.iter().flat_map(|mode| &mode.actions).map(|action| {
-                    (action.name.as_str(), lang::phrase(&action.label, catalog), Some(action.key.as_str()))
-                });
-            let mut shown = Vec::new();
-            for (action, label, default) in stock.chain(extra) {
-                if !shown.contains(&action) {
-                    shown.push(action);
-                    self.binding(right, settings, action, &label, default);
+                .map(|((name, _), label)| (*name, label));
+            stock.for_each(|(action, label)| self.binding(right, settings, action, &label, None));
+            for mode in catalog.modes.all.iter().filter(|mode| !mode.actions.is_empty()) {
+                theme::section(right, &lang::phrase(&mode.title, catalog));
+                for action in &mode.actions {
+                    self.binding(
+                        right,
+                        settings,
+                        &action.name,
+                        &lang::phrase(&action.label, catalog),
+                        Some(&action.key),
+                    );
                 }
             }
             if right.button(t("Restore the usual keys")).clicked() {
@@ -103,7 +105,10 @@ impl Rebinding {
             settings.keys_of(self.player, action, default).join(", ")
         };
         if theme::row(ui, label, 170.0, |ui| {
-            ui.add_sized([ui.available_width().min(260.0), 30.0], egui::Button::new(keys))
+            ui.add_sized(
+                [ui.available_width().min(260.0), 30.0],
+                egui::Button::new(if keys.is_empty() { t("None") } else { keys }),
+            )
         })
         .clicked()
         {

@@ -1,0 +1,133 @@
+//! Fetching a server's content, on the virtual link.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use bicho::{
+    client::{Phase, Store},
+    content::{Content, Hash},
+    net::Conditions,
+    runtime::Cache,
+    server::Config,
+};
+
+use crate::support::{
+    Place, has,
+    net::{CLEAN, Net, on},
+    noise,
+};
+
+const FAR: Conditions = Conditions { round_trip: Duration::from_millis(100), ..CLEAN };
+
+fn heavy(bytes: usize) -> (Place, Arc<Content>) {
+    let place = Place::with_mod(&[
+        ("scripts/secret.lua", "return { word = 'xyzzy' }"),
+        ("content/bichos/b.ron", r#"Bicho(props: {"word": "xyzzy"}, script: "secret")"#),
+    ]);
+    place.write("m/content/sounds/long.wav", [b"RIFF".as_slice(), &noise(bytes)].concat());
+    let content = place.content();
+    (place, content)
+}
+
+fn cache(place: &Place) -> Cache {
+    Cache::new(Some(place.shelf().home.cache), Arc::new(Mutex::new(place.load(&[]).unwrap())))
+}
+
+fn fetch(net: &mut Net, store: Cache, most: f64) -> usize {
+    let index = net.connect(net.options("Me"), store);
+    let seconds = net.run_until(most, |net| net.peers[index].client.phase() == Phase::Playing);
+    println!("{} bytes in {seconds:.2} s", net.peers[index].client.fetched);
+    net.peers[index].client.fetched
+}
+
+#[test]
+fn a_megabyte_takes_under_two_seconds_and_the_second_join_downloads_nothing() {
+    let (place, content) = heavy(1_000_000);
+    let mut net = Net::new(&content, on("lobby"), FAR);
+    assert!((1_000_000..1_100_000).contains(&fetch(&mut net, cache(&place), 1.9)));
+    assert_eq!(fetch(&mut net, cache(&place), 1.0), 0);
+}
+
+#[test]
+fn ten_megabytes_at_two_percent_loss_take_under_eight_seconds_and_disturb_nobody() {
+    let (place, content) = heavy(10_000_000);
+    let mut net = Net::new(&content, on("lobby"), Conditions { loss: 0.02, ..FAR });
+    net.join("First");
+    fetch(&mut net, cache(&place), 8.0);
+    net.run(2.0);
+    net.assert_healthy();
+}
+
+#[test]
+fn downloads_share_one_cap_and_a_slow_one_stays_connected_through_a_level_change() {
+    let (_place, content) = heavy(400_000);
+    let mut net = Net::new(&content, Config { download_kb_per_s: 50, ..on("lobby") }, FAR);
+    (0..2).for_each(|_| _ = net.connect(net.options("Me"), BTreeMap::new()));
+    net.run(10.0);
+    assert!(
+        net.peers
+            .iter()
+            .all(|peer| matches!(peer.client.phase(), Phase::Loading(done, total) if done > 100_000 && done < total))
+    );
+    assert!(net.peers.iter().map(|peer| peer.client.fetched).sum::<usize>() < 530_000);
+    net.command("level ffa_2");
+    net.run(15.0);
+    net.assert_healthy();
+}
+
+#[test]
+fn an_interrupted_download_resumes_and_a_corrupt_cache_recovers() {
+    let (place, content) = heavy(1_000_000);
+    let (hash, blob) = content.blobs.iter().max_by_key(|(_, blob)| blob.len()).unwrap();
+    let mut net = Net::new(&content, on("lobby"), FAR);
+    cache(&place).write(*hash, 0, &blob[..700_000]);
+    assert!((300_000..400_000).contains(&fetch(&mut net, cache(&place), 5.0)));
+    for wrong in [noise(500_000), noise(blob.len()), noise(2_000_000)] {
+        cache(&place).write(*hash, 0, &wrong);
+        assert!(fetch(&mut net, cache(&place), 5.0) >= 1_000_000);
+        assert_eq!(cache(&place).read(*hash).as_ref(), Some(blob));
+    }
+}
+
+#[test]
+fn the_cache_keeps_within_its_cap() {
+    let (place, piece) = (Place::new(&[]), vec![0; 16 << 20]);
+    let mut store = cache(&place);
+    (0..24).for_each(|number| store.write(Hash::of(&[number]), 0, &piece));
+    let total: u64 = std::fs::read_dir(place.shelf().home.cache)
+        .unwrap()
+        .map(|entry| entry.unwrap().metadata().unwrap().len())
+        .sum();
+    assert!(total <= Cache::MOST_BYTES && store.read(Hash::of(&[23])).is_some());
+}
+
+#[test]
+fn scripts_and_props_never_leave_the_server() {
+    let (_place, content) = heavy(10);
+    assert!(
+        content
+            .blobs
+            .values()
+            .all(|blob| ["xyzzy", "m:secret"].iter().all(|word| !String::from_utf8_lossy(blob).contains(word)))
+    );
+}
+
+#[test]
+fn a_server_that_lies_about_a_file_or_its_size_is_left_with_a_message() {
+    let tamperings: [(fn(&mut Content), &str); 3] = [
+        (|content| content.blobs.values_mut().for_each(|blob| *blob = noise(blob.len()).into()), "damaged"),
+        (|content| content.blobs.values_mut().for_each(|blob| *blob = noise(blob.len() + 9).into()), "damaged"),
+        (|content| content.offer.as_mut().unwrap().len = 17 << 20, "16 MB"),
+    ];
+    for (tamper, words) in tamperings {
+        let mut content = Arc::into_inner(heavy(10).1).unwrap();
+        tamper(&mut content);
+        let mut net = Net::new(&Arc::new(content), on("lobby"), CLEAN);
+        net.connect(net.options("Me"), BTreeMap::new());
+        net.run(2.0);
+        has(&net.peers[0].ending().unwrap(), &[words]);
+    }
+}

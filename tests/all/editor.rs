@@ -1,0 +1,200 @@
+//! The editor's model: nothing is lost.
+
+#[path = "../../tools/editor/model/mod.rs"]
+#[allow(dead_code)]
+mod model;
+
+use bicho::{
+    content::{Content, File, Kind, Level, Role},
+    world::units,
+};
+use glam::{IVec2, Vec2};
+use model::{
+    document::Document,
+    edits::{self, Edit, List, Selection},
+    preview::Preview,
+    reading::Reading,
+    syntax::quoted,
+};
+use proptest::{
+    collection::{btree_set, vec},
+    prelude::*,
+};
+
+use crate::support::{Place, property, start};
+
+const AWKWARD: &str = "\u{feff}#![enable(implicit_some)]\r\n// Mine (really)\r\nLevel( /* a /* nested */ one */\r\n\ttitle: r#\"a \"raw\", (one\"#, mode: \"coop\", // keep me\r\n\tsize: (1024, 768),\r\n\
+    \ttiles: (size: 32, rows: [\"\", \"..\"]),\r\n\tspawns: [\r\n\t\t(bicho: \"red\", at: (100, 100)) /* before */, // first\r\n\t\t(bicho: \"blue\", at: (200, 200),),\r\n\t\t(bicho: \"red\", count: 2)\r\n\t],\r\n\tstarts: [(at: (5, 5)), (at: (6, 6))]\r\n)";
+
+fn open(bytes: &[u8]) -> Document {
+    Document::open(&File::new("l.ron", "l.ron", bytes))
+        .unwrap_or_else(|problem| panic!("{problem}\n{}", String::from_utf8_lossy(bytes)))
+}
+
+fn read(text: &str, content: &Content) -> Reading {
+    let mut reading = Reading::default();
+    reading.read(text, content, "base");
+    reading
+}
+
+#[test]
+fn opening_and_saving_each_shipped_level_changes_no_byte_and_moving_one_bicho_changes_one_line() {
+    let content = Place::new(&[]).load(&["maze", "scorch", "robots", "swords", "ctf", "splitter"]).unwrap();
+    let mut moved = 0;
+    for (owner, file) in
+        content.mods.iter().flat_map(|loaded| loaded.source.files.iter().map(|file| (&loaded.manifest.name, file)))
+    {
+        let Ok(Role::Definition { kind: Kind::Level, .. }) = file.role() else { continue };
+        let (document, mut reading) = (open(&file.bytes), Reading::default());
+        assert_eq!(document.bytes(), *file.bytes);
+        reading.read(document.text(), &content, owner);
+        assert_eq!(reading.problems, [], "{}", file.path);
+        let Some(index) = reading.level.spawns.iter().position(|spawn| spawn.at.is_some()) else { continue };
+        let after = Edit::Move([(List::Spawns, index)].into(), Vec2::new(3.0, -2.0)).apply(document.text());
+        assert_eq!(
+            (after.lines().count(), after.lines().zip(document.text().lines()).filter(|(a, b)| a != b).count()),
+            (document.text().lines().count(), 1)
+        );
+        moved += 1;
+    }
+    assert!(moved > 5);
+}
+
+fn any_edit() -> impl Strategy<Value = Edit> {
+    let list = || prop::sample::select(List::ALL.to_vec());
+    let selection = move || btree_set((list(), 0..5_usize), 0..6);
+    let item = |list: List| {
+        ["(bicho: \"green\", at: (300, 40))", "(at: (70, 80))", "(name: \"z\", at: (9, 9), size: (8, 8))"]
+            [list as usize]
+            .to_owned()
+    };
+    let squares = vec((-1..34, -1..26).prop_map(|(x, y)| IVec2::new(x, y)), 1..6);
+    prop_oneof![
+        prop::option::of("[a-z\"\\\\/*(,\n小' ]{0,8}")
+            .prop_map(|hint| Edit::Field("hint", hint.as_deref().map(quoted))),
+        prop::option::of(1..5_u32).prop_map(|hits| Edit::Prop(
+            None,
+            "max_hits".into(),
+            hits.map(|hits| hits.to_string())
+        )),
+        (0..4_usize, any::<bool>()).prop_map(|(index, set)| Edit::Prop(
+            Some((List::Spawns, index)),
+            "p".into(),
+            set.then(|| "1".into())
+        )),
+        (0..4_usize, any::<bool>()).prop_map(|(index, set)| Edit::Items(
+            [((List::Spawns, index), vec![("vel", set.then(|| "(1, 2)".into()))])].into()
+        )),
+        (selection(), 0..9).prop_map(|(selection, by)| Edit::Move(selection, Vec2::splat(by as f32 / 2.0))),
+        (list(), 0..3_usize).prop_map(move |(list, count)| Edit::Add(list, vec![item(list); count])),
+        selection().prop_map(Edit::Remove),
+        (squares, any::<bool>()).prop_map(|(squares, wall)| Edit::Paint {
+            squares,
+            tile: wall.then(|| "wall".into()),
+            grid: IVec2::new(32, 24)
+        }),
+    ]
+}
+
+#[test]
+fn any_edits_saved_and_loaded_give_the_same_level_and_undone_give_the_first() {
+    let (place, content) = (Place::new(&[]), Place::new(&[]).content());
+    property(150, vec(any_edit(), 1..25), |sequence| {
+        let (mut document, mut reading, mut history) = (open(AWKWARD.as_bytes()), Reading::default(), Vec::new());
+        for edit in &sequence {
+            let (before, counts) = (document.bytes(), List::ALL.map(|list| edits::count(document.text(), list)));
+            document.seal();
+            document.replace(edit.apply(document.text()));
+            history.extend((document.bytes() != before).then_some(before));
+            reading.read(open(&document.bytes()).text(), &content, "base");
+            assert_eq!(reading.problems, []);
+            let expected = List::ALL.map(|list| match edit {
+                Edit::Add(own, items) if *own == list => counts[list as usize] + items.len(),
+                Edit::Remove(gone) => {
+                    (0..counts[list as usize]).filter(|index| !gone.contains(&(list, *index))).count()
+                }
+                _ => counts[list as usize],
+            });
+            assert_eq!([reading.level.spawns.len(), reading.level.starts.len(), reading.level.zones.len()], expected);
+        }
+        let (text, path) = (document.text().to_owned(), place.path.join("l.ron"));
+        assert!(
+            ["// Mine", "nested", "// keep me", "/* before */", "// first"]
+                .iter()
+                .all(|comment| text.contains(comment))
+                && !text.replace("\r\n", "").contains('\n')
+        );
+        bicho::runtime::save(&path, &document.bytes()).unwrap();
+        let loaded = place
+            .shelf()
+            .load(&bicho::runtime::Selection { wanted: vec![path.display().to_string()], ..Default::default() })
+            .unwrap()
+            .content;
+        assert_eq!(loaded.levels[loaded.names.exact::<Level>("unnamed:l").unwrap()], reading.level);
+        for before in history.iter().rev() {
+            assert!(document.undo() && document.bytes() == *before);
+        }
+        assert_eq!(document.bytes(), AWKWARD.as_bytes());
+        while document.redo() {}
+        assert_eq!(document.text(), text);
+    });
+}
+
+#[test]
+fn a_level_whose_mod_is_absent_opens_and_an_edit_loses_nothing() {
+    let text = "Level(title: \"L\", mode: \"gone:m\", future: (1, 2), spawns: [(bicho: \"gone:b\", at: (1, 1)), (bicho: \"red\", at: (50, 50))])";
+    let reading = read(open(text.as_bytes()).text(), &Place::new(&[]).content());
+    assert_eq!(
+        (reading.places[0].clone(), reading.problems.iter().filter_map(|problem| problem.item).collect::<Vec<_>>()),
+        (vec![1], vec![(List::Spawns, 0)])
+    );
+    assert_eq!(
+        Edit::Move(Selection::from([(List::Spawns, 1)]), Vec2::ONE).apply(text),
+        text.replace("50, 50", "51, 51")
+    );
+    assert!(Document::open(&File::new("l.ron", "", b"Level(title: ".as_slice())).is_err());
+}
+
+#[test]
+fn repeat_every_and_line_up_make_a_one_hit_puzzle_that_comes_round() {
+    let spawns = [(100, 90, 150, 80), (800, 200, -100, 110), (400, 600, 130, -70), (650, 420, -60, -160)]
+        .map(|(x, y, across, down)| format!("(bicho: \"red\", at: ({x}, {y}), vel: ({across}, {down}))"));
+    let mut text =
+        format!("Level(title: \"L\", mode: \"coop\", props: {{\"max_hits\": 1}}, spawns: [{}])", spawns.join(", "));
+    let content = Place::new(&[]).content();
+    for compose in [(|preview, all| preview.repeat_every(all, 16.0)) as fn(&Preview, &[_]) -> Edit, |preview, all| {
+        preview.line_up(all, Vec2::new(500.0, 300.0))
+    }] {
+        let mut preview = Preview::new(&read(&text, &content).level, &content);
+        while !preview.seek(900) {}
+        assert!(preview.seek(300));
+        text = compose(
+            &preview,
+            &preview.bichos.iter().map(|(slot, spawn)| (*slot, (List::Spawns, *spawn))).collect::<Vec<_>>(),
+        )
+        .apply(&text);
+    }
+    let game = start(&Place::with_mod(&[("content/levels/l.ron", &text)]).content(), "m:l", 0, 1);
+    let query = bicho::world::OpeningQuery { span: 0..1400, ..game.scripts.world().opening_query() };
+    let openings = game.scripts.openings(&query, None).unwrap();
+    for tick in [300, 1260] {
+        assert!(
+            openings.iter().any(|opening| (opening.first.0..=opening.last.0).contains(&tick)
+                && units::px(opening.pos).distance(Vec2::new(500.0, 300.0)) < 30.0),
+            "{openings:?}"
+        );
+    }
+}
+
+#[test]
+#[cfg(feature = "window")]
+fn picking_is_right_at_any_scale() {
+    for (scale, zoom) in [(1.0, 1.0), (1.25, 0.3), (2.0, 7.5)] {
+        let camera = bicho::view::draw::Camera {
+            area: egui::Rect::from_min_size(egui::pos2(236.0, 40.0), egui::vec2(900.0, 700.0)) / scale,
+            centre: Vec2::new(300.0, 200.0),
+            zoom,
+        };
+        assert!(camera.to_arena(camera.to_screen(Vec2::new(310.0, 190.0))).distance(Vec2::new(310.0, 190.0)) < 0.01);
+    }
+}

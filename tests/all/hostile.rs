@@ -1,0 +1,265 @@
+//! Junk, replays, impossible inputs and nonsense, on the virtual link.
+
+use std::{collections::BTreeMap, net::SocketAddr, time::Duration};
+
+use bicho::{
+    client::Client,
+    content::{Catalog, picture},
+    net::{
+        Identity, Link, Writer,
+        handshake::{self, Door, Knock, Visit, Welcome},
+        message::{Down, Packed, Snapshot, Up},
+        ops::{self, Motion, Op},
+        update::{Chunk, Report, Stroke, Update},
+    },
+    world::{Input, Pilot, Seat, Slot, Tick, units},
+};
+use proptest::{collection::vec, prelude::*};
+
+use crate::support::{
+    Place, has,
+    net::{CLEAN, Net, SERVER, identity, on},
+    noise, property,
+};
+
+const STRANGER: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::new(198, 51, 100, 1)), 9);
+
+#[test]
+fn no_decoder_panics_on_any_bytes() {
+    let catalog = postcard::to_stdvec(&*Place::new(&[]).content().catalog).unwrap();
+    property(3000, (vec(prop_oneof![any::<u8>(), 0..8_u8], 0..200), any::<prop::sample::Index>()), |(bytes, at)| {
+        _ = (ops::decode(&bytes), Update::decode(&bytes), Packed(bytes.clone()).unpack(1000), picture::decode(&bytes));
+        _ = handshake::read_info(&[b"BICHO\x01\0\x06", &bytes[..]].concat());
+        _ = (
+            postcard::from_bytes::<Up>(&bytes),
+            postcard::from_bytes::<Down>(&bytes),
+            postcard::from_bytes::<Report>(&bytes),
+            postcard::from_bytes::<Snapshot>(&bytes),
+        );
+        let (mut damaged, at) = (catalog.clone(), at.index(catalog.len()));
+        damaged.splice(at..(at + 2).min(catalog.len()), bytes.into_iter().take(2));
+        _ = postcard::from_bytes::<Catalog>(&damaged).map(|catalog| catalog.is_sound());
+    });
+}
+
+#[test]
+fn ops_and_updates_come_back_as_they_were_written() {
+    let vector = |most: i32| {
+        (-most..most, -most..most, any::<bool>())
+            .prop_map(|(x, y, whole)| glam::ivec2(x, y) / if whole { 3840 } else { 1 } * if whole { 3840 } else { 1 })
+    };
+    let one = (
+        0..Slot::COUNT as u32,
+        any::<u8>(),
+        any::<[i8; 2]>(),
+        vector(units::FARTHEST),
+        vector(units::FASTEST),
+        any::<u16>(),
+    );
+    property(500, vec(one, 0..10), |cases| {
+        let ops = cases.into_iter().flat_map(|(slot, seat, stick, pos, vel, number)| {
+            let pilot = Pilot { stick, aim: bicho::world::Angle(number), drift: vel, ..Pilot::default() };
+            let (slot, seat) = (Slot(slot.max(256)), Seat(seat));
+            [
+                Op::Tick,
+                Op::Steer(seat, stick, None),
+                Op::Fire(seat, Some((pos, pilot.aim))),
+                Op::Gone(slot, true),
+                Op::Check(number),
+                Op::Move(seat.slot(), Motion { pos, vel, pilot }),
+                Op::Put(slot, number, Motion { pos, vel, pilot: Pilot::default() }),
+            ]
+        });
+        let (ops, mut writer): (Vec<Op>, _) = (ops.collect(), Writer::default());
+        ops.iter().for_each(|op| writer.op(op));
+        let update = Update {
+            epoch: 3,
+            tick: 9,
+            heard: Some((-4, 70)),
+            chunks: vec![Chunk { number: 65_535, closes: true, bytes: writer.finish() }],
+            samples: Vec::new(),
+        };
+        assert_eq!(ops::decode(&update.chunks[0].bytes), Some(ops));
+        assert_eq!(Update::decode(&update.encode()), Some(update));
+    });
+}
+
+#[test]
+fn junk_replays_and_forged_knocks_change_nothing_and_hold_no_memory() {
+    let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
+    net.connect(net.options("Me"), BTreeMap::new());
+    net.peers[0].tap = Some(Vec::new());
+    net.run(2.0);
+    net.say(0, "only once");
+    let (real, own) = (net.peers[0].tap.take().unwrap(), net.peers[0].address);
+    net.server.take_datagrams();
+    let junk = (0..1400).step_by(7).map(noise).chain([handshake::query(), noise(60_000)]);
+    let cut = real.iter().flat_map(|datagram| {
+        [datagram.clone(), datagram[..datagram.len() / 2].to_vec(), [datagram, &[0][..]].concat()]
+    });
+    for (port, datagram) in (1..).zip(junk.chain(cut)) {
+        net.server.handle_datagram(SocketAddr::new(STRANGER.ip(), port), &datagram, net.now);
+        assert!(net.server.take_datagrams().iter().all(|(_, reply)| reply.len() <= datagram.len()));
+        assert_eq!(net.server.peers(), 1);
+    }
+    real.iter().for_each(|datagram| net.server.handle_datagram(own, datagram, net.now));
+    net.run(7.0);
+    net.assert_healthy();
+    assert_eq!((net.peers[0].chat().matches("only once").count(), net.server.peers()), (1, 1));
+}
+
+/// Finishes a handshake with a server from the address `STRANGER`, and joins as a player.
+fn intrude(net: &mut Net) -> Link {
+    let mut knock = Knock::new(vec![SERVER], &Identity::generate());
+    let (mut link, finish) = loop {
+        knock.poll(net.now).iter().for_each(|(_, datagram)| net.server.handle_datagram(STRANGER, datagram, net.now));
+        if let Some(Welcome::Opened(link, _, finish)) =
+            net.server.take_datagrams().iter().find_map(|(_, reply)| knock.handle(SERVER, reply, net.now))
+        {
+            break (link, finish);
+        }
+    };
+    net.server.handle_datagram(STRANGER, &finish, net.now);
+    link.send(&Up::Hello { password: String::new(), token: None, players: net.options("Cheat").players });
+    link.send(&Up::Ready(net.server.game.content().offer.unwrap().hash));
+    *link
+}
+
+#[test]
+fn a_client_that_sends_faster_than_the_tick_moves_and_fires_no_faster() {
+    let text = r#"Level(title: "L", mode: "sandbox", size: (16000, 700), script: "l", starts: [(at: (100, 100))])"#;
+    let place = Place::with_mod(&[
+        ("content/levels/l.ron", text),
+        ("scripts/l.lua", "return { on_shot = function(_, shot) shot.player.score += 1 end }"),
+    ]);
+    let mut net = Net::new(&place.content(), on("m:l"), CLEAN);
+    let mut link = intrude(&mut net);
+    for tick in 0..240 {
+        for extra in 0..20 {
+            let input = Input { held: u16::MAX, pressed: u16::MAX, stick: [127, -128], ..Input::default() };
+            let strokes = (0..80).map(|age| Stroke { player: age % 3, age, lag: 255, input }).collect();
+            let report = postcard::to_stdvec(&Report {
+                tick: Tick(if extra == 19 { u32::MAX } else { tick * 2 + extra }),
+                strokes,
+                ..Report::default()
+            })
+            .unwrap();
+            link.flush(net.now, vec![report])
+                .iter()
+                .for_each(|datagram| net.server.handle_datagram(STRANGER, datagram, net.now));
+        }
+        net.run(1.0 / 59.0);
+    }
+    let world = net.server.game.scripts.world();
+    assert!((900.0..=100.0 + 4.0 * 240.0).contains(&units::px(world.bodies[0].pos).x));
+    assert!((7..=8).contains(&world.players[0].score), "{} shots in 4 s", world.players[0].score);
+}
+
+/// A client, and a link to it that the test speaks on as its server.
+fn posing() -> (Client, Link) {
+    let options = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN).options("Me");
+    let (mut client, mut door) = (
+        Client::new(options, Box::new(Place::new(&[]).content().blobs.clone()), Duration::ZERO),
+        Door::new(identity(5)),
+    );
+    loop {
+        for (_, datagram) in client.poll(Duration::ZERO) {
+            match door.handle(STRANGER, &datagram, Duration::ZERO, Default::default) {
+                Some(Visit::Reply(reply)) => client.handle_datagram(SERVER, &reply, Duration::ZERO),
+                Some(Visit::Entered(link, _)) => return (client, *link),
+                None => {}
+            }
+        }
+    }
+}
+
+#[test]
+fn a_client_survives_nonsense_from_a_server_with_a_message() {
+    let (mut client, mut link) = posing();
+    link.send(&(200_u8, noise(50)));
+    link.flush(Duration::ZERO, Vec::new())
+        .iter()
+        .for_each(|datagram| client.handle_datagram(SERVER, datagram, Duration::ZERO));
+    has(&format!("{:?}", client.phase()), &["makes no sense"]);
+}
+
+#[test]
+fn no_stream_of_well_formed_ops_makes_a_client_panic() {
+    let content = Place::new(&[]).content();
+    let game = crate::support::start(&content, "ffa_2", 1, 1);
+    let (world, (mut client, mut link), offer) = (game.scripts.world(), posing(), content.offer.unwrap());
+    let players = vec![(Seat(0), world.players[0].clone())];
+    let (scene, stage, (attractors, screens, outcome)) = (world.scene.clone(), world.stage.clone(), Default::default());
+    let snapshot = Snapshot {
+        epoch: 0,
+        catalog: offer.hash,
+        seats: vec![Seat(0)],
+        lobby: false,
+        tick: Tick(0),
+        scene,
+        stage,
+        outcome,
+        attractors,
+        players,
+        screens,
+    };
+    link.send(&Down::Offer(offer));
+    link.send(&Down::Begin(Packed::new(&postcard::to_stdvec(&snapshot).unwrap())));
+    let mut rng = <rand_pcg::Pcg64Mcg as rand::SeedableRng>::seed_from_u64(1);
+    for number in 0..1500_u16 {
+        let (now, mut writer) = (Duration::from_millis(u64::from(number) * 3), Writer::default());
+        let random = std::iter::repeat_with(|| rand::Rng::random::<[u8; 12]>(&mut rng))
+            .filter_map(|bytes| (4..12).find_map(|len| ops::decode(&bytes[..len])));
+        let wild = Motion {
+            pos: glam::IVec2::splat(i32::from(number) * 80_000),
+            vel: glam::IVec2::MAX,
+            pilot: Pilot { stick: [-128; 2], ..Pilot::default() },
+        };
+        random
+            .take(20)
+            .flatten()
+            .chain([Op::Tick, Op::Put(Slot(u32::from(number % 3) * 128), number % 9, wild)])
+            .for_each(|op| writer.op(&op));
+        let update = Update {
+            tick: number,
+            heard: Some((i32::MIN, i32::MAX)),
+            chunks: vec![Chunk { number, closes: true, bytes: writer.finish() }],
+            ..Update::default()
+        };
+        link.flush(now, vec![update.encode()])
+            .iter()
+            .for_each(|datagram| client.handle_datagram(SERVER, datagram, now));
+        client.poll(now);
+        let live = client.live_mut().unwrap();
+        live.set_input(0, Input { pressed: 1, stick: [127; 2], ..Input::default() }, now);
+        live.sight().place(Slot(0));
+    }
+    assert!(client.live().unwrap().world().tick > Tick(1400));
+}
+
+#[test]
+fn peers_of_another_protocol_version_are_told_so() {
+    let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
+    net.server.handle_datagram(STRANGER, &[b"BICHO\x09\0".as_slice(), &[0; 200]].concat(), net.now);
+    assert_eq!(net.server.take_datagrams()[0].1, b"BICHO\x01\0\0");
+    net.connect(net.options("Me"), BTreeMap::new());
+    net.peers[0].client.handle_datagram(SERVER, b"BICHO\x09\0\0", net.now);
+    has(&net.peers[0].ending().unwrap(), &["version 9", "version 1", "Update"]);
+}
+
+#[test]
+fn a_picture_past_the_limits_is_refused_and_none_reads_a_file() {
+    let svg = |size: u32, body: &str| {
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{size}" height="{size}">{body}</svg>"#)
+    };
+    assert_eq!(picture::decode(svg(4096, "").as_bytes()).unwrap().width(), 4096);
+    has(&picture::decode(svg(4097, "").as_bytes()).unwrap_err(), &["4,096"]);
+    has(
+        &picture::decode(svg(4096, &r#"<rect width="4096" height="4096"/>"#.repeat(500)).as_bytes()).unwrap_err(),
+        &["too long"],
+    );
+    let place = Place::new(&[("private.svg", &svg(8, r#"<rect width="8" height="8"/>"#))]);
+    let thief =
+        svg(8, &format!(r#"<image href="{}" width="8" height="8"/>"#, place.path.join("private.svg").display()));
+    assert!(picture::decode(thief.as_bytes()).unwrap().iter().all(|byte| *byte == 0));
+}

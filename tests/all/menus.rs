@@ -1,0 +1,215 @@
+//! The window's screens and sound, with no display or device.
+
+use bicho::{
+    client::{Bundle, Event},
+    runtime::lock,
+    view::{
+        App, Arcade, Audio, Devices, Kit, Pad, Raw, Settings, Show,
+        audio::{Mixer, RATE},
+        shell, theme,
+    },
+};
+use egui::Key;
+
+use crate::support::{Place, has, start, until};
+
+struct Keyboard {
+    app: Arcade,
+    egui: egui::Context,
+    /// All the text of the last frame.
+    text: String,
+    place: Place,
+}
+
+impl Keyboard {
+    fn new(files: &[(&str, &str)]) -> Self {
+        let place = Place::new(files);
+        let app = Arcade::new(Kit::new(place.shelf(), Audio::offline(), Devices::default()).unwrap(), Vec::new());
+        let mut keyboard = Self { app, egui: theme::context(), text: String::new(), place };
+        keyboard.press(&[Key::F9]);
+        keyboard
+    }
+
+    fn frame(&mut self, events: Vec<egui::Event>) {
+        let input = egui::RawInput {
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1024.0, 768.0))),
+            events,
+            ..Default::default()
+        };
+        let shapes = shell::step(&mut self.app, &self.egui, input).shapes;
+        self.text = shapes
+            .iter()
+            .filter_map(|clipped| {
+                if let egui::Shape::Text(text) = &clipped.shape {
+                    Some(text.galley.text().to_owned() + "\n")
+                } else {
+                    None
+                }
+            })
+            .collect();
+    }
+
+    fn press(&mut self, keys: &[Key]) {
+        for (key, pressed) in keys.iter().flat_map(|key| [(*key, true), (*key, false)]) {
+            self.app.kit().devices.take(Raw::Key(format!("{key:?}"), pressed));
+            self.frame(vec![egui::Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers: Default::default(),
+            }]);
+            self.frame(Vec::new());
+        }
+    }
+
+    /// From the first screen, opens its entry of this index.
+    fn enter(&mut self, index: usize, screen: &str) {
+        self.press(&[vec![Key::ArrowDown; index], vec![Key::Enter]].concat());
+        assert_eq!(self.app.screen(), screen);
+    }
+
+    fn wait_for(&mut self, text: &str) {
+        until(text, || {
+            self.frame(Vec::new());
+            self.text.contains(text)
+        });
+    }
+
+    fn saved(&self) -> Settings {
+        self.place.shelf().home.read(Settings::FILE).unwrap()
+    }
+}
+
+#[test]
+fn the_first_screen_works_by_keyboard_and_remembers_its_choices() {
+    let mut keys = Keyboard::new(&[]);
+    has(
+        &keys.text,
+        &["Campaign", "Host", "Join", "Mods", "Editor", "Settings", "Quit", "Bicho", "red", "Free for all", "6666"],
+    );
+    keys.press(&[Key::ArrowRight]);
+    keys.frame(vec![egui::Event::Text(" 小虫".into())]);
+    keys.press(&[Key::ArrowDown, Key::ArrowRight, Key::ArrowDown, Key::ArrowRight, Key::ArrowDown, Key::Enter]);
+    let saved = keys.saved();
+    assert_eq!((saved.name.as_str(), saved.color.as_str(), saved.players.0), ("Bicho 小虫", "blue", 2));
+    assert_ne!(saved.icon, Settings::default().icon);
+    keys.press(&[Key::Escape]);
+    keys.enter(6, "main");
+    assert!(keys.app.kit().wishes.quit);
+}
+
+#[test]
+fn the_campaign_chat_scores_and_the_pause_menu_work_by_keyboard() {
+    let mut keys = Keyboard::new(&[("home/progress.ron", r#"Progress(reached: ["base:coop_03"])"#)]);
+    keys.enter(0, "levels");
+    keys.press(&[Key::ArrowLeft, Key::Enter]);
+    keys.wait_for("Bad company\n");
+    keys.press(&[Key::Enter]);
+    keys.frame(vec![egui::Event::Text("hola".into())]);
+    keys.press(&[Key::Enter]);
+    keys.wait_for("Bicho:\nhola");
+    keys.app.kit().devices.take(Raw::Key("Tab".into(), true));
+    keys.wait_for("Ping");
+    keys.app.kit().devices.take(Raw::Focus(false));
+    assert!(!keys.app.kit().devices.is_held("Tab"));
+    keys.press(&[Key::Escape, Key::ArrowUp, Key::Enter]);
+    keys.wait_for("You are watching");
+    keys.press(&[Key::Escape]);
+    has(&keys.text, &["Join", "Resume", "Main menu", "Quit to desktop"]);
+    keys.enter(2, "main");
+}
+
+#[test]
+fn a_game_with_bots_starts_from_the_host_screen_by_keyboard() {
+    let mut keys = Keyboard::new(&[("home/settings.ron", r#"Settings(mode: "swords:swords")"#)]);
+    keys.enter(1, "host");
+    keys.enter(1, "game");
+    keys.wait_for("Bot 1");
+}
+
+#[test]
+fn the_mods_screen_shows_errors_and_switches_mods_by_keyboard() {
+    let mut keys = Keyboard::new(&[
+        ("home/mods/a/mod.ron", r#"Mod(name: "a", version: "1.0.0")"#),
+        ("home/mods/a/content/bichos/b.ron", "Bicho(sise: 1)"),
+    ]);
+    keys.enter(3, "mods");
+    has(&keys.text, &["did you mean \"size\"?"]);
+    keys.press(&[Key::Enter, Key::Escape]);
+    assert_eq!((keys.app.screen(), Vec::from_iter(keys.saved().disabled_mods)), ("main", vec!["a".to_owned()]));
+}
+
+#[test]
+fn settings_change_language_and_keys_by_keyboard() {
+    let mut keys = Keyboard::new(&[]);
+    keys.enter(5, "settings");
+    keys.press(&[Key::ArrowDown, Key::ArrowRight]);
+    assert!(keys.saved().language == "zh-cn" && keys.text.contains("设置"));
+    keys.press(&[[Key::Tab; 10].as_slice(), &[Key::Enter, Key::Q]].concat());
+    assert_eq!(keys.saved().keys_of(0, "left", None), ["Q"]);
+}
+
+#[test]
+fn a_gamepad_works_the_menus_and_a_damaged_file_is_announced() {
+    let mut keys = Keyboard::new(&[("home/settings.ron", "Settings(nam")]);
+    has(&keys.text, &["set aside"]);
+    for button in [gilrs::Button::South, gilrs::Button::DPadDown, gilrs::Button::South] {
+        keys.app.kit().devices.pads = vec![Pad { pressed: vec![button], ..Pad::default() }];
+        (0..4).for_each(|_| keys.frame(Vec::new()));
+    }
+    assert_eq!(keys.app.screen(), "host");
+}
+
+#[test]
+fn each_event_of_a_match_is_heard_and_nothing_clips() {
+    let content = Place::new(&[]).content();
+    let (mut show, mut all, mut alone) =
+        (Show::new(start(&content, "ffa_5", 8, 3)), Audio::offline(), Audio::offline());
+    [&mut all, &mut alone].into_iter().for_each(|audio| audio.show(&Bundle::of(&content)));
+    let peak = |audio: &Audio, frames: usize| {
+        let (mut mixer, mut buffer) = (lock(&audio.mixer), vec![[0.0; 2]; frames]);
+        (mixer.effects_volume, mixer.music_volume) = (1.0, 1.0);
+        mixer.fill(&mut buffer);
+        buffer.iter().fold([0.0_f32; 2], |peak, frame| [0, 1].map(|side| peak[side].max(frame[side].abs())))
+    };
+    all.music(all.stock("music_pvp"));
+    let (mut heard, mut loudest, mut canvas) = (std::collections::BTreeSet::new(), 0.0_f32, Default::default());
+    let area = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1024.0, 768.0));
+    _ = egui::Context::default().run_ui(Default::default(), |ui| {
+        show.theatre.draw(
+            &bicho::client::Sight::of(&show.game.scripts.world(), 0.0),
+            bicho::view::draw::Viewer { area, seat: None },
+            &mut canvas,
+            ui.painter(),
+        );
+    });
+    for _ in 0..900 {
+        for event in show.step() {
+            let world = show.game.scripts.world();
+            all.take(&event, &world, &show.theatre, None);
+            let (sound, pos) = match event {
+                Event::Effect { effect, pos, .. } => (world.catalog.effects[effect].sound, Some(pos)),
+                Event::Sound(sound, pos) => (Some(sound), pos),
+                _ => continue,
+            };
+            *lock(&alone.mixer) = Mixer::default();
+            alone.take(&event, &world, &show.theatre, None);
+            let [left, right] = peak(&alone, RATE as usize / 4);
+            assert!(
+                sound.is_none()
+                    || (left.max(right) > 0.02
+                        && pos.is_none_or(|pos| (pos.x - 512.0).abs() < 1.0 || (left > right) == (pos.x < 512.0))),
+                "{event:?}"
+            );
+            heard.extend(sound.map(|sound| world.catalog.names.name(sound).to_owned()));
+        }
+        assert!(lock(&all.mixer).voices() <= Mixer::MOST_VOICES);
+        loudest = peak(&all, RATE as usize / 60).into_iter().fold(loudest, f32::max);
+    }
+    assert!(
+        ["base:shot", "base:pop", "base:explode", "base:go"].iter().all(|sound| heard.contains(*sound)),
+        "{heard:?}"
+    );
+    assert!((0.3..1.0).contains(&loudest), "{loudest}");
+}

@@ -1,0 +1,243 @@
+//! A server and its clients on a virtual clock and virtual links. No socket is opened.
+
+use std::{collections::BTreeMap, net::SocketAddr, sync::Arc, time::Duration};
+
+use bicho::{
+    client::{Bot, Client, Ending, Event, Live, Options, Phase, Store},
+    content::Content,
+    game::Match,
+    net::{
+        Conditions, Identity, Time, Wire,
+        message::{Profile, Up},
+    },
+    script::Brains,
+    server::{Authority, Config, Server},
+    world::Seat,
+};
+
+pub const SERVER: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 250)), 6666);
+pub const CLEAN: Conditions =
+    Conditions { round_trip: Duration::from_millis(20), jitter: Duration::ZERO, loss: 0.0, duplication: 0.0 };
+pub const BAD: Conditions = Conditions {
+    round_trip: Duration::from_millis(150),
+    jitter: Duration::from_millis(30),
+    loss: 0.05,
+    duplication: 0.02,
+};
+const STEP: Duration = Duration::from_nanos(1_000_000_000 / 240);
+
+pub struct Peer {
+    pub client: Client,
+    pub address: SocketAddr,
+    pub wires: [Wire<Vec<u8>>; 2],
+    pub bot: Option<Bot>,
+    pub events: Vec<Event>,
+    /// Every datagram that it has sent, if this is set.
+    pub tap: Option<Vec<Vec<u8>>>,
+}
+
+impl Peer {
+    #[track_caller]
+    pub fn live(&self) -> &Live {
+        self.client.live().unwrap_or_else(|| panic!("not playing: {:?}", self.client.phase()))
+    }
+
+    pub fn seat(&self) -> Seat {
+        self.live().seats()[0]
+    }
+
+    pub fn set_link(&mut self, conditions: Conditions) {
+        self.wires.iter_mut().for_each(|wire| wire.conditions = conditions);
+    }
+
+    pub fn chat(&self) -> String {
+        self.client.chat.iter().map(|line| line.text.render(None) + "\n").collect()
+    }
+
+    pub fn ending(&self) -> Option<String> {
+        if let Phase::Ended(ending) = self.client.phase() { Some(Ending::text(&ending).render(None)) } else { None }
+    }
+}
+
+pub struct Net {
+    pub server: Server,
+    pub peers: Vec<Peer>,
+    pub now: Time,
+    pub conditions: Conditions,
+    steps: u64,
+}
+
+pub fn identity(number: usize) -> Identity {
+    Identity(*blake3::hash(&number.to_le_bytes()).as_bytes())
+}
+
+pub fn on(level: &str) -> Config {
+    Config { rotation: vec![level.into()], idle_seconds: 0, ..Config::default() }
+}
+
+impl Net {
+    pub fn new(content: &Arc<Content>, config: Config, conditions: Conditions) -> Self {
+        let server =
+            Server::new(Match::new(content.clone(), 7, Default::default()).unwrap(), config, identity(1000), false)
+                .unwrap();
+        Self { server, peers: Vec::new(), now: Time::ZERO, conditions, steps: 0 }
+    }
+
+    pub fn options(&self, name: &str) -> Options {
+        let players = vec![Profile { name: name.into(), color: "green".into(), icon: String::new() }];
+        Options {
+            addresses: vec![SERVER],
+            identity: identity(self.peers.len()),
+            trusted: None,
+            password: String::new(),
+            players,
+        }
+    }
+
+    /// Connects a client, and returns its index.
+    pub fn connect(&mut self, options: Options, store: impl Store + 'static) -> usize {
+        let index = self.peers.len();
+        let wires = [0, 1].map(|way| Wire::new(self.conditions, 2 * index as u64 + way));
+        let (client, address) =
+            (Client::new(options, Box::new(store), self.now), SocketAddr::from(([192, 0, 2, index as u8], 5000)));
+        self.peers.push(Peer { client, address, wires, bot: None, events: Vec::new(), tap: None });
+        index
+    }
+
+    /// Connects a client that has the content already, and waits until it plays or is refused.
+    pub fn join_with(&mut self, options: Options) -> usize {
+        let index = self.connect(options, self.server.game.content().blobs.clone());
+        self.run_until(20.0, |net| matches!(net.peers[index].client.phase(), Phase::Playing | Phase::Ended(_)));
+        self.run(0.5);
+        index
+    }
+
+    pub fn join(&mut self, name: &str) -> usize {
+        self.join_with(self.options(name))
+    }
+
+    /// Joins computer players who start with no content: restless ones, or with the mode's brain.
+    pub fn add_bots(&mut self, count: usize, brainy: bool) {
+        for _ in 0..count {
+            let index = self.connect(self.options(&format!("Guest {}", self.peers.len())), BTreeMap::new());
+            let brains = brainy.then(|| Brains::new(self.server.game.content(), index as u64).unwrap());
+            self.peers[index].bot = Some(Bot::new(brains, index as u64));
+        }
+        self.run_until(30.0, |net| net.peers.iter().all(|peer| peer.client.phase() == Phase::Playing));
+    }
+
+    pub fn step(&mut self) {
+        (self.now, self.steps) = (self.now + STEP, self.steps + 1);
+        let now = self.now;
+        if self.steps.is_multiple_of(4) {
+            for peer in &mut self.peers {
+                std::iter::from_fn(|| peer.wires[0].receive(now))
+                    .for_each(|datagram| self.server.handle_datagram(peer.address, &datagram, now));
+            }
+            self.server.tick(now);
+            for (to, datagram) in self.server.take_datagrams() {
+                assert!(datagram.len() <= bicho::net::MOST_DATAGRAM);
+                self.peers
+                    .iter_mut()
+                    .filter(|peer| peer.address == to)
+                    .for_each(|peer| peer.wires[1].send(datagram.clone(), now));
+            }
+        }
+        for peer in &mut self.peers {
+            std::iter::from_fn(|| peer.wires[1].receive(now))
+                .for_each(|datagram| peer.client.handle_datagram(SERVER, &datagram, now));
+            for (_, datagram) in peer.client.poll(now).into_iter().filter(|(to, _)| *to == SERVER) {
+                peer.tap.iter_mut().for_each(|tap| tap.push(datagram.clone()));
+                peer.wires[0].send(datagram, now);
+            }
+            let seen = peer.bot.as_mut().map(|bot| bot.act(&mut peer.client, now));
+            peer.events.extend(
+                seen.or(peer.client.live_mut().filter(|_| peer.bot.is_none()).map(Live::take_events))
+                    .unwrap_or_default(),
+            );
+            peer.events.drain(..peer.events.len().saturating_sub(64) / 64 * 64);
+        }
+    }
+
+    pub fn run(&mut self, seconds: f64) {
+        (0..(seconds * 240.0) as u64).for_each(|_| self.step());
+    }
+
+    /// Returns the virtual seconds that it took.
+    #[track_caller]
+    pub fn run_until(&mut self, most: f64, mut done: impl FnMut(&mut Self) -> bool) -> f64 {
+        let started = self.now;
+        while !done(self) {
+            assert!((self.now - started).as_secs_f64() < most, "it did not happen within {most} virtual seconds");
+            self.step();
+        }
+        (self.now - started).as_secs_f64()
+    }
+
+    pub fn say(&mut self, peer: usize, line: &str) {
+        self.peers[peer].client.send(&Up::Chat(line.into()));
+        self.run(0.6);
+    }
+
+    #[track_caller]
+    pub fn command(&mut self, line: &str) -> String {
+        let reply = self.server.command(&Authority::Host, line).unwrap();
+        self.run(0.6);
+        reply
+    }
+
+    /// Nobody has been dropped or has strayed, and no script has failed.
+    #[track_caller]
+    pub fn assert_healthy(&self) {
+        assert_eq!(self.server.game.take_errors(), []);
+        for peer in &self.peers {
+            assert_eq!((peer.client.drops, peer.live().health.desyncs), (0, 0));
+            assert!(peer.live().health.checks > 0);
+            assert_eq!(
+                peer.bot.iter().flat_map(|bot| &bot.brains).flat_map(Brains::take_errors).collect::<Vec<_>>(),
+                []
+            );
+        }
+    }
+
+    /// Runs for a while, asserting that at each tick each client has the lives, scores and health that the server had.
+    #[track_caller]
+    pub fn run_in_agreement(&mut self, seconds: f64) {
+        let figures = |world: &bicho::world::World| {
+            let health = |seat: &Seat| world.exists(seat.slot()).then(|| world.traits(seat.slot()).health);
+            world
+                .seats
+                .iter()
+                .map(|seat| (world.players[seat.index()].lives, world.players[seat.index()].score, health(seat)))
+                .collect::<Vec<_>>()
+        };
+        let (mut history, mut compared) = (BTreeMap::new(), 0);
+        for step in 0..(seconds * 240.0) as u64 {
+            self.step();
+            let world = self.server.game.scripts.world();
+            history.entry(world.tick).or_insert_with(|| (world.scene.started, figures(&world)));
+            for world in self.peers.iter().filter(|_| step % 16 == 0).map(|peer| peer.live().world()) {
+                let Some((_, truth)) = history.get(&world.tick).filter(|(started, _)| *started == world.scene.started)
+                else {
+                    continue;
+                };
+                for (seen, truth) in figures(world).into_iter().zip(truth) {
+                    // A client is told nothing of an avatar that is out of its sight.
+                    assert_eq!(seen, (truth.0, truth.1, seen.2.and(truth.2.or(Some(-1)))));
+                    compared += 1;
+                }
+            }
+        }
+        assert!(compared > 0);
+    }
+
+    /// The bytes a second, headers included, that the busiest client receives while `work` runs.
+    pub fn traffic(&mut self, work: impl FnOnce(&mut Self)) -> f64 {
+        let totals =
+            |net: &Self| net.peers.iter().map(|peer| peer.client.link().unwrap().received.bytes).collect::<Vec<_>>();
+        let (before, started) = (totals(self), self.now);
+        work(self);
+        totals(self).iter().zip(before).map(|(after, before)| after - before).max().unwrap() as f64
+            / (self.now - started).as_secs_f64()
+    }
+}
