@@ -13,7 +13,7 @@ pub struct Diagnostic {
     pub file: String,
     /// From 1, or 0 for the file as a whole.
     pub line: usize,
-    pub source_line: String,
+    pub source_line: Box<str>,
     /// The bytes of `source_line` at fault.
     pub span: Range<usize>,
     /// A warning does not stop a load.
@@ -25,7 +25,7 @@ impl Diagnostic {
     pub fn about(file: impl Into<String>, text: impl AsRef<str>) -> Self {
         let (message, hint) = text.as_ref().split_once('\n').unwrap_or((text.as_ref(), ""));
         let (message, hint) = (message.to_owned(), hint.to_owned());
-        Self { message, hint, file: file.into(), line: 0, source_line: String::new(), span: 0..0, warning: false }
+        Self { message, hint, file: file.into(), line: 0, source_line: Box::default(), span: 0..0, warning: false }
     }
 
     /// About some bytes of a file's text.
@@ -37,7 +37,7 @@ impl Diagnostic {
         let within = |offset: usize| source_line.floor_char_boundary(offset.max(start) - line_start);
         Self {
             line: source[..start].matches('\n').count() + 1,
-            source_line: source_line.to_owned(),
+            source_line: source_line.into(),
             span: within(start)..within(span.end),
             ..Self::about(&file.path, text)
         }
@@ -70,7 +70,7 @@ impl fmt::Display for Diagnostic {
         let title = if self.warning { Level::WARNING } else { Level::ERROR }.primary_title(&self.message);
         let group = if self.line > 0 {
             let mark = AnnotationKind::Primary.span(self.span.clone()).label(&self.hint);
-            title.element(Snippet::source(&self.source_line).line_start(self.line).path(&self.file).annotation(mark))
+            title.element(Snippet::source(&*self.source_line).line_start(self.line).path(&self.file).annotation(mark))
         } else {
             let help = (!self.hint.is_empty()).then(|| Level::HELP.message(&self.hint));
             title.element(Origin::path(&self.file)).elements(help)

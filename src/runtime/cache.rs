@@ -64,10 +64,11 @@ impl Store for Cache {
 
     /// A failure is let pass: the client holds the bytes in memory, and checks whatever it reads back.
     fn write(&mut self, hash: Hash, offset: usize, bytes: &[u8]) {
-        self.written += bytes.len().max(4096) as u64;
-        if self.written > Self::SLACK {
+        let len = bytes.len().max(4096) as u64;
+        if self.written + len > Self::SLACK {
             self.trim();
         }
+        self.written += len;
         let Some(folder) = &self.folder else { return };
         let opened = fs::create_dir_all(folder).and_then(|()| {
             fs::File::options().create(true).write(true).truncate(false).open(folder.join(hash.to_string()))

@@ -32,6 +32,7 @@ impl Forwarding {
         search.timeout = Some(Duration::from_secs(3));
         if let Some(address) = stand_in {
             (search.bind_addr, search.broadcast_address) = (SocketAddr::new(address.ip(), 0), address);
+            search.allowed_gateway_ips = vec![address.ip()];
         }
         let (result, (keep, dropped)) = (Arc::new(Mutex::new(None)), mpsc::channel());
         let shared = result.clone();

@@ -66,6 +66,9 @@ pub struct State {
     filters: Vec<FxHashMap<Box<str>, Rc<Filter>>>,
 }
 
+/// The `self` and the functions of a mode, a mod, a level or a goal.
+type Rules = (Handle, Rc<Behaviour>);
+
 /// What scripts are being run for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Duty {
@@ -98,7 +101,7 @@ pub struct Scripts {
     duty: Duty,
     library: RefCell<Rc<Library>>,
     /// The mode, the mods, the level and the goal, in the order in which they run.
-    rules: RefCell<Rc<[(Handle, Rc<Behaviour>)]>>,
+    rules: RefCell<Rc<[Rules]>>,
     /// The mod whose handler is running.
     current: Cell<ModIndex>,
     depth: Cell<u32>,

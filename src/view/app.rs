@@ -273,6 +273,7 @@ impl Arcade {
         let busy = ui.input(|input| !input.events.is_empty());
         self.idle = if busy { 0.0 } else { self.idle + kit.seconds };
         kit.wishes.animating = self.idle < Self::STILL_AFTER && !kit.devices.unfocused && !kit.hidden;
+        kit.wishes.still = !kit.wishes.animating;
         kit.show(&kit.stock_bundle.clone());
         kit.audio.music(kit.audio.stock("music_menu"));
         if let Some(show) = self.backdrop.as_mut().filter(|_| !matches!(self.page, Page::Opening(_) | Page::Ending(..)))

@@ -42,6 +42,8 @@ pub struct Wishes {
     pub quit: bool,
     /// Something is moving, so the next frame should follow at once.
     pub animating: bool,
+    /// The canvas is as it was in the last frame.
+    pub still: bool,
     /// The mouse turns a view, and is hidden and held.
     pub grab_mouse: bool,
     pub toggle_maximised: bool,
@@ -164,6 +166,7 @@ pub fn run<A: App>(title: &str, size: [u32; 2], start: impl FnOnce() -> Result<A
         screen,
         due: now,
         drawn: now,
+        shown: Vec::new(),
         hidden: false,
         grabbed: false,
         full_screen: false,
@@ -180,6 +183,8 @@ struct Shell<A> {
     /// When the next frame is wanted, and when the last began.
     due: Instant,
     drawn: Instant,
+    /// The UI that the window shows over a still canvas, or nothing if it must be painted again.
+    shown: Vec<egui::epaint::ClippedShape>,
     hidden: bool,
     grabbed: bool,
     full_screen: bool,
@@ -236,7 +241,12 @@ impl<A: App> Shell<A> {
             self.due = self.drawn + Self::HIDDEN;
             return Ok(());
         }
-        self.screen.paint(&mut kit.canvas, output, None)?;
+        let still = kit.wishes.still && !wait.is_zero() && output.textures_delta.is_empty();
+        if !still || output.shapes != self.shown {
+            self.shown = if still { output.shapes.clone() } else { Vec::new() };
+            self.screen.paint(&mut kit.canvas, output, None)?;
+        }
+
         self.due = self.drawn + wait.max(self.pace());
         Ok(())
     }
@@ -246,6 +256,7 @@ impl<A: App> ApplicationHandler for Shell<A> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
     fn window_event(&mut self, _: &ActiveEventLoop, mut id: WindowId, mut event: WindowEvent) {
+        self.shown.clear();
         if event == WindowEvent::RedrawRequested {
             return;
         }

@@ -217,8 +217,18 @@ pub fn first_in(ui: &Ui, response: &Response) {
     }
 }
 
+/// Makes up and down go through a form's widgets in order, since its rows are too ragged to go by direction.
+pub fn in_order(ui: &Ui) {
+    for (key, way) in [(Key::ArrowDown, egui::FocusDirection::Next), (Key::ArrowUp, egui::FocusDirection::Previous)] {
+        if ui.input(|input| input.key_pressed(key)) {
+            ui.memory_mut(|memory| memory.move_focus(way));
+        }
+    }
+}
+
 /// Two columns with a gap between them.
 pub fn columns(ui: &mut Ui, fill: impl FnOnce(&mut Ui, &mut Ui)) {
+    in_order(ui);
     let (room, gap) = (ui.available_rect_before_wrap(), 14.0);
     let halves = [room.with_max_x(room.center().x - gap), room.with_min_x(room.center().x + gap)];
     let [mut left, mut right] =

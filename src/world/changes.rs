@@ -130,7 +130,9 @@ impl World {
         let mut driven = std::mem::take(&mut self.driven);
         driven.retain(|slot| {
             let body = &mut self.bodies[slot.index()];
-            if body.driven && body.exists() && body.dirty == 0 && tick.since(body.moved_at) > Self::PEACE {
+            let calm = body.driven && body.exists() && body.dirty == 0 && tick.since(body.moved_at) > Self::PEACE;
+            // A crowd that seeks turns whenever its quarry does, so sending each one's course afresh would be wasted.
+            if calm && !matches!(self.entities[slot.index()].traits.motion, crate::content::Motion::Seek { .. }) {
                 (body.driven, body.streak) = (false, 0);
                 self.mark(*slot, Dirty::TURNED);
             }

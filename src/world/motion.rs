@@ -228,12 +228,9 @@ impl World {
 
     /// Adds to an entity's velocity now.
     pub fn push(&mut self, slot: Slot, vel: IVec2) {
-        match slot.seat().filter(|seat| self.avatar(*seat).controls.walks()) {
-            Some(seat) => {
-                let pilot = self.pilots[seat.index()];
-                self.set_pilot(seat, Pilot { drift: pilot.drift + vel, ..pilot });
-            }
-            None => {}
+        if let Some(seat) = slot.seat().filter(|seat| self.avatar(*seat).controls.walks()) {
+            let pilot = self.pilots[seat.index()];
+            self.set_pilot(seat, Pilot { drift: pilot.drift + vel, ..pilot });
         }
         self.set_vel(slot, self.body(slot).vel + vel);
     }

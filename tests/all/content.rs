@@ -77,7 +77,8 @@ fn files_as_people_save_them_give_the_same_match() {
         ("scripts/ship.lua", "-- año\nreturn {\n    on_tick = function(self) self.data.n = [[a\nb]] end,\n}\n"),
         ("mod.ron", MANIFEST.1),
     ];
-    let saves: [fn(&str, &str) -> (String, String); 4] = [
+    type Save = fn(&str, &str) -> (String, String);
+    let saves: [Save; 4] = [
         |path, text| (path.into(), text.into()),
         |path, text| (path.into(), format!("\u{feff}{}", text.replace('\n', "\r\n"))),
         |path, text| (path.into(), text.replace("    ", "\t")),

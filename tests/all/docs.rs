@@ -115,7 +115,9 @@ fn every_text_of_the_window_is_translated() {
             .into_iter()
             .flat_map(|call| text.split(call).skip(1));
         let texts = calls.filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next());
-        missing.extend(texts.filter(|text| *text != "{1}" && !chinese.contains_key(*text)).map(str::to_owned));
+        missing.extend(
+            texts.filter(|text| text.contains(char::is_alphabetic) && !chinese.contains_key(*text)).map(str::to_owned),
+        );
     }
     assert_eq!(missing, [""; 0]);
 }

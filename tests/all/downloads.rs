@@ -117,7 +117,8 @@ fn scripts_and_props_never_leave_the_server() {
 
 #[test]
 fn a_server_that_lies_about_a_file_or_its_size_is_left_with_a_message() {
-    let tamperings: [(fn(&mut Content), &str); 3] = [
+    type Tamper = fn(&mut Content);
+    let tamperings: [(Tamper, &str); 3] = [
         (|content| content.blobs.values_mut().for_each(|blob| *blob = noise(blob.len()).into()), "damaged"),
         (|content| content.blobs.values_mut().for_each(|blob| *blob = noise(blob.len() + 9).into()), "damaged"),
         (|content| content.offer.as_mut().unwrap().len = 17 << 20, "16 MB"),

@@ -105,7 +105,7 @@ fn in_the_editor_a_new_level_gets_three_bichos_and_a_goal_is_saved_playtested_an
         "key Escape",
         "key Escape",
     ]);
-    desktop.slowly(&["mousemove GOAL_AT", "click 1", "mousemove CLEAR_AT", "click 1", "key ctrl+s", "key Return"]);
+    desktop.slowly(&["mousemove 1170 156", "click 1", "mousemove 1140 218", "click 1", "key ctrl+s", "key Return"]);
     until("the level is saved", || desktop.title().starts_with("new_level.ron"));
     let text = desktop.place.read("home/mods/my_levels/content/levels/new_level.ron");
     assert_eq!(text.matches("(bicho: \"blue\", at: (512, ").count(), 3, "{text}");

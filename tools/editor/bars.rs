@@ -88,8 +88,8 @@ impl Editor {
             ui.checkbox(&mut arena.snap, "Grid").on_hover_text("Shows the grid, and snaps to half of it.");
             ui.add(egui::DragValue::new(&mut arena.grid).range(4..=256).suffix(" px"))
                 .on_hover_text("Also the size of a new map's tiles.");
-            ui.checkbox(&mut arena.paths, "").on_hover_text("Draws the next four seconds of each path.");
         });
+        ui.checkbox(&mut arena.paths, "Paths").on_hover_text("Draws the next four seconds of each path.");
         theme::section(ui, "Starts");
         ui.horizontal_wrapped(|ui| {
             let mut teams: Vec<Option<String>> = catalog

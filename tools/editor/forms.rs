@@ -29,7 +29,7 @@ fn line(ui: &mut Ui, label: &str, help: &str, control: impl FnOnce(&mut Ui) -> C
                 rect.left_center(),
                 egui::Align2::LEFT_CENTER,
                 label,
-                egui::FontId::proportional(16.0),
+                egui::FontId::proportional((215.0 / label.len() as f32).min(16.0)),
                 theme::FAINT,
             );
             response.on_hover_text(help);
@@ -131,9 +131,8 @@ fn parsed(ui: &mut Ui, shown: String, read: impl Fn(&str) -> Change) -> Change {
     let id = ui.id().with("typed");
     let mut typed: String = ui.data(|data| data.get_temp(id)).unwrap_or(shown);
     let response = ui.add(egui::TextEdit::singleline(&mut typed).desired_width(196.0));
-    ui.data_mut(
-        |data| if response.has_focus() { _ = data.insert_temp(id, typed.clone()) } else { data.remove::<String>(id) },
-    );
+    let typing = response.has_focus();
+    ui.data_mut(|data| if typing { _ = data.insert_temp(id, typed.clone()) } else { data.remove::<String>(id) });
     read(&typed).filter(|_| response.changed())
 }
 

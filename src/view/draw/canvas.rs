@@ -242,7 +242,7 @@ pub struct Canvas {
     pub atlas: Atlas,
     pub(super) passes: Vec<Pass>,
     /// The last frame's, kept for their memory.
-    spare: Vec<Box<Layers>>,
+    spare: Vec<Layers>,
 }
 
 impl Canvas {
@@ -252,7 +252,7 @@ impl Canvas {
             self.passes
                 .drain(..)
                 .rev()
-                .filter_map(|pass| if let Pass::Flat(_, layers) = pass { Some(layers) } else { None }),
+                .filter_map(|pass| if let Pass::Flat(_, layers) = pass { Some(*layers) } else { None }),
         );
     }
 
@@ -261,7 +261,7 @@ impl Canvas {
         let mut layers = self.spare.pop().unwrap_or_default();
         layers.0.iter_mut().for_each(Vec::clear);
         draw(&mut layers, &self.atlas);
-        self.passes.push(Pass::Flat(camera, layers));
+        self.passes.push(Pass::Flat(camera, Box::new(layers)));
     }
 
     /// Fills an area of the window with one shape.

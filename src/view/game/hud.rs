@@ -74,20 +74,20 @@ impl Line {
     }
 
     /// Paints it at the top, or the foot, of `room`, and takes its height from that.
-    fn paint(&self, ui: &Ui, room: &mut Rect, align: Align2) {
+    fn paint(&self, ui: &Ui, room: &mut Rect, align: Align2, scale: f32) {
         let (painter, pad) = (ui.painter(), if self.boxed { vec2(18.0, 8.0) } else { vec2(0.0, 1.0) });
         let mut job = egui::text::LayoutJob::simple(
             self.text.clone(),
-            egui::FontId::proportional(self.size),
+            egui::FontId::proportional((self.size * scale).round().max(12.0)),
             Color32::PLACEHOLDER,
             (room.width() * 0.7).min(720.0),
         );
         job.halign = align.x();
-        let (words, step) = (painter.layout_job(job), self.size + 5.0);
+        let (words, step) = (painter.layout_job(job), (self.size + 5.0) * scale);
         let icons = self.icons.len() as f32 * step + if self.icons.is_empty() { 0.0 } else { 5.0 };
         let line =
             vec2(icons + words.size().x, if self.text.is_empty() { 0.0 } else { words.size().y }.max(icons.min(step)));
-        let bar = self.bar.map_or(egui::Vec2::ZERO, |_| vec2(190.0, 14.0));
+        let bar = self.bar.map_or(egui::Vec2::ZERO, |_| vec2(190.0 * scale, 14.0));
         let size = vec2(line.x.max(bar.x), line.y + bar.y) + 2.0 * pad;
         if size.y <= 2.0 * pad.y {
             return;
@@ -109,8 +109,11 @@ impl Line {
             );
         }
         let row = Align2([align.x(), Align::Min]).align_size_within_rect(line, rect.shrink2(pad));
+        if !self.boxed && !self.text.is_empty() {
+            painter.rect_filled(row.expand2(vec2(5.0, 0.0)), 5, Color32::from_black_alpha(self.color.a() / 3 * 2));
+        }
         for (index, icon) in self.icons.iter().enumerate() {
-            let size = icon.size().unwrap_or_default();
+            let size = icon.size().unwrap_or_default() * scale;
             icon.paint_at(ui, Rect::from_center_size(row.left_center() + vec2((index as f32 + 0.5) * step, 0.0), size));
         }
         let origin = row.left_center() + vec2(icons, -words.size().y / 2.0) - words.rect.min.to_vec2();
@@ -137,7 +140,13 @@ impl Line {
 /// Shows the HUD of these players, who share an area. The title and the hint fade as `seen_for` seconds grow.
 pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &Atlas, seen_for: f32) -> Margins {
     let (world, mut lines) = (sight.world, Vec::<(Anchor, Line)>::new());
-    let mode = &world.catalog.modes[world.scene.mode];
+    let (mode, common) = (&world.catalog.modes[world.scene.mode], world.screens.common_hud());
+    // Where players share the area, what is one player's alone stands under their name.
+    let personal =
+        |entry: &(&str, &HudItem)| seats.len() > 1 && entry.1.at == Anchor::TopLeft && !common.contains(entry);
+    // A part of a split window has smaller lines, and a small part has no title or hint.
+    let split = area.width() < egui.content_rect().width() * 0.51 && world.scene.view != crate::content::View::Arena;
+    let scale = if split { (area.width() / 900.0).clamp(0.6, 1.0) } else { 1.0 };
     for seat in seats {
         let (player, traits) = (&world.players[seat.index()], world.traits(seat.slot()));
         let mut own = Vec::from_iter(
@@ -169,12 +178,13 @@ pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &A
                 ..Line::plain(traits.health.to_string(), 21.0, RED)
             });
         }
+        own.extend(world.screens.hud(*seat).into_iter().filter(personal).map(|(_, item)| Line::of(item, sight, atlas)));
         lines.extend(own.into_iter().map(|line| (Anchor::TopLeft, line)));
     }
     let mut items: Vec<(&str, &HudItem)> = if seats.is_empty() {
-        world.screens.common_hud()
+        common.clone()
     } else {
-        seats.iter().flat_map(|seat| world.screens.hud(*seat)).collect()
+        seats.iter().flat_map(|seat| world.screens.hud(*seat)).filter(|entry| !personal(entry)).collect()
     };
     items.sort_by_key(|(key, _)| *key);
     items.dedup();
@@ -189,7 +199,7 @@ pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &A
     let (shown_for, hint) =
         (3.5 + world.scene.hint.len() as f32 / 28.0, lang::phrase(&world.scene.hint, &world.catalog));
     let left = ((shown_for - seen_for) * 2.0).min(1.0);
-    if left > 0.0 && !ended {
+    if left > 0.0 && !ended && scale > 0.75 {
         lines.push((
             Anchor::Top,
             Line::plain(lang::phrase(&world.scene.title, &world.catalog), 36.0, CYAN.gamma_multiply(left)),
@@ -203,7 +213,7 @@ pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &A
         let own = lines.iter().filter(|(anchor, _)| *anchor == at).map(|(_, line)| line);
         // The foot's items are laid from the bottom up.
         let ordered: Vec<&Line> = if align.y() == Align::Max { own.rev().collect() } else { own.collect() };
-        ordered.into_iter().for_each(|line| line.paint(&ui, &mut room, align));
+        ordered.into_iter().for_each(|line| line.paint(&ui, &mut room, align, scale));
         area.height() - 24.0 - room.height()
     };
     for (at, align) in [

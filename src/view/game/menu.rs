@@ -68,7 +68,7 @@ impl Cursor {
             .pivot(align)
             .fixed_pos(align.pos_in_rect(&area.shrink(12.0)));
         place.show(egui, |ui| {
-            theme::plate().fill(theme::NIGHT.gamma_multiply(0.8)).show(ui, |ui| {
+            theme::plate().fill(theme::NIGHT.gamma_multiply(0.94)).show(ui, |ui| {
                 ui.set_width(330.0);
                 ui.spacing_mut().item_spacing.y = 3.0;
                 ui.label(RichText::new(lang::text(&menu.title, catalog)).size(23.0).color(CYAN));

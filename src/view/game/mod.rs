@@ -52,6 +52,9 @@ impl Open {
     }
 }
 
+/// A player's name and colour.
+type Who = (String, Color);
+
 pub struct GameScreen {
     pub connection: Connection,
     state: State,
@@ -75,7 +78,7 @@ struct State {
     /// Whom a spectator follows, counted among the living.
     watching: usize,
     /// The killer, if any, and the victim, and the seconds left to show them.
-    feed: VecDeque<(Option<(String, Color)>, (String, Color), f32)>,
+    feed: VecDeque<(Option<Who>, Who, f32)>,
     /// A campaign's title and ending, once its last level is won.
     ending: Option<(String, String)>,
 }
@@ -433,6 +436,8 @@ fn waiting(egui: &Context, phase: &Phase, local: bool) -> bool {
         Phase::Reconnecting => t("The connection was lost. Reconnecting: your seat is kept for a minute."),
         _ => t("Connecting…"),
     };
+    // The dialog may come up in mid fight, and a shot must not press its button.
+    egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Space));
     let progress = |ui: &mut Ui| {
         if let Phase::Loading(done, total) = *phase {
             ui.add(egui::ProgressBar::new(done as f32 / total.max(1) as f32).text(format!(

@@ -40,6 +40,7 @@ impl Join {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut Kit) -> Option<Launch> {
+        theme::in_order(ui);
         let (settings, findings) = (&mut kit.settings, self.browser.findings());
         let mut launch = theme::row(ui, &t("Address"), 90.0, |ui| {
             let field = theme::field(ui, &mut settings.address, &t("A friend's address"), false);

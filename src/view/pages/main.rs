@@ -88,6 +88,12 @@ fn profile(ui: &mut Ui, kit: &mut Kit, library: &Library) -> Option<Launch> {
     theme::row(ui, &t("Players here"), width, |ui| {
         theme::chooser(ui, &mut settings.players.0, &[1, 2, 3, 4].map(|count: u32| (count, count.to_string())))
     });
+    let players = settings.players.0 as usize;
+    for player in (0..players).filter(|_| players > 1) {
+        let keys = ["up", "left", "down", "right", "fire"].map(|action| settings.keys_of(player, action, None));
+        let keys: Vec<&str> = keys.iter().filter_map(|keys| keys.first().copied()).collect();
+        theme::note(ui, &format!("{}: {}", player + 1, keys.join(" ").replace("Arrow", "").replace("Numpad", "Num")));
+    }
     theme::row(ui, &t("Mode"), width, |ui| theme::chooser(ui, &mut settings.mode, &super::modes(library)));
     let address = theme::row(ui, &t("Address"), width, |ui| {
         theme::field(ui, &mut settings.address, &t("A friend's address"), false)

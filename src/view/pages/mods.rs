@@ -24,6 +24,7 @@ impl Mods {
             self.watcher = Watcher::new().ok();
             self.watcher.iter_mut().for_each(|watcher| watcher.watch(kit.shelf.folders(&Default::default())));
         }
+        theme::in_order(ui);
         let mut stale = self.watcher.as_ref().is_some_and(|watcher| watcher.wait(std::time::Duration::ZERO));
         theme::note(
             ui,
