@@ -167,6 +167,7 @@ pub fn run<A: App>(title: &str, size: [u32; 2], start: impl FnOnce() -> Result<A
         due: now,
         drawn: now,
         shown: Vec::new(),
+        title: title.to_owned(),
         hidden: false,
         grabbed: false,
         full_screen: false,
@@ -185,6 +186,7 @@ struct Shell<A> {
     drawn: Instant,
     /// The UI that the window shows over a still canvas, or nothing if it must be painted again.
     shown: Vec<egui::epaint::ClippedShape>,
+    title: String,
     hidden: bool,
     grabbed: bool,
     full_screen: bool,
@@ -230,7 +232,10 @@ impl<A: App> Shell<A> {
         if kit.wishes.toggle_maximised {
             window.set_maximized(!window.is_maximized());
         }
-        kit.wishes.title.iter().for_each(|title| window.set_title(title));
+        if let Some(title) = kit.wishes.title.take().filter(|title| *title != self.title) {
+            window.set_title(&title);
+            self.title = title;
+        }
         let asked = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Self::REST);
         let rest = if kit.devices.pads.is_empty() { Self::REST } else { Duration::from_millis(50) };
         let wait = if kit.wishes.animating || kit.canvas.atlas.is_loading() { Duration::ZERO } else { asked.min(rest) };

@@ -39,7 +39,7 @@ fn read(text: &str, content: &Content) -> Reading {
 
 #[test]
 fn opening_and_saving_each_shipped_level_changes_no_byte_and_moving_one_bicho_changes_one_line() {
-    let content = Place::new(&[]).load(&["maze", "scorch", "robots", "swords", "ctf", "splitter"]).unwrap();
+    let content = Place::new(&[]).load(&["maze", "scorch", "robots", "swords", "ctf", "splitter", "workshop"]).unwrap();
     let mut moved = 0;
     for (owner, file) in
         content.mods.iter().flat_map(|loaded| loaded.source.files.iter().map(|file| (&loaded.manifest.name, file)))

@@ -79,7 +79,8 @@ pub struct Editor {
     pub arena: Arena,
     pub dialog: Option<Dialog>,
     pub findings: Findings,
-    pub trial: Option<Trial>,
+    /// With the version of the text that it tries.
+    pub trial: Option<(Trial, u64)>,
     /// For the playtest. With none, the mode's usual number.
     pub bots: Option<u32>,
     pub status: String,
@@ -93,7 +94,6 @@ pub struct Editor {
     /// The versions of the text that were last analysed and last kept as a draft.
     analysed: Option<u64>,
     drafted: (u64, Instant),
-    title: String,
 }
 
 impl Editor {
@@ -103,7 +103,7 @@ impl Editor {
         let library = Library::load(&kit.shelf, &kit.settings.disabled_mods, &mods, kit.stock.clone());
         let (work, bundle, autosave) =
             (files::blank(&library.content)?, Bundle::of(&library.content), Autosave::new(kit.shelf.home.clone()));
-        let (playtest, arena, dialog, findings, trial, bots, status, reloading, analysing, analysed, title) =
+        let (playtest, arena, dialog, findings, trial, bots, status, reloading, analysing, analysed) =
             Default::default();
         let (watcher, drafted) = (Watcher::new().ok(), (0, Instant::now()));
         let mut editor = Self {
@@ -125,7 +125,6 @@ impl Editor {
             analysing,
             analysed,
             drafted,
-            title,
         };
         editor.aim_watcher();
         file.into_iter().for_each(|file| editor.run(Command::Open(file), &egui::Context::default()));
@@ -166,6 +165,7 @@ impl Editor {
     pub fn adopt(&mut self, work: Work) {
         (self.work, self.arena, self.findings, self.trial, self.analysing, self.analysed) =
             (work, Arena::default(), Findings::default(), None, None, None);
+        self.status.clear();
         self.autosave.discard();
         self.reload_mods();
     }
@@ -348,6 +348,7 @@ impl Editor {
             self.findings = findings;
         }
         let (version, resting) = (self.work.document.version, !egui.input(|input| input.pointer.any_down()));
+        self.trial.take_if(|(_, tried)| *tried != version);
         if resting && self.analysing.is_none() && self.analysed.replace(version) != Some(version) {
             self.analysing = Some(analysis::analyse(self.kit.shelf.clone(), self.recipe()));
         }
@@ -361,7 +362,7 @@ impl Editor {
         }
         if self.analysing.is_some()
             || self.reloading.is_some()
-            || self.trial.as_ref().is_some_and(|trial| trial.state().1.is_none())
+            || self.trial.as_ref().is_some_and(|(trial, _)| trial.state().1.is_none())
         {
             egui.request_repaint_after(Duration::from_millis(100));
         }
@@ -406,11 +407,14 @@ impl App for Editor {
             .as_ref()
             .map(|(screen, _)| screen.connection.client().live().map_or("loading", |live| live.world().outcome.name()));
         let title = format!(
-            "{}{name}{} - Bicho Hunt editor",
+            "{}{name}{}{} - Bicho Hunt editor",
             if self.work.dirty { "*" } else { "" },
-            outcome.map(|outcome| format!(" (playtest: {outcome})")).unwrap_or_default()
+            outcome.map(|outcome| format!(" (playtest: {outcome})")).unwrap_or_default(),
+            (self.playtest.as_ref().and_then(|(_, hosted)| hosted.host.address))
+                .map(|address| format!(" on port {}", address.port()))
+                .unwrap_or_default()
         );
-        self.kit.wishes.title = Some(title).filter(|title| std::mem::replace(&mut self.title, title.clone()) != *title);
+        self.kit.wishes.title = Some(title);
         if let Some((screen, hosted)) = &mut self.playtest {
             self.kit.fit_ui(&egui);
             if screen.frame(ui, &mut self.kit, Some(hosted)).is_some() {

@@ -223,14 +223,14 @@ impl Editor {
             ui.add(egui::DragValue::new(&mut arena.period).range(2..=60).suffix(" s"));
             ui.separator();
             solve = ui.button("Can it be won?").on_hover_text("Bots try several seeds in the background.").clicked();
-            match self.trial.as_ref().map(Trial::state) {
+            match self.trial.as_ref().map(|(trial, _)| trial.state()) {
                 Some((_, Some(verdict))) => _ = ui.label(verdict),
                 Some((share, None)) => _ = ui.add(egui::ProgressBar::new(share).desired_width(160.0)),
                 None => {}
             }
         });
         if solve {
-            self.trial = Some(Trial::start(self.kit.shelf.clone(), self.recipe()));
+            self.trial = Some((Trial::start(self.kit.shelf.clone(), self.recipe()), self.work.document.version));
         }
     }
 

@@ -125,7 +125,7 @@ impl Editor {
                                 .hint_text("Type to search, or a path and Enter")
                                 .desired_width(f32::INFINITY),
                         );
-                        chosen = enter(&field).then(|| PathBuf::from(typed.trim()));
+                        chosen = (enter(&field) && !typed.trim().is_empty()).then(|| PathBuf::from(typed.trim()));
                         theme::first_in(ui, &field);
                         let ids = self.work.content.names.of(Kind::Level).iter().map(PathBuf::from);
                         egui::ScrollArea::vertical()
@@ -175,11 +175,10 @@ impl Editor {
                     |_| (),
                 );
                 if answer == Some(0) {
-                    let on_disk =
-                        draft.path.as_deref().and_then(|path| bicho::runtime::read_file(path).ok()).unwrap_or_default();
                     let document = Document::open(&File::new("the draft", "", draft.text.as_bytes()))?;
                     self.adopt(Work {
-                        saved: on_disk,
+                        // The file may have changed since the draft began, so the first save asks.
+                        saved: Vec::new(),
                         dirty: true,
                         ..Work::new(document, draft.path.clone(), draft.writer.clone(), self.work.content.clone())
                     });

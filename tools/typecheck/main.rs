@@ -5,7 +5,8 @@ use std::{error::Error, fs, process::ExitCode};
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut paths = std::env::args().skip(1);
     let mut checker = luau_analyze::Checker::new()?;
-    checker.add_definitions(&fs::read_to_string(paths.next().ok_or("give the definitions file, then the scripts")?)?)?;
+    checker
+        .add_definitions(&fs::read_to_string(paths.next().ok_or("give the definitions file, then the scripts")?)?)?;
     let (mut files, mut errors) = (0, 0);
     for path in paths {
         files += 1;
