@@ -84,6 +84,18 @@ impl World {
         *dirty |= bits;
     }
 
+    /// Clients apply a tick's changes after its motion. Whatever a change from before the motion may deflect, such as
+    /// a speed that a menu choice set, is therefore sent afresh.
+    pub fn restate_early_changes(&mut self) {
+        let slots: Vec<Slot> = if self.changes.attractors || !self.changes.tiles.is_empty() {
+            (0..self.bodies.len() as u32).map(Slot).filter(|slot| self.exists(*slot)).collect()
+        } else {
+            let changed = self.changes.entities.iter().map(|(slot, _)| *slot);
+            changed.filter(|slot| self.body(*slot).dirty & Dirty::TRAITS != 0).collect()
+        };
+        slots.into_iter().for_each(|slot| self.mark(slot, Dirty::MOVED));
+    }
+
     pub fn cue(&mut self, cue: Cue) {
         if self.changes.cues.len() < Self::MOST_CUES {
             self.changes.cues.push(cue);

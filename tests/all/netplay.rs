@@ -163,6 +163,21 @@ fn a_client_that_strays_counts_a_desync_and_is_repaired() {
 }
 
 #[test]
+fn a_speed_that_is_set_between_two_ticks_does_not_make_a_client_stray() {
+    let mut net = Net::new(&level("").content(), on("m:l"), CLEAN);
+    net.join("Me");
+    let (now, slot) = (net.now, net.peers[0].seat().slot());
+    let start = net.peers[0].live().sight().place(slot);
+    net.peers[0].client.live_mut().unwrap().set_input(0, Input { stick: [127, 0], ..Input::default() }, now);
+    net.run(0.3);
+    net.command("lua game.players()[1].speed = 20");
+    net.run(3.0);
+    let moved = net.peers[0].live().sight().place(slot).x - start.x;
+    assert!((60.0..300.0).contains(&moved), "it moved {moved} px");
+    net.assert_healthy();
+}
+
+#[test]
 fn ten_thousand_bichos_are_sent_once() {
     let link = Conditions { round_trip: Duration::from_millis(100), ..CLEAN };
     let [few, many] = [1, 10_000].map(|count| {

@@ -66,6 +66,7 @@ impl Scripts {
     fn move_and_judge(&self, triggers: &[Trigger]) -> Happenings {
         let (library, state) = (self.library(), &mut *self.state_mut());
         let (gathered, world) = (library.gathered(), &mut state.world);
+        world.restate_early_changes();
         world.chase();
         world.note_fast(&gathered.watched);
         let mut contacts = world.advance();
