@@ -208,7 +208,9 @@ pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &A
     }
     let ui = Ui::new(egui.clone(), Id::new(("hud", seats)), egui::UiBuilder::new().max_rect(area));
     let stack = |at: Anchor, align: Align2| {
+        let scale = if at == Anchor::TopLeft && seats.len() > 2 { 0.7 } else { scale };
         let mut room = area.shrink(12.0);
+
         room.min.y = if at == Anchor::Center { area.top() + area.height() * 0.32 } else { room.min.y };
         let own = lines.iter().filter(|(anchor, _)| *anchor == at).map(|(_, line)| line);
         // The foot's items are laid from the bottom up.

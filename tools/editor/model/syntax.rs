@@ -4,6 +4,16 @@
 
 use std::ops::Range;
 
+/// The bytes that may open or close something. Within an entry's own brackets, the others are passed over.
+const MATTERS: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, b'/' | b'"' | b'\'' | b'r' | b'(' | b')' | b'[' | b']' | b'{' | b'}');
+        byte += 1;
+    }
+    table
+};
+
 /// The end of the white space and comments at `at`.
 fn skip_trivia(text: &[u8], mut at: usize) -> usize {
     let mut depth = 0;
@@ -84,6 +94,9 @@ impl<'a> Block<'a> {
             (text.as_bytes(), Self { text, entries: Vec::new(), open: text.len(), close: text.len() });
         let (mut at, mut depth, mut entry, mut attribute) = (0, 0, None::<Range<usize>>, false);
         while at < bytes.len() {
+            if depth > 1 {
+                at += bytes[at..].iter().position(|byte| MATTERS[usize::from(*byte)]).unwrap_or(bytes.len() - 1 - at);
+            }
             let byte = bytes[at];
             if byte == b'/' || byte.is_ascii_whitespace() {
                 at = skip_trivia(bytes, at).max(at + 1);
