@@ -162,6 +162,27 @@ test("a player who leaves keeps their score", function(t)
 	equal(game.load("best_scores base:endless")[1].score, 40)
 end)
 
+test("a player who spectates and joins again is listed once, and scores from nothing", function(t)
+	local player = start(t, { players = 2 })
+	player.score, player.lives = 40, 1
+	Rig.rejoin(player)
+	Rig.rejoin(player)
+	equal(#game.load("best_scores base:endless"), 1)
+	equal(player.score, 0)
+	equal(player.lives, 1)
+end)
+
+test("only the best of a run is announced as a new best score", function(t)
+	local second, best = start(t, { players = 2 })
+	second.score, best.score = 100, 200
+	t:seen()
+	game.lose()
+	t:step()
+	local seen = t:seen()
+	assert(table.find(seen, `{best.name} set a new best score: 200`))
+	assert(not table.find(seen, `{second.name} set a new best score: 100`))
+end)
+
 test("a bot lasts several waves, and takes no place among the best", function(t)
 	t:start("base:endless", { players = 0, bots = 1 })
 	local bot = game.players()[1]

@@ -1,4 +1,5 @@
 -- Team match.
+local Rig = require("rig")
 local Ring = require("ring")
 
 local function teams(t, colors)
@@ -41,6 +42,17 @@ test("each has 3 lives, then watches, and a team wins when all its enemies are o
 		assert(not blue.alive and blue.lives == 0 and t:hud(blue, "watching"))
 	end
 	assert(game.outcome() == "won" and t:winner() == "red")
+end)
+
+test("spectating and joining again gains no lives", function(t)
+	local _, blue = Ring.open(t, "team", 4, { lives = 2 })
+	blue:kill()
+	Rig.rejoin(blue)
+	assert(blue.alive and blue.lives == 1)
+	blue:kill()
+	Rig.rejoin(blue)
+	t:step(Ring.RESPAWN)
+	assert(not blue.alive and blue.lives == 0 and t:hud(blue, "watching"))
 end)
 
 test("it is a draw when both teams' last lives go on one tick", function(t)

@@ -1,15 +1,17 @@
 --!strict
 -- Lives, misses and hazards for players on one side. A goal emits `fail` to have the level restarted, and then
 -- hears `restarted`.
-local Coop = {}
+local Leavers = require("base:leavers")
+local Shield = require("base:shield")
+
+local Coop = { on_leave = Leavers.note, show_shield = Shield.show_shield }
 
 local RESTART_SECONDS = 1.5
 local RESPAWN_SECONDS = 1
 
-local function protect(mode: Mode, player: Player)
-	mode.data.protected[player] = true
-	player.aura = "white"
-	mode:after(mode.props.protection_seconds, "unprotect", player)
+local function spawn_unprotected(player: Player)
+	Shield.clear(player)
+	player:spawn()
 end
 
 local function take_life(player: Player, why: Text)
@@ -40,20 +42,19 @@ local function is_miss(shot: Shot): boolean
 end
 
 function Coop.on_join(mode: Mode, player: Player, starting: boolean)
-	player.lives = mode.props.lives
+	player.lives = Leavers.lives(mode, player)
 	if not starting then
 		Coop.enter(mode, player)
 	end
 end
 
 function Coop.on_start(mode: Mode)
-	mode.data.protected = {}
 	for _, player in game.players() do
 		-- A win gives everyone a life, so this is a retry.
 		if player.lives <= 0 then
 			player.lives = mode.props.lives
 		end
-		player:spawn()
+		spawn_unprotected(player)
 	end
 end
 
@@ -61,7 +62,7 @@ end
 function Coop.enter(mode: Mode, player: Player)
 	if table.find(game.players(), player) and not player.alive and player.lives > 0 then
 		player:spawn()
-		protect(mode, player)
+		Shield.guard(mode, player, mode.props.protection_seconds)
 	end
 end
 
@@ -69,16 +70,9 @@ function Coop.on_spawn(mode: Mode, player: Player)
 	player.can_fire = not mode.data.failed
 end
 
-function Coop.unprotect(mode: Mode, player: Player)
-	mode.data.protected[player] = nil
-	if player.alive then
-		player.aura = nil
-	end
-end
-
 function Coop.hazard_touched(mode: Mode, _hazard: Bicho, player: Player)
-	if not mode.data.protected[player] and can_be_hurt(player) then
-		protect(mode, player)
+	if can_be_hurt(player) and not Shield.absorbs(mode, player) then
+		Shield.guard(mode, player, mode.props.protection_seconds)
 		take_life(player, "Ouch!")
 	end
 end
@@ -138,7 +132,7 @@ function Coop.restart(mode: Mode)
 	game.reset()
 	for _, player in game.players() do
 		if player.alive then
-			player:spawn()
+			spawn_unprotected(player)
 		end
 	end
 	game.emit("restarted")

@@ -32,6 +32,12 @@ function Endless.on_start(mode: Mode)
 	BestScores.show(true)
 end
 
+-- A spectator's score went to the list when they left.
+function Endless.on_join(mode: Mode, player: Player, starting: boolean)
+	player.score = 0
+	Coop.on_join(mode, player, starting)
+end
+
 function Endless.bicho_shot(_mode: Mode, _bicho: Bicho, shot: Shot)
 	shot.data.kills = (shot.data.kills or 0) + 1
 end
@@ -75,6 +81,7 @@ function Endless.wave_cleared(mode: Mode, wave: number)
 end
 
 function Endless.on_leave(mode: Mode, player: Player)
+	Coop.on_leave(mode, player)
 	mode.data.combos[player] = nil
 	if game.outcome() == "running" then
 		BestScores.record(player)
@@ -82,10 +89,14 @@ function Endless.on_leave(mode: Mode, player: Player)
 end
 
 function Endless.on_end(_mode: Mode)
+	local best: Player? = nil
 	for _, player in game.players() do
 		if BestScores.record(player) == 1 then
-			game.say({ "{1} set a new best score: {2}", player.name, player.score })
+			best = player
 		end
+	end
+	if best then
+		game.say({ "{1} set a new best score: {2}", best.name, best.score })
 	end
 	BestScores.show(true)
 end

@@ -9,6 +9,7 @@
 --     respawn_place(self, player)    Returns where a player comes back, or nil for a safe place.
 local Comeback = require("base:comeback")
 local Countdown = require("base:countdown")
+local Leavers = require("base:leavers")
 local Places = require("base:places")
 local Powers = require("base:powers")
 local Shield = require("base:shield")
@@ -22,6 +23,14 @@ local Pvp = {
 -- Nobody is hurt during a countdown, or once the round is decided.
 local function is_truce(mode: Mode): boolean
 	return Countdown.is_running(mode) or game.outcome() ~= "running"
+end
+
+local function has_a_life(mode: Mode, player: Player): boolean
+	return player.lives > 0 or mode.props.lives == 0
+end
+
+local function sit_out(player: Player)
+	player:hud("watching", { text = "Out of lives. You are back in the next round." })
 end
 
 -- Gives a player all their lives and no score.
@@ -39,6 +48,7 @@ end
 
 -- Starts the round, or starts it again, with these players.
 function Pvp.open_round(mode: Mode, players: { Player })
+	Leavers.forget(mode)
 	for _, player in players do
 		Pvp.enrol(mode, player)
 	end
@@ -57,7 +67,7 @@ function Pvp.count_death(mode: Mode, victim: Player, killer: Player?): boolean
 	game.feed(killer, victim)
 	Powers.clear(victim)
 	victim.lives = math.max(victim.lives - 1, 0)
-	return victim.lives > 0 or mode.props.lives == 0
+	return has_a_life(mode, victim)
 end
 
 function Pvp.on_start(mode: Mode)
@@ -65,13 +75,20 @@ function Pvp.on_start(mode: Mode)
 end
 
 function Pvp.on_join(mode: Mode, player: Player, starting: boolean)
-	if not starting then
-		Pvp.enrol(mode, player)
+	if starting then
+		return
+	end
+	Pvp.enrol(mode, player)
+	player.lives = Leavers.lives(mode, player)
+	if has_a_life(mode, player) then
 		Pvp.drop_in(mode, player)
+	else
+		sit_out(player)
 	end
 end
 
 function Pvp.on_leave(mode: Mode, player: Player)
+	Leavers.note(mode, player)
 	mode.data.respawn_ticks[player] = nil
 end
 
@@ -99,7 +116,7 @@ function Pvp.on_death(mode: Mode, victim: Player, killer: Player?)
 		mode.data.respawn_ticks[victim] = game.tick + math.round(mode.props.respawn_seconds * 60)
 		mode:after(mode.props.respawn_seconds, "respawn", victim, mode.data.respawn_ticks[victim])
 	else
-		victim:hud("watching", { text = "Out of lives. You are back in the next round." })
+		sit_out(victim)
 	end
 end
 

@@ -96,6 +96,13 @@ function Rig.next_level(t)
 	end)
 end
 
+-- Tells the rules that a player goes to spectate and then joins again, which keeps their handle, lives and score.
+function Rig.rejoin(player)
+	game.emit("on_leave", player)
+	player:remove()
+	game.emit("on_join", player, false)
+end
+
 function Rig.equal(actual, expected)
 	if actual ~= expected then
 		error(`expected {expected}, got {actual}`, 2)
