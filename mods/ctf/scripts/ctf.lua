@@ -43,9 +43,11 @@ function Ctf.respawn_place(_: Mode, player: Player): vector?
 end
 
 -- Whatever happened to the flags and the guardian while one team was alone does not count.
-function Ctf.round_restarted(_: Mode)
+function Ctf.round_restarted(mode: Mode)
 	if game.tick > 0 then
 		game.reset()
+		-- The bichos that were waiting to come back are back already.
+		mode:cancel("bring_back")
 	end
 end
 

@@ -107,3 +107,14 @@ test("a team alone scores nothing, and the flags go home when an opponent arrive
 	local _, flag = Field.flags()
 	assert(not flag.parent and flag:zone() == "blue_base" and game.count("flag") == 2)
 end)
+
+test("a bicho that was shot before an opponent arrived comes back only once", function(t)
+	local red = Field.open(t, 1, "base:green")
+	red.pos = game.bichos("base:green")[1].pos
+	t:press(red, "fire")
+	t:step(1)
+	assert(game.count("base:green") == 0)
+	t:join()
+	t:step(300)
+	assert(game.count("base:green") == 1)
+end)
