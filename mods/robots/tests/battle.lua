@@ -100,6 +100,13 @@ test("the loser returns to its safe zone, whole and with its rank", function(t)
 	assert(b.can_move and t:menu(b) == nil and t:music(b) == "robots:music_scrapyard")
 end)
 
+test("a robot is rebuilt with the look of its class", function(t)
+	local player = Stage.start(t, { "razor" })
+	player:kill()
+	t:step(3 * 60 + Stage.UPKEEP)
+	assert(player.alive and player.avatar == "robots:razor" and player.health == 66)
+end)
+
 test("an escape ends the battle with no winner, and both are protected for a while", function(t)
 	local a, b = Stage.duel(t)
 	a.data.items = { Stage.item("smoke") }

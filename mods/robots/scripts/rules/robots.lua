@@ -69,7 +69,9 @@ function Robots.on_leave(_: Mode, player: Player)
 	player.data.pad:destroy()
 end
 
+-- `spawn` gives everyone the mode's avatar.
 function Robots.on_spawn(_: Mode, player: Player)
+	player.avatar = Robot.kind(player).avatar
 	Robot.refit(player)
 end
 
