@@ -22,11 +22,7 @@ end
 function KillLimit.on_tick(goal: Goal)
 	local players = game.players()
 	if anyone_has(goal.props.kills, players) or Referee.time_is_up(goal, #players) then
-		local points = {}
-		for _, player in players do
-			points[player] = player.score
-		end
-		Referee.decide(points)
+		Referee.decide(Referee.scores(players))
 	end
 end
 

@@ -3,6 +3,7 @@
 -- moment ahead with uneven timing, so a target that turns in time gets away.
 local Legs = require("base:legs")
 local Shield = require("base:shield")
+local Teams = require("base:teams")
 
 local Gunner = {}
 
@@ -15,13 +16,9 @@ local MIN_REACTION_TICKS, MAX_REACTION_TICKS = 12, 26
 -- The chance, on each turn, that it takes a shot at its target, and that it glances along its beams for anything else.
 local AIM_CHANCE, GLANCE_CHANCE = 0.4, 0.1
 
-local function is_enemy(me: Player, other: Entity): boolean
-	return other ~= me and other:is("player") and (me.team == nil or (other :: Player).team ~= me.team)
-end
-
 local function nearest_enemy(me: Player, range: number): Entity?
 	for _, other in game.near(me.pos, range, "player") do
-		if is_enemy(me, other) then
+		if Teams.is_enemy(me, other) then
 			return other
 		end
 	end
@@ -34,7 +31,7 @@ local function can_see(me: Player, other: Entity): boolean
 end
 
 local function is_fair_game(me: Player, other: Entity): boolean
-	local protected = other:is("player") and (not is_enemy(me, other) or other.aura == Shield.GUARD_AURA)
+	local protected = other:is("player") and (not Teams.is_enemy(me, other) or other.aura == Shield.GUARD_AURA)
 	return not protected and can_see(me, other)
 end
 

@@ -1,5 +1,7 @@
 --!strict
 -- Where players enter the arena: the level's starts for a round, and safe places after a death.
+local Teams = require("base:teams")
+
 local Places = {}
 
 -- Each respawn weighs at most this many places, however many play.
@@ -9,10 +11,6 @@ local ENEMY_RANGE = 240
 local HAZARD_RANGE = 120
 local SIGHT = 1024
 local AXES = { vec(1, 0), vec(0, 1), vec(-1, 0), vec(0, -1) }
-
-local function is_enemy(player: Player, other: Entity?): boolean
-	return other ~= nil and other ~= player and (player.team == nil or (other :: Player).team ~= player.team)
-end
 
 -- From 0 for something at `pos`, to 1 for something out of range or nothing.
 local function clearance(pos: vector, thing: Entity?, range: number): number
@@ -25,7 +23,7 @@ local function is_in_line(player: Player, pos: vector): boolean
 		for side = -1, 1, 2 do
 			local from = pos + vec(axis.y, axis.x) * side * player.size * 0.4
 			local _, _, other = game.raycast(from, from + axis * SIGHT, "player")
-			if is_enemy(player, other) then
+			if other and Teams.is_enemy(player, other) then
 				return true
 			end
 		end
@@ -37,7 +35,7 @@ end
 local function safety(player: Player, pos: vector): number
 	local rating = clearance(pos, game.near(pos, HAZARD_RANGE, "hazard")[1], HAZARD_RANGE)
 	for _, other in game.near(pos, ENEMY_RANGE, "player") do
-		if is_enemy(player, other) then
+		if Teams.is_enemy(player, other) then
 			rating *= clearance(pos, other, ENEMY_RANGE)
 			break
 		end

@@ -34,6 +34,15 @@ function Referee.time_is_up(goal: Goal, sides: number): boolean
 	return sides >= 2
 end
 
+-- Each player's `score`, as points for `decide`.
+function Referee.scores(players: { Player }): { [Side]: number }
+	local points: { [Side]: number } = {}
+	for _, player in players do
+		points[player] = player.score
+	end
+	return points
+end
+
 -- Gives the round to the side with the most points. A tie, or no side at all, is a draw.
 function Referee.decide(points: { [Side]: number })
 	local leader: Side?, most = nil, -math.huge

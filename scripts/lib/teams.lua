@@ -1,5 +1,5 @@
 --!strict
--- Deals players into the teams "red" and "blue".
+-- Deals players into the teams "red" and "blue", and tells friend from foe.
 local Teams = {}
 
 -- How many players each team has.
@@ -30,6 +30,11 @@ end
 function Teams.are_opposed(): boolean
 	local sizes = Teams.sizes()
 	return sizes.red > 0 and sizes.blue > 0
+end
+
+-- Whether `other` is a player on another side. Without a team, a player is a side of their own.
+function Teams.is_enemy(player: Player, other: Entity): boolean
+	return other ~= player and other:is("player") and (player.team == nil or (other :: Player).team ~= player.team)
 end
 
 -- Puts a newcomer in the team of their colour, or else the smaller.

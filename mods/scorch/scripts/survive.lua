@@ -1,5 +1,7 @@
 --!strict
 -- The goal: the last player with a life wins. A meteor storm hurries a long round, and the clock ends it.
+local Referee = require("base:referee")
+
 local Survive = {}
 
 local METEOR_SPEED = 380
@@ -18,18 +20,13 @@ end
 
 -- Lives count first, then health. A tie is a draw.
 local function judge(players: { Player })
-	local best, leader = 0, nil :: Player?
+	local strengths = {}
 	for _, player in players do
-		local strength = player.lives * player.max_health + (if player.alive then player.health else player.max_health)
-		if strength >= best then
-			best, leader = strength, if strength > best then player else nil
-		end
+		-- One who is waiting to return will do so whole.
+		local health = if player.alive then player.health else player.max_health
+		strengths[player] = player.lives * player.max_health + health
 	end
-	if leader then
-		game.win(leader)
-	else
-		game.draw()
-	end
+	Referee.decide(strengths)
 end
 
 local function throw_meteor(at: Player)

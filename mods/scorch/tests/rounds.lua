@@ -52,6 +52,16 @@ test("a long round brings meteors, and then goes to the strongest", function(t)
 	assert(t:winner() == a)
 end)
 
+test("when the storm ends lives count before health, and equals draw", function(t)
+	for lives, health in { [2] = 100, [3] = 1 } do
+		local a, b = Range.earth(t, 2, { calm_seconds = 1, storm_seconds = 1 })
+		a.shootable, b.shootable = false, false
+		a.lives, a.health, b.lives = lives, health, 2
+		t:step(120)
+		assert(game.outcome() ~= "running" and t:winner() == (if lives == 3 then a else nil))
+	end
+end)
+
 test("rounds go from Earth to the Moon to free space, and purchases go along", function(t)
 	local a = Range.earth(t)
 	Range.arm(a, "laser")

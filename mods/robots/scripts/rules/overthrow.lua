@@ -1,5 +1,7 @@
 --!strict
 -- Whoever destroys the overseer wins. If time runs out first, the most experienced of two or more players does.
+local Referee = require("base:referee")
+
 local Overthrow = {}
 
 function Overthrow.on_start(self: Goal)
@@ -21,15 +23,10 @@ end
 
 function Overthrow.time_up(_: Goal)
 	local players = game.players()
-	table.sort(players, function(a: Player, b: Player)
-		return a.score > b.score
-	end)
 	if #players < 2 then
 		game.lose()
-	elseif players[1].score == players[2].score then
-		game.draw()
 	else
-		game.win(players[1])
+		Referee.decide(Referee.scores(players))
 	end
 end
 
