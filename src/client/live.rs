@@ -333,8 +333,7 @@ impl Live {
         });
         Some(Report {
             epoch: self.replica.epoch,
-            wants: self.replica.wants,
-            has: self.replica.has(),
+            receipt: self.replica.chunks.receipt(),
             tick: self.tick,
             lag: self.tick.since(self.replica.world.tick).min(255) as u8,
             strokes: strokes

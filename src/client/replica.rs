@@ -1,9 +1,6 @@
 //! The client's copy of the world, kept exact by the stream of causes. It runs slightly in the past.
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    sync::Arc,
-};
+use std::{collections::VecDeque, sync::Arc};
 
 use glam::IVec2;
 use rustc_hash::FxHashMap;
@@ -14,8 +11,9 @@ use crate::{
     net::{
         message::Snapshot,
         ops::{self, Motion, Op},
+        stream::Receiver,
         text::{LONGEST_NAME, clean},
-        update::{Sample, Update},
+        update::{Chunk, Sample, Update},
     },
     world::{Angle, Attractor, Body, Pilot, Seat, Slot, Stat, Tick, Trait, World, units},
 };
@@ -44,9 +42,7 @@ pub(super) struct Replica {
     pub own: Vec<Seat>,
     /// The last tick that has come whole.
     pub horizon: Tick,
-    /// The first chunk that has not come.
-    pub wants: u16,
-    early: BTreeMap<u16, (bool, Vec<u8>)>,
+    pub chunks: Receiver<Chunk>,
     ops: VecDeque<Op>,
     /// How many of `ops` make whole ticks.
     whole: usize,
@@ -80,20 +76,11 @@ impl Replica {
             epoch,
             own: seats,
             horizon: tick,
-            wants: 0,
-            early: BTreeMap::new(),
+            chunks: Receiver::new(2048),
             ops: VecDeque::new(),
             whole: 0,
             trails: FxHashMap::default(),
         })
-    }
-
-    /// A bit for each of the 32 chunks after `wants` that has come.
-    pub fn has(&self) -> u32 {
-        (0..32)
-            .take_while(|_| !self.early.is_empty())
-            .filter(|bit| self.early.contains_key(&self.wants.wrapping_add(bit + 1)))
-            .fold(0, |bits, bit| bits | 1 << bit)
     }
 
     pub fn driven(&self) -> impl Iterator<Item = Slot> {
@@ -102,10 +89,8 @@ impl Replica {
 
     /// Takes the chunks and samples of an update that was sent at `tick`.
     pub fn receive(&mut self, update: Update, tick: Tick) -> Result<(), Nonsense> {
-        let expected = update.chunks.into_iter().filter(|chunk| chunk.number.wrapping_sub(self.wants) < 2048);
-        self.early.extend(expected.map(|chunk| (chunk.number, (chunk.closes, chunk.bytes))));
-        while let Some((closes, bytes)) = self.early.remove(&self.wants) {
-            self.wants = self.wants.wrapping_add(1);
+        update.chunks.into_iter().for_each(|(number, chunk)| self.chunks.receive(number, chunk));
+        while let Some(Chunk { closes, bytes }) = self.chunks.take() {
             self.ops.extend(ops::decode(&bytes).filter(|_| self.ops.len() < Self::MOST_OPS).ok_or(Nonsense)?);
             if closes {
                 self.horizon = self.horizon + self.ops.range(self.whole..).filter(|op| **op == Op::Tick).count() as u32;

@@ -191,6 +191,8 @@ pub struct Knock {
     message: Vec<u8>,
     cookie: Option<Cookie>,
     due: Time,
+    /// It differs between players, which keeps a crowd that arrived together from retrying together.
+    pause: Duration,
 }
 
 impl Knock {
@@ -202,6 +204,7 @@ impl Knock {
             noise,
             cookie: None,
             due: Time::ZERO,
+            pause: Duration::from_millis(200 + u64::from(identity.key().0[0] / 2)),
         }
     }
 
@@ -214,8 +217,7 @@ impl Knock {
         if now < self.due {
             return Vec::new();
         }
-        // The spread keeps a crowd that arrived together from retrying together.
-        self.due = now + Duration::from_millis(200 + u64::from(self.message.first().copied().unwrap_or(0) / 2));
+        self.due = now + self.pause;
         let knock = Clear::Knock(self.cookie.unwrap_or_default(), self.message.clone()).encode(KNOCK_BYTES);
         self.addresses.iter().map(|address| (*address, knock.clone())).collect()
     }

@@ -3,13 +3,15 @@
 //! `docs/networking.md` describes the protocol.
 
 mod bits;
-mod channel;
 pub mod handshake;
 mod link;
 pub mod message;
 pub mod ops;
+mod pipe;
 mod seal;
+pub mod stream;
 pub mod text;
+mod transfer;
 pub mod update;
 mod wire;
 
@@ -24,7 +26,7 @@ pub use seal::{Identity, Key};
 pub use wire::{Conditions, Wire};
 
 /// Peers of different versions refuse each other by name.
-pub const PROTOCOL: u16 = 1;
+pub const PROTOCOL: u16 = 2;
 
 pub const DEFAULT_PORT: u16 = 6666;
 

@@ -78,6 +78,10 @@ impl Seal {
         Self { noise, sent: 0, highest: 0, seen: Box::new([0; WINDOW]) }
     }
 
+    pub fn is_client(&self) -> bool {
+        self.noise.is_initiator()
+    }
+
     pub fn seal(&mut self, plain: &[u8]) -> Vec<u8> {
         self.sent += 1;
         let mut datagram = vec![0; plain.len() + OVERHEAD];

@@ -3,16 +3,21 @@
 use glam::{I16Vec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Reader, Writer};
+use super::{Reader, Writer, stream::Receipt};
 use crate::world::{Angle, Input, Slot, Tick, units::PX};
 
 /// Some ops of the stream. It is sent again until it is acknowledged.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chunk {
-    pub number: u16,
     /// The ticks so far are whole.
     pub closes: bool,
     pub bytes: Vec<u8>,
+}
+
+impl AsRef<[u8]> for Chunk {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
 }
 
 /// Where a driven entity was at an update's tick.
@@ -38,7 +43,8 @@ pub struct Update {
     pub tick: u16,
     /// Of the newest report: its tick and the tick that it came in time for, each from `tick`.
     pub heard: Option<(i32, i32)>,
-    pub chunks: Vec<Chunk>,
+    /// Each after its number.
+    pub chunks: Vec<(u16, Chunk)>,
     pub samples: Vec<Sample>,
 }
 
@@ -50,7 +56,7 @@ impl Update {
         out.flag(self.heard.is_some());
         self.heard.iter().flat_map(|(stamp, arrival)| [*stamp, *arrival]).for_each(|ticks| out.signed(ticks, 2));
         let mut last: Option<u16> = None;
-        for Chunk { number, closes, bytes } in &self.chunks {
+        for (number, Chunk { closes, bytes }) in &self.chunks {
             out.flag(true);
             match last.replace(*number) {
                 Some(last) => out.number(number.wrapping_sub(last).wrapping_sub(1).into(), 0),
@@ -81,12 +87,12 @@ impl Update {
         }
         while input.flag()? {
             let number = match update.chunks.last() {
-                Some(last) => last.number.wrapping_add(input.number(0)? as u16).wrapping_add(1),
+                Some((last, _)) => last.wrapping_add(input.number(0)? as u16).wrapping_add(1),
                 None => input.bits(16)? as u16,
             };
             let closes = input.flag()?;
             let bytes = (0..input.number(5)?).map(|_| input.bits(8).map(|byte| byte as u8)).collect::<Option<_>>()?;
-            update.chunks.push(Chunk { number, closes, bytes });
+            update.chunks.push((number, Chunk { closes, bytes }));
         }
         while input.flag() == Some(true) {
             let slot = input.slot()?;
@@ -114,9 +120,7 @@ pub struct Stroke {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub epoch: u8,
-    /// The first chunk that has not come, and a bit for each of the 32 after it that has.
-    pub wants: u16,
-    pub has: u32,
+    pub receipt: Receipt,
     /// The newest tick that the client has predicted, and how many ticks further back it sees other players.
     pub tick: Tick,
     pub lag: u8,

@@ -1,7 +1,5 @@
 //! Replication for one client: what it knows, the stream that keeps that true, and the budget for both.
 
-use std::{collections::VecDeque, time::Duration};
-
 use glam::IVec2;
 
 use crate::{
@@ -9,6 +7,7 @@ use crate::{
     net::{
         Link, Time, Writer,
         ops::{self, Motion, Op},
+        stream::{Receipt, Sender},
         update::{Chunk, Sample, Update},
     },
     world::{
@@ -36,12 +35,6 @@ pub struct Budget {
     pub burst: usize,
 }
 
-struct Unacknowledged {
-    chunk: Chunk,
-    sends: u8,
-    sent: Time,
-}
-
 pub struct Feed {
     pub epoch: u8,
     own: Vec<Seat>,
@@ -56,8 +49,7 @@ pub struct Feed {
     writer: Writer,
     /// The chunks that have been closed since the last update.
     fresh: usize,
-    next_chunk: u16,
-    waiting: VecDeque<Unacknowledged>,
+    sender: Sender<Chunk>,
     updates: u32,
 }
 
@@ -68,7 +60,7 @@ impl Feed {
     const UPDATES_BETWEEN_LOOKS: u32 = 6;
 
     pub fn new(epoch: u8, own: Vec<Seat>, budget: Budget) -> Self {
-        let (known, sampled, waiting) = Default::default();
+        let (known, sampled, sender) = Default::default();
         Self {
             epoch,
             own,
@@ -79,23 +71,18 @@ impl Feed {
             behind: true,
             writer: Writer::default(),
             fresh: 0,
-            next_chunk: 0,
-            waiting,
+            sender,
             updates: 0,
         }
     }
 
     /// Whether the client has fallen so far behind that starting again is cheaper.
     pub fn is_swamped(&self) -> bool {
-        self.waiting.len() > 1000
+        self.sender.lead() > 1000
     }
 
-    pub fn acknowledge(&mut self, wants: u16, has: u32) {
-        self.waiting.retain(|waiting| match waiting.chunk.number.wrapping_sub(wants) {
-            0 => true,
-            ahead @ 1..=32 => has >> (ahead - 1) & 1 == 0,
-            ahead => ahead < 0x8000,
-        });
+    pub fn acknowledge(&mut self, receipt: Receipt) {
+        self.sender.acknowledge(receipt);
     }
 
     fn write(&mut self, op: &Op) {
@@ -106,14 +93,13 @@ impl Feed {
     }
 
     fn close(&mut self, closes: bool) {
-        let chunk = Chunk { number: self.next_chunk, closes, bytes: std::mem::take(&mut self.writer).finish() };
-        self.waiting.push_back(Unacknowledged { chunk, sends: 0, sent: Time::ZERO });
-        (self.next_chunk, self.fresh) = (self.next_chunk.wrapping_add(1), self.fresh + 1);
+        self.sender.push(Chunk { closes, bytes: std::mem::take(&mut self.writer).finish() });
+        self.fresh += 1;
     }
 
     fn has_room(&self) -> bool {
         self.fresh + 1 < self.budget.burst
-            && self.waiting.len() < 8 * self.budget.burst + 150 * usize::from(self.fresh == 0)
+            && self.sender.unacknowledged() < 8 * self.budget.burst + 150 * usize::from(self.fresh == 0)
     }
 
     fn is_own(&self, slot: Slot) -> bool {
@@ -281,20 +267,16 @@ impl Feed {
 
         let blank = Update { epoch: self.epoch, tick: world.tick.0 as u16, heard, ..Update::default() };
         let (mut updates, mut last_bytes, mut bytes) = (vec![blank.clone()], 0, 0);
-        let (lossy, patience) = (link.is_lossy(now), link.round_trip() * 5 / 4 + Duration::from_millis(70));
-        for waiting in &mut self.waiting {
-            let len = waiting.chunk.bytes.len() + 3;
-            // On a lossy link, a small chunk rides along with the next two, so that a loss costs no round trip.
-            let spare = lossy && waiting.sends < 3 && len <= self.budget.usual / usize::from(waiting.sends.max(1));
-            if (waiting.sends == 0 || spare || now >= waiting.sent + patience) && updates.len() <= 2 * self.budget.burst
-            {
-                if last_bytes + len > Self::CHUNK + ops::LONGEST {
-                    updates.push(blank.clone());
-                    last_bytes = 0;
-                }
-                updates.last_mut().into_iter().for_each(|update| update.chunks.push(waiting.chunk.clone()));
-                (waiting.sends, waiting.sent) = (waiting.sends.saturating_add(1), now);
-                (last_bytes, bytes) = (last_bytes + len, bytes + len);
+        for (number, chunk) in self.sender.due(link.pace(now, self.budget.usual)) {
+            let len = chunk.bytes.len() + 3;
+            if last_bytes + len > Self::CHUNK + ops::LONGEST {
+                updates.push(blank.clone());
+                last_bytes = 0;
+            }
+            updates.last_mut().into_iter().for_each(|update| update.chunks.push((number, chunk.clone())));
+            (last_bytes, bytes) = (last_bytes + len, bytes + len);
+            if updates.len() > 2 * self.budget.burst {
+                break;
             }
         }
         let room = self.budget.usual.saturating_sub(bytes).max(self.budget.usual / 2) / Sample::BYTES;

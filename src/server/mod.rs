@@ -142,6 +142,11 @@ impl Server {
         self.sessions.len() + self.door.pending()
     }
 
+    /// The large downloads that are under way.
+    pub fn transfers(&self) -> usize {
+        self.sessions.values().filter(|session| session.link.is_transferring()).count()
+    }
+
     pub fn take_datagrams(&mut self) -> Vec<Datagram> {
         self.outbox.iter().for_each(|(_, datagram)| self.sent.count(datagram));
         std::mem::take(&mut self.outbox)
@@ -195,10 +200,7 @@ impl Server {
                 self.greet(from, &password, token, players)
             }
             _ if session.token.is_none() => {}
-            Up::Fetch(files) => {
-                session.fetching =
-                    files.into_iter().take(Up::MOST_FILES).map(|(hash, offset)| (hash, offset as usize)).collect()
-            }
+            Up::Fetch(files) => session.fetch(&content, files),
             Up::Ready(hash) if session.is_guest() => {
                 session.ready = Some(hash);
                 if content.offer.is_some_and(|offer| offer.hash == hash) && session.seats.is_empty() {

@@ -9,7 +9,7 @@ use crate::{
     content::{Content, Hash},
     net::{
         Allowance, Key, Link, Time,
-        message::{Down, Packed, Parting, Profile, Token},
+        message::{Down, Packed, Parting, Profile, Token, Up},
         update::Report,
     },
     world::{Input, Seat, Text, Tick, Trigger, units},
@@ -39,6 +39,8 @@ pub struct Session {
     pub feeds: u8,
     /// The files that it is waiting for, each with the next offset.
     pub fetching: VecDeque<(Hash, usize)>,
+    /// They are too large to share a stream with chat and level changes.
+    bulk: bool,
     /// It has been told goodbye, and is kept until then so that this arrives.
     pub closing: Option<Time>,
     pub active: Time,
@@ -56,6 +58,9 @@ impl Session {
     /// Inputs for further ahead than this many ticks are ignored.
     const FORESIGHT: u32 = 2 * units::TICKS_PER_SECOND;
 
+    /// A request for more than this gets a transfer of its own.
+    const BULK_BYTES: usize = 128 << 10;
+
     pub fn new(link: Link, key: Key, now: Time) -> Self {
         let (profiles, seats, fetching, inboxes, (messages, chat, favours)) = Default::default();
         let (token, ready, feed, closing, heard) = (None, None, None, None, None);
@@ -70,6 +75,7 @@ impl Session {
             feed,
             feeds: 0,
             fetching,
+            bulk: false,
             closing,
             active: now,
             messages,
@@ -100,7 +106,7 @@ impl Session {
     /// Takes a report that came in time for the tick `next`.
     pub fn hear(&mut self, report: &Report, next: Tick, now: Time) {
         if let Some((_, feed)) = self.feed.as_mut().filter(|(_, feed)| feed.epoch == report.epoch) {
-            feed.acknowledge(report.wants, report.has);
+            feed.acknowledge(report.receipt);
             feed.focus = report.focus.map(|focus| IVec2::from(focus) * units::PX);
         }
         let known = self.heard.map(|(tick, _)| tick);
@@ -141,6 +147,15 @@ impl Session {
         })
     }
 
+    /// Starts on these files, each from its offset, in place of what it was waiting for.
+    pub fn fetch(&mut self, content: &Content, files: Vec<(Hash, u32)>) {
+        self.fetching = files.into_iter().take(Up::MOST_FILES).map(|(hash, offset)| (hash, offset as usize)).collect();
+        let left = |(hash, offset): &(Hash, usize)| {
+            content.blobs.get(hash).map_or(0, |blob| blob.len().saturating_sub(*offset))
+        };
+        self.bulk = self.fetching.iter().map(left).sum::<usize>() > Self::BULK_BYTES;
+    }
+
     /// Queues the next piece of its download, if its link has room and `allowed` those bytes.
     pub fn send_piece(&mut self, content: &Content, mut allowed: impl FnMut(usize) -> bool) -> bool {
         while let Some((hash, offset)) =
@@ -151,7 +166,12 @@ impl Session {
             if piece.is_empty() {
                 self.fetching.pop_front();
             } else if allowed(piece.len()) {
-                self.link.send(&Down::Piece { hash: *hash, offset: *offset as u32, bytes: Packed::new(piece) });
+                let message = Down::Piece { hash: *hash, offset: *offset as u32, bytes: Packed::new(piece) };
+                if self.bulk {
+                    self.link.send_bulk(&message)
+                } else {
+                    self.link.send(&message)
+                }
                 *offset += piece.len();
                 return true;
             } else {

@@ -16,7 +16,7 @@ use bicho::{
 
 use crate::support::{
     Place, has,
-    net::{CLEAN, Net, on},
+    net::{BAD, CLEAN, Net, on},
     noise,
 };
 
@@ -58,6 +58,26 @@ fn ten_megabytes_at_two_percent_loss_take_under_eight_seconds_and_disturb_nobody
     net.join("First");
     fetch(&mut net, cache(&place), 8.0);
     net.run(2.0);
+    net.assert_healthy();
+}
+
+#[test]
+fn a_transfer_lasts_only_as_long_as_its_download_and_delays_no_chat() {
+    let (place, content) = heavy(10);
+    let mut net = Net::new(&content, Config { download_kb_per_s: 500, ..on("lobby") }, BAD);
+    fetch(&mut net, cache(&place), 5.0);
+    assert_eq!(net.server.transfers(), 0);
+    for round in 1..=3 {
+        place.write("m/content/sounds/long.wav", [b"RIFF".as_slice(), &noise(1_000_000 + round)].concat());
+        net.server.reload(place.content(), net.server.config().clone()).unwrap();
+        net.run_until(2.0, |net| net.server.transfers() == 1);
+        net.command(&format!("say round {round}"));
+        has(&net.peers[0].chat(), &[&format!("round {round}")]);
+        assert!(matches!(net.peers[0].client.phase(), Phase::Loading(..)));
+        net.run_until(20.0, |net| net.server.transfers() == 0);
+        assert!(net.peers[0].client.fetched > round * 1_000_000);
+    }
+    net.run(3.0);
     net.assert_healthy();
 }
 

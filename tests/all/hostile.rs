@@ -6,10 +6,11 @@ use bicho::{
     client::Client,
     content::{Catalog, picture},
     net::{
-        Identity, Link, Writer,
+        Conditions, Identity, Link, Wire, Writer,
         handshake::{self, Door, Knock, Visit, Welcome},
         message::{Down, Packed, Snapshot, Up},
         ops::{self, Motion, Op},
+        stream::{Pace, Receiver, Sender},
         update::{Chunk, Report, Stroke, Update},
     },
     world::{Input, Pilot, Seat, Slot, Tick, units},
@@ -18,7 +19,7 @@ use proptest::{collection::vec, prelude::*};
 
 use crate::support::{
     Place, has,
-    net::{CLEAN, Net, SERVER, identity, on},
+    net::{BAD, CLEAN, Net, SERVER, identity, on},
     noise, property,
 };
 
@@ -29,7 +30,7 @@ fn no_decoder_panics_on_any_bytes() {
     let catalog = postcard::to_stdvec(&*Place::new(&[]).content().catalog).unwrap();
     property(3000, (vec(prop_oneof![any::<u8>(), 0..8_u8], 0..200), any::<prop::sample::Index>()), |(bytes, at)| {
         _ = (ops::decode(&bytes), Update::decode(&bytes), Packed(bytes.clone()).unpack(1000), picture::decode(&bytes));
-        _ = handshake::read_info(&[b"BICHO\x01\0\x06", &bytes[..]].concat());
+        _ = handshake::read_info(&[b"BICHO\x02\0\x06", &bytes[..]].concat());
         _ = (
             postcard::from_bytes::<Up>(&bytes),
             postcard::from_bytes::<Down>(&bytes),
@@ -76,10 +77,10 @@ fn ops_and_updates_come_back_as_they_were_written() {
             epoch: 3,
             tick: 9,
             heard: Some((-4, 70)),
-            chunks: vec![Chunk { number: 65_535, closes: true, bytes: writer.finish() }],
+            chunks: vec![(65_535, Chunk { closes: true, bytes: writer.finish() })],
             samples: Vec::new(),
         };
-        assert_eq!(ops::decode(&update.chunks[0].bytes), Some(ops));
+        assert_eq!(ops::decode(&update.chunks[0].1.bytes), Some(ops));
         assert_eq!(Update::decode(&update.encode()), Some(update));
     });
 }
@@ -223,7 +224,7 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
         let update = Update {
             tick: number,
             heard: Some((i32::MIN, i32::MAX)),
-            chunks: vec![Chunk { number, closes: true, bytes: writer.finish() }],
+            chunks: vec![(number, Chunk { closes: true, bytes: writer.finish() })],
             ..Update::default()
         };
         link.flush(now, vec![update.encode()])
@@ -241,10 +242,10 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
 fn peers_of_another_protocol_version_are_told_so() {
     let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
     net.server.handle_datagram(STRANGER, &[b"BICHO\x09\0".as_slice(), &[0; 200]].concat(), net.now);
-    assert_eq!(net.server.take_datagrams()[0].1, b"BICHO\x01\0\0");
+    assert_eq!(net.server.take_datagrams()[0].1, b"BICHO\x02\0\0");
     net.connect(net.options("Me"), BTreeMap::new());
     net.peers[0].client.handle_datagram(SERVER, b"BICHO\x09\0\0", net.now);
-    has(&net.peers[0].ending().unwrap(), &["version 9", "version 1", "Update"]);
+    has(&net.peers[0].ending().unwrap(), &["version 9", "version 2", "Update"]);
 }
 
 #[test]
@@ -262,4 +263,39 @@ fn a_picture_past_the_limits_is_refused_and_none_reads_a_file() {
     let thief =
         svg(8, &format!(r#"<image href="{}" width="8" height="8"/>"#, place.path.join("private.svg").display()));
     assert!(picture::decode(thief.as_bytes()).unwrap().iter().all(|byte| *byte == 0));
+}
+
+#[test]
+fn a_stream_gives_each_chunk_once_and_in_order_over_any_link_and_past_the_last_number() {
+    property(4, (0.0..0.4, any::<u64>()), |(loss, seed)| {
+        let conditions = Conditions { loss, ..BAD };
+        let (mut there, mut back) = (Wire::new(conditions, seed), Wire::new(conditions, !seed));
+        let (mut sender, mut receiver) = (Sender::default(), Receiver::new(64));
+        let (mut pushed, mut taken, mut now) = (0_u32, 0_u32, Duration::ZERO);
+        while taken < 70_000 {
+            now += Duration::from_millis(33);
+            while sender.lead() < 64 {
+                sender.push(pushed.to_le_bytes());
+                pushed += 1;
+            }
+            let pace = Pace { now, round_trip: conditions.round_trip, spare_bytes: 5 };
+            sender.due(pace).for_each(|(number, chunk)| there.send((number, *chunk), now));
+            std::iter::from_fn(|| there.receive(now)).for_each(|(number, chunk)| receiver.receive(number, chunk));
+            while let Some(chunk) = receiver.take() {
+                assert_eq!(u32::from_le_bytes(chunk), taken);
+                taken += 1;
+            }
+            back.send(receiver.receipt(), now);
+            std::iter::from_fn(|| back.receive(now)).for_each(|receipt| sender.acknowledge(receipt));
+        }
+    });
+}
+
+#[test]
+fn a_client_cannot_make_the_server_open_a_transfer() {
+    let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
+    let mut link = intrude(&mut net);
+    link.send_bulk(&Up::Bye);
+    link.flush(net.now, Vec::new()).iter().for_each(|datagram| net.server.handle_datagram(STRANGER, datagram, net.now));
+    assert_eq!((net.server.transfers(), net.server.guests()), (0, 1));
 }

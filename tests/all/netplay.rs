@@ -335,3 +335,16 @@ fn the_grapple_does_not_rubber_band_and_the_flag_stays_on_its_carrier() {
         }
     }
 }
+
+#[test]
+fn a_networked_match_is_a_function_of_its_seeds() {
+    let content = Place::new(&[]).content();
+    let play = || {
+        let mut net = Net::new(&content, on("ffa_2"), BAD);
+        net.add_bots(4, false);
+        net.run(20.0);
+        let places: Vec<_> = net.server.game.scripts.world().bodies.iter().map(|body| body.pos).collect();
+        (places, net.server.sent.bytes, net.server.received.bytes)
+    };
+    assert_eq!(play(), play());
+}

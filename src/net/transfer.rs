@@ -1,17 +1,18 @@
-//! One laminar connection, with what laminar lacks: checks on what it is given, a resend timer, and back-pressure.
+//! A large download: one laminar connection, with what laminar lacks: checks on what it is given, a resend timer, and
+//! back-pressure. A connection takes 1.6 MB, so it lasts only as long as its download.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::BTreeMap,
     net::SocketAddr,
     time::{Duration, Instant},
 };
 
-use laminar::{Config, Connection, ConnectionMessenger, DeliveryGuarantee, Packet, SocketEvent, VirtualConnection};
+use laminar::{Config, Connection, ConnectionMessenger, Packet, SocketEvent, VirtualConnection};
 
-use super::{LOCAL, Time};
-
-/// The most that one laminar packet carries.
-pub(super) const MOST_PAYLOAD: usize = 1150;
+use super::{
+    LOCAL, Link, Time,
+    pipe::{Inbox, Outbox},
+};
 
 /// Ordered packets may run this far ahead of the first that is missing.
 const AHEAD: u16 = 1024;
@@ -39,16 +40,13 @@ impl ConnectionMessenger<SocketEvent> for Tray {
     }
 }
 
-/// The three kinds of laminar packet that we use.
-enum Header {
-    Unreliable,
-    /// With no `order`, it is empty and only carries acknowledgements.
-    Reliable {
-        sequence: u16,
-        ack: u16,
-        earlier: u32,
-        order: Option<u16>,
-    },
+/// The start of a reliable packet, the only kind that we use.
+struct Header {
+    sequence: u16,
+    ack: u16,
+    earlier: u32,
+    /// With none, the packet is empty and only carries acknowledgements.
+    order: Option<u16>,
 }
 
 impl Header {
@@ -56,17 +54,11 @@ impl Header {
         let word = |at: usize| u16::from_be_bytes([packet[at], packet[at + 1]]);
         // After two bytes of version: the packet's type, its delivery and its ordering.
         let order = match (packet.get(2..5)?, packet.len()) {
-            ([0, 0, 0], _) => return Some(Self::Unreliable),
             ([0, 1, 0], 13) => None,
             ([0, 1, 2], 17..) if packet[15] == 0 => Some(word(13)),
             _ => return None,
         };
-        Some(Self::Reliable {
-            sequence: word(5),
-            ack: word(7),
-            earlier: u32::from(word(9)) << 16 | u32::from(word(11)),
-            order,
-        })
+        Some(Self { sequence: word(5), ack: word(7), earlier: u32::from(word(9)) << 16 | u32::from(word(11)), order })
     }
 }
 
@@ -103,15 +95,13 @@ impl Window {
     }
 }
 
-pub(super) struct Channel {
+pub(super) struct Transfer {
     laminar: VirtualConnection,
     tray: Tray,
     /// laminar wants a time for timeouts and heartbeats, which we do ourselves. So it is always this one.
     frozen: Instant,
-    /// Bytes to send in order.
-    pub outbox: VecDeque<u8>,
-    /// Bytes that have arrived in order.
-    pub inbox: Vec<u8>,
+    pub outbox: Outbox,
+    pub inbox: Inbox,
     /// By the count of ordered packets before each.
     flights: BTreeMap<u64, Flight>,
     ordered_sent: u64,
@@ -122,11 +112,11 @@ pub(super) struct Channel {
     window: Window,
 }
 
-impl Channel {
+impl Transfer {
     pub fn new() -> Self {
         let config = Config {
-            fragment_size: MOST_PAYLOAD as u16,
-            max_packet_size: MOST_PAYLOAD,
+            fragment_size: Link::MOST_PAYLOAD as u16,
+            max_packet_size: Link::MOST_PAYLOAD,
             max_fragments: 1,
             fragment_reassembly_buffer_size: 1,
             heartbeat_interval: None,
@@ -137,8 +127,8 @@ impl Channel {
             laminar: VirtualConnection::new(LOCAL, &config, frozen),
             tray: Tray { config, sent: Vec::new(), delivered: Vec::new() },
             frozen,
-            outbox: VecDeque::new(),
-            inbox: Vec::new(),
+            outbox: Outbox::default(),
+            inbox: Inbox::default(),
             flights: BTreeMap::new(),
             ordered_sent: 0,
             next_sequence: 0,
@@ -155,38 +145,34 @@ impl Channel {
 
     /// Whether there are bytes or a batch of acknowledgements that should not wait for the next update.
     pub fn is_pressing(&self) -> bool {
-        self.outbox.len() > MOST_PAYLOAD || !self.tray.sent.is_empty()
+        self.outbox.bytes() > 0 || !self.tray.sent.is_empty()
     }
 
-    /// Takes one packet from the peer, and returns its payload if it is unreliable.
-    pub fn receive(&mut self, packet: &[u8], now: Time) -> Option<Vec<u8>> {
-        let mut ordered = false;
-        if let Header::Reliable { ack, earlier, order, .. } = Header::read(packet)? {
-            let unsent = ack.wrapping_sub(self.next_sequence) < 0x8000;
-            if unsent || order.is_some_and(|order| (AHEAD..=0x8000).contains(&order.wrapping_sub(self.next_order))) {
-                return None;
-            }
-            let acknowledged = u64::from(earlier) << 1 | 1;
-            self.flights.retain(|_, flight| {
-                acknowledged.checked_shr(ack.wrapping_sub(flight.sequence).into()).is_none_or(|bits| bits & 1 == 0)
-            });
-            ordered = order.is_some();
+    /// Whether all that it was given to send has been acknowledged.
+    pub fn is_done(&self) -> bool {
+        self.outbox.bytes() == 0 && self.flights.is_empty()
+    }
+
+    /// Takes one packet from the peer.
+    pub fn receive(&mut self, packet: &[u8], now: Time) {
+        let Some(Header { ack, earlier, order, .. }) = Header::read(packet) else { return };
+        let unsent = ack.wrapping_sub(self.next_sequence) < 0x8000;
+        if unsent || order.is_some_and(|order| (AHEAD..=0x8000).contains(&order.wrapping_sub(self.next_order))) {
+            return;
         }
+        let acknowledged = u64::from(earlier) << 1 | 1;
+        self.flights.retain(|_, flight| {
+            acknowledged.checked_shr(ack.wrapping_sub(flight.sequence).into()).is_none_or(|bits| bits & 1 == 0)
+        });
         self.laminar.process_packet(&mut self.tray, packet, self.frozen);
-        let mut unreliable = None;
-        for packet in self.tray.delivered.drain(..) {
-            if packet.delivery_guarantee() == DeliveryGuarantee::Unreliable {
-                unreliable = Some(packet.payload().to_vec());
-            } else if !packet.payload().is_empty() {
-                self.next_order = self.next_order.wrapping_add(1);
-                self.inbox.extend(packet.payload());
-            }
+        for packet in self.tray.delivered.drain(..).filter(|packet| !packet.payload().is_empty()) {
+            self.next_order = self.next_order.wrapping_add(1);
+            self.inbox.push(packet.payload());
         }
-        self.unacknowledged += u32::from(ordered);
+        self.unacknowledged += u32::from(order.is_some());
         if self.unacknowledged >= 8 {
             self.push(Packet::reliable_unordered(LOCAL, Vec::new()), now);
         }
-        unreliable
     }
 
     fn push(&mut self, packet: Packet, now: Time) {
@@ -198,7 +184,7 @@ impl Channel {
     /// Notes the packets that laminar has just made, from the tray's `first` on.
     fn track(&mut self, first: usize, now: Time) {
         for packet in &self.tray.sent[first..] {
-            let Some(Header::Reliable { sequence, order, .. }) = Header::read(packet) else { continue };
+            let Some(Header { sequence, order, .. }) = Header::read(packet) else { continue };
             (self.next_sequence, self.unacknowledged) = (sequence.wrapping_add(1), 0);
             if let Some(order) = order {
                 let behind = u64::from((self.ordered_sent as u16).wrapping_sub(order));
@@ -210,8 +196,8 @@ impl Channel {
         }
     }
 
-    /// The packets to send now: the `unreliable` payloads, what is due again, and what the window has room for.
-    pub fn flush(&mut self, now: Time, round_trip: Duration, unreliable: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+    /// The packets to send now: what is due again, and what the window has room for.
+    pub fn flush(&mut self, now: Time, round_trip: Duration) -> Vec<Vec<u8>> {
         self.window.adapt(now, round_trip);
         // laminar resends a packet only once the 33rd after it is acknowledged, which is too late for a quiet link.
         if self.laminar.packets_in_flight() > 0 {
@@ -227,19 +213,17 @@ impl Channel {
         }
         for _ in 0..(self.window.size as usize).div_ceil(4) {
             let lead = self.flights.keys().next().map_or(0, |oldest| self.ordered_sent - oldest);
-            if self.outbox.is_empty() || self.flights.len() as f32 >= self.window.size || lead + 1 >= AHEAD.into() {
+            if self.flights.len() as f32 >= self.window.size || lead + 1 >= AHEAD.into() {
                 break;
             }
-            let piece = self.outbox.drain(..self.outbox.len().min(MOST_PAYLOAD)).collect();
+            let Some(piece) = self.outbox.take_piece() else { break };
             self.push(Packet::reliable_ordered(LOCAL, piece, Some(0)), now);
         }
-        if self.outbox.is_empty() {
-            self.outbox.shrink_to(MOST_PAYLOAD);
-        }
+
         if self.unacknowledged > 0 {
             self.push(Packet::reliable_unordered(LOCAL, Vec::new()), now);
         }
-        unreliable.into_iter().for_each(|payload| self.push(Packet::unreliable(LOCAL, payload), now));
+
         std::mem::take(&mut self.tray.sent)
     }
 }
