@@ -58,3 +58,13 @@ test("a player passes through players and ordinary bichos", function(t)
 	equal(game.bichos()[1].pos, vec(380, 400))
 	equal(player.lives, 3)
 end)
+
+test("what a player owned does not pass to the next one in their seat", function(t)
+	t:start("base:lobby")
+	local first = game.players()[1]
+	local bicho = game.spawn("base:red", { owner = first })
+	t:leave(first)
+	t:step(1)
+	t:join()
+	equal(bicho.owner, nil)
+end)

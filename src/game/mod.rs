@@ -96,7 +96,7 @@ impl Match {
 
     pub fn leave(&mut self, seat: Seat) {
         self.scripts.set_playing(seat, false);
-        self.scripts.world_mut().set_player(seat, &Player::default());
+        self.scripts.world_mut().vacate(seat);
         self.bots.retain(|bot| *bot != seat);
     }
 

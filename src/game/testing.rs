@@ -216,6 +216,11 @@ fn tester(scripts: &Rc<Scripts>, bench: &Rc<RefCell<Bench>>) -> Result<Table> {
         bench.hands.remove(&seat);
         bench.game().map(|game| scripts.detached(|| game.leave(seat)))
     })?;
+    t.add("spectate", |scripts, _, (player, watching): (Handle, Option<bool>)| {
+        let seat = scripts.state().seat(player)?;
+        scripts.detached(|| scripts.set_playing(seat, watching == Some(false)));
+        Ok(())
+    })?;
     t.add("chat", |scripts, _, (player, line): (Handle, BorrowedStr)| {
         let (seat, (command, text)) = (scripts.state().seat(player)?, line.split_once(' ').unwrap_or((&line, "")));
         let known = !command.starts_with('/') || scripts.detached(|| scripts.command(seat, command, text.trim()));

@@ -77,7 +77,7 @@ declare extern type Bicho extends Entity with
 	props: Plain
 	--- The name that its spawn gave it. Read-only.
 	name: string?
-	--- Who fired or spawned it.
+	--- Who fired or spawned it, until they leave the game.
 	owner: Player?
 	--- What `Seek` and `Flee` heed: an entity, a point, or with nil the nearest player.
 	target: (Entity | vector)?
@@ -96,7 +96,7 @@ declare extern type Bicho extends Entity with
 end
 
 --- A person or a bot. The handle, `team`, `lives`, `score` and `data` last through deaths and levels, until the mode
---- changes. `spawn` resets the other fields to the avatar's.
+--- changes; going to spectate empties `data`. `spawn` gives them the mode's avatar, and resets the other fields to that.
 declare extern type Player extends Entity with
 	--- Read-only.
 	name: string
@@ -510,6 +510,8 @@ export type Test = {
 	lag: (self: Test, player: Player, seconds: number) -> (),
 	join: (self: Test, color: string?) -> Player,
 	leave: (self: Test, player: Player) -> (),
+	--- Has them watch, or with `false` play again.
+	spectate: (self: Test, player: Player, watching: boolean?) -> (),
 	--- Types a line of chat.
 	chat: (self: Test, player: Player, line: string) -> (),
 	--- Picks an item of a player's menu, or with nil closes it.

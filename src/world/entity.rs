@@ -191,6 +191,12 @@ impl Traits {
         traits
     }
 
+    /// Whether nothing but walls changes its velocity, between one tick's motion and the next.
+    pub(super) fn coasts(&self) -> bool {
+        let straight = matches!(self.motion, Motion::Bounce | Motion::Seek { .. } | Motion::Flee { .. });
+        straight && self.parent.is_none() && self.pull.is_none() && self.kick.is_none()
+    }
+
     /// The fields that a weapon decides.
     pub fn arming(weapon: Option<Id<Weapon>>, catalog: &Catalog) -> [Trait; 3] {
         let def = weapon.map(|weapon| &catalog.weapons[weapon]);

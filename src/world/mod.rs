@@ -314,9 +314,7 @@ impl World {
     /// Derives what a body caches from the rest of its entity.
     fn refit(&mut self, slot: Slot) {
         let traits = self.traits(slot);
-        let straight = matches!(traits.motion, Motion::Bounce | Motion::Seek { .. } | Motion::Flee { .. });
-        let free = traits.parent.is_none() && traits.pull.is_none() && traits.kick.is_none();
-        let plain = slot.seat().is_none() && straight && free && self.shown(slot).walls == Walls::Bounce;
+        let plain = slot.seat().is_none() && traits.coasts() && self.shown(slot).walls == Walls::Bounce;
         let dressed =
             traits.sprite.is_some() || traits.tint.is_some() || traits.aura.is_some() || traits.label.is_some();
         let (adorned, half) = (dressed || traits.line.is_some() || traits.parent.is_some(), traits.size / 2);
@@ -391,9 +389,16 @@ impl World {
         }
     }
 
-    /// Fills a seat, or with the default player empties it.
+    /// Fills a seat.
     pub fn set_player(&mut self, seat: Seat, player: &Player) {
         player.select(u32::MAX).into_iter().for_each(|stat| self.set_stat(seat, stat));
+    }
+
+    /// Empties a seat. What its player owned belongs to nobody, and not to whoever sits there next.
+    pub fn vacate(&mut self, seat: Seat) {
+        self.set_player(seat, &Player::default());
+        let owned: Vec<Slot> = self.bichos().filter(|slot| self.traits(*slot).owner == Some(seat)).collect();
+        owned.into_iter().for_each(|slot| self.set(slot, Trait::Owner(None)));
     }
 
     /// Hashes everything that decides what happens next.

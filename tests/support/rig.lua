@@ -96,11 +96,10 @@ function Rig.next_level(t)
 	end)
 end
 
--- Tells the rules that a player goes to spectate and then joins again, which keeps their handle, lives and score.
-function Rig.rejoin(player)
-	game.emit("on_leave", player)
-	player:remove()
-	game.emit("on_join", player, false)
+-- A player goes to spectate and then joins again, which keeps their handle, lives and score.
+function Rig.rejoin(t, player)
+	t:spectate(player)
+	t:spectate(player, false)
 end
 
 function Rig.equal(actual, expected)
