@@ -138,10 +138,8 @@ impl Scripts {
                 .filter(|(parent, _)| world.exists(*parent))
                 .map(|(parent, _)| state.handle(parent))
                 .into_lua(lua),
-            ("name", None) => state.names.get(&entity.id).map(String::as_str).into_lua(lua),
-            ("owner", None) => {
-                traits.owner.filter(|seat| player(*seat).id != 0).map(|seat| state.handle(seat.slot())).into_lua(lua)
-            }
+            ("name", None) => state.names.get(&entity.id).map(|(name, _)| name.as_str()).into_lua(lua),
+            ("owner", None) => traits.owner.map(|seat| state.handle(seat.slot())).into_lua(lua),
             ("appears_as", None) => (entity.shown != world.body(slot).kind.0)
                 .then(|| names.name(Id::<Bicho>::new(entity.shown)))
                 .into_lua(lua),

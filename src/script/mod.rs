@@ -31,7 +31,7 @@ use library::{Behaviour, Handler, Library};
 
 use crate::{
     content::{Content, Diagnostic, Diagnostics, Id, Level, ModIndex, Props},
-    world::{Filter, Input, Seat, World},
+    world::{Filter, Input, Seat, Slot, World},
 };
 
 /// What all of a match's scripts may hold together.
@@ -57,8 +57,8 @@ pub struct State {
     pub next_level: Option<Id<Level>>,
     types: handle::Types,
     timers: timers::Timers,
-    /// Spawns' names, by entity id.
-    names: BTreeMap<u32, String>,
+    /// Spawns' names and slots, by entity id.
+    names: BTreeMap<u32, (String, Slot)>,
     /// The zones that each entity was in, by its id.
     zones: FxHashMap<u32, Vec<usize>>,
     /// Bichos whose `on_destroy` is running.

@@ -99,13 +99,25 @@ impl World {
     /// Where an entity's own motion takes it in some ticks.
     pub fn forecast(&self, slot: Slot, ticks: u32) -> IVec2 {
         let body = self.body(slot);
-        let (end, low) = (body.pos.as_i64vec2() + body.vel.as_i64vec2() * i64::from(ticks), body.half.as_i64vec2());
-        // Most bichos meet no edge in a short time, and then there is nothing to step through.
-        let inside = |pos: glam::I64Vec2| pos.cmpge(low).all() && pos.cmple(self.stage.size.as_i64vec2() - low).all();
-        if body.path == Path::Plain && inside(body.pos.as_i64vec2()) && inside(end) {
-            return end.as_ivec2();
+        let low = body.half.min(self.stage.size / 2);
+        let (offset, room) = (body.pos - low, self.stage.size - 2 * low);
+        let regular = offset.cmpge(IVec2::ZERO) & offset.cmple(room) & body.vel.abs().cmplt(room);
+        if body.path != Path::Plain || !regular.all() {
+            return self.course(slot).nth(ticks as usize).unwrap_or_default();
         }
-        self.course(slot).nth(ticks as usize).unwrap_or_default()
+        // Bouncing between two edges is a straight flight, folded.
+        let (flown, lap) = (offset.as_i64vec2() + body.vel.as_i64vec2() * i64::from(ticks), 2 * room.as_i64vec2());
+        low + room - (flown.rem_euclid(lap).as_ivec2() - room).abs()
+    }
+
+    /// How far its own motion can take a bicho in some ticks, if that is known without following it.
+    pub(super) fn range(&self, slot: Slot, ticks: u32) -> Option<i64> {
+        let body = self.body(slot);
+        let inside = body.pos.cmpge(body.half).all() && (body.pos + body.half).cmple(self.stage.size).all();
+        // A wall that a disc overlaps pushes it out, three times in a step at most.
+        let stride = i64::from(body.vel.abs().element_sum()) + 8;
+        let range = stride * i64::from(ticks) + 3 * i64::from(body.half.max_element());
+        (inside && !self.stage.wrap && slot.seat().is_none() && self.traits(slot).coasts()).then_some(range)
     }
 
     /// Its place now, and after each tick to come.

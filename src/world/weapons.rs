@@ -15,6 +15,17 @@ pub enum Beam {
     Arc { from: IVec2, aim: Angle, range: i32, degrees: f32 },
 }
 
+impl Beam {
+    /// How far a point is outside the box around it, along the further axis.
+    fn clearance(&self, pos: IVec2) -> i64 {
+        let (from, to, girth) = match *self {
+            Self::Line { from, to, width } => (from, to, width / 2),
+            Self::Arc { from, range, .. } => (from, from, range),
+        };
+        i64::from((from.min(to) - pos).max(pos - from.max(to)).max_element()) - i64::from(girth)
+    }
+}
+
 /// A player's input with its stamps.
 #[derive(Clone, Copy, Debug)]
 pub struct Trigger {
@@ -115,6 +126,17 @@ impl World {
             |slot: &Slot| place(*slot).is_some_and(|pos| beams.iter().any(|beam| self.covers(beam, *slot, pos)));
         let others = self.everything().take_while(|_| !beams.is_empty()).filter(|slot| *slot != shooter.slot());
         others.filter(struck).filter(|slot| self.traits(*slot).shootable).collect()
+    }
+
+    /// What beams would hit after some ticks of everything's own motion. Only what can reach them is followed.
+    pub fn future_hits(&self, shooter: Seat, beams: &[Beam], ticks: u32) -> Vec<Slot> {
+        self.hits(shooter, beams, |slot| {
+            let body = self.body(slot);
+            let reaches = |range: i64| {
+                beams.iter().any(|beam| beam.clearance(body.pos) <= range + i64::from(body.half.max_element()))
+            };
+            self.range(slot, ticks).is_none_or(reaches).then(|| self.forecast(slot, ticks))
+        })
     }
 
     /// Fires the weapons that these inputs trigger, and judges every shot against the same state.

@@ -6,6 +6,7 @@ mod content;
 mod docs;
 mod downloads;
 mod editor;
+mod foresight;
 mod hostile;
 mod hosting;
 #[cfg(feature = "window")]

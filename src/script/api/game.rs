@@ -61,10 +61,7 @@ fn install_entities(game: &Shelf) -> Result<()> {
     })?;
     game.writer("find", |scripts, name: BorrowedStr| {
         let state = scripts.state();
-        let id = state.names.iter().find(|(_, own)| **own == *name).map(|(id, _)| *id);
-        Ok(id
-            .and_then(|id| state.world.bichos().find(|slot| state.world.entities[slot.index()].id == id))
-            .map(|slot| state.handle(slot)))
+        Ok(state.names.values().find(|(own, _)| *own == *name).map(|(_, slot)| state.handle(*slot)))
     })?;
     game.reader("is", |scripts, (kind, word): (BorrowedStr, BorrowedStr)| {
         Ok(if *kind == *"player" { *word == *"player" } else { scripts.filter(Some(&word))?.has(scripts.id(&kind)?) })

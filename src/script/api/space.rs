@@ -74,7 +74,7 @@ fn install_foresight(game: &Shelf) -> Result<()> {
         let (seat, world) = (state.seat(player)?, &state.world);
         let from = pos.map_or_else(|| world.forecast(seat.slot(), ahead), Px::place);
         let beams = world.beams(world.traits(seat.slot()), from, world.pilots[seat.index()].aim);
-        Ok(state.handles(world.hits(seat, &beams, |slot| Some(world.forecast(slot, ahead)))))
+        Ok(state.handles(world.future_hits(seat, &beams, ahead)))
     })?;
     game.reader("rate_shot", |scripts, hits: Vec<Handle>| {
         let Some(rater) = scripts.rater() else { return Ok(None) };

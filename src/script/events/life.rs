@@ -31,7 +31,7 @@ impl Scripts {
             self.merge_props(handle, &props)?;
         }
         let State { world, names, timers, .. } = &mut *self.state_mut();
-        names.extend(name.map(|name| (handle.id(), name)));
+        names.extend(name.map(|name| (handle.id(), (name, slot))));
         if let Some(lifetime) = world.catalog.bichos[world.body(slot).kind].lifetime {
             timers.set(world.tick + units::ticks(lifetime.0).max(1), Job::Expire(handle));
         }
