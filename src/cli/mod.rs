@@ -97,7 +97,7 @@ struct Setting {
 
 impl Setting {
     fn selection<'a>(&self, wanted: impl IntoIterator<Item = &'a String>) -> Selection {
-        Selection { mods: self.mods.clone(), wanted: wanted.into_iter().cloned().collect(), unsaved: None }
+        Selection { mods: self.mods.clone(), wanted: wanted.into_iter().cloned().collect(), ..Selection::default() }
     }
 
     fn load<'a>(&self, wanted: impl IntoIterator<Item = &'a String>) -> Result<Loaded> {

@@ -9,7 +9,10 @@ use std::{
 use anyhow::{Context, Result};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::content::{Diagnostic, FORMAT, File, ron_text};
+use crate::{
+    content::{Diagnostic, FORMAT, File, ron_text},
+    world::Text,
+};
 
 /// Where settings, saves, keys, the user's mods and the cache live.
 #[derive(Clone, Debug)]
@@ -50,7 +53,7 @@ impl Home {
 
     /// As [`Self::read`], but always gives a value. A damaged file is renamed, and the message says where it went. One
     /// of a newer format stays as it is, and [`Self::write`] refuses to replace it.
-    pub fn recover<T: Stored>(&self, name: &str) -> (T, Option<String>) {
+    pub fn recover<T: Stored>(&self, name: &str) -> (T, Option<Text>) {
         let problem = match self.read(name) {
             Ok(value) => return (value, None),
             Err(problem) => problem.brief(),
@@ -63,7 +66,13 @@ impl Home {
         let moved = !self.is_newer::<T>(name) && fs::rename(path, &aside).is_ok();
         (
             T::default(),
-            Some(if moved { format!("{problem}. It was set aside as {}.", aside.display()) } else { problem }),
+            Some(match moved {
+                true => Text::new(
+                    "A damaged file was set aside as {1}. The fault: {2}",
+                    &[&aside.display().to_string(), &problem],
+                ),
+                false => Text::new("{1}", &[&problem]),
+            }),
         )
     }
 
@@ -117,7 +126,8 @@ pub fn save_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// A complete file beside `path`, which only this user can read.
 fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
+    fs::create_dir_all(folder)
+        .map_err(|error| io::Error::other(format!("cannot create the folder {}: {error}", folder.display())))?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;

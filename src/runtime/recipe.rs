@@ -49,6 +49,8 @@ pub struct Recipe {
     pub overrides: Overrides,
     /// Mods beside the configuration's.
     pub mods: Vec<String>,
+    /// See [`Selection::shelved`].
+    pub shelved: Vec<String>,
     /// How many play at this machine with nobody else, so that the mode's usual bots should join them.
     pub alone: Option<u32>,
     /// See [`Selection::unsaved`].
@@ -71,7 +73,7 @@ impl Recipe {
 
     pub(super) fn selection(&self, config: &Config) -> Selection {
         let wanted = config.rotation.iter().chain(&config.start).chain(&config.mode).cloned().collect();
-        Selection { mods: config.mods.clone(), wanted, unsaved: self.unsaved.clone() }
+        Selection { mods: config.mods.clone(), shelved: self.shelved.clone(), wanted, unsaved: self.unsaved.clone() }
     }
 
     /// Reads and checks everything.

@@ -22,8 +22,10 @@ const UNNAMED: &str = "unnamed";
 /// What to load.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
-    /// Names or folders.
+    /// Names or folders, as a user gives them. A word that is both means the folder.
     pub mods: Vec<String>,
+    /// Names from [`Shelf::list`], which never mean a folder.
+    pub shelved: Vec<String>,
     /// Levels, as ids or paths, and modes. The mods that they name are loaded too.
     pub wanted: Vec<String>,
     /// A level that stands in for the file at its path, which need not exist.
@@ -125,6 +127,7 @@ impl Shelf {
         let (shelved, mut chosen, mut paths) = (self.list(), BTreeMap::new(), BTreeMap::new());
         let mut names: Vec<String> =
             selection.wanted.iter().filter_map(|id| Some(id.split_once(':')?.0.to_lowercase())).collect();
+        names.extend(selection.shelved.iter().cloned());
         for wish in &selection.mods {
             let folder = Path::new(wish);
             if manifest_file_in(folder).is_none() && (wish == BASE || shelved.contains_key(wish)) {

@@ -63,7 +63,7 @@ impl Keeper {
         for name in content.mods.iter().map(|loaded| &loaded.manifest.name) {
             storage.entry(name.clone()).or_insert_with(|| {
                 let (saved, problem) = self.home.recover::<Saved>(&file_of(name));
-                problem.into_iter().for_each(|problem| warn!("{problem}"));
+                problem.into_iter().for_each(|problem| warn!("{}", problem.render(None)));
                 saved.values
             });
         }

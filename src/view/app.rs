@@ -137,7 +137,7 @@ impl Arcade {
                 self.take_library(true);
                 (self.game, self.hosted) = (None, None);
                 if !matches!(self.page, Page::Host(_)) {
-                    hosting.recipe.mods = self.library.active();
+                    hosting.recipe.shelved = self.library.active();
                 }
                 hosting.recipe.mods.extend(self.mods.iter().cloned());
                 hosting.recipe.alone = hosting.recipe.alone.map(|_| self.kit.settings.player_count() as u32);
@@ -291,7 +291,10 @@ impl Arcade {
             self.connect(resolved?)?;
         }
         self.note_server()?;
-        let waiting = self.game.as_ref().is_some_and(|game| game.connection.client().live().is_none());
+        let waiting = self.game.as_ref().is_some_and(|game| {
+            let client = game.connection.client();
+            client.live().is_none() && client.drops == 0
+        });
         if self.game.is_none() || (waiting && !self.joined.0.is_empty()) {
             self.backdrop(ui);
         }

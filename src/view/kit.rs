@@ -44,8 +44,9 @@ impl Kit {
         let stock = Shelf { checkout: None, ..shelf.clone() }.load(&Selection::default())?.content;
         let ((settings, bad_settings), (progress, bad_progress)) =
             (shelf.home.recover::<Settings>(Settings::FILE), shelf.home.recover::<Progress>(Progress::FILE));
-        let messages: Vec<String> =
-            bad_settings.into_iter().chain(bad_progress).inspect(|message| tracing::warn!("{message}")).collect();
+        lang::choose(&settings.language, &stock.catalog);
+        let problems = bad_settings.iter().chain(&bad_progress).inspect(|text| tracing::warn!("{}", text.render(None)));
+        let messages: Vec<String> = problems.map(lang::own).collect();
         Ok(Self {
             shelf,
             stock_bundle: Bundle::of(&stock),

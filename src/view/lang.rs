@@ -24,6 +24,11 @@ pub fn available(installed: &Catalog) -> Vec<(String, String)> {
     [("en".to_owned(), "English".to_owned())].into_iter().chain(others).collect()
 }
 
+/// Marks a text in a constant as one that is given to [`t`] later.
+pub const fn key(english: &str) -> &str {
+    english
+}
+
 /// One of the game's own texts.
 pub fn t(english: &str) -> String {
     tf(english, &[])

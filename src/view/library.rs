@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    iter::repeat,
     sync::Arc,
 };
 
@@ -21,24 +22,25 @@ pub struct Library {
 impl Library {
     /// `extra` are mods that the command line names. `stock` stands in if nothing loads.
     pub fn load(shelf: &Shelf, disabled: &BTreeSet<String>, extra: &[String], stock: Arc<Content>) -> Self {
-        let load = |mods: &[String]| {
-            let content = shelf.load(&Selection { mods: mods.to_vec(), ..Selection::default() })?.content;
+        let load = |selection: &Selection| {
+            let content = shelf.load(selection)?.content;
             Scripts::new(content.clone()).map(|_| content)
         };
         let mut mods: BTreeMap<_, _> =
             shelf.list().into_iter().map(|(name, shelved)| (name, (shelved, None))).collect();
-        let wanted: Vec<String> = mods.keys().filter(|name| !disabled.contains(*name)).chain(extra).cloned().collect();
+        let shelved = mods.keys().filter(|name| !disabled.contains(*name)).cloned().collect();
+        let wanted = Selection { shelved, mods: extra.to_vec(), ..Selection::default() };
         let content = load(&wanted).unwrap_or_else(|_| {
             // They are added one by one, so that a broken mod takes no other with it.
-            let (mut good, mut content) = (Vec::new(), load(&[]).unwrap_or(stock));
-            for name in wanted {
-                match load(&[good.as_slice(), std::slice::from_ref(&name)].concat()) {
-                    Ok(loaded) => {
-                        content = loaded;
-                        good.push(name);
-                    }
+            let mut good = Selection::default();
+            let mut content = load(&good).unwrap_or(stock);
+            for (name, given) in wanted.shelved.iter().zip(repeat(false)).chain(extra.iter().zip(repeat(true))) {
+                let mut tried = good.clone();
+                if given { &mut tried.mods } else { &mut tried.shelved }.push(name.clone());
+                match load(&tried) {
+                    Ok(loaded) => (content, good) = (loaded, tried),
                     Err(problems) => {
-                        mods.get_mut(&name).into_iter().for_each(|(_, failure)| *failure = Some(problems.clone()))
+                        mods.get_mut(name).into_iter().for_each(|(_, failure)| *failure = Some(problems.clone()))
                     }
                 }
             }

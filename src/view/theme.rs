@@ -152,6 +152,11 @@ pub fn plate() -> Frame {
         .inner_margin(Margin::symmetric(14, 8))
 }
 
+/// A dark backing for a line or two over a match.
+pub fn strip() -> Frame {
+    Frame::new().fill(Color32::from_black_alpha(210)).corner_radius(4).inner_margin(vec2(5.0, 1.0))
+}
+
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).heading().color(CYAN));
 }

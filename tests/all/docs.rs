@@ -9,13 +9,17 @@ fn read(path: &str) -> String {
 }
 
 fn sources() -> impl Iterator<Item = (String, String)> {
-    let files = walkdir::WalkDir::new(format!("{ROOT}/src"))
+    sources_in("src")
+}
+
+fn sources_in(folder: &str) -> impl Iterator<Item = (String, String)> {
+    let files = walkdir::WalkDir::new(format!("{ROOT}/{folder}"))
         .into_iter()
         .flatten()
         .map(|entry| entry.path().display().to_string());
     files
         .filter(|path| path.ends_with(".rs"))
-        .map(|path| (path[ROOT.len() + 5..].replace('\\', "/"), std::fs::read_to_string(path).unwrap()))
+        .map(|path| (path[ROOT.len() + folder.len() + 2..].replace('\\', "/"), std::fs::read_to_string(path).unwrap()))
 }
 
 #[test]
@@ -110,10 +114,11 @@ fn every_text_of_the_window_is_translated() {
     let content = Place::new(&[]).content();
     let chinese = &content.catalog.translations["zh-cn"];
     let mut missing = Vec::new();
-    for (_, text) in sources() {
-        let calls = [" t(", "(t(", "&t(", "[t(", "::t(", " tf(", "&tf(", "(tf(", "::tf(", "Text::new("]
-            .into_iter()
-            .flat_map(|call| text.split(call).skip(1));
+    for (_, text) in sources().chain(sources_in("tools/editor")) {
+        let calls =
+            [" key(", "[key(", " t(", "(t(", "&t(", "[t(", "::t(", " tf(", "&tf(", "(tf(", "::tf(", "Text::new("]
+                .into_iter()
+                .flat_map(|call| text.split(call).skip(1));
         let texts = calls.filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next());
         missing.extend(
             texts.filter(|text| text.contains(char::is_alphabetic) && !chinese.contains_key(*text)).map(str::to_owned),

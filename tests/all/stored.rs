@@ -46,8 +46,8 @@ fn a_damaged_file_is_set_aside_and_a_newer_one_is_refused_by_name_and_left() {
     let newer = "Storage(format: 2, values: {}, more: 1)";
     let place = Place::new(&[("home/damaged.ron", "Storage(val"), ("home/newer.ron", newer), ("home/bans.ron", "Ban")]);
     let home = place.shelf().home;
-    has(&home.recover::<Saved>("damaged.ron").1.unwrap(), &["set aside", "damaged.ron.damaged-1"]);
-    has(&home.recover::<Saved>("newer.ron").1.unwrap(), &["newer.ron", "format 2"]);
+    has(&home.recover::<Saved>("damaged.ron").1.unwrap().render(None), &["set aside", "damaged.ron.damaged-1"]);
+    has(&home.recover::<Saved>("newer.ron").1.unwrap().render(None), &["newer.ron", "format 2"]);
     assert!(
         home.write("damaged.ron", &Saved::default()).is_ok() && home.write("newer.ron", &Saved::default()).is_err()
     );

@@ -168,3 +168,19 @@ fn a_missing_display_or_driver_is_named_with_what_to_do() {
     ran(desktop.on(desktop.place.command("play")).env("VK_ICD_FILENAMES", "absent").env("VK_DRIVER_FILES", "absent"))
         .fails(&["Vulkan", "mesa-vulkan-drivers"]);
 }
+
+#[test]
+fn a_folder_in_the_working_directory_does_not_stand_in_for_an_installed_mod() {
+    let (manifest, says) = (r#"Mod(name: "m", version: "1.0.0", script: "s")"#, |word| {
+        format!("return {{ on_start = function() print('{word}') end }}")
+    });
+    let desktop = Desktop::new(&[
+        ("home/mods/m/mod.ron", manifest),
+        ("home/mods/m/scripts/s.lua", &says("installed")),
+        ("m/mod.ron", manifest),
+        ("m/scripts/s.lua", &says("stray")),
+    ]);
+    let game = desktop.open(desktop.place.command("play lobby"));
+    game.wait_for("[m] ", 1);
+    has(&game.log(), &["[m] installed"]);
+}

@@ -15,6 +15,7 @@ use bicho::{
     view::{
         App, Kit, Library,
         game::{GameScreen, Hosted},
+        lang::{key, t, tf},
     },
 };
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
@@ -52,22 +53,22 @@ pub enum Command {
 impl Command {
     /// The menus' entries with their keys. An entry with Shift comes before the same without.
     pub const ALL: [(&str, &str, Self, Modifiers, Key); 16] = [
-        ("File", "New", Self::New, Modifiers::COMMAND, Key::N),
-        ("File", "Open…", Self::Browse, Modifiers::COMMAND, Key::O),
-        ("File", "Save as…", Self::SaveAs, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
-        ("File", "Save", Self::Save, Modifiers::COMMAND, Key::S),
-        ("File", "Campaign order…", Self::Campaign, Modifiers::COMMAND, Key::K),
-        ("File", "Export the mod", Self::Export, Modifiers::COMMAND, Key::E),
-        ("File", "Quit", Self::Quit, Modifiers::COMMAND, Key::Q),
-        ("Edit", "Redo", Self::Redo, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
-        ("Edit", "Undo", Self::Undo, Modifiers::COMMAND, Key::Z),
-        ("Edit", "Cut", Self::Cut, Modifiers::COMMAND, Key::X),
-        ("Edit", "Copy", Self::Copy, Modifiers::COMMAND, Key::C),
-        ("Edit", "Duplicate", Self::Duplicate, Modifiers::COMMAND, Key::D),
-        ("Edit", "Delete", Self::Delete, Modifiers::NONE, Key::Delete),
-        ("Edit", "Select all", Self::SelectAll, Modifiers::COMMAND, Key::A),
-        ("Play", "Playtest", Self::Playtest, Modifiers::NONE, Key::F5),
-        ("Play", "Host this level", Self::Host, Modifiers::NONE, Key::F6),
+        ("File", key("New"), Self::New, Modifiers::COMMAND, Key::N),
+        ("File", key("Open…"), Self::Browse, Modifiers::COMMAND, Key::O),
+        ("File", key("Save as…"), Self::SaveAs, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
+        ("File", key("Save"), Self::Save, Modifiers::COMMAND, Key::S),
+        ("File", key("Campaign order…"), Self::Campaign, Modifiers::COMMAND, Key::K),
+        ("File", key("Export the mod"), Self::Export, Modifiers::COMMAND, Key::E),
+        ("File", key("Quit"), Self::Quit, Modifiers::COMMAND, Key::Q),
+        ("Edit", key("Redo"), Self::Redo, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
+        ("Edit", key("Undo"), Self::Undo, Modifiers::COMMAND, Key::Z),
+        ("Edit", key("Cut"), Self::Cut, Modifiers::COMMAND, Key::X),
+        ("Edit", key("Copy"), Self::Copy, Modifiers::COMMAND, Key::C),
+        ("Edit", key("Duplicate"), Self::Duplicate, Modifiers::COMMAND, Key::D),
+        ("Edit", key("Delete"), Self::Delete, Modifiers::NONE, Key::Delete),
+        ("Edit", key("Select all"), Self::SelectAll, Modifiers::COMMAND, Key::A),
+        ("Play", key("Playtest"), Self::Playtest, Modifiers::NONE, Key::F5),
+        ("Play", key("Host this level"), Self::Host, Modifiers::NONE, Key::F6),
     ];
 }
 
@@ -126,6 +127,7 @@ impl Editor {
             analysed,
             drafted,
         };
+        editor.kit.install(editor.library.content.clone());
         editor.aim_watcher();
         file.into_iter().for_each(|file| editor.run(Command::Open(file), &egui::Context::default()));
         editor.dialog = editor
@@ -189,7 +191,8 @@ impl Editor {
         let own = self.library.active().into_iter().filter(|name| *name != work.writer);
         let mut recipe = Recipe {
             config,
-            mods: own.chain(self.mods.iter().cloned()).collect(),
+            shelved: own.collect(),
+            mods: self.mods.clone(),
             unsaved: Some((path, bytes.into())),
             alone: Some(1),
             ..Recipe::default()
@@ -203,7 +206,7 @@ impl Editor {
         if self.work.dirty && matches!(command, Command::New | Command::Open(_) | Command::Quit) {
             self.dialog = Some(Dialog::Unsaved(command));
         } else if let Err(error) = self.force(command, egui) {
-            self.dialog = Some(Dialog::Message(format!("{error:#}")));
+            self.fail(&error);
         }
     }
 
@@ -214,14 +217,11 @@ impl Editor {
             Command::New => files::blank(&work.content).map(|work| self.adopt(work))?,
             Command::Open(target) => files::open(&shelf, &work.content, &target).map(|work| self.adopt(work))?,
             Command::Browse => self.dialog = Some(Dialog::Open(String::new(), files::Recent::read(&shelf.home).files)),
-            Command::Save if let Some(path) = work.path.clone() => match runtime::read_file(&path) {
-                Ok(outside) if outside != work.saved => self.dialog = Some(Dialog::Changed(outside)),
-                _ => files::write(&shelf, work, &path).map(|()| self.saved())?,
-            },
-            Command::Save | Command::SaveAs => self.dialog = Some(Dialog::save_as(work, None)),
+            Command::Save => self.save(None, egui)?,
+            Command::SaveAs => self.dialog = Some(Dialog::save_as(&shelf, work, None)),
             Command::Campaign => self.dialog = Some(Dialog::Campaign(Order::of(work)?)),
             Command::Export => {
-                anyhow::ensure!(!work.dirty, "save the level first");
+                anyhow::ensure!(!work.dirty, t("Save the level first."));
                 let packed = archive::pack(
                     &shelf,
                     &files::mod_folder(work)?,
@@ -229,9 +229,9 @@ impl Editor {
                     None,
                     &shelf.home.data.join("exports"),
                 )?;
-                self.dialog = Some(Dialog::Message(format!(
-                    "The mod is packed in {}\nOthers add it with: bicho install FILE.zip",
-                    packed.display()
+                self.dialog = Some(Dialog::Message(tf(
+                    "The mod is packed in {1}. Others add it with: bicho install FILE.zip",
+                    &[&packed.display().to_string()],
                 )));
             }
             Command::Quit => {
@@ -244,7 +244,7 @@ impl Editor {
                 egui.copy_text(work.copy());
                 (command == Command::Cut).then(|| work.delete());
             }
-            Command::Duplicate => work.paste(&work.copy().replace(&format!("\"{}:", work.writer), "\"")),
+            Command::Duplicate => work.paste(&work.copy().replace(&format!("\"{}:", work.writer), "\""), None),
             Command::Delete => work.delete(),
             Command::SelectAll => work.select_all(),
             Command::Playtest | Command::Host => {
@@ -259,10 +259,33 @@ impl Editor {
         Ok(())
     }
 
-    pub fn saved(&mut self) {
+    pub fn fail(&mut self, error: &anyhow::Error) {
+        (self.dialog, self.status) = (Some(Dialog::Message(format!("{error:#}"))), String::new());
+    }
+
+    /// Saves, asking first where to or whether to replace another's changes. `then` follows the save.
+    pub fn save(&mut self, then: Option<Command>, egui: &egui::Context) -> Result<()> {
+        let Some(path) = self.work.path.clone() else {
+            self.dialog = Some(Dialog::save_as(&self.kit.shelf, &self.work, then));
+            return Ok(());
+        };
+        if let Some(outside) = runtime::read_file(&path).ok().filter(|outside| *outside != self.work.saved) {
+            self.dialog = Some(Dialog::Changed(outside, then));
+            return Ok(());
+        }
+        files::write(&self.kit.shelf, &mut self.work, &path)?;
+        self.saved(then, egui)
+    }
+
+    pub fn saved(&mut self, then: Option<Command>, egui: &egui::Context) -> Result<()> {
         self.autosave.discard();
-        self.status = format!("Saved {}", self.work.path.clone().unwrap_or_default().display());
+        self.status = tf("Saved {1}", &[&self.work.path.clone().unwrap_or_default().display().to_string()]);
         self.aim_watcher();
+        if self.work.reading.problems.is_empty() || files::mod_folder(&self.work).is_err() {
+            return then.map_or(Ok(()), |command| self.force(command, egui));
+        }
+        self.dialog = Some(Dialog::Faulty(then));
+        Ok(())
     }
 
     fn shortcuts(&mut self, egui: &egui::Context) {
@@ -279,7 +302,7 @@ impl Editor {
             match event {
                 Event::Copy => commands.push(Command::Copy),
                 Event::Cut => commands.push(Command::Cut),
-                Event::Paste(text) => self.work.paste(&text),
+                Event::Paste(text) => self.work.paste(&text, self.arena.pointer),
                 Event::Key { key: Key::Y, pressed: true, modifiers, .. } if modifiers.command => {
                     commands.push(Command::Redo)
                 }
@@ -329,7 +352,7 @@ impl Editor {
                 .and_then(|path| runtime::read_file(path).ok())
                 .filter(|bytes| *bytes != self.work.saved);
             match outside {
-                Some(bytes) if self.work.dirty => self.dialog = Some(Dialog::Changed(bytes)),
+                Some(bytes) if self.work.dirty => self.dialog = Some(Dialog::Changed(bytes, None)),
                 Some(bytes) => self.take_outside(bytes),
                 None => {}
             }
@@ -342,6 +365,7 @@ impl Editor {
                 self.work.set_content(library.content.clone());
                 self.bundle = Bundle::of(&library.content);
             }
+            self.kit.install(library.content.clone());
             (self.library, self.analysed) = (library, None);
         }
         if let Some(Ok(findings)) = self.analysing.take_if(|thread| thread.is_finished()).map(JoinHandle::join) {
@@ -355,7 +379,7 @@ impl Editor {
         if self.drafted.0 != version && self.drafted.1.elapsed() > Self::AUTOSAVE && resting {
             self.drafted = (version, Instant::now());
             match self.work.dirty.then(|| self.autosave.keep(&self.work)) {
-                Some(Err(error)) => self.status = format!("No draft is kept: {error:#}"),
+                Some(Err(error)) => self.status = tf("No draft is kept: {1}", &[&format!("{error:#}")]),
                 Some(Ok(())) => {}
                 None => self.autosave.discard(),
             }
@@ -378,11 +402,12 @@ impl Editor {
                 self.work.selection.clear();
                 self.work.saved = bytes;
                 self.work.refresh();
-                self.status = "The file changed on disk, and was reloaded".into();
+                self.status = t("The file changed on disk, and was reloaded");
             }
             Err(problem) => {
                 self.dialog = Some(Dialog::Message(format!(
-                    "The file changed on disk, and does not parse. Saving asks before it replaces that.\n\n{problem}"
+                    "{}\n\n{problem}",
+                    t("The file changed on disk, and does not parse. Saving asks before it replaces that.")
                 )))
             }
         }
@@ -401,7 +426,7 @@ impl App for Editor {
             .path
             .as_ref()
             .and_then(|path| path.file_name())
-            .map_or("new level".into(), |name| name.to_string_lossy());
+            .map_or_else(|| self.work.reading.level.title.to_lowercase().into(), |name| name.to_string_lossy());
         let outcome = self
             .playtest
             .as_ref()

@@ -4,7 +4,8 @@ use bicho::{
     client::Sight,
     view::{
         Kit,
-        draw::{Camera, Theatre},
+        draw::{Camera, Theatre, Tint},
+        lang::{key, t, tf},
         theme::{CYAN, GOLD, PINK},
     },
     world::{Opening, Slot, units},
@@ -39,23 +40,27 @@ impl Tool {
     pub const ALL: [(Self, &str, Key, &str); 10] = [
         (
             Self::Select,
-            "Select",
+            key("Select"),
             Key::V,
-            "Click, Shift-click or drag a box to select. Drag to move, or drag an arrow's tip to set a velocity.",
+            key(
+                "Click, Shift-click or drag a box to select. Drag to move, a corner to resize, or an arrow's tip to set a velocity.",
+            ),
         ),
-        (Self::Bicho, "Bicho", Key::B, "Click to place the palette's bicho. Drag to give it a velocity."),
-        (Self::Group, "Group", Key::G, "Drag a box for a group whose places and headings are random."),
-        (Self::Start, "Start", Key::S, "Click to place a start, or drag a box for an area."),
-        (Self::Zone, "Zone", Key::Z, "Drag a box for a named zone."),
-        (Self::Brush, "Brush", Key::T, "Paints the palette's tile."),
-        (Self::Rectangle, "Rectangle", Key::R, "Drag a rectangle of tiles."),
-        (Self::Fill, "Fill", Key::F, "Fills all that is connected and alike."),
-        (Self::Eraser, "Eraser", Key::E, "Removes tiles."),
+        (Self::Bicho, key("Bicho"), Key::B, key("Click to place the palette's bicho. Drag to give it a velocity.")),
+        (Self::Group, key("Group"), Key::G, key("Drag a box for a group whose places and headings are random.")),
+        (Self::Start, key("Start"), Key::S, key("Click to place a start, or drag a box for an area.")),
+        (Self::Zone, key("Zone"), Key::Z, key("Drag a box for a named zone.")),
+        (Self::Brush, key("Brush"), Key::T, key("Paints the palette's tile.")),
+        (Self::Rectangle, key("Rectangle"), Key::R, key("Drag a rectangle of tiles.")),
+        (Self::Fill, key("Fill"), Key::F, key("Fills all that is connected and alike.")),
+        (Self::Eraser, key("Eraser"), Key::E, key("Removes tiles.")),
         (
             Self::LineUp,
-            "Line up here",
+            key("Line up here"),
             Key::L,
-            "Choose a time, then click a place: the selected bichos, or all, will be on the cross through it at that time.",
+            key(
+                "Choose a time, then click a place: the selected bichos, or all, will be on the cross through it at that time.",
+            ),
         ),
     ];
 }
@@ -64,6 +69,8 @@ enum Drag {
     /// With how far the selection has been moved.
     Move(Vec2),
     Arrow(Item, Vec2),
+    /// With the corner that stays.
+    Resize(Item, Vec2),
     Box,
 }
 
@@ -72,6 +79,10 @@ pub struct Arena {
     /// The palette's choices, as ids.
     pub bicho: String,
     pub tile: String,
+    /// What the palette is narrowed to.
+    pub search: String,
+    /// Where the pointer is, snapped, if it is over the arena.
+    pub pointer: Option<Vec2>,
     /// The team of new starts.
     pub team: Option<String>,
     /// In px.
@@ -96,6 +107,8 @@ impl Default for Arena {
             tool: Tool::Select,
             bicho,
             tile,
+            search: String::new(),
+            pointer: None,
             team: None,
             grid: 32.0,
             snap: true,
@@ -142,10 +155,27 @@ fn arrows(work: &Work) -> Vec<(Item, Vec2, Vec2)> {
     work.chosen().into_iter().take(if work.tick == 0 { 200 } else { 0 }).map(arrow).collect()
 }
 
+/// The corners of the selected zones and areas: item, corner, and the opposite one.
+fn corners(work: &Work) -> Vec<(Item, Vec2, Vec2)> {
+    let level = &work.reading.level;
+    let rectangle = |item: &Item| {
+        let index = work.reading.index(*item)?;
+        let (at, (width, height)) = match item.0 {
+            List::Zones => (level.zones[index].at, level.zones[index].size),
+            List::Starts => (level.starts[index].at, level.starts[index].area?),
+            List::Spawns => level.spawns[index].at.zip(level.spawns[index].area)?,
+        };
+        let (at, half) = (at.px(), Vec2::new(width.0, height.0) / 2.0);
+        Some([half, half.with_x(-half.x), -half, half.with_y(-half.y)].map(|way| (*item, at + way, at - way)))
+    };
+    work.selection.iter().take(50).filter_map(rectangle).flatten().collect()
+}
+
 impl Arena {
     pub fn show(&mut self, ui: &mut Ui, work: &mut Work, kit: &mut Kit, openings: &[Opening]) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         let camera = self.navigate(&response, units::px(work.preview.world.stage.size));
+        self.pointer = response.hover_pos().map(|at| self.snapped(camera.to_arena(at)));
         self.point(&response, camera, work);
         if self.playing {
             self.owed += kit.seconds * units::TICKS_PER_SECOND as f32;
@@ -154,13 +184,13 @@ impl Arena {
         kit.wishes.animating = !work.preview.seek(work.tick) || self.playing;
         self.theatre.draw_flat(&Sight::of(&work.preview.world, 0.0), camera, &mut kit.canvas, &painter);
         self.marks(&painter, camera, work, openings);
-        if let (Some(at), None) = (response.hover_pos().map(|at| camera.to_arena(at)), &self.drag) {
+        if let (Some(at), None) = (self.pointer, &self.drag) {
             let readout = painter.clip_rect().left_bottom() + egui::vec2(8.0, -6.0);
             let help = Tool::ALL.iter().find(|(tool, ..)| *tool == self.tool).map_or("", |(.., help)| help);
             painter.text(
                 readout,
                 Align2::LEFT_BOTTOM,
-                format!("{}   {help}", pair(self.snapped(at))),
+                format!("{}   {}", pair(at), t(help)),
                 FontId::proportional(15.0),
                 Color32::LIGHT_GRAY,
             );
@@ -201,6 +231,7 @@ impl Arena {
         });
         let Some(at) = response.ctx.pointer_latest_pos().map(|at| camera.to_arena(at)) else { return };
         if pressed && (response.is_pointer_button_down_on() || response.clicked()) {
+            response.ctx.memory_mut(egui::Memory::stop_text_input);
             let from = origin.map_or(at, |origin| camera.to_arena(origin));
             self.drag = Some((from, from, self.press(from, 9.0 / camera.zoom, shift, work)));
         }
@@ -216,6 +247,12 @@ impl Arena {
                     .filter(|vel| *vel != Vec2::ZERO)
                     .map(pair);
                 work.apply(&Edit::Items([(*item, vec![("vel", vel), ("speed", None)])].into()));
+            }
+            (Drag::Resize(item, fixed), _) if far => {
+                let size = (self.snapped(at) - *fixed).abs().max(Vec2::splat(8.0));
+                let centre = *fixed + size.copysign(at - *fixed) / 2.0;
+                let field = if item.0 == List::Zones { "size" } else { "area" };
+                work.apply(&Edit::Items([(*item, vec![("at", Some(pair(centre))), (field, Some(pair(size)))])].into()));
             }
             (Drag::Box, Tool::Brush | Tool::Eraser) => {
                 let steps = (last.distance(at) / 2.0) as u32 + 1;
@@ -246,6 +283,10 @@ impl Arena {
             arrows(work).into_iter().find(|(_, foot, tip)| handle(*foot, *tip).distance(at) < reach)
         {
             return Drag::Arrow(item, foot);
+        }
+        if let Some((item, _, opposite)) = corners(work).into_iter().find(|(_, corner, _)| corner.distance(at) < reach)
+        {
+            return Drag::Resize(item, opposite);
         }
         let under = things(work)
             .filter(|(_, pos, half)| (at - *pos).abs().cmple(half.max(Vec2::splat(reach / 2.0))).all())
@@ -359,7 +400,7 @@ impl Arena {
         for (slot, _) in traced.take(40) {
             let places: Vec<egui::Pos2> =
                 world.course(*slot).take(240).step_by(2).map(|pos| camera.to_screen(units::px(pos))).collect();
-            let color = Color32::from(bicho::view::draw::Tint::from(world.hue(*slot)).faded(0.55));
+            let color = Color32::from(Tint::from(world.hue(*slot)).faded(0.55));
             painter.extend(
                 places
                     .chunks_exact(2)
@@ -374,7 +415,12 @@ impl Arena {
         {
             let index = work.reading.index(item).unwrap_or(0);
             let (label, color) = match item.0 {
-                List::Starts => (level.starts[index].team.clone().unwrap_or_else(|| "start".into()), CYAN),
+                List::Starts => {
+                    let name = level.starts[index].team.as_deref();
+                    let mut teams = world.catalog.modes.all.iter().flat_map(|mode| &mode.teams);
+                    let team = teams.find(|team| Some(team.name.as_str()) == name);
+                    (name.map_or_else(|| t("start"), t), team.map_or(CYAN, |team| Tint::from(team.color).into()))
+                }
                 List::Zones => (level.zones[index].name.clone(), PINK),
                 List::Spawns => (String::new(), GOLD),
             };
@@ -394,21 +440,10 @@ impl Arena {
                 )
             });
         }
-        for spawn in work
-            .selection
-            .iter()
-            .take(50)
-            .filter(|item| item.0 == List::Spawns)
-            .filter_map(|item| level.spawns.get(work.reading.index(*item)?))
-        {
-            spawn.at.zip(spawn.area).into_iter().for_each(|(at, area)| {
-                _ = painter.rect_stroke(
-                    rect(at.px(), Vec2::new(area.0.0, area.1.0) / 2.0),
-                    0,
-                    (1.0, GOLD),
-                    StrokeKind::Middle,
-                )
-            });
+        for (_, corner, opposite) in corners(work) {
+            let (at, edge) = (camera.to_screen(corner), camera.to_screen(corner.with_x(opposite.x)));
+            painter.line(vec![at, edge, camera.to_screen(opposite)], (1.0, GOLD));
+            painter.rect_filled(Rect::from_center_size(at, egui::Vec2::splat(9.0)), 1, GOLD);
         }
         for (_, foot, tip) in arrows(work) {
             painter.arrow(
@@ -425,7 +460,7 @@ impl Arena {
             painter.text(
                 camera.to_screen(at) + egui::vec2(10.0, -8.0),
                 Align2::LEFT_BOTTOM,
-                format!("wins, for {:.2} s", (opening.last.since(opening.first) + 1) as f32 / 60.0),
+                tf("wins, for {1} s", &[&format!("{:.2}", (opening.last.since(opening.first) + 1) as f32 / 60.0)]),
                 FontId::proportional(17.0),
                 Color32::GREEN,
             );

@@ -4,6 +4,7 @@ use bicho::{
     content::{Bicho, Picture, Tile},
     view::{
         draw::Tint,
+        lang::{key, t, tf},
         theme::{self, GOLD, RED},
     },
 };
@@ -35,13 +36,14 @@ impl Editor {
     fn menus(&mut self, ui: &mut Ui) {
         let mut chosen = None;
         egui::MenuBar::new().ui(ui, |ui| {
-            for menu in ["File", "Edit", "Play"] {
-                ui.menu_button(format!(" {menu} "), |ui| {
-                    for (_, label, command, modifiers, key) in Command::ALL.into_iter().filter(|(own, ..)| *own == menu)
+            for menu in [key("File"), key("Edit"), key("Play")] {
+                ui.menu_button(format!(" {} ", t(menu)), |ui| {
+                    for (_, label, command, modifiers, letter) in
+                        Command::ALL.into_iter().filter(|(own, ..)| *own == menu)
                     {
-                        let keys = ui.ctx().format_shortcut(&egui::KeyboardShortcut::new(modifiers, key));
+                        let keys = ui.ctx().format_shortcut(&egui::KeyboardShortcut::new(modifiers, letter));
                         chosen = ui
-                            .add(egui::Button::new(label).shortcut_text(keys))
+                            .add(egui::Button::new(t(label)).shortcut_text(keys))
                             .clicked()
                             .then_some(command)
                             .or(chosen.take());
@@ -50,13 +52,15 @@ impl Editor {
             }
             ui.separator();
             if ui
-                .button(RichText::new("▶ Playtest (F5)").color(GOLD))
-                .on_hover_text("Plays the level as it is now. Esc comes back.")
+                .button(RichText::new(format!("▶ {} (F5)", t("Playtest"))).color(GOLD))
+                .on_hover_text(t("Plays the level as it is now. Esc comes back."))
                 .clicked()
             {
                 chosen = Some(Command::Playtest);
             }
-            let label = |bots: Option<u32>| bots.map_or("the mode's usual bots".into(), |bots| format!("{bots} bots"));
+            let label = |bots: Option<u32>| {
+                bots.map_or_else(|| t("the mode's usual bots"), |bots| tf("{1} bots", &[&bots.to_string()]))
+            };
             egui::ComboBox::from_id_salt("bots").selected_text(label(self.bots)).show_ui(ui, |ui| {
                 [None]
                     .into_iter()
@@ -72,25 +76,28 @@ impl Editor {
     fn palette(&mut self, ui: &mut Ui) {
         let (arena, work, atlas) = (&mut self.arena, &self.work, &self.kit.canvas.atlas);
         let (catalog, names) = (&work.content.catalog, &work.content.names);
-        theme::section(ui, "Tools");
+        theme::section(ui, &t("Tools"));
         egui::Grid::new("tools").spacing([4.0, 4.0]).show(ui, |ui| {
             for (index, (tool, label, key, help)) in Tool::ALL.into_iter().enumerate() {
                 let button = ui.add_sized(
                     [106.0, 28.0],
-                    egui::Button::new(RichText::new(label).size(16.0)).selected(arena.tool == tool),
+                    egui::Button::new(RichText::new(t(label)).size(16.0)).selected(arena.tool == tool),
                 );
-                arena.tool =
-                    if button.on_hover_text(format!("{help} ({})", key.name())).clicked() { tool } else { arena.tool };
+                arena.tool = if button.on_hover_text(format!("{} ({})", t(help), key.name())).clicked() {
+                    tool
+                } else {
+                    arena.tool
+                };
                 (index % 2 == 1).then(|| ui.end_row());
             }
         });
         ui.horizontal(|ui| {
-            ui.checkbox(&mut arena.snap, "Grid").on_hover_text("Shows the grid, and snaps to half of it.");
+            ui.checkbox(&mut arena.snap, t("Grid")).on_hover_text(t("Shows the grid, and snaps to half of it."));
             ui.add(egui::DragValue::new(&mut arena.grid).range(4..=256).suffix(" px"))
-                .on_hover_text("Also the size of a new map's tiles.");
+                .on_hover_text(t("Also the size of a new map's tiles."));
         });
-        ui.checkbox(&mut arena.paths, "Paths").on_hover_text("Draws the next four seconds of each path.");
-        theme::section(ui, "Starts");
+        ui.checkbox(&mut arena.paths, t("Paths")).on_hover_text(t("Draws the next four seconds of each path."));
+        theme::section(ui, &t("Starts"));
         ui.horizontal_wrapped(|ui| {
             let mut teams: Vec<Option<String>> = catalog
                 .modes
@@ -106,7 +113,7 @@ impl Editor {
                 if ui
                     .selectable_label(
                         arena.tool == Tool::Start && arena.team == team,
-                        team.as_deref().unwrap_or("anyone"),
+                        team.as_deref().map_or_else(|| t("anyone"), t),
                     )
                     .clicked()
                 {
@@ -132,9 +139,12 @@ impl Editor {
                 )
             })
             .collect();
+        ui.add_space(6.0);
+        ui.add(egui::TextEdit::singleline(&mut arena.search).hint_text(t("Search the palette")));
+        let search = arena.search.trim().to_lowercase();
         for (title, entries, choice, tools) in [
-            ("Bichos", &mut bichos, &mut arena.bicho, &[Tool::Bicho, Tool::Group][..]),
-            ("Tiles", &mut tiles, &mut arena.tile, &[Tool::Brush, Tool::Rectangle, Tool::Fill]),
+            (t("Tiles"), &mut tiles, &mut arena.tile, &[Tool::Brush, Tool::Rectangle, Tool::Fill][..]),
+            (t("Bichos"), &mut bichos, &mut arena.bicho, &[Tool::Bicho, Tool::Group]),
         ] {
             entries.sort_by_key(|(owner, ..)| *owner);
             if !entries.iter().any(|(_, id, ..)| id == choice) {
@@ -143,7 +153,7 @@ impl Editor {
             theme::section(ui, &format!("{title}: {choice}"));
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-                for (_, id, sprite, color) in entries.iter() {
+                for (_, id, sprite, color) in entries.iter().filter(|(_, id, ..)| id.contains(&search)) {
                     let (response, sprite): (_, Option<Picture>) =
                         (ui.allocate_response(vec2(40.0, 40.0), Sense::CLICK), *sprite);
                     theme::paint_frame(ui, &response, id == choice);
@@ -168,7 +178,7 @@ impl Editor {
         ui.add_space(4.0);
         let track = ui
             .allocate_response(vec2(ui.available_width(), 34.0), Sense::CLICK | Sense::DRAG)
-            .on_hover_text("Drag to see the future. Green marks a winning shot.");
+            .on_hover_text(t("Drag to see the future. Green marks a winning shot."));
         let (rect, painter) = (track.rect, ui.painter());
         let x = |tick: u32| rect.left() + rect.width() * tick.min(Preview::SPAN) as f32 / Preview::SPAN as f32;
         painter.rect_filled(rect, 4, Color32::from_rgb(26, 28, 70));
@@ -198,9 +208,11 @@ impl Editor {
         let mut solve = false;
         ui.horizontal_wrapped(|ui| {
             work.tick =
-                if ui.button("⏮").on_hover_text("Back to the start (Home)").clicked() { 0 } else { work.tick };
-            arena.playing ^=
-                ui.button(if arena.playing { "⏸" } else { "▶" }).on_hover_text("Runs the timeline (Space)").clicked();
+                if ui.button("⏮").on_hover_text(t("Back to the start (Home)")).clicked() { 0 } else { work.tick };
+            arena.playing ^= ui
+                .button(if arena.playing { "⏸" } else { "▶" })
+                .on_hover_text(t("Runs the timeline (Space)"))
+                .clicked();
             ui.add(
                 egui::DragValue::new(&mut work.tick)
                     .range(0..=Preview::SPAN)
@@ -211,10 +223,10 @@ impl Editor {
             );
             ui.separator();
             if ui
-                .button("Repeat every")
-                .on_hover_text(
+                .button(t("Repeat every"))
+                .on_hover_text(t(
                     "Snaps the speeds of the selected bichos, or of all, so that their pattern comes round again.",
-                )
+                ))
                 .clicked()
             {
                 work.selection.is_empty().then(|| work.select_all());
@@ -222,7 +234,8 @@ impl Editor {
             }
             ui.add(egui::DragValue::new(&mut arena.period).range(2..=60).suffix(" s"));
             ui.separator();
-            solve = ui.button("Can it be won?").on_hover_text("Bots try several seeds in the background.").clicked();
+            solve =
+                ui.button(t("Can it be won?")).on_hover_text(t("Bots try several seeds in the background.")).clicked();
             match self.trial.as_ref().map(|(trial, _)| trial.state()) {
                 Some((_, Some(verdict))) => _ = ui.label(verdict),
                 Some((share, None)) => _ = ui.add(egui::ProgressBar::new(share).desired_width(160.0)),
@@ -243,16 +256,23 @@ impl Editor {
             .iter()
             .filter(|_| self.work.reading.problems.is_empty())
             .map(|problem| (problem.brief(), None));
-        let problems: Vec<_> = own.chain(others).take(100).collect();
+        // These do not keep the level from loading.
+        let walled = self.work.walled_in().map(|item| (t("This starts inside a wall."), Some(item)));
+        let idle = self
+            .findings
+            .wins_itself
+            .then(|| (t("The level is won at once, with nothing done. Does it have what its goal asks for?"), None));
+        let doubts = walled.chain(idle).map(|doubt| (doubt, GOLD));
+        let problems: Vec<_> = own.chain(others).map(|problem| (problem, RED)).chain(doubts).take(100).collect();
         if problems.is_empty() {
             return;
         }
-        theme::section(ui, "Problems");
+        theme::section(ui, &t("Problems"));
         egui::ScrollArea::vertical().id_salt("problems").max_height(170.0).show(ui, |ui| {
-            for (text, item) in problems {
+            for ((text, item), color) in problems {
                 if ui
-                    .add(egui::Button::new(RichText::new(text).size(15.0).color(RED)).wrap())
-                    .on_hover_text("Selects its cause")
+                    .add(egui::Button::new(RichText::new(text).size(15.0).color(color)).wrap())
+                    .on_hover_text(t("Selects its cause"))
                     .clicked()
                 {
                     (self.work.selection, self.arena.tool) = (item.into_iter().collect(), Tool::Select);

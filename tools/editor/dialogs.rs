@@ -4,20 +4,26 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bicho::{
-    content::{BASE, File, Kind},
-    view::theme::{self, dialog},
+    content::{BASE, Content, File, Level},
+    runtime::Shelf,
+    view::{
+        lang::{t, tf},
+        theme::{self, dialog},
+    },
 };
-use egui::{Context, Key};
+use egui::{Context, Key, Response, Ui};
 
 use crate::{
     app::{Command, Editor},
-    files::{self, Autosave, Draft, Order},
+    files::{self, Autosave, Draft, Order, Recent},
     model::document::Document,
     work::Work,
 };
 
 pub enum Dialog {
     Message(String),
+    /// The level has been saved with problems. The command was waiting for that.
+    Faulty(Option<Command>),
     /// This command would lose unsaved work.
     Unsaved(Command),
     /// `then` follows the save. `replace` is the file that the user has been warned of.
@@ -30,18 +36,18 @@ pub enum Dialog {
     },
     /// With a path being typed, and the recent files.
     Open(String, Vec<PathBuf>),
-    /// The file on disk is now this, and there are unsaved edits.
-    Changed(Vec<u8>),
+    /// The file on disk is now this, and there are unsaved edits. The command follows a save.
+    Changed(Vec<u8>, Option<Command>),
     Recover(Draft, Autosave),
     Campaign(Order),
 }
 
 impl Dialog {
-    pub fn save_as(work: &Work, then: Option<Command>) -> Self {
-        let owner = Some(work.writer.as_str())
-            .filter(|writer| work.path.is_some() && *writer != BASE)
-            .unwrap_or(files::OWN_MOD)
-            .to_owned();
+    pub fn save_as(shelf: &Shelf, work: &Work, then: Option<Command>) -> Self {
+        let owner = Some(work.writer.clone())
+            .filter(|writer| work.path.is_some() && writer != BASE)
+            .or_else(|| Recent::last_mod(shelf))
+            .unwrap_or_else(|| files::OWN_MOD.to_owned());
         let words: Vec<&str> =
             work.reading.level.title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         Self::SaveAs { owner, name: words.join("_").to_lowercase(), replace: None, problem: String::new(), then }
@@ -54,30 +60,32 @@ impl Editor {
         match self.answer(&mut open, egui) {
             Ok(true) => egui.memory_mut(egui::Memory::stop_text_input),
             Ok(false) => self.dialog = Some(open),
-            Err(error) => self.dialog = Some(Dialog::Message(format!("{error:#}"))),
+            Err(error) => self.fail(&error),
         }
     }
 
     /// Shows a dialog, and returns whether it is done.
     fn answer(&mut self, open: &mut Dialog, egui: &Context) -> Result<bool> {
-        let enter =
-            |response: &egui::Response| response.lost_focus() && egui.input(|input| input.key_pressed(Key::Enter));
         let answer = match open {
-            Dialog::Message(text) => dialog(egui, "", &["OK"], |ui| _ = ui.monospace(text.as_str())),
+            Dialog::Message(text) => dialog(egui, "", &[&t("OK")], |ui| message(ui, text)),
+            Dialog::Faulty(then) => {
+                let text = tf(
+                    "The level is saved, but it has problems. Until they are mended, the game cannot load any of the mod {1}.",
+                    &[&self.work.writer],
+                );
+                let answer = dialog(egui, &text, &[&t("Leave it so"), &t("Mend them")], |_| ());
+                then.take_if(|_| answer == Some(0)).map(|command| self.force(command, egui)).transpose()?;
+                answer
+            }
             Dialog::Unsaved(command) => {
                 let answer = dialog(
                     egui,
-                    "This level has changes that are not saved.",
-                    &["Save", "Discard them", "Cancel"],
+                    &t("This level has changes that are not saved."),
+                    &[&t("Save"), &t("Discard them"), &t("Cancel")],
                     |_| (),
                 );
                 match answer {
-                    Some(0) if self.work.path.is_none() => {
-                        self.dialog = Some(Dialog::save_as(&self.work, Some(command.clone())))
-                    }
-                    Some(0) => self
-                        .force(Command::Save, egui)
-                        .and_then(|()| if self.work.dirty { Ok(()) } else { self.force(command.clone(), egui) })?,
+                    Some(0) => self.save(Some(command.clone()), egui)?,
                     Some(1) => self.force(command.clone(), egui)?,
                     _ => {}
                 }
@@ -87,12 +95,12 @@ impl Editor {
                 let mut entered = false;
                 let answer = dialog(
                     egui,
-                    "Save the level in a mod of your own. It is then in the game's list of levels.",
-                    &["Save", "Cancel"],
+                    &t("Save the level in a mod of your own. It is then in the game's list of levels."),
+                    &[&t("Save"), &t("Cancel")],
                     |ui| {
-                        let field = theme::row(ui, "Name", 80.0, |ui| theme::field(ui, name, "", false));
+                        let field = theme::row(ui, &t("Name"), 80.0, |ui| theme::field(ui, name, "", false));
                         entered = enter(&field)
-                            | enter(&theme::row(ui, "Mod", 80.0, |ui| theme::field(ui, owner, "", false)));
+                            | enter(&theme::row(ui, &t("Mod"), 80.0, |ui| theme::field(ui, owner, "", false)));
                         theme::first_in(ui, &field);
                         ui.colored_label(theme::RED, problem.as_str());
                     },
@@ -104,7 +112,7 @@ impl Editor {
                     let warned = replace.replace(path.clone()).as_ref() == Some(&path);
                     anyhow::ensure!(
                         warned || !path.exists(),
-                        "There is a level of this name. Save again to replace it."
+                        t("There is a level of this name. Save again to replace it.")
                     );
                     files::save_as(&self.kit.shelf, &mut self.work, owner, name)
                 });
@@ -112,73 +120,45 @@ impl Editor {
                     *problem = format!("{error:#}");
                     return Ok(false);
                 }
-                self.saved();
                 self.reload_mods();
-                return then.take().map_or(Ok(()), |command| self.force(command, egui)).map(|()| true);
+                return self.saved(then.take(), egui).map(|()| true);
             }
             Dialog::Open(typed, recent) => {
                 let mut chosen = None;
+                let text = t("Open a level. Those that come with the game open as copies.");
                 let answer =
-                    dialog(egui, "Open a level. Those that come with the game open as copies.", &["Cancel"], |ui| {
-                        let field = ui.add(
-                            egui::TextEdit::singleline(typed)
-                                .hint_text("Type to search, or a path and Enter")
-                                .desired_width(f32::INFINITY),
-                        );
-                        chosen = (enter(&field) && !typed.trim().is_empty()).then(|| PathBuf::from(typed.trim()));
-                        theme::first_in(ui, &field);
-                        let ids = self.work.content.names.of(Kind::Level).iter().map(PathBuf::from);
-                        egui::ScrollArea::vertical()
-                            .id_salt("levels")
-                            .max_height(420.0)
-                            .min_scrolled_height(420.0)
-                            .auto_shrink(false)
-                            .show(ui, |ui| {
-                                for path in recent
-                                    .iter()
-                                    .cloned()
-                                    .chain(ids)
-                                    .filter(|path| path.to_string_lossy().contains(typed.trim()))
-                                {
-                                    chosen = ui
-                                        .selectable_label(false, path.display().to_string())
-                                        .clicked()
-                                        .then_some(path)
-                                        .or(chosen.take());
-                                }
-                            });
-                    });
+                    dialog(egui, &text, &[&t("Cancel")], |ui| chosen = browse(ui, typed, recent, &self.work.content));
                 answer.or(chosen.map(|path| self.run(Command::Open(path), egui)).map(|()| 0))
             }
-            Dialog::Changed(outside) => {
+            Dialog::Changed(outside, then) => {
                 let answer = dialog(
                     egui,
-                    "The file has changed on disk, and differs from what you have here.",
-                    &["Load the file", "Replace it with mine", "Decide later"],
+                    &t("The file has changed on disk, and differs from what you have here."),
+                    &[&t("Load the file"), &t("Replace it with mine"), &t("Decide later")],
                     |_| (),
                 );
                 match answer {
                     Some(0) => self.take_outside(outside.clone()),
                     Some(1) => {
                         self.work.saved = outside.clone();
-                        self.force(Command::Save, egui)?;
+                        self.save(then.take(), egui)?;
                     }
                     _ => {}
                 }
                 answer
             }
             Dialog::Recover(draft, owner) => {
+                let name = draft.path.as_ref().map_or_else(|| t("new level"), |path| path.display().to_string());
                 let answer = dialog(
                     egui,
-                    "The editor ended last time with work that was not saved.",
-                    &["Recover it", "Discard it", "Decide later"],
+                    &tf("The editor ended last time with work that was not saved: {1}", &[&name]),
+                    &[&t("Recover it"), &t("Discard it"), &t("Decide later")],
                     |_| (),
                 );
                 if answer == Some(0) {
                     let document = Document::open(&File::new("the draft", "", draft.text.as_bytes()))?;
                     self.adopt(Work {
-                        // The file may have changed since the draft began, so the first save asks.
-                        saved: Vec::new(),
+                        saved: draft.origin(),
                         dirty: true,
                         ..Work::new(document, draft.path.clone(), draft.writer.clone(), self.work.content.clone())
                     });
@@ -187,25 +167,77 @@ impl Editor {
                 answer.inspect(|answer| _ = (*answer < 2).then(|| owner.discard()))
             }
             Dialog::Campaign(order) => {
-                let answer = dialog(egui, "The campaign of this level's mod, in order.", &["Save", "Cancel"], |ui| {
-                    egui::ScrollArea::vertical().id_salt("order").max_height(420.0).show(ui, |ui| {
-                        for index in 0..order.levels.len() {
-                            ui.horizontal(|ui| {
-                                for (label, other) in
-                                    [("Up", index.saturating_sub(1)), ("Down", (index + 1).min(order.levels.len() - 1))]
-                                {
-                                    ui.button(label).clicked().then(|| order.levels.swap(index, other));
-                                }
-                                let (id, included) = &mut order.levels[index];
-                                ui.checkbox(included, id.as_str());
-                            });
-                        }
-                    });
-                });
+                let answer = dialog(
+                    egui,
+                    &t("The campaign of this level's mod, in order."),
+                    &[&t("Save"), &t("Cancel")],
+                    |ui| {
+                        egui::ScrollArea::vertical().id_salt("order").max_height(420.0).show(ui, |ui| {
+                            for index in 0..order.levels.len() {
+                                ui.horizontal(|ui| {
+                                    for (label, other) in [
+                                        (t("Up"), index.saturating_sub(1)),
+                                        (t("Down"), (index + 1).min(order.levels.len() - 1)),
+                                    ] {
+                                        ui.button(label).clicked().then(|| order.levels.swap(index, other));
+                                    }
+                                    let (id, included) = &mut order.levels[index];
+                                    ui.checkbox(included, id.as_str());
+                                });
+                            }
+                        });
+                    },
+                );
                 (answer == Some(0)).then(|| order.save()).transpose()?;
                 answer
             }
         };
         Ok(answer.is_some())
     }
+}
+
+fn enter(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// Prose is wrapped. A diagnostic's lines of source are not, so that its marks stay under what they point at.
+fn message(ui: &mut Ui, text: &str) {
+    let width = ui.available_width();
+    egui::ScrollArea::both().id_salt("message").max_height(360.0).show(ui, |ui| {
+        ui.set_max_width(width);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for line in text.lines() {
+            let label = egui::Label::new(egui::RichText::new(line).monospace());
+            ui.add(if line.contains(" |") { label.extend() } else { label.wrap() });
+        }
+    });
+}
+
+/// The recent files and the loaded levels that hold what has been typed. Returns the path or the id that was chosen.
+fn browse(ui: &mut Ui, typed: &mut String, recent: &[PathBuf], content: &Content) -> Option<PathBuf> {
+    let hint = t("Type to search, or a path and Enter");
+    let field = ui.add(egui::TextEdit::singleline(typed).hint_text(hint).desired_width(f32::INFINITY));
+    theme::first_in(ui, &field);
+    let (given, word) = (PathBuf::from(typed.trim()), typed.trim().to_lowercase());
+    let level = |id| {
+        let name = content.names.name::<Level>(id);
+        (format!("{}   {name}", content.levels[id].title), PathBuf::from(name))
+    };
+    let mut sections = [
+        (t("Recent"), recent.iter().map(|path| (path.display().to_string(), path.clone())).collect::<Vec<_>>()),
+        (t("Levels"), content.names.ids().map(level).collect()),
+    ];
+    sections.iter_mut().for_each(|(_, rows)| rows.retain(|(label, _)| label.to_lowercase().contains(&word)));
+    let first = sections.iter().flat_map(|(_, rows)| rows).next().filter(|_| !given.exists());
+    let mut chosen = (enter(&field) && !word.is_empty()).then(|| first.map_or(given, |(_, path)| path.clone()));
+    let list = egui::ScrollArea::vertical().id_salt("levels").max_height(420.0).min_scrolled_height(420.0);
+    list.auto_shrink(false).show(ui, |ui| {
+        for (title, rows) in sections.into_iter().filter(|(_, rows)| !rows.is_empty()) {
+            theme::section(ui, &title);
+            for (label, path) in rows {
+                chosen = ui.selectable_label(false, label).clicked().then_some(path).or(chosen.take());
+            }
+        }
+    });
+    chosen
 }

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bicho::{
-    content::{BASE, Content, File, Level, is_mod_name},
+    content::{BASE, Content, File, Hash, Level, is_mod_name},
+    game::Plan,
     runtime::{self, Home, Shelf, Stored},
+    view::lang::{t, tf},
 };
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +37,15 @@ impl Recent {
         home.recover(Self::FILE).0
     }
 
+    /// The user's mod that the last file was in.
+    pub fn last_mod(shelf: &Shelf) -> Option<String> {
+        let (files, shelved) = (Self::read(&shelf.home).files, shelf.list());
+        files
+            .iter()
+            .filter_map(|file| owner_of(file))
+            .find(|name| shelved.get(name).is_some_and(|found| !found.bundled))
+    }
+
     /// A list that cannot be kept is no reason to fail an open or a save.
     fn note(home: &Home, path: &Path) {
         let older = Self::read(home).files.into_iter().filter(|other| other != path);
@@ -49,6 +60,16 @@ pub struct Draft {
     pub path: Option<PathBuf>,
     pub writer: String,
     pub text: String,
+    /// The hash of the file that it began from.
+    pub began: String,
+}
+
+impl Draft {
+    /// The file, if it is still as the draft began from it. Otherwise nothing, so that the first save asks.
+    pub fn origin(&self) -> Vec<u8> {
+        let bytes = self.path.as_deref().and_then(|path| runtime::read_file(path).ok());
+        bytes.filter(|bytes| Hash::of(bytes).to_string() == self.began).unwrap_or_default()
+    }
 }
 
 impl Stored for Draft {
@@ -70,7 +91,12 @@ impl Autosave {
     pub fn keep(&mut self, work: &Work) -> Result<()> {
         self.home.write(
             &self.name,
-            &Draft { path: work.path.clone(), writer: work.writer.clone(), text: work.document.text().to_owned() },
+            &Draft {
+                path: work.path.clone(),
+                writer: work.writer.clone(),
+                text: work.document.text().to_owned(),
+                began: Hash::of(&work.saved).to_string(),
+            },
         )?;
         if self.lock.is_none() {
             self.lock
@@ -149,13 +175,13 @@ pub fn place(shelf: &Shelf, owner: &str, name: &str) -> Result<(PathBuf, PathBuf
     let name = name.trim().trim_end_matches(".ron").to_lowercase().replace(' ', "_");
     ensure!(
         !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)),
-        "a level's name is letters, digits, _ and -"
+        t("A level's name is letters, digits, _ and -.")
     );
-    ensure!(is_mod_name(owner), "a mod's name is lower-case letters, digits, _ and -");
+    ensure!(is_mod_name(owner), t("A mod's name is lower-case letters, digits, _ and -."));
     let shelved = shelf.list().remove(owner);
     ensure!(
         owner != BASE && shelved.as_ref().is_none_or(|shelved| !shelved.bundled),
-        "{owner} comes with the game: name a mod of your own"
+        tf("{1} comes with the game: name a mod of your own.", &[owner])
     );
     let folder = shelved.and_then(|shelved| shelved.folder).unwrap_or_else(|| shelf.home.mods().join(owner));
     Ok((folder.join("content/levels").join(format!("{name}.ron")), folder))
@@ -202,7 +228,7 @@ pub fn write(shelf: &Shelf, work: &mut Work, path: &Path) -> Result<()> {
 
 /// The folder of the mod that a saved level is in.
 pub fn mod_folder(work: &Work) -> Result<PathBuf> {
-    work.path.as_deref().and_then(runtime::mod_above).context("save the level in a mod of your own first")
+    work.path.as_deref().and_then(runtime::mod_above).context(t("Save the level in a mod of your own first."))
 }
 
 /// The order of a mod's levels.
@@ -218,7 +244,7 @@ impl Order {
     pub fn of(work: &Work) -> Result<Self> {
         let (folder, content) = (mod_folder(work)?, &work.content);
         let owner =
-            content.mod_named(&work.writer).context("this level's mod does not load: mend its problems first")?;
+            content.mod_named(&work.writer).context(t("This level's mod does not load: mend its problems first."))?;
         let campaign =
             content.names.ids::<bicho::content::Campaign>().find(|campaign| content.logic(*campaign).owner == owner);
         let path = folder.join(
@@ -233,17 +259,19 @@ impl Order {
             .names
             .ids::<Level>()
             .filter(|level| content.logic(*level).owner == owner && !listed.contains(level));
+        // A new campaign starts with the levels that one player can play with no bots.
+        let solitary = |level| Plan::repeating(content.names.name::<Level>(level)).usual_bots(content) == 0;
         let levels = listed
             .iter()
             .map(|level| (work.spell(*level), true))
-            .chain(others.map(|level| (work.spell(level), campaign.is_none())));
+            .chain(others.map(|level| (work.spell(level), campaign.is_none() && solitary(level))));
         Ok(Self { path, text, levels: levels.collect() })
     }
 
     pub fn save(&self) -> Result<()> {
         let ids: Vec<String> =
             self.levels.iter().filter(|(_, included)| *included).map(|(id, _)| syntax::quoted(id)).collect();
-        ensure!(!ids.is_empty(), "a campaign needs at least one level");
+        ensure!(!ids.is_empty(), t("A campaign needs at least one level."));
         let outer = syntax::Block::new(&self.text);
         let (old, newline) = (outer.get("levels").unwrap_or("[]"), syntax::newline_of(&self.text));
         let list = syntax::Block::new(old);

@@ -4,7 +4,10 @@ use bicho::{
     content::{
         Bicho, Color, Goal, Id, Mode, Named, Param, ParamType, Params, Props, Sound, Sprite, Value, View, ron_text,
     },
-    view::theme,
+    view::{
+        lang::{t, tf},
+        theme,
+    },
 };
 use egui::{ComboBox, DragValue, Ui};
 use glam::Vec2;
@@ -41,9 +44,11 @@ fn line(ui: &mut Ui, label: &str, help: &str, control: impl FnOnce(&mut Ui) -> C
 
 fn text(ui: &mut Ui, value: &str, required: bool) -> Change {
     let mut value = value.to_owned();
-    ui.add(egui::TextEdit::multiline(&mut value).desired_rows(1).return_key(None).desired_width(196.0))
-        .changed()
-        .then(|| (required || !value.is_empty()).then(|| quoted(&value)))
+    let response = ui.add(egui::TextEdit::multiline(&mut value).desired_rows(1).return_key(None).desired_width(196.0));
+    if ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+        response.surrender_focus();
+    }
+    response.changed().then(|| (required || !value.is_empty()).then(|| quoted(&value)))
 }
 
 fn flag(ui: &mut Ui, mut value: bool) -> Change {
@@ -103,7 +108,7 @@ fn id<T: Named>(
     ui: &mut Ui,
     work: &Work,
     value: Option<Id<T>>,
-    none: Option<&str>,
+    none: Option<String>,
     wanted: impl Fn(Id<T>) -> bool,
 ) -> Change {
     let mut ids: Vec<Id<T>> = work.content.names.ids().filter(|id| wanted(*id)).collect();
@@ -111,8 +116,8 @@ fn id<T: Named>(
     let choices = ids.into_iter().map(|id| (work.spell(id), Some(quoted(&work.spell(id)))));
     choice(
         ui,
-        &value.map_or_else(|| none.unwrap_or("?").to_owned(), |id| work.spell(id)),
-        none.map(|none| (none.to_owned(), None)).into_iter().chain(choices),
+        &value.map_or_else(|| none.clone().unwrap_or_else(|| "?".into()), |id| work.spell(id)),
+        none.map(|none| (none, None)).into_iter().chain(choices),
     )
 }
 
@@ -147,7 +152,7 @@ fn prop(ui: &mut Ui, work: &Work, param: &Param, value: Option<&Value>) -> Chang
             scalar(ui, value, least, most, if param.kind == ParamType::Int { 0 } else { 2 })
         }
         (ParamType::Text, _) => text(ui, if let Some(Value::Text(text)) = value { text } else { "" }, true),
-        (ParamType::Bicho, _) => id(ui, work, value.and_then(find), Some("default"), |_| true),
+        (ParamType::Bicho, _) => id(ui, work, value.and_then(find), Some(t("default")), |_| true),
         (ParamType::Bichos, _) => {
             let mut chosen: Vec<Id<Bicho>> =
                 if let Some(Value::List(ids)) = value { ids.iter().filter_map(find).collect() } else { Vec::new() };
@@ -184,13 +189,13 @@ fn props(ui: &mut Ui, work: &Work, item: Option<Item>, params: &Params, own: &Pr
     for (key, param) in params {
         let value = own.0.get(key).or(beneath.0.get(key)).or(param.default.as_ref());
         edits.extend(
-            line(ui, key, &param.help, |ui| prop(ui, work, param, value))
+            line(ui, key, &t(&param.help), |ui| prop(ui, work, param, value))
                 .map(|value| Edit::Prop(item, key.clone(), value)),
         );
     }
     for key in own.0.keys().filter(|key| !params.contains_key(*key)) {
         edits.extend(
-            line(ui, key, "No params declare this prop.", |ui| ui.button("Remove").clicked().then_some(None))
+            line(ui, key, &t("No params declare this prop."), |ui| ui.button(t("Remove")).clicked().then_some(None))
                 .map(|_| Edit::Prop(item, key.clone(), None)),
         );
     }
@@ -198,14 +203,11 @@ fn props(ui: &mut Ui, work: &Work, item: Option<Item>, params: &Params, own: &Pr
 }
 
 pub fn show(ui: &mut Ui, work: &mut Work) {
-    let mut edits = match work.selection.first().copied() {
-        Some(item) if work.selection.len() == 1 => item_form(ui, work, item),
-        Some(_) => {
-            theme::section(ui, &format!("{} selected", work.selection.len()));
-            Vec::new()
-        }
-        None => Vec::new(),
-    };
+    if work.selection.len() > 1 {
+        theme::section(ui, &tf("{1} selected", &[&work.selection.len().to_string()]));
+    }
+    let first = work.selection.first().filter(|first| work.selection.last().is_some_and(|last| last.0 == first.0));
+    let mut edits = first.map(|item| item_form(ui, work, *item)).unwrap_or_default();
     edits.extend(ui.scope_builder(egui::UiBuilder::new().id_salt("level"), |ui| level_form(ui, work)).inner);
     edits.iter().for_each(|edit| work.apply(edit));
 }
@@ -214,59 +216,67 @@ fn sides((width, height): (bicho::content::Length, bicho::content::Length)) -> V
     Vec2::new(width.0, height.0)
 }
 
+/// Shows this item's fields. A change goes to all that are selected, and those that tell items apart are left out.
 fn item_form(ui: &mut Ui, work: &Work, item: Item) -> Vec<Edit> {
     let (level, mut changes, mut more) = (&work.reading.level, Vec::new(), Vec::new());
-    theme::section(ui, ["Bicho", "Start", "Zone"][item.0 as usize]);
+    let alone = work.selection.len() == 1;
+    theme::section(ui, &[t("Bicho"), t("Start"), t("Zone")][item.0 as usize]);
     let Some(index) = work.reading.index(item) else {
-        edits::texts(work.document.text(), &work.selection).into_iter().for_each(|(_, text)| _ = ui.monospace(text));
-        theme::note(ui, "This cannot be read. It is saved as it is, unless you delete it.");
+        edits::texts(work.document.text(), &[item].into()).into_iter().for_each(|(_, text)| _ = ui.monospace(text));
+        theme::note(ui, &t("This cannot be read. It is saved as it is, unless you delete it."));
         return more;
     };
     let mut field = |ui: &mut Ui, name: &'static str, help: &str, control: &mut dyn FnMut(&mut Ui) -> Change| {
-        changes.extend(line(ui, name, help, control).map(|value| (name, value)))
+        if alone || !["at", "name"].contains(&name) {
+            changes.extend(line(ui, name, help, control).map(|value| (name, value)))
+        }
     };
     let (middle, far) = (Vec2::from(level.arena()) / 2.0, 16_384.0);
     match item.0 {
         List::Spawns => {
             let spawn = &level.spawns[index];
-            field(ui, "bicho", "Its type.", &mut |ui| id(ui, work, Some(spawn.bicho), None, |_| true));
-            field(ui, "at", "Without it, the place is random.", &mut |ui| {
+            field(ui, "bicho", &t("Its type."), &mut |ui| id(ui, work, Some(spawn.bicho), None, |_| true));
+            field(ui, "at", &t("Without it, the place is random."), &mut |ui| {
                 optional(ui, spawn.at.map(|at| at.px()), middle, -far)
             });
-            field(ui, "vel", "In px/s.", &mut |ui| optional(ui, spawn.vel.map(|vel| vel.px()), Vec2::X * 120.0, -far));
-            field(ui, "speed", "Least and most, with a random heading.", &mut |ui| {
+            field(ui, "vel", &t("In px/s."), &mut |ui| {
+                optional(ui, spawn.vel.map(|vel| vel.px()), Vec2::X * 120.0, -far)
+            });
+            field(ui, "speed", &t("Least and most, with a random heading."), &mut |ui| {
                 optional(ui, spawn.speed.map(|speed| Vec2::new(speed.0.0, speed.1.0)), Vec2::new(80.0, 140.0), 0.0)
             });
-            field(ui, "count", "How many.", &mut |ui| scalar(ui, spawn.count.0 as f32, 1.0, 131_072.0, 0));
-            field(ui, "area", "Scatters them about `at`.", &mut |ui| {
+            field(ui, "count", &t("How many."), &mut |ui| scalar(ui, spawn.count.0 as f32, 1.0, 131_072.0, 0));
+            field(ui, "area", &t("Scatters them about `at`."), &mut |ui| {
                 optional(ui, spawn.area.map(sides), Vec2::splat(200.0), 1.0)
             });
-            field(ui, "delay", "Seconds until they appear.", &mut |ui| scalar(ui, spawn.delay.0, 0.0, 3600.0, 2));
-            field(ui, "name", "For scripts' game.find.", &mut |ui| {
+            field(ui, "delay", &t("Seconds until they appear."), &mut |ui| scalar(ui, spawn.delay.0, 0.0, 3600.0, 2));
+            field(ui, "name", &t("For scripts' game.find."), &mut |ui| {
                 text(ui, spawn.name.as_deref().unwrap_or_default(), false)
             });
             let logic = work.content.logic(spawn.bicho);
-            more = props(ui, work, Some(item), &logic.params, &spawn.props, &logic.props);
+            if alone {
+                more = props(ui, work, Some(item), &logic.params, &spawn.props, &logic.props);
+            }
         }
         List::Starts => {
             let start = &level.starts[index];
-            field(ui, "at", "Its centre.", &mut |ui| two(ui, start.at.px(), 0.0, far));
-            field(ui, "team", "Empty for anyone.", &mut |ui| {
+            field(ui, "at", &t("Its centre."), &mut |ui| two(ui, start.at.px(), 0.0, far));
+            field(ui, "team", &t("Empty for anyone."), &mut |ui| {
                 text(ui, start.team.as_deref().unwrap_or_default(), false)
             });
-            field(ui, "area", "Players appear anywhere free in it.", &mut |ui| {
+            field(ui, "area", &t("Players appear anywhere free in it."), &mut |ui| {
                 optional(ui, start.area.map(sides), Vec2::splat(128.0), 1.0)
             });
-            field(ui, "aim", "In degrees, clockwise from the right.", &mut |ui| {
+            field(ui, "aim", &t("In degrees, clockwise from the right."), &mut |ui| {
                 scalar(ui, start.aim.0, -360.0, 360.0, 0)
             });
         }
         List::Zones => {
             let zone = &level.zones[index];
-            field(ui, "name", "What scripts know it by.", &mut |ui| text(ui, &zone.name, true));
-            field(ui, "at", "Its centre.", &mut |ui| two(ui, zone.at.px(), 0.0, far));
-            field(ui, "size", "Width and height.", &mut |ui| two(ui, sides(zone.size), 1.0, far));
-            field(ui, "color", "With one, players see it.", &mut |ui| {
+            field(ui, "name", &t("What scripts know it by."), &mut |ui| text(ui, &zone.name, true));
+            field(ui, "at", &t("Its centre."), &mut |ui| two(ui, zone.at.px(), 0.0, far));
+            field(ui, "size", &t("Width and height."), &mut |ui| two(ui, sides(zone.size), 1.0, far));
+            field(ui, "color", &t("With one, players see it."), &mut |ui| {
                 let (switched, mut color) = (flag(ui, zone.color.is_some()), [zone.color.unwrap_or_default()]);
                 (colors(ui, &mut color) || switched.is_some())
                     .then(|| (switched != Some(None)).then(|| quoted(&color[0].to_string())))
@@ -279,7 +289,10 @@ fn item_form(ui: &mut Ui, work: &Work, item: Item) -> Vec<Edit> {
         .filter(|(_, value)| value.is_some())
         .filter_map(|(name, _)| [("vel", "speed"), ("speed", "vel")].into_iter().find(|(own, _)| own == name));
     changes.extend(rivals.map(|(_, rival)| (rival, None)).collect::<Vec<_>>());
-    more.extend((!changes.is_empty()).then(|| Edit::Items([(item, changes)].into())));
+    more.extend(
+        (!changes.is_empty())
+            .then(|| Edit::Items(work.selection.iter().map(|item| (*item, changes.clone())).collect())),
+    );
     more
 }
 
@@ -288,11 +301,15 @@ fn level_form(ui: &mut Ui, work: &Work) -> Vec<Edit> {
     let mut field = |ui: &mut Ui, name: &'static str, help: &str, control: &mut dyn FnMut(&mut Ui) -> Change| {
         edits.extend(line(ui, name, help, control).map(|value| Edit::Field(name, value)))
     };
-    theme::section(ui, "Level");
-    field(ui, "title", "Shown in the list of levels, and as it opens.", &mut |ui| text(ui, &level.title, true));
-    field(ui, "hint", "Shown as it opens.", &mut |ui| text(ui, &level.hint, false));
-    field(ui, "mode", "The rules that it is played by.", &mut |ui| id::<Mode>(ui, work, level.mode, None, |_| true));
-    field(ui, "goal", "How it is won.", &mut |ui| id::<Goal>(ui, work, level.goal, Some("the mode's"), |_| true));
+    theme::section(ui, &t("Level"));
+    field(ui, "title", &t("Shown in the list of levels, and as it opens."), &mut |ui| text(ui, &level.title, true));
+    field(ui, "hint", &t("Shown as it opens."), &mut |ui| text(ui, &level.hint, false));
+    field(ui, "mode", &t("The rules that it is played by."), &mut |ui| {
+        id::<Mode>(ui, work, level.mode, None, |_| true)
+    });
+    field(ui, "goal", &t("How it is won."), &mut |ui| {
+        id::<Goal>(ui, work, level.goal, Some(t("the mode's")), |_| true)
+    });
     let (mut params, mut beneath) = (content.params_for(level), Props::default());
     params.extend(work.reading.logic.params.clone());
     level
@@ -304,9 +321,9 @@ fn level_form(ui: &mut Ui, work: &Work) -> Vec<Edit> {
         .for_each(|logic| beneath.overlay(&logic.props));
     let mut more = props(ui, work, None, &params, &work.reading.logic.props, &beneath);
 
-    theme::section(ui, "Arena");
-    field(ui, "size", "Width and height in px.", &mut |ui| two(ui, level.arena().into(), 64.0, 16_384.0));
-    field(ui, "view", "How players see it.", &mut |ui| {
+    theme::section(ui, &t("Arena"));
+    field(ui, "size", &t("Width and height in px."), &mut |ui| two(ui, level.arena().into(), 64.0, 16_384.0));
+    field(ui, "view", &t("How players see it."), &mut |ui| {
         choice(
             ui,
             &format!("{:?}", level.view),
@@ -314,17 +331,19 @@ fn level_form(ui: &mut Ui, work: &Work) -> Vec<Edit> {
                 .map(|view| (format!("{view:?}"), Some(format!("{view:?}")))),
         )
     });
-    field(ui, "background", "A fade from top to bottom.", &mut |ui| {
+    field(ui, "background", &t("A fade from top to bottom."), &mut |ui| {
         let mut fade = [level.background.0, level.background.1];
         colors(ui, &mut fade).then(|| Some(format!("(\"{}\", \"{}\")", fade[0], fade[1])))
     });
-    field(ui, "backdrop", "A picture over the fade.", &mut |ui| {
-        id::<Sprite>(ui, work, level.backdrop.map(|picture| picture.sprite), Some("none"), |_| true)
+    field(ui, "backdrop", &t("A picture over the fade."), &mut |ui| {
+        id::<Sprite>(ui, work, level.backdrop.map(|picture| picture.sprite), Some(t("none")), |_| true)
     });
     let is_music =
         |sound: Id<Sound>| content.catalog.sounds[sound].looped || content.catalog.recordings[sound.index()].is_some();
-    field(ui, "music", "In place of the mode's.", &mut |ui| id(ui, work, level.music, Some("the mode's"), is_music));
-    field(ui, "players", "The fewest and the most that it suits.", &mut |ui| {
+    field(ui, "music", &t("In place of the mode's."), &mut |ui| {
+        id(ui, work, level.music, Some(t("the mode's")), is_music)
+    });
+    field(ui, "players", &t("The fewest and the most that it suits."), &mut |ui| {
         let mut range = [level.players.0.0, level.players.1.0];
         let changed = range
             .iter_mut()
@@ -335,7 +354,9 @@ fn level_form(ui: &mut Ui, work: &Work) -> Vec<Edit> {
     field(
         ui,
         "tags",
-        "With commas between. Other modes play it if it has their tag: \"pvp\" for free for all, team match and duel.",
+        &t(
+            "With commas between. Other modes play it if it has their tag: `pvp` for free for all, team match and duel.",
+        ),
         &mut |ui| {
             let list = |typed: &str| {
                 typed.split(',').map(str::trim).filter(|tag| !tag.is_empty()).map(quoted).collect::<Vec<_>>().join(", ")
@@ -345,8 +366,8 @@ fn level_form(ui: &mut Ui, work: &Work) -> Vec<Edit> {
             })
         },
     );
-    field(ui, "gravity", "In px/s².", &mut |ui| two(ui, level.gravity.px(), -16_384.0, 16_384.0));
-    field(ui, "wells", "Points that attract, such as [(at: (512, 384), radius: 100, pull: 300)].", &mut |ui| {
+    field(ui, "gravity", &t("In px/s²."), &mut |ui| two(ui, level.gravity.px(), -16_384.0, 16_384.0));
+    field(ui, "wells", &t("Points that attract, such as [(at: (512, 384), radius: 100, pull: 300)]."), &mut |ui| {
         let shown = crate::model::syntax::Block::new(work.document.text()).get("wells").unwrap_or("[]").to_owned();
         parsed(ui, shown, |typed| {
             ron_text::parse::<Vec<bicho::content::Well>>(typed)
@@ -355,8 +376,8 @@ fn level_form(ui: &mut Ui, work: &Work) -> Vec<Edit> {
                 .map(|_| Some(typed.trim().to_owned()))
         })
     });
-    field(ui, "wrap", "What leaves by one edge returns by the opposite one.", &mut |ui| flag(ui, level.wrap));
-    field(ui, "shuffle", "Spawns in a random order.", &mut |ui| flag(ui, level.shuffle));
+    field(ui, "wrap", &t("What leaves by one edge returns by the opposite one."), &mut |ui| flag(ui, level.wrap));
+    field(ui, "shuffle", &t("Spawns in a random order."), &mut |ui| flag(ui, level.shuffle));
     more.append(&mut edits);
     more
 }

@@ -3,9 +3,10 @@
 use std::{path::PathBuf, sync::Arc};
 
 use bicho::{
-    content::{BASE, Content, Id, Named},
-    world::Slot,
+    content::{BASE, Content, Id, Named, Walls},
+    world::{Slot, units},
 };
+use glam::{IVec2, Vec2};
 
 use crate::model::{
     document::Document,
@@ -108,18 +109,31 @@ impl Work {
         edits::qualify(&List::ALL.into_iter().fold("Level(\n)\n".to_owned(), add), &self.content.names, &self.writer)
     }
 
-    /// Adds the items of such a level, a little aside. Any other text is ignored.
-    pub fn paste(&mut self, text: &str) {
-        if bicho::content::ron_text::split(text, "Level").is_ok() {
-            let level = Block::new(text);
-            let items = |list: List| {
-                Block::new(level.get(list.field()).unwrap_or_default())
-                    .items()
-                    .map(|item| (list, edits::shifted(item, glam::Vec2::splat(32.0))))
-                    .collect::<Vec<_>>()
-            };
-            self.add(&List::ALL.into_iter().flat_map(items).collect::<Vec<_>>());
+    /// Adds the items of such a level, with the first at `to`, or else a little aside. Any other text is ignored.
+    pub fn paste(&mut self, text: &str, to: Option<Vec2>) {
+        if bicho::content::ron_text::split(text, "Level").is_err() {
+            return;
         }
+        let level = Block::new(text);
+        let of = |list: List| {
+            Block::new(level.get(list.field()).unwrap_or_default()).items().map(|item| (list, item)).collect::<Vec<_>>()
+        };
+        let items: Vec<(List, &str)> = List::ALL.into_iter().flat_map(of).collect();
+        let from = items.iter().find_map(|(_, item)| edits::place_of(item));
+        let by = to.zip(from).map(|(to, from)| to - from).filter(|by| *by != Vec2::ZERO).unwrap_or(Vec2::splat(32.0));
+        self.add(&items.into_iter().map(|(list, item)| (list, edits::shifted(item, by))).collect::<Vec<_>>());
+    }
+
+    /// The bichos and the starts that begin inside a wall.
+    pub fn walled_in(&self) -> impl Iterator<Item = Item> {
+        let (world, places) = (&self.preview.world, &self.reading.places[List::Starts as usize]);
+        let buried = |pos: IVec2| world.stage.blocks(pos, IVec2::ONE);
+        let bichos = self.preview.bichos.iter().filter(move |(slot, _)| {
+            world.shown(*slot).walls != Walls::Pass && buried(self.preview.start_of(*slot).pos)
+        });
+        let starts = self.reading.level.starts.iter().zip(places);
+        let starts = starts.filter(move |(start, _)| start.area.is_none() && buried(units::place(start.at.px())));
+        bichos.map(|(_, spawn)| self.item_of(*spawn)).chain(starts.map(|(_, place)| (List::Starts, *place)))
     }
 
     /// The spawn that a bicho of the preview comes from.

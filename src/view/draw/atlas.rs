@@ -1,7 +1,7 @@
 //! Every sprite in one texture. Pictures are decoded on another thread, so none can hold up a frame.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     sync::{
         Arc,
         mpsc::{self, Receiver},
@@ -88,11 +88,15 @@ impl Atlas {
         let before = self.generation;
         if self.bundle.hash != bundle.hash {
             (self.bundle, self.generation) = (bundle.clone(), self.generation + 1);
-            if self.allocator.allocated_space() > (SIDE * SIDE / 2) as i32 {
+            // Room is made only when it may be needed and there is some to gain, since all is blank for a moment.
+            let keys: BTreeSet<Key> = self.keys().flatten().collect();
+            let kept = keys.iter().filter(|key| self.placed.contains_key(key)).count();
+            let crowded = self.allocator.allocated_space() > (SIDE * SIDE / 2) as i32;
+            if crowded && kept < keys.len() && kept < self.placed.len() {
                 self.allocator.clear();
                 self.placed.clear();
             }
-            let missing = self.keys().flatten().filter(|key| !self.placed.contains_key(key));
+            let missing = keys.into_iter().filter(|key| !self.placed.contains_key(key));
             let jobs: BTreeMap<Key, Arc<[u8]>> =
                 missing.filter_map(|key| Some((key, bundle.blobs.get(&key.0)?.clone()))).collect();
             let (sender, arriving) = mpsc::sync_channel(32);

@@ -139,6 +139,9 @@ impl Theatre {
             }
             _ => Camera::fitting(size, viewer.area),
         };
+        if camera.area.area() < viewer.area.area() * 0.995 {
+            surround(sight.world, camera.area, viewer.area, canvas);
+        }
         self.draw_flat(sight, camera, canvas, painter);
         Some(camera)
     }
@@ -266,6 +269,24 @@ impl Theatre {
             );
         }
     }
+}
+
+/// Fills what an arena leaves of its part of the window with the level's colours, dimmed, and rims the arena.
+fn surround(world: &World, arena: Rect, area: Rect, canvas: &mut Canvas) {
+    let camera = Camera { area, centre: Vec2::ZERO, zoom: 1.0 };
+    let [top, foot] =
+        [world.scene.background.0, world.scene.background.1].map(|color| Tint::from(color).darkened(0.35));
+    let (inner, outer) = (Vec2::new(arena.width(), arena.height()) / 2.0, camera.reach());
+    canvas.flat(camera, |layers, _| {
+        for way in
+            [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].into_iter().filter(|way| (outer - inner).dot(way.abs()) > 1.0)
+        {
+            let half = (outer - inner) / 2.0 * way.abs() + outer * way.perp().abs();
+            let edge = |side: f32| inner * (way + way.perp() * side);
+            layers.ground().push(Quad::new(Shape::Fade(foot), (inner + outer) / 2.0 * way, half, top));
+            layers.air().push(Quad::line(Shape::Beam, edge(-1.0), edge(1.0), 28.0, Tint([50, 90, 170, 0])));
+        }
+    });
 }
 
 /// Writes an entity's label, and another player's name, above a point.

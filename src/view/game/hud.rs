@@ -241,8 +241,8 @@ pub struct Margins {
     pub bottom_right: f32,
 }
 
-/// The outcome, if there is one, over the players by score. `own` are marked.
-pub fn board(egui: &Context, area: Rect, world: &World, own: &[Seat]) {
+/// The outcome, if there is one, over the players by score. `own` are marked, and the round has taken `ticks`.
+pub fn board(egui: &Context, area: Rect, world: &World, own: &[Seat], ticks: u32) {
     const MOST_ROWS: usize = 16;
     let mode = &world.catalog.modes[world.scene.mode];
     let mut seats = world.seats.clone();
@@ -268,7 +268,12 @@ pub fn board(egui: &Context, area: Rect, world: &World, own: &[Seat]) {
     overlay(egui, "board", area, Align2::CENTER_CENTER, egui::Vec2::ZERO, |ui| {
         theme::pane().show(ui, |ui| {
             ui.set_width(470.0);
-            ui.vertical_centered(|ui| ui.add(egui::Label::new(RichText::new(title).size(38.0).color(color)).wrap()));
+            ui.vertical_centered(|ui| {
+                ui.add(egui::Label::new(RichText::new(title).size(38.0).color(color)).wrap());
+                let time =
+                    format!("{}.{}", clock(ticks / TICKS_PER_SECOND), ticks % TICKS_PER_SECOND * 10 / TICKS_PER_SECOND);
+                ui.label(RichText::new(tf("Time {1}", &[&time])).color(FAINT));
+            });
             ui.add_space(8.0);
             let row = |ui: &mut Ui, name: RichText, cells: [Option<String>; 3], color: Color32| {
                 ui.horizontal(|ui| {

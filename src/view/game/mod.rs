@@ -15,7 +15,7 @@ use panels::{Console, NetGraph};
 
 use super::{
     Kit, Progress,
-    draw::{Camera, Comfort, Theatre, Viewer},
+    draw::{Camera, Comfort, Shape, Theatre, Tint, Viewer},
     input::Reading,
     lang::{self, t, tf},
     theme::{self, FAINT},
@@ -71,6 +71,10 @@ struct State {
     /// For each of this machine's players.
     aims: [Angle; 4],
     cursors: [Cursor; 4],
+    /// Each player's part of the window, while it is split.
+    cells: Vec<Rect>,
+    /// The level's age when it was decided.
+    decided_at: Option<u32>,
     /// The first player's last view.
     camera: Option<Camera>,
     /// Seconds since this screen first showed the level.
@@ -100,7 +104,12 @@ impl GameScreen {
         kit.wishes.animating = true;
         match client.phase() {
             Phase::Ended(ending) => return Some(Exit::Ended(ending)),
-            phase if client.live().is_none() => return waiting(&egui, &phase, hosted.is_some()).then_some(Exit::Menu),
+            phase if client.live().is_none() => {
+                if client.drops > 0 {
+                    kit.canvas.cover(egui.content_rect(), Shape::Water(0.0), Tint::WHITE);
+                }
+                return waiting(&egui, &phase, hosted.is_some()).then_some(Exit::Menu);
+            }
             _ => {}
         }
         let alone = hosted.is_some_and(|hosted| hosted.host.address.is_none());
@@ -128,6 +137,11 @@ impl GameScreen {
         state.graph.iter_mut().for_each(|graph| graph.show(&egui, area, &client, now));
         if client.live()?.lobby && !state.open.pause {
             lobby(&egui, area, kit, &mut client, hosted);
+        }
+        if let Some(hosted) =
+            hosted.filter(|hosted| state.brief && hosted.host.address.is_some() && hosted.host.status().guests == 0)
+        {
+            beside(&egui, area, |ui| hosted.invitation(ui));
         }
         if let Some(Hosted { host, .. }) = hosted {
             host.status().timing = state.open.console;
@@ -230,6 +244,9 @@ impl State {
         for event in &events {
             self.theatre.take(event, world);
             kit.audio.take(event, world, &self.theatre, Some(seats[0]));
+            if let Event::Ended(_) = event {
+                self.decided_at = Some(world.age());
+            }
             match *event {
                 Event::Turned(seat, aim) => {
                     seats.iter().position(|own| *own == seat).into_iter().for_each(|player| self.aims[player] = aim)
@@ -243,7 +260,7 @@ impl State {
                     self.ending = record_win(world, &mut kit.progress)
                 }
                 Event::Began => {
-                    self.seen_for = 0.0;
+                    (self.seen_for, self.decided_at) = (0.0, None);
                     if let Some((title, words)) = self.ending.take().filter(|_| alone) {
                         return Some(Exit::Finished(title, words));
                     }
@@ -263,6 +280,7 @@ impl State {
             if world.scene.view == View::Arena { vec![seats] } else { seats.chunks(1).collect() };
         let grid = vec2(groups.len().min(2) as f32, groups.len().div_ceil(2) as f32);
         let mut focus = None;
+        self.cells.clear();
         for (index, group) in groups.into_iter().enumerate() {
             let cell = Rect::from_min_size(
                 window.min + window.size() / grid * vec2((index % 2) as f32, (index / 2) as f32),
@@ -280,7 +298,14 @@ impl State {
                 ui.painter(),
             );
             let area = camera.map_or(cell, |camera| camera.area);
-            let margins = hud::show(ui.ctx(), area, &sight, group, &kit.canvas.atlas, self.seen_for);
+            self.cells.extend((grid.x > 1.0).then_some(cell));
+            // A quarter of the window has no room for both a menu and the HUD.
+            let covered = grid.y > 1.0 && world.screens.menu(own).is_some();
+            let margins = if covered {
+                hud::Margins::default()
+            } else {
+                hud::show(ui.ctx(), area, &sight, group, &kit.canvas.atlas, self.seen_for)
+            };
             if index == 0 {
                 self.camera = camera;
                 result = (if grid.x > 1.0 { window } else { area }, margins);
@@ -314,7 +339,7 @@ impl State {
             let side = if inputs.len() == 1 { usize::from(rightward) } else { player };
             let chosen = self.cursors[player].show(
                 egui,
-                (if inputs.len() > 2 { half } else { area }, side),
+                (self.cells.get(player).copied().unwrap_or(if inputs.len() > 2 { half } else { area }), side),
                 menu,
                 &nudge,
                 &live.world().catalog,
@@ -365,14 +390,16 @@ impl State {
         let watching =
             (!world.players[live.seats()[0].index()].playing).then(|| t("You are watching. Press Esc to join."));
         let lines: Vec<String> = mode.actions.iter().map(key).chain(watching).collect();
-        hud::overlay(egui, "keys", area, Align2::RIGHT_BOTTOM, vec2(0.0, -margins.bottom_right), |ui| {
-            _ = ui.label(RichText::new(lines.join("\n")).size(15.0).color(FAINT))
-        });
+        if !lines.is_empty() {
+            hud::overlay(egui, "keys", area, Align2::RIGHT_BOTTOM, vec2(0.0, -margins.bottom_right), |ui| {
+                theme::strip().show(ui, |ui| ui.label(RichText::new(lines.join("\n")).size(15.0).color(FAINT)));
+            });
+        }
         let asked = kit.wishes.playing
             && (kit.devices.is_held("Tab")
                 || kit.devices.pads.iter().any(|pad| pad.held.contains(&gilrs::Button::Select)));
         if (asked || world.outcome != Outcome::Running) && !self.open.pause {
-            hud::board(egui, area, world, live.seats());
+            hud::board(egui, area, world, live.seats(), self.decided_at.unwrap_or(world.age()));
         }
         if let Some((_, words)) = &self.ending {
             hud::overlay(egui, "ending", area, Align2::CENTER_TOP, vec2(0.0, 60.0), |ui| {
@@ -455,22 +482,27 @@ fn waiting(egui: &Context, phase: &Phase, local: bool) -> bool {
 fn lobby(egui: &Context, area: Rect, kit: &Kit, client: &mut Client, hosted: Option<&Hosted>) {
     let (players, mut start) =
         (client.live().map_or(0, |live| live.world().seats.len()), kit.devices.was_pressed("F5"));
-    egui::Area::new(egui::Id::new("lobby"))
-        .pivot(Align2::RIGHT_CENTER)
-        .fixed_pos(area.right_center() - vec2(12.0, 0.0))
-        .show(egui, |ui| {
-            theme::plate().show(ui, |ui| {
-                ui.set_width(270.0);
-                theme::section(ui, &tf("Players here: {1}", &[&players.to_string()]));
-                hosted.iter().for_each(|hosted| hosted.invitation(ui));
-                if client.admin {
-                    start |= theme::button(ui, &t("Start the match (F5)")).clicked();
-                } else {
-                    theme::note(ui, &t("Waiting for the host to start the match."));
-                }
-            });
-        });
+    beside(egui, area, |ui| {
+        theme::section(ui, &tf("Players here: {1}", &[&players.to_string()]));
+        hosted.iter().for_each(|hosted| hosted.invitation(ui));
+        if client.admin {
+            start |= theme::button(ui, &t("Start the match (F5)")).clicked();
+        } else {
+            theme::note(ui, &t("Waiting for the host to start the match."));
+        }
+    });
     if start && client.admin {
         client.send(&Up::Command("start".into()));
     }
+}
+
+/// A plate at the right of the match, which takes clicks.
+fn beside(egui: &Context, area: Rect, body: impl FnOnce(&mut Ui)) {
+    let place = egui::Area::new(egui::Id::new("beside")).pivot(Align2::RIGHT_CENTER);
+    place.fixed_pos(area.right_center() - vec2(12.0, 0.0)).show(egui, |ui| {
+        theme::plate().show(ui, |ui| {
+            ui.set_width(270.0);
+            body(ui);
+        })
+    });
 }

@@ -40,23 +40,20 @@ pub(super) fn chat(
         (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(5.0, 2.0), 0.0);
         for line in lines.into_iter().rev() {
             // The words have a column of their own, so a wrapped line can never pass for another speaker's.
-            egui::Frame::new().fill(Color32::from_black_alpha(210)).corner_radius(4).inner_margin(vec2(5.0, 1.0)).show(
-                ui,
-                |ui| {
-                    ui.horizontal_top(|ui| {
-                        let words = RichText::new(lang::text(&line.text, catalog)).size(16.0);
-                        ui.label(
-                            line.speaker
-                                .as_ref()
-                                .map_or(RichText::new("•").color(GOLD), |(name, color)| {
-                                    theme::colored(&format!("{name}:"), *color)
-                                })
-                                .size(16.0),
-                        );
-                        ui.add(egui::Label::new(if line.speaker.is_some() { words } else { words.color(GOLD) }).wrap());
-                    });
-                },
-            );
+            theme::strip().show(ui, |ui| {
+                ui.horizontal_top(|ui| {
+                    let words = RichText::new(lang::text(&line.text, catalog)).size(16.0);
+                    ui.label(
+                        line.speaker
+                            .as_ref()
+                            .map_or(RichText::new("•").color(GOLD), |(name, color)| {
+                                theme::colored(&format!("{name}:"), *color)
+                            })
+                            .size(16.0),
+                    );
+                    ui.add(egui::Label::new(if line.speaker.is_some() { words } else { words.color(GOLD) }).wrap());
+                });
+            });
         }
         if let Some(text) = draft {
             let edit = egui::TextEdit::singleline(text)
@@ -96,18 +93,17 @@ impl NetGraph {
         let rate = |index: usize| {
             last.2[index].saturating_sub(first.2[index]) as f32 / (last.0 - first.0).as_secs_f32().max(0.1)
         };
-        let text = format!(
-            "ping {:.0} ms, {:.0} fps\ndown {:.0} B/s, up {:.0} B/s\nlost {:.1} datagrams/s\nahead by {} ticks\ncorrection {:.1} px\n{} checks, {} desyncs",
-            last.1,
-            1.0 / egui.input(|input| input.unstable_dt).max(0.001),
-            rate(0),
-            rate(1),
-            rate(2),
-            live.tick().since(live.world().tick),
-            live.health.correction,
-            live.health.checks,
-            live.health.desyncs
-        );
+        let (whole, tenths) = (|value: f32| format!("{value:.0}"), |value: f32| format!("{value:.1}"));
+        let (health, frames) = (live.health, 1.0 / egui.input(|input| input.unstable_dt).max(0.001));
+        let text = [
+            tf("ping {1} ms, {2} fps", &[&whole(last.1), &whole(frames)]),
+            tf("down {1} B/s, up {2} B/s", &[&whole(rate(0)), &whole(rate(1))]),
+            tf("lost {1} datagrams/s", &[&tenths(rate(2))]),
+            tf("ahead by {1} ticks", &[&live.tick().since(live.world().tick).to_string()]),
+            tf("correction {1} px", &[&tenths(health.correction)]),
+            tf("{1} checks, {2} desyncs", &[&health.checks.to_string(), &health.desyncs.to_string()]),
+        ]
+        .join("\n");
         overlay(egui, "net graph", area, Align2::LEFT_CENTER, egui::Vec2::ZERO, |ui| {
             theme::plate().show(ui, |ui| {
                 ui.monospace(text);
@@ -190,6 +186,7 @@ impl Console {
 /// Shows what is wrong with the mods, until it is mended.
 pub(super) fn problems(egui: &Context, area: Rect, problems: &[Diagnostic]) {
     overlay(egui, "problems", area, Align2::CENTER_BOTTOM, vec2(0.0, -60.0), |ui| {
+        egui.move_to_top(ui.layer_id());
         theme::plate().fill(theme::NIGHT).stroke((1.5, RED)).show(ui, |ui| {
             ui.set_max_width(area.width() - 80.0);
             problems.iter().take(3).for_each(|problem| {

@@ -106,13 +106,13 @@ impl HostForm {
             rotation: self.levels.iter().cloned().collect(),
             ..usual
         };
-        let mods = library
+        let shelved = library
             .mods
             .keys()
             .filter(|name| active.contains(name) != self.switched.contains(*name))
             .cloned()
             .collect();
-        let mut recipe = Recipe { config, mods, alone: (!listens).then_some(1), ..Recipe::default() };
+        let mut recipe = Recipe { config, shelved, alone: (!listens).then_some(1), ..Recipe::default() };
         recipe.overrides.bots = self.bots;
         recipe.overrides.max_players = self.seats;
         Some(Launch::Host(

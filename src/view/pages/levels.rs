@@ -6,7 +6,7 @@ use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 use rand::SeedableRng;
 
 use crate::{
-    content::{Content, Id, Level, Picture},
+    content::{Campaign, Content, Id, Level, Picture},
     runtime::{Hosting, Recipe},
     server::Config,
     view::{
@@ -34,8 +34,14 @@ pub struct Levels {
 impl Levels {
     pub(super) fn show(&mut self, ui: &mut Ui, kit: &Kit, library: &Library) -> Option<Launch> {
         let (content, catalog, mut chosen) = (&library.content, &library.content.catalog, None);
+        for (name, _) in library.mods.iter().filter(|(_, (_, problems))| problems.is_some()) {
+            ui.colored_label(
+                theme::RED,
+                lang::tf("The mod {1} does not load, so its levels are missing. The Mods screen says why.", &[name]),
+            );
+        }
         let mut campaigns: Vec<_> = content.names.ids().collect();
-        campaigns.sort_by_key(|campaign: &Id<crate::content::Campaign>| content.logic(*campaign).owner.0);
+        campaigns.sort_by_key(|campaign: &Id<Campaign>| content.logic(*campaign).owner.0);
         for (number, campaign) in campaigns.into_iter().map(|campaign| &catalog.campaigns[campaign]).enumerate() {
             theme::section(ui, &lang::phrase(&campaign.title, catalog));
             let furthest = campaign
@@ -68,7 +74,19 @@ impl Levels {
             });
             let title = Some(&loaded.manifest.title).filter(|title| !title.is_empty()).unwrap_or(&loaded.manifest.name);
             if !levels.is_empty() {
-                theme::section(ui, &if owner == 0 { t("More to play") } else { lang::phrase(title, catalog) });
+                let has_campaign =
+                    content.names.ids::<Campaign>().any(|campaign| content.logic(campaign).owner.0 == owner);
+                let title = lang::phrase(title, catalog);
+                theme::section(
+                    ui,
+                    &if owner == 0 {
+                        t("More to play")
+                    } else if has_campaign {
+                        lang::tf("More of {1}", &[&title])
+                    } else {
+                        title
+                    },
+                );
                 ui.horizontal_wrapped(|ui| {
                     levels.into_iter().for_each(|level| {
                         chosen = self.card(ui, kit, content, level, None, true).clicked().then_some(level).or(chosen)

@@ -9,8 +9,8 @@ use crate::view::{
     theme,
 };
 
-/// Draws the water, and the title fading in with its reflection, `height` of the way down the window.
-fn scene(ui: &Ui, kit: &mut Kit, seconds: &mut f32, height: f32) {
+/// Draws the water, and the title fading in `height` of the way down the window, with its reflection if it is `mirrored`.
+fn scene(ui: &Ui, kit: &mut Kit, seconds: &mut f32, height: f32, mirrored: bool) {
     *seconds += kit.seconds;
     kit.wishes.animating |= *seconds < 10.0;
     let (window, atlas) = (ui.ctx().content_rect(), &kit.canvas.atlas);
@@ -22,7 +22,7 @@ fn scene(ui: &Ui, kit: &mut Kit, seconds: &mut f32, height: f32) {
     let tint = logo.image_options().tint;
     logo.clone().tint(tint.gamma_multiply(shown)).paint_at(ui, rect);
     let uv = logo.image_options().uv;
-    for slice in 0..48 {
+    for slice in (0..48).filter(|_| mirrored) {
         let (from, to) = (slice as f32 / 48.0, (slice + 1) as f32 / 48.0);
         let sway = (*seconds * 3.0 + from * 26.0).sin() * (3.0 + 12.0 * from);
         let top = window.top() + window.height() * 0.58 + from * rect.height();
@@ -36,13 +36,13 @@ fn scene(ui: &Ui, kit: &mut Kit, seconds: &mut f32, height: f32) {
 
 /// Returns whether it is over, or has been skipped.
 pub(super) fn opening(ui: &Ui, kit: &mut Kit, seconds: &mut f32) -> bool {
-    scene(ui, kit, seconds, 0.4);
+    scene(ui, kit, seconds, 0.4, true);
     *seconds > 2.6 || !kit.devices.pressed.is_empty() || kit.devices.pads.iter().any(|pad| !pad.pressed.is_empty())
 }
 
 /// Returns whether the player has had enough of it.
 pub(super) fn ending(ui: &mut Ui, kit: &mut Kit, title: &str, words: &str, seconds: &mut f32) -> bool {
-    scene(ui, kit, seconds, 0.16);
+    scene(ui, kit, seconds, 0.16, false);
     let window = ui.ctx().content_rect();
     let rect = Rect::from_center_size(window.center() + vec2(0.0, 70.0), vec2(640.0, 360.0));
     let pane = |ui: &mut Ui| {

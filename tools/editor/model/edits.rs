@@ -72,10 +72,13 @@ pub fn count(text: &str, list: List) -> usize {
     Block::new(Block::new(text).get(list.field()).unwrap_or_default()).entries.len()
 }
 
+pub fn place_of(item: &str) -> Option<Vec2> {
+    ron_text::parse::<Point>(Block::new(item).get("at")?).ok().map(Point::px)
+}
+
 /// An item's text, moved, if it has a place.
 pub fn shifted(item: &str, by: Vec2) -> String {
-    let at = Block::new(item).get("at").and_then(|at| ron_text::parse::<Point>(at).ok());
-    at.map_or_else(|| item.to_owned(), |at| syntax::set(item, "at", Some(&pair(at.px() + by))))
+    place_of(item).map_or_else(|| item.to_owned(), |at| syntax::set(item, "at", Some(&pair(at + by))))
 }
 
 /// Applies the splices that `change` gives for each of these items.
