@@ -21,9 +21,9 @@ use bicho::{
     runtime::{Home, Host, Hosting, Recipe, Selection, Shelf},
     server::Config,
     view::{
-        App, Arcade, Audio, Devices, Kit,
+        App, Arcade, Audio, Devices, Kit, Screen,
         draw::{Canvas, Theatre, Viewer},
-        shell::{self, Screen},
+        shell,
     },
 };
 use model::{
@@ -82,6 +82,7 @@ fn main() -> Result<()> {
 fn load(shelf: &Shelf, text: &str) -> Result<Arc<Content>> {
     let path = shelf.home.data.join("level.ron");
     let selection = Selection {
+        shelved: Vec::new(),
         mods: Vec::new(),
         wanted: vec![path.display().to_string()],
         unsaved: Some((path, text.as_bytes().into())),

@@ -100,11 +100,3 @@ pub struct ModFiles {
     pub folder: Option<PathBuf>,
     pub files: Vec<Arc<File>>,
 }
-
-impl ModFiles {
-    /// Adds a file, in place of any with the same inner path.
-    pub fn put(&mut self, file: Arc<File>) {
-        self.files.retain(|old| !old.inner.eq_ignore_ascii_case(&file.inner));
-        self.files.push(file);
-    }
-}

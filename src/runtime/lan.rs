@@ -108,15 +108,19 @@ pub struct Browser(Arc<Mutex<Findings>>);
 
 impl Browser {
     pub fn start(named: Vec<String>) -> Self {
-        let findings = Arc::<Mutex<Findings>>::default();
-        let shared = Arc::downgrade(&findings);
+        let browser = Self(Arc::default());
+        browser.follow(named);
+        let shared = Arc::downgrade(&browser.0);
         std::thread::spawn(move || {
             let note = |change: &mut dyn FnMut(&mut Findings)| {
                 shared.upgrade().map(|findings| change(&mut lock(&findings))).is_some()
             };
             loop {
                 let mut nearby = discover();
-                if !note(&mut |findings| findings.nearby = std::mem::take(&mut nearby)) {
+                let mut named = Vec::new();
+                if !note(&mut |findings| {
+                    (findings.nearby, named) = (std::mem::take(&mut nearby), findings.named.keys().cloned().collect())
+                }) {
                     return;
                 }
                 for address in named.iter().take_while(|_| shared.strong_count() > 0) {
@@ -127,7 +131,16 @@ impl Browser {
                 std::thread::sleep(Duration::from_secs(1));
             }
         });
-        Self(findings)
+        browser
+    }
+
+    /// Asks these servers too from now on.
+    pub fn follow(&self, addresses: Vec<String>) {
+        let findings = &mut *lock(&self.0);
+        for address in addresses {
+            let seen = findings.nearby.iter().find(|game| game.address.to_string() == address).cloned();
+            findings.named.entry(address).or_insert(seen);
+        }
     }
 
     pub fn findings(&self) -> Findings {

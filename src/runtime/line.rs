@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{Clock, host::Order, lock, socket};
+use super::{Clock, lock, runner::Order, socket};
 use crate::{
     client::Client,
     net::{Conditions, Datagram, LOCAL, Time, Wire},

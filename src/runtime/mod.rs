@@ -10,6 +10,7 @@ pub mod lan;
 mod line;
 mod meter;
 mod recipe;
+mod runner;
 mod shelf;
 mod socket;
 mod storage;

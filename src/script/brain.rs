@@ -7,6 +7,7 @@ use mlua::{BorrowedStr, Error, Result, Table, Value};
 use super::{
     Duty, Handle, Scripts,
     convert::{self, Finite, Px},
+    hud_to_lua, menu_to_lua,
 };
 use crate::{
     content::{Catalog, Content, Diagnostic, Diagnostics, Mode},
@@ -150,14 +151,12 @@ fn bot_meta(scripts: &Scripts, minds: &Rc<RefCell<BTreeMap<Seat, Mind>>>) -> Res
     let hud = scripts.function(|scripts, (bot, key): (Table, BorrowedStr)| {
         let world = scripts.world();
         let item = world.screens.hud(seat(scripts, &bot)?).get(&*key).copied();
-        item.map(|item| convert::hud_to_lua(&scripts.lua, item, &world.catalog.names, |text| text.template.clone()))
-            .transpose()
+        item.map(|item| hud_to_lua(&scripts.lua, item, &world.catalog.names, |text| text.template.clone())).transpose()
     })?;
     let menu = scripts.function(|scripts, bot: Table| {
         let world = scripts.world();
         let menu = world.screens.menu(seat(scripts, &bot)?);
-        menu.map(|menu| convert::menu_to_lua(&scripts.lua, menu, &world.catalog.names, |text| text.template.clone()))
-            .transpose()
+        menu.map(|menu| menu_to_lua(&scripts.lua, menu, &world.catalog.names, |text| text.template.clone())).transpose()
     })?;
     for (name, function) in [("press", press), ("hold", hold), ("choose", choose), ("hud", hud), ("menu", menu)] {
         methods.raw_set(name, function)?;

@@ -1,12 +1,12 @@
 //! Values on their way between Lua and Rust. Everything from Lua is checked here.
 
 use glam::{I16Vec2, IVec2, Vec2};
-use mlua::{Error, FromLua, IntoLua, Lua, LuaSerdeExt, Result, Table, Value, Vector};
+use mlua::{Error, FromLua, IntoLua, Lua, Result, Table, Value, Vector};
 
 use super::{Scripts, reference};
 use crate::{
-    content::{self, Color, Id, Named, Names, Picture, Props, did_you_mean},
-    world::{Arg, HudItem, Menu, MenuItem, Text, units},
+    content::{self, Color, Id, Named, Picture, Props, did_you_mean},
+    world::{Arg, Text, units},
 };
 
 /// The message at the heart of an error, without tracebacks.
@@ -185,7 +185,7 @@ impl Fields {
         value.map_err(|error| Error::runtime(format!("`{key}`: {}", cause(&error))))
     }
 
-    fn need<T: FromLua>(&self, key: &str) -> Result<T> {
+    pub(super) fn need<T: FromLua>(&self, key: &str) -> Result<T> {
         self.get(key)?.ok_or_else(|| Error::runtime(format!("`{key}` is missing")))
     }
 }
@@ -208,81 +208,6 @@ impl Scripts {
         let find = |name: String| state.world.catalog.names.picture(&name, state.content.mod_name(self.current.get()));
         name.map(find).transpose().map_err(Error::runtime)
     }
-
-    pub(super) fn hud_item(&self, table: Table) -> Result<HudItem> {
-        let fields = Fields::new(Some(table), "HudItem")?;
-        Ok(HudItem {
-            at: fields.get("at")?.map(|value| self.lua.from_value(value)).transpose()?.unwrap_or_default(),
-            size: fields.get("size")?.map(|value| self.lua.from_value(value)).transpose()?.unwrap_or_default(),
-            text: fields.get("text")?,
-            color: fields.get("color")?,
-            icon: self.picture(fields.get("icon")?)?,
-            count: fields.get("count")?.map(|Finite(count)| count as u8),
-            bar: fields.get("bar")?.map(|Finite(bar)| (bar.clamp(0.0, 1.0) as f32 * 200.0).round() / 200.0),
-            countdown: fields.get("countdown")?.map(|Finite(tick)| tick as u32),
-            boxed: fields.get("boxed")?.unwrap_or(false),
-            value: fields.get("value")?.map(|Finite(value)| value as f32),
-        })
-    }
-
-    pub(super) fn menu(&self, table: Table) -> Result<Menu> {
-        let fields = Fields::new(Some(table), "Menu")?;
-        let item = |table: Result<Table>| {
-            let fields = Fields::new(Some(table?), "MenuItem")?;
-            Ok(MenuItem {
-                id: fields.need::<Short>("id")?.0,
-                label: fields.need("label")?,
-                detail: fields.get("detail")?,
-                icon: self.picture(fields.get("icon")?)?,
-                disabled: fields.get("disabled")?.unwrap_or(false),
-            })
-        };
-        let items: Table = fields.need("items")?;
-        if items.raw_len() > 256 {
-            return Err(Error::runtime("a menu is limited to 256 items"));
-        }
-        Ok(Menu {
-            id: fields.need::<Short>("id")?.0,
-            title: fields.need("title")?,
-            text: fields.get("text")?,
-            items: items.sequence_values().map(item).collect::<Result<_>>()?,
-            closable: fields.get("closable")?.unwrap_or(false),
-        })
-    }
-}
-
-/// A HUD item as scripts write it, with each text as `show` gives it.
-pub fn hud_to_lua(lua: &Lua, item: &HudItem, names: &Names, show: fn(&Text) -> String) -> Result<Table> {
-    let table = lua.create_table()?;
-    table.set("at", lua.to_value(&item.at)?)?;
-    table.set("size", lua.to_value(&item.size)?)?;
-    table.set("text", item.text.as_ref().map(show))?;
-    table.set("color", item.color.map(|color| color.to_string()))?;
-    table.set("icon", item.icon.map(|icon| names.picture_name(icon)))?;
-    table.set("count", item.count)?;
-    table.set("bar", item.bar)?;
-    table.set("countdown", item.countdown)?;
-    table.set("boxed", item.boxed)?;
-    table.set("value", item.value)?;
-    Ok(table)
-}
-
-/// The same for a menu.
-pub fn menu_to_lua(lua: &Lua, menu: &Menu, names: &Names, show: fn(&Text) -> String) -> Result<Table> {
-    let (table, items) = (lua.create_table()?, lua.create_table()?);
-    for item in &menu.items {
-        let entry = lua.create_table_from([("id", item.id.clone()), ("label", show(&item.label))])?;
-        entry.set("detail", item.detail.as_ref().map(show))?;
-        entry.set("icon", item.icon.map(|icon| names.picture_name(icon)))?;
-        entry.set("disabled", item.disabled)?;
-        items.push(entry)?;
-    }
-    table.set("id", menu.id.as_str())?;
-    table.set("title", show(&menu.title))?;
-    table.set("text", menu.text.as_ref().map(show))?;
-    table.set("closable", menu.closable)?;
-    table.set("items", items)?;
-    Ok(table)
 }
 
 pub(super) fn value_to_lua(lua: &Lua, value: &content::Value, frozen: bool) -> Result<Value> {

@@ -5,10 +5,12 @@ mod brain;
 mod convert;
 mod events;
 mod fields;
+mod gather;
 mod handle;
 mod library;
 mod raw;
 pub mod reference;
+mod screens;
 mod timers;
 
 use std::{
@@ -25,9 +27,11 @@ use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashMap;
 
 pub use brain::{Brains, Thought};
-pub use convert::{Fields, hud_to_lua, menu_to_lua, props_from_lua};
+pub use convert::{Fields, props_from_lua};
+use gather::{Behaviour, Handler};
 pub use handle::Handle;
-use library::{Behaviour, Handler, Library};
+use library::Library;
+pub use screens::{hud_to_lua, menu_to_lua};
 
 use crate::{
     content::{Content, Diagnostic, Diagnostics, Id, Level, ModIndex, Props},

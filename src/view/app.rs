@@ -309,7 +309,6 @@ impl Arcade {
             return Ok(());
         }
         let Some(launch) = pages::show(&mut self.page, ui, &mut self.kit, &self.library, hosted) else { return Ok(()) };
-        self.kit.audio.click();
         self.launch(launch)
     }
 }
@@ -326,6 +325,10 @@ impl App for Arcade {
         if let Err(error) = self.ask(ui.ctx()).and_then(|()| self.try_frame(ui)) {
             tracing::warn!("{error:#}");
             self.kit.messages.push(format!("{error:#}"));
+        }
+        if ui.output(|output| output.events.iter().any(|event| matches!(event, egui::output::OutputEvent::Clicked(_))))
+        {
+            self.kit.audio.click();
         }
         if screen != self.screen() {
             ui.memory_mut(egui::Memory::stop_text_input);

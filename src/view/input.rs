@@ -1,8 +1,11 @@
 //! Keys, mouse and gamepads, turned into players' inputs. Keys go by their place, whatever the layout.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::BTreeSet,
+    time::{Duration, Instant},
+};
 
-use gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
 use glam::Vec2;
 
 use super::Settings;
@@ -28,6 +31,8 @@ pub struct Pad {
     pub right: Vec2,
     pub held: Vec<Button>,
     pub pressed: Vec<Button>,
+    /// When a way that is held counts as pressed again.
+    pub repeat_at: Option<Instant>,
 }
 
 impl Pad {
@@ -57,6 +62,16 @@ impl Pad {
             .fold(0, |bits, (index, _)| bits | 1 << index.saturating_sub(1))
     }
 
+    /// Presses a way that is held again and again, as a keyboard does.
+    pub fn repeat(&mut self, now: Instant) {
+        let stick = Vec2::from(self.stick().map(f32::from));
+        let held = Self::WAYS.iter().find(|(.., way)| stick.dot(*way) > 0.0).map(|(button, ..)| *button);
+        let due = self.repeat_at.is_some_and(|at| now >= at);
+        self.pressed.extend(held.filter(|_| due));
+        let wait = Duration::from_millis(if due { 100 } else { 400 });
+        self.repeat_at = held.map(|_| self.repeat_at.filter(|_| !due).unwrap_or(now + wait));
+    }
+
     /// The stick and the cross together, in the eight ways that keys give, which cost the least traffic.
     fn stick(&self) -> [i8; 2] {
         let way = Self::WAYS
@@ -67,6 +82,18 @@ impl Pad {
     }
 }
 
+/// Gives each device that is plugged in a place, and leaves the others' as they are, so that no player changes hands.
+pub fn keep_places<T: Copy + PartialEq>(places: &mut Vec<Option<T>>, plugged: &[T]) {
+    places.iter_mut().for_each(|place| _ = place.take_if(|device| !plugged.contains(device)));
+    for device in plugged {
+        match places.iter().position(|place| *place == Some(*device)).or(places.iter().position(Option::is_none)) {
+            Some(index) => places[index] = Some(*device),
+            None => places.push(Some(*device)),
+        }
+    }
+    while places.pop_if(|place| place.is_none()).is_some() {}
+}
+
 #[derive(Default)]
 pub struct Devices {
     held: BTreeSet<String>,
@@ -75,6 +102,8 @@ pub struct Devices {
     motion: f32,
     pub unfocused: bool,
     pub pads: Vec<Pad>,
+    /// The device behind each of `pads`, while it is plugged in.
+    places: Vec<Option<GamepadId>>,
     gilrs: Option<Gilrs>,
 }
 
@@ -105,8 +134,14 @@ impl Devices {
     pub fn poll_pads(&mut self) {
         let Some(gilrs) = &mut self.gilrs else { return };
         let events: Vec<_> = std::iter::from_fn(|| gilrs.next_event()).collect();
-        self.pads.resize_with(gilrs.gamepads().count(), Pad::default);
-        for (pad, (id, device)) in self.pads.iter_mut().zip(gilrs.gamepads()).filter(|_| !self.unfocused) {
+        let plugged: Vec<GamepadId> = gilrs.gamepads().map(|(id, _)| id).collect();
+        keep_places(&mut self.places, &plugged);
+        self.pads.resize_with(self.places.len(), Pad::default);
+        for (pad, place) in self.pads.iter_mut().zip(&self.places) {
+            let Some((id, device)) = place.filter(|_| !self.unfocused).map(|id| (id, gilrs.gamepad(id))) else {
+                *pad = Pad::default();
+                continue;
+            };
             let stick = |x: Axis, y: Axis| Vec2::new(device.value(x), -device.value(y));
             let (left, right) =
                 (stick(Axis::LeftStickX, Axis::LeftStickY), stick(Axis::RightStickX, Axis::RightStickY));
@@ -126,8 +161,8 @@ impl Devices {
                 .filter(|button| device.is_pressed(*button))
                 .collect();
             (pad.left, pad.right) = (left, right);
+            pad.repeat(Instant::now());
         }
-        self.pads.iter_mut().filter(|_| self.unfocused).for_each(|pad| *pad = Pad::default());
     }
 
     /// The keys that the gamepads' presses stand for: all of them in a menu, and otherwise only Escape.

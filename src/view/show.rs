@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 use ggez::graphics::Image;
 
 use super::{
+    Screen,
     draw::{Canvas, Theatre, Viewer},
     game::hud,
     lang,
-    shell::Screen,
 };
 use crate::{
     client::{Bundle, Event, Sight},

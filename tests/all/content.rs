@@ -196,7 +196,8 @@ fn no_damage_to_a_stock_file_makes_the_loader_or_the_match_panic() {
             let (mut bytes, mut source) = (file.bytes.to_vec(), stock.clone());
             let at = at.index(bytes.len());
             bytes.splice(at..(at + len).min(bytes.len()), junk.bytes());
-            source.put(File::new(&file.path, &file.inner, bytes));
+            source.files.retain(|old| old.inner != file.inner);
+            source.files.push(File::new(&file.path, &file.inner, bytes));
             match load(vec![source]) {
                 Ok(content) => steps(&mut start(&content.into(), "ffa_2", 1, 1), 20),
                 Err(problems) => assert!(!problems.to_string().is_empty()),

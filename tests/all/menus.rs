@@ -18,6 +18,8 @@ struct Keyboard {
     egui: egui::Context,
     /// All the text of the last frame.
     text: String,
+    /// What the last frame asked of the input method.
+    ime: Option<egui::output::IMEOutput>,
     place: Place,
 }
 
@@ -25,7 +27,7 @@ impl Keyboard {
     fn new(files: &[(&str, &str)]) -> Self {
         let place = Place::new(files);
         let app = Arcade::new(Kit::new(place.shelf(), Audio::offline(), Devices::default()).unwrap(), Vec::new());
-        let mut keyboard = Self { app, egui: theme::context(), text: String::new(), place };
+        let mut keyboard = Self { app, egui: theme::context(), text: String::new(), ime: None, place };
         keyboard.press(&[Key::F9]);
         keyboard
     }
@@ -36,8 +38,10 @@ impl Keyboard {
             events,
             ..Default::default()
         };
-        let shapes = shell::step(&mut self.app, &self.egui, input).shapes;
-        self.text = shapes
+        let output = shell::step(&mut self.app, &self.egui, input);
+        self.ime = output.platform_output.ime;
+        self.text = output
+            .shapes
             .iter()
             .filter_map(|clipped| {
                 if let egui::Shape::Text(text) = &clipped.shape {
@@ -159,6 +163,41 @@ fn a_gamepad_works_the_menus_and_a_damaged_file_is_announced() {
         (0..4).for_each(|_| keys.frame(Vec::new()));
     }
     assert_eq!(keys.app.screen(), "host");
+}
+
+#[test]
+fn unplugging_a_gamepad_moves_no_other_to_another_player() {
+    let mut places = Vec::new();
+    for (plugged, expected) in [
+        (&['a', 'b'][..], &[Some('a'), Some('b')][..]),
+        (&['b'], &[None, Some('b')]),
+        (&['b', 'c'], &[Some('c'), Some('b')]),
+        (&[], &[]),
+    ] {
+        bicho::view::keep_places(&mut places, plugged);
+        assert_eq!(places, expected);
+    }
+}
+
+#[test]
+fn a_way_that_is_held_on_a_gamepad_repeats() {
+    let (mut pad, start) = (Pad { held: vec![gilrs::Button::DPadDown], ..Pad::default() }, std::time::Instant::now());
+    (0..=12).for_each(|step| pad.repeat(start + std::time::Duration::from_millis(50 * step)));
+    assert_eq!(pad.pressed, [gilrs::Button::DPadDown; 3]);
+}
+
+#[test]
+fn an_input_method_composes_in_the_chat_without_being_interrupted() {
+    let mut keys = Keyboard::new(&[]);
+    keys.enter(0, "levels");
+    keys.press(&[Key::Enter]);
+    keys.wait_for("Eliminate the bichos\n");
+    keys.press(&[Key::Enter]);
+    keys.frame(vec![egui::Event::Text("a".into())]);
+    assert!(keys.ime.is_some_and(|ime| !ime.should_interrupt_composition));
+    keys.frame(vec![egui::Event::Ime(egui::ImeEvent::Commit("你好".into()))]);
+    keys.press(&[Key::Enter]);
+    keys.wait_for("Bicho:\na你好");
 }
 
 #[test]

@@ -14,7 +14,8 @@ use bicho::{
 use egui::{Context, Key, Response, Ui};
 
 use crate::{
-    app::{Command, Editor},
+    app::Editor,
+    commands::Command,
     files::{self, Autosave, Draft, Order, Recent},
     model::document::Document,
     work::Work,

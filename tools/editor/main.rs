@@ -3,11 +3,17 @@
 mod analysis;
 mod app;
 mod arena;
+mod background;
 mod bars;
+mod commands;
+mod controls;
 mod dialogs;
 mod files;
 mod forms;
 mod model;
+mod palette;
+mod shortcuts;
+mod timeline;
 mod work;
 
 use std::{path::PathBuf, process::ExitCode};

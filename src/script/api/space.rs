@@ -11,7 +11,7 @@ use crate::{
     script::{
         Fields, Handle, Scripts,
         convert::{Finite, Px},
-        library::Handler,
+        gather::Handler,
         raw,
     },
     world::{Cell, Opening, OpeningQuery, Slot, World, units},

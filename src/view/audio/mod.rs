@@ -1,12 +1,12 @@
-//! Sound: which clip an event plays, and the device that plays it. With no device, the game is silent.
+//! Sound: which clip an event plays. With no device, the game is silent.
 
+mod device;
 mod mixer;
 mod synth;
 
 use std::{
     collections::BTreeMap,
-    num::NonZero,
-    sync::{Arc, Mutex, OnceLock, Weak, mpsc},
+    sync::{Arc, Mutex, OnceLock, mpsc},
 };
 
 pub use mixer::Mixer;
@@ -43,15 +43,8 @@ impl Audio {
     /// Plays on the default device, which is opened in the background.
     pub fn open() -> Self {
         let ((worker, jobs), audio) = (mpsc::channel::<Job>(), Self::offline());
-        let output = Output { mixer: Arc::downgrade(&audio.mixer), block: [[0.0; 2]; Output::BLOCK], at: 0 };
-        std::thread::spawn(move || match rodio::DeviceSinkBuilder::open_default_sink() {
-            Ok(mut sink) => {
-                sink.log_on_drop(false);
-                sink.mixer().add(output);
-                jobs.into_iter().for_each(|job| job());
-            }
-            Err(error) => tracing::warn!("there is no sound: {error}"),
-        });
+        let mixer = Arc::downgrade(&audio.mixer);
+        std::thread::spawn(move || device::run(&mixer, &jobs));
         Self { worker: Some(worker), ..audio }
     }
 
@@ -139,47 +132,5 @@ impl Audio {
             _ => return,
         };
         self.play(sound, pos.map_or((1.0, 0.0), |pos| theatre.hearing(pos, facing)));
-    }
-}
-
-/// The mixer, as a device reads it.
-struct Output {
-    mixer: Weak<Mutex<Mixer>>,
-    block: [[f32; 2]; Self::BLOCK],
-    at: usize,
-}
-
-impl Output {
-    const BLOCK: usize = 256;
-}
-
-impl Iterator for Output {
-    type Item = f32;
-
-    fn next(&mut self) -> Option<f32> {
-        if self.at == 0 {
-            lock(&*self.mixer.upgrade()?).fill(&mut self.block);
-        }
-        let sample = self.block[self.at / 2][self.at % 2];
-        self.at = (self.at + 1) % (2 * Self::BLOCK);
-        Some(sample)
-    }
-}
-
-impl rodio::Source for Output {
-    fn current_span_len(&self) -> Option<usize> {
-        None
-    }
-
-    fn channels(&self) -> rodio::ChannelCount {
-        const { NonZero::new(2).unwrap() }
-    }
-
-    fn sample_rate(&self) -> rodio::SampleRate {
-        const { NonZero::new(RATE).unwrap() }
-    }
-
-    fn total_duration(&self) -> Option<std::time::Duration> {
-        None
     }
 }

@@ -3,11 +3,12 @@
 use egui::{Align2, FontId, Response, Sense, Ui, vec2};
 
 use crate::{
+    content::Content,
     net::DEFAULT_PORT,
     runtime::lan::{Browser, Sighting},
     view::{
         Kit, Launch, Settings,
-        lang::{t, tf},
+        lang::{self, t, tf},
         theme::{self, FAINT, TEXT},
     },
 };
@@ -36,11 +37,14 @@ pub(super) fn entered(field: &Response, settings: &Settings) -> Option<Launch> {
 
 impl Join {
     pub(super) fn new(settings: &Settings) -> Self {
-        Self { browser: Browser::start(settings.favourites.iter().chain(&settings.recent).cloned().collect()) }
+        Self { browser: Browser::start(Self::named(settings)) }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut Kit) -> Option<Launch> {
-        theme::in_order(ui);
+    fn named(settings: &Settings) -> Vec<String> {
+        settings.favourites.iter().chain(&settings.recent).cloned().collect()
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut Kit, content: &Content) -> Option<Launch> {
         let (settings, findings) = (&mut kit.settings, self.browser.findings());
         let mut launch = theme::row(ui, &t("Address"), 90.0, |ui| {
             let field = theme::field(ui, &mut settings.address, &t("A friend's address"), false);
@@ -65,13 +69,14 @@ impl Join {
             games.is_empty().then(|| theme::note(ui, &none));
             for (address, sighting) in games {
                 ui.horizontal(|ui| {
-                    if row(ui, &address, sighting.as_ref()).clicked() {
+                    if row(ui, &address, sighting.as_ref(), content).clicked() {
                         launch = Some(Launch::Join(address.clone(), String::new()));
                     }
                     let kept = settings.favourites.contains(&address);
                     if ui.button(if kept { "★" } else { "☆" }).clicked() {
                         settings.favourites.retain(|other| *other != address);
                         settings.favourites.extend((!kept).then_some(address));
+                        self.browser.follow(Self::named(settings));
                     }
                 });
             }
@@ -80,17 +85,26 @@ impl Join {
     }
 }
 
-fn row(ui: &mut Ui, address: &str, sighting: Option<&Sighting>) -> Response {
+fn row(ui: &mut Ui, address: &str, sighting: Option<&Sighting>, content: &Content) -> Response {
     let response = ui.allocate_response(vec2(ui.available_width() - 64.0, 50.0), Sense::click());
     theme::paint_frame(ui, &response, false);
     let (name, about, figures) = match sighting.map(|sighting| (&sighting.info, sighting.ping.as_millis().to_string()))
     {
         Some((Ok(info), ping)) => {
+            // A mod that is not installed here is known only by its ids.
+            let (names, catalog) = (&content.names, &content.catalog);
+            let title = |title: Option<&String>, id: &str| {
+                title
+                    .filter(|title| !title.is_empty())
+                    .map_or_else(|| id.to_owned(), |title| lang::phrase(title, catalog))
+            };
+            let mode = title(names.exact(&info.mode).map(|mode| &catalog.modes[mode].title), &info.mode);
+            let level = title(names.exact(&info.level).map(|level| &content.levels[level].title), &info.level);
             let figures =
                 tf("{1} of {2} players, {3} ms", &[&info.players.to_string(), &info.seats.to_string(), &ping]);
             (
                 format!("{}{}", info.name, if info.password { format!(" ({})", t("Password")) } else { String::new() }),
-                format!("{address}   {}   {}", info.mode, info.level),
+                format!("{mode}: {level}   {address}"),
                 figures,
             )
         }

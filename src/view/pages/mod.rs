@@ -57,7 +57,9 @@ pub(super) fn show(
             super::theme::page(ui, &lang::t("Campaign"), |ui| launch = levels.show(ui, kit, library))
         }
         Page::Host(form) => super::theme::page(ui, &lang::t("Host"), |ui| launch = form.show(ui, kit, library)),
-        Page::Join(join) => super::theme::page(ui, &lang::t("Join"), |ui| launch = join.show(ui, kit)),
+        Page::Join(join) => {
+            super::theme::page(ui, &lang::t("Join"), |ui| launch = join.show(ui, kit, &library.content))
+        }
         Page::Mods(mods) => super::theme::page(ui, &lang::t("Mods"), |ui| launch = mods.show(ui, kit, library)),
         Page::Settings(rebinding) => {
             rebinding.listen(ui, kit);

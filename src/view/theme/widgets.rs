@@ -1,177 +1,15 @@
-//! The look of the UI, and the few widgets that every screen is made of. All of them work by keyboard alone.
+//! The few widgets that every screen is made of. All of them work by keyboard alone.
 
-use std::sync::mpsc;
-
+use super::{CYAN, EDGE, FAINT, GOLD, PINK, TEXT, heading, pane};
+use crate::view::lang::t;
 use egui::{
-    Align, Align2, Color32, Context, CornerRadius, FontData, FontFamily, FontId, Frame, Key, Layout, Margin, Response,
-    RichText, Sense, Shadow, Stroke, StrokeKind, TextStyle, Ui, Vec2,
-    epaint::text::{FontInsert, FontPriority, InsertFontFamily},
-    vec2,
+    Align, Align2, Color32, Context, FontId, Frame, Key, Layout, Margin, Response, Sense, Shadow, Stroke, StrokeKind,
+    Ui, Vec2, vec2,
 };
-
-use super::lang::t;
-
-pub const CYAN: Color32 = Color32::from_rgb(98, 230, 255);
-pub const PINK: Color32 = Color32::from_rgb(255, 105, 200);
-pub const GOLD: Color32 = Color32::from_rgb(255, 214, 90);
-pub const RED: Color32 = Color32::from_rgb(255, 120, 110);
-pub const TEXT: Color32 = Color32::from_rgb(232, 238, 255);
-pub const FAINT: Color32 = Color32::from_rgb(158, 168, 208);
-pub const NIGHT: Color32 = Color32::from_rgb(12, 12, 34);
-const EDGE: Color32 = Color32::from_rgb(66, 70, 140);
-
-const ICON_FONT: &str = "emoji-icon-font";
-
-/// An egui context in the game's style.
-pub fn context() -> Context {
-    let egui = Context::default();
-    // The icon font has its own forms of Chinese punctuation, so it is put back after the system's fonts.
-    let mut fonts = egui::FontDefinitions::default();
-    fonts.families.values_mut().for_each(|names| names.retain(|name| name != ICON_FONT));
-    egui.set_fonts(fonts);
-    egui.set_theme(egui::Theme::Dark);
-    egui.options_mut(|options| options.zoom_with_keyboard = false);
-    egui.all_styles_mut(|style| {
-        let sizes =
-            [(TextStyle::Small, 14.0), (TextStyle::Body, 18.0), (TextStyle::Button, 18.0), (TextStyle::Heading, 32.0)];
-        style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
-        style.text_styles.insert(TextStyle::Monospace, FontId::monospace(13.0));
-        style.interaction.selectable_labels = false;
-        (style.spacing.item_spacing, style.spacing.button_padding, style.spacing.interact_size) =
-            (vec2(10.0, 8.0), vec2(14.0, 5.0), vec2(40.0, 30.0));
-        (style.spacing.icon_width, style.spacing.icon_width_inner, style.spacing.scroll) = (
-            20.0,
-            12.0,
-            egui::style::ScrollStyle {
-                foreground_color: true,
-                dormant_handle_opacity: 0.5,
-                ..egui::style::ScrollStyle::thin()
-            },
-        );
-        let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (NIGHT, NIGHT, Color32::from_rgb(5, 5, 20));
-        (visuals.window_stroke, visuals.weak_text_color, visuals.slider_trailing_fill) =
-            (Stroke::new(1.0, EDGE), Some(FAINT), true);
-        visuals.selection = egui::style::Selection {
-            bg_fill: Color32::from_rgb(120, 40, 120),
-            stroke: Stroke::new(1.5, Color32::WHITE),
-        };
-        let (widgets, lit) = (&mut visuals.widgets, Color32::from_rgb(44, 52, 120));
-        for (state, fill, edge) in [
-            (&mut widgets.inactive, Color32::from_rgb(26, 28, 70), EDGE),
-            (&mut widgets.hovered, lit, CYAN),
-            (&mut widgets.active, lit, GOLD),
-            (&mut widgets.open, lit, CYAN),
-        ] {
-            (state.bg_fill, state.weak_bg_fill, state.bg_stroke, state.expansion) =
-                (fill, fill, Stroke::new(1.5, edge), 0.0);
-            (state.fg_stroke, state.corner_radius) = (Stroke::new(1.5, TEXT), CornerRadius::same(7));
-        }
-        widgets.active.fg_stroke.color = GOLD;
-        (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (TEXT, EDGE);
-    });
-    egui
-}
-
-/// The system's fonts for the scripts that the built-in font lacks. They are looked for in the background.
-pub(super) struct Fallbacks(mpsc::Receiver<(String, FontData)>);
-
-impl Fallbacks {
-    /// The first that is installed of each row is used.
-    const FAMILIES: [&[&str]; 6] = [
-        &[
-            "Noto Sans CJK SC",
-            "Source Han Sans SC",
-            "Microsoft YaHei",
-            "PingFang SC",
-            "WenQuanYi Micro Hei",
-            "Droid Sans Fallback",
-        ],
-        &["DejaVu Sans", "Segoe UI", "Arial Unicode MS", "Noto Sans"],
-        &["Malgun Gothic", "Apple SD Gothic Neo"],
-        &["Noto Sans Arabic", "Geeza Pro"],
-        &["Noto Sans Devanagari", "Nirmala UI"],
-        &["Noto Sans Thai", "Leelawadee UI", "Thonburi"],
-    ];
-
-    pub fn find() -> Self {
-        let (sender, found) = mpsc::channel();
-        std::thread::spawn(move || {
-            let mut fonts = fontdb::Database::new();
-            fonts.load_system_fonts();
-            for row in Self::FAMILIES {
-                let families: Vec<_> = row.iter().map(|name| fontdb::Family::Name(name)).collect();
-                let face = fonts.query(&fontdb::Query { families: &families, ..Default::default() });
-                let data = face.and_then(|face| {
-                    fonts
-                        .with_face_data(face, |bytes, index| FontData { index, ..FontData::from_owned(bytes.to_vec()) })
-                });
-                _ = data.map(|data| sender.send((row[0].to_owned(), data)));
-            }
-            let icons = egui::FontDefinitions::default().font_data.remove(ICON_FONT);
-            _ = icons.map(|icons| sender.send(("icons".to_owned(), (*icons).clone())));
-        });
-        Self(found)
-    }
-
-    /// Adds those that have been found so far.
-    pub fn install(&self, egui: &Context) {
-        self.0.try_iter().for_each(|font| add_font(egui, font));
-    }
-
-    /// Adds them all.
-    pub fn wait(self, egui: &Context) {
-        self.0.into_iter().for_each(|font| add_font(egui, font));
-    }
-}
-
-fn add_font(egui: &Context, (name, data): (String, FontData)) {
-    let families = [FontFamily::Proportional, FontFamily::Monospace]
-        .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
-    egui.add_font(FontInsert::new(&name, data, families.into()));
-}
-
-/// A dark pane with a neon edge.
-pub fn pane() -> Frame {
-    let glow = Shadow { offset: [0, 0], blur: 26, spread: 0, color: Color32::from_rgba_premultiplied(30, 50, 120, 60) };
-    Frame::new()
-        .fill(NIGHT)
-        .stroke(Stroke::new(1.5, EDGE))
-        .corner_radius(14)
-        .inner_margin(Margin::same(20))
-        .shadow(glow)
-}
-
-/// A small translucent pane, for what lies over a match.
-pub fn plate() -> Frame {
-    Frame::new()
-        .fill(NIGHT.gamma_multiply(0.96))
-        .stroke(Stroke::new(1.0, EDGE))
-        .corner_radius(10)
-        .inner_margin(Margin::symmetric(14, 8))
-}
-
-/// A dark backing for a line or two over a match.
-pub fn strip() -> Frame {
-    Frame::new().fill(Color32::from_black_alpha(210)).corner_radius(4).inner_margin(vec2(5.0, 1.0))
-}
-
-pub fn heading(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).heading().color(CYAN));
-}
-
-pub fn section(ui: &mut Ui, text: &str) {
-    ui.add_space(6.0);
-    ui.label(RichText::new(text).size(20.0).color(PINK));
-}
-
-pub fn note(ui: &mut Ui, text: &str) {
-    ui.add(egui::Label::new(RichText::new(text).small().color(FAINT)).wrap());
-}
 
 /// Paints the frame of a widget of our own, lit if it has the pointer or the focus.
 pub fn paint_frame(ui: &Ui, response: &Response, selected: bool) {
+    response.widget_info(|| egui::WidgetInfo::new(egui::WidgetType::Button));
     let lit = response.has_focus() || response.hovered();
     if lit {
         ui.painter().add(
@@ -198,7 +36,7 @@ pub fn paint_frame(ui: &Ui, response: &Response, selected: bool) {
 /// A wide button.
 pub fn button(ui: &mut Ui, text: &str) -> Response {
     let response = ui.allocate_response(vec2(ui.available_width().min(320.0), 44.0), Sense::click());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, text));
+
     paint_frame(ui, &response, false);
     ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(22.0), TEXT);
     response
@@ -212,7 +50,14 @@ pub fn first(response: Response) -> Response {
     response
 }
 
-/// The same within a dialog, where the focus may still be on what lies under it.
+/// Keeps the focus in a field. Asking for it again would end what an input method is composing.
+pub fn hold_focus(response: &Response) {
+    if !response.ctx.memory(|memory| memory.has_focus(response.id)) {
+        response.request_focus();
+    }
+}
+
+/// As [`first`], within a dialog, where the focus may still be on what lies under it.
 pub fn first_in(ui: &Ui, response: &Response) {
     let focused = ui
         .memory(|memory| memory.focused())
@@ -281,6 +126,11 @@ pub fn stepper(ui: &mut Ui, index: usize, count: usize, paint: impl FnOnce(&mut 
         });
         step += ui.input(|input| {
             input.num_presses(Key::ArrowRight) + input.num_presses(Key::ArrowLeft) * count.saturating_sub(1)
+        });
+    }
+    if step > 0 {
+        ui.output_mut(|output| {
+            output.events.push(egui::output::OutputEvent::Clicked(egui::WidgetInfo::new(egui::WidgetType::Button)))
         });
     }
     (step > 0 && count > 0).then(|| (index + step) % count)
@@ -371,9 +221,4 @@ pub fn dialog(egui: &Context, text: &str, buttons: &[&str], more: impl FnOnce(&m
         egui.input_mut(|input| input.events.clear());
     }
     modal.inner.or(escaped.then(|| buttons.len() - 1))
-}
-
-/// Text in the colour of a player.
-pub fn colored(text: &str, color: crate::content::Color) -> RichText {
-    RichText::new(text).color(super::draw::Tint::from(color))
 }

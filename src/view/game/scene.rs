@@ -1,0 +1,175 @@
+//! Shows the match: its events, each player's view, and what lies over them.
+
+use super::{Exit, State, board, hud};
+use crate::view::{
+    Kit, Progress,
+    draw::{Comfort, Viewer},
+    lang::{self, t},
+    theme::{self, FAINT},
+};
+use crate::{
+    client::{Event, Live},
+    content::View,
+    world::{Outcome, Seat, Winner, World},
+};
+use egui::{Align2, Context, Rect, RichText, Ui, vec2};
+use glam::Vec2;
+
+/// Notes a won level. Returns its campaign's title and ending, if it was the last.
+fn record_win(world: &World, progress: &mut Progress) -> Option<(String, String)> {
+    let (names, level) = (&world.catalog.names, world.scene.level);
+    if progress.best.len() < 10_000 && names.name(level).len() < 200 {
+        let best = progress.best.entry(names.name(level).to_owned()).or_insert(u32::MAX);
+        *best = world.age().min(*best);
+    }
+    let campaign = world.catalog.campaigns.all.iter().find(|campaign| campaign.levels.contains(&level))?;
+    let next = campaign.levels.iter().skip_while(|other| **other != level).nth(1);
+    progress.reached.extend(
+        [&level].into_iter().chain(next).map(|level| names.name(*level).to_owned()).filter(|id| id.len() < 200),
+    );
+    next.is_none()
+        .then(|| (lang::phrase(&campaign.title, &world.catalog), lang::phrase(&campaign.ending, &world.catalog)))
+}
+
+impl State {
+    pub(super) fn take_events(&mut self, kit: &mut Kit, live: &mut Live, alone: bool) -> Option<Exit> {
+        let (events, world, seats) = (live.take_events(), live.world(), live.seats());
+        self.theatre.comfort = Comfort { no_shake: kit.settings.reduce_shake, no_flashes: kit.settings.reduce_flashes };
+        self.theatre.advance(&live.sight(), kit.seconds);
+        self.seen_for += kit.seconds;
+        kit.audio.music(world.screens.music(seats[0]).or(world.scene.music));
+        let who = |seat: Seat| (world.players[seat.index()].name.clone(), world.color_of(seat));
+        for event in &events {
+            self.theatre.take(event, world);
+            kit.audio.take(event, world, &self.theatre, Some(seats[0]));
+            if let Event::Ended(_) = event {
+                self.decided_at = Some(world.age());
+            }
+            match *event {
+                Event::Turned(seat, aim) => {
+                    seats.iter().position(|own| *own == seat).into_iter().for_each(|player| self.aims[player] = aim)
+                }
+                Event::Feed { killer, victim } => {
+                    self.feed.push_back((killer.filter(|killer| *killer != victim).map(who), who(victim), 4.0))
+                }
+                Event::Ended(Outcome::Won(Winner::Everyone))
+                    if !self.brief && world.players[seats[0].index()].playing =>
+                {
+                    self.ending = record_win(world, &mut kit.progress)
+                }
+                Event::Began => {
+                    (self.seen_for, self.decided_at) = (0.0, None);
+                    if let Some((title, words)) = self.ending.take().filter(|_| alone) {
+                        return Some(Exit::Finished(title, words));
+                    }
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// Draws the match and its HUD. Returns the area that it covers, and what the HUD takes of that.
+    pub(super) fn draw(&mut self, ui: &Ui, kit: &mut Kit, live: &mut Live) -> (Rect, hud::Margins) {
+        let (sight, window, seats) = (live.sight(), ui.ctx().content_rect(), live.seats());
+        let (world, mut result) = (sight.world, (window, hud::Margins::default()));
+        // Where each player has a view of their own, the window is split.
+        let groups: Vec<&[Seat]> =
+            if world.scene.view == View::Arena { vec![seats] } else { seats.chunks(1).collect() };
+        let grid = vec2(groups.len().min(2) as f32, groups.len().div_ceil(2) as f32);
+        let mut focus = None;
+        self.cells.clear();
+        for (index, group) in groups.into_iter().enumerate() {
+            let cell = Rect::from_min_size(
+                window.min + window.size() / grid * vec2((index % 2) as f32, (index / 2) as f32),
+                window.size() / grid,
+            );
+            let (own, gone) = (group[0], world.entities[group[0].index()].gone);
+            let here = world.exists(own.slot())
+                || (world.players[own.index()].playing && gone > world.scene.started && world.tick.since(gone) < 240);
+            let others: Vec<Seat> = world.living().collect();
+            let seat = if here { Some(own) } else { others.get(self.watching % others.len().max(1)).copied() };
+            let camera = self.theatre.draw(
+                &sight,
+                Viewer { area: cell.shrink(grid.x - 1.0), seat },
+                &mut kit.canvas,
+                ui.painter(),
+            );
+            let area = camera.map_or(cell, |camera| camera.area);
+            self.cells.extend((grid.x > 1.0).then_some(cell));
+            // A quarter of the window has no room for both a menu and the HUD.
+            let covered = grid.y > 1.0 && world.screens.menu(own).is_some();
+            let margins = if covered {
+                hud::Margins::default()
+            } else {
+                hud::show(ui.ctx(), area, &sight, group, &kit.canvas.atlas, self.seen_for)
+            };
+            if index == 0 {
+                self.camera = camera;
+                result = (if grid.x > 1.0 { window } else { area }, margins);
+                // With nobody in sight to follow, it asks to be told of the middle of the arena.
+                focus = (!here).then(|| {
+                    seat.map_or(crate::world::units::px(world.stage.size) / 2.0, |seat| sight.place(seat.slot()))
+                });
+            }
+        }
+        live.focus = focus.map(Vec2::round);
+        result
+    }
+
+    /// The kill feed, the mode's keys, the scoreboard and a campaign's last words.
+    pub(super) fn extras(&mut self, egui: &Context, kit: &Kit, live: &Live, area: Rect, margins: hud::Margins) {
+        let world = live.world();
+        self.feed.iter_mut().for_each(|(.., left)| *left -= kit.seconds);
+        self.feed.retain(|(.., left)| *left > 0.0);
+        self.feed.drain(..self.feed.len().saturating_sub(5));
+        for (index, (killer, victim, left)) in self.feed.iter().enumerate() {
+            hud::overlay(
+                egui,
+                ("feed", index),
+                area,
+                Align2::RIGHT_TOP,
+                vec2(0.0, margins.top_right + index as f32 * 22.0),
+                |ui| {
+                    ui.multiply_opacity(left.min(1.0));
+                    ui.horizontal(|ui| {
+                        killer.iter().for_each(|(name, color)| _ = ui.label(theme::colored(name, *color).size(16.0)));
+                        ui.add(kit.canvas.atlas.image(
+                            kit.canvas.atlas.stock(if killer.is_some() { "icon_cross" } else { "spark" }),
+                            17.0,
+                        ));
+                        ui.label(theme::colored(&victim.0, victim.1).size(16.0));
+                    });
+                },
+            );
+        }
+        let mode = &world.catalog.modes[world.scene.mode];
+        let key = |action: &crate::content::Action| {
+            format!(
+                "[{}] {}",
+                kit.settings.keys_of(0, &action.name, Some(&action.key)).join(" "),
+                lang::phrase(&action.label, &world.catalog)
+            )
+        };
+        let watching =
+            (!world.players[live.seats()[0].index()].playing).then(|| t("You are watching. Press Esc to join."));
+        let lines: Vec<String> = mode.actions.iter().map(key).chain(watching).collect();
+        if !lines.is_empty() {
+            hud::overlay(egui, "keys", area, Align2::RIGHT_BOTTOM, vec2(0.0, -margins.bottom_right), |ui| {
+                theme::strip().show(ui, |ui| ui.label(RichText::new(lines.join("\n")).size(15.0).color(FAINT)));
+            });
+        }
+        let asked = kit.wishes.playing
+            && (kit.devices.is_held("Tab")
+                || kit.devices.pads.iter().any(|pad| pad.held.contains(&gilrs::Button::Select)));
+        if (asked || world.outcome != Outcome::Running) && !self.open.pause {
+            board::show(egui, area, world, live.seats(), self.decided_at.unwrap_or(world.age()));
+        }
+        if let Some((_, words)) = &self.ending {
+            hud::overlay(egui, "ending", area, Align2::CENTER_TOP, vec2(0.0, 60.0), |ui| {
+                ui.set_width(640.0);
+                theme::plate().show(ui, |ui| ui.add(egui::Label::new(words).wrap()));
+            });
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What the menus and the shortcuts ask for, and how each is carried out.
+
+use crate::app::Editor;
+use crate::{
+    dialogs::Dialog,
+    files::{self, Order},
+};
+use anyhow::Result;
+use bicho::{
+    runtime::{self, Host, Hosting, Shelf, archive},
+    view::{
+        game::{GameScreen, Hosted},
+        lang::{key, t, tf},
+    },
+};
+use egui::{Key, Modifiers};
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    New,
+    Browse,
+    Open(PathBuf),
+    Save,
+    SaveAs,
+    Campaign,
+    Export,
+    Quit,
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    Duplicate,
+    Delete,
+    SelectAll,
+    Playtest,
+    Host,
+}
+
+impl Command {
+    /// The menus' entries with their keys. An entry with Shift comes before the same without.
+    pub const ALL: [(&str, &str, Self, Modifiers, Key); 16] = [
+        ("File", key("New"), Self::New, Modifiers::COMMAND, Key::N),
+        ("File", key("Open…"), Self::Browse, Modifiers::COMMAND, Key::O),
+        ("File", key("Save as…"), Self::SaveAs, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
+        ("File", key("Save"), Self::Save, Modifiers::COMMAND, Key::S),
+        ("File", key("Campaign order…"), Self::Campaign, Modifiers::COMMAND, Key::K),
+        ("File", key("Export the mod"), Self::Export, Modifiers::COMMAND, Key::E),
+        ("File", key("Quit"), Self::Quit, Modifiers::COMMAND, Key::Q),
+        ("Edit", key("Redo"), Self::Redo, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
+        ("Edit", key("Undo"), Self::Undo, Modifiers::COMMAND, Key::Z),
+        ("Edit", key("Cut"), Self::Cut, Modifiers::COMMAND, Key::X),
+        ("Edit", key("Copy"), Self::Copy, Modifiers::COMMAND, Key::C),
+        ("Edit", key("Duplicate"), Self::Duplicate, Modifiers::COMMAND, Key::D),
+        ("Edit", key("Delete"), Self::Delete, Modifiers::NONE, Key::Delete),
+        ("Edit", key("Select all"), Self::SelectAll, Modifiers::COMMAND, Key::A),
+        ("Play", key("Playtest"), Self::Playtest, Modifiers::NONE, Key::F5),
+        ("Play", key("Host this level"), Self::Host, Modifiers::NONE, Key::F6),
+    ];
+}
+
+impl Editor {
+    /// Runs a command, asking first if it would lose unsaved work.
+    pub fn run(&mut self, command: Command, egui: &egui::Context) {
+        if self.work.dirty && matches!(command, Command::New | Command::Open(_) | Command::Quit) {
+            self.dialog = Some(Dialog::Unsaved(command));
+        } else if let Err(error) = self.force(command, egui) {
+            self.fail(&error);
+        }
+    }
+
+    pub fn force(&mut self, command: Command, egui: &egui::Context) -> Result<()> {
+        let (shelf, work): (Shelf, _) = (self.kit.shelf.clone(), &mut self.work);
+        work.document.seal();
+        match command {
+            Command::New => files::blank(&work.content).map(|work| self.adopt(work))?,
+            Command::Open(target) => files::open(&shelf, &work.content, &target).map(|work| self.adopt(work))?,
+            Command::Browse => self.dialog = Some(Dialog::Open(String::new(), files::Recent::read(&shelf.home).files)),
+            Command::Save => self.save(None, egui)?,
+            Command::SaveAs => self.dialog = Some(Dialog::save_as(&shelf, work, None)),
+            Command::Campaign => self.dialog = Some(Dialog::Campaign(Order::of(work)?)),
+            Command::Export => {
+                anyhow::ensure!(!work.dirty, t("Save the level first."));
+                let packed = archive::pack(
+                    &shelf,
+                    &files::mod_folder(work)?,
+                    &self.mods,
+                    None,
+                    &shelf.home.data.join("exports"),
+                )?;
+                self.dialog = Some(Dialog::Message(tf(
+                    "The mod is packed in {1}. Others add it with: bicho install FILE.zip",
+                    &[&packed.display().to_string()],
+                )));
+            }
+            Command::Quit => {
+                self.autosave.discard();
+                self.kit.wishes.quit = true;
+            }
+            Command::Undo | Command::Redo => work.travel(command == Command::Redo),
+            Command::Copy | Command::Cut if work.selection.is_empty() => {}
+            Command::Copy | Command::Cut => {
+                egui.copy_text(work.copy());
+                (command == Command::Cut).then(|| work.delete());
+            }
+            Command::Duplicate => work.paste(&work.copy().replace(&format!("\"{}:", work.writer), "\""), None),
+            Command::Delete => work.delete(),
+            Command::SelectAll => work.select_all(),
+            Command::Playtest | Command::Host => {
+                let host = Host::start(
+                    shelf,
+                    Hosting { recipe: self.recipe(), listens: command == Command::Host, ..Hosting::default() },
+                )?;
+                let screen = GameScreen::playtest(host.connect(self.kit.settings.profiles(None), Default::default()));
+                self.playtest = Some((screen, Hosted::new(host, false)));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn fail(&mut self, error: &anyhow::Error) {
+        (self.dialog, self.status) = (Some(Dialog::Message(format!("{error:#}"))), String::new());
+    }
+
+    /// Saves, asking first where to or whether to replace another's changes. `then` follows the save.
+    pub fn save(&mut self, then: Option<Command>, egui: &egui::Context) -> Result<()> {
+        let Some(path) = self.work.path.clone() else {
+            self.dialog = Some(Dialog::save_as(&self.kit.shelf, &self.work, then));
+            return Ok(());
+        };
+        if let Some(outside) = runtime::read_file(&path).ok().filter(|outside| *outside != self.work.saved) {
+            self.dialog = Some(Dialog::Changed(outside, then));
+            return Ok(());
+        }
+        files::write(&self.kit.shelf, &mut self.work, &path)?;
+        self.saved(then, egui)
+    }
+
+    pub fn saved(&mut self, then: Option<Command>, egui: &egui::Context) -> Result<()> {
+        self.autosave.discard();
+        self.status = tf("Saved {1}", &[&self.work.path.clone().unwrap_or_default().display().to_string()]);
+        self.aim_watcher();
+        if self.work.reading.problems.is_empty() || files::mod_folder(&self.work).is_err() {
+            return then.map_or(Ok(()), |command| self.force(command, egui));
+        }
+        self.dialog = Some(Dialog::Faulty(then));
+        Ok(())
+    }
+}
