@@ -217,21 +217,24 @@ impl Link {
             .chain(packets.iter().map(|packet| Frame::Transfer(self.transfers.0, packet)))
             .filter_map(|frame| postcard::to_stdvec(&frame).ok())
             .peekable();
-        let waited = now.saturating_sub(self.newest_at).as_millis().min(u8::MAX.into()) as u8;
         let mut datagrams = Vec::new();
         while datagrams.is_empty() || frames.peek().is_some() {
-            let mut plain = Vec::with_capacity(256);
-            plain.extend((self.seal.highest as u16).to_le_bytes().into_iter().chain([waited]));
-            while let Some(frame) =
-                frames.next_if(|frame| plain.len() == 3 || plain.len() + frame.len() + OVERHEAD <= MOST_DATAGRAM)
-            {
-                plain.extend(frame);
+            let mut batch = frames.next().unwrap_or_default();
+            while let Some(frame) = frames.next_if(|frame| 3 + batch.len() + frame.len() + OVERHEAD <= MOST_DATAGRAM) {
+                batch.extend(frame);
             }
-            let datagram = self.seal.seal(&plain);
-            self.sent_at[self.seal.sent as usize % REMEMBERED] = now.as_millis() as u16;
-            self.sent.count(&datagram);
-            datagrams.push(datagram);
+            datagrams.push(batch);
         }
-        datagrams
+        drop(frames);
+        datagrams.iter().map(|frames| self.seal(frames, now)).collect()
+    }
+
+    /// Makes one datagram of encoded frames.
+    pub fn seal(&mut self, frames: &[u8], now: Time) -> Vec<u8> {
+        let waited = now.saturating_sub(self.newest_at).as_millis().min(u8::MAX.into()) as u8;
+        let datagram = self.seal.seal(&[&(self.seal.highest as u16).to_le_bytes()[..], &[waited], frames].concat());
+        self.sent_at[self.seal.sent as usize % REMEMBERED] = now.as_millis() as u16;
+        self.sent.count(&datagram);
+        datagram
     }
 }

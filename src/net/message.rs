@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::text::clean;
 use crate::{
     content::{Asset, Color, Hash},
-    world::{Attractor, Notice, Outcome, Player, Scene, Screens, Seat, Stage, Text, Tick},
+    world::{Attractor, Notice, Outcome, Player, Scene, Screens, Seat, Stage, Text, Tick, World},
 };
 
 /// Reclaims a connection's seats. It is not the key, so that two windows of one user are two players.
@@ -112,6 +112,26 @@ pub struct Snapshot {
     /// In join order.
     pub players: Vec<(Seat, Player)>,
     pub screens: Screens,
+}
+
+impl Snapshot {
+    /// A world as the players in these seats may know it.
+    pub fn of(world: &World, seats: &[Seat], epoch: u8, catalog: Hash, lobby: bool) -> Self {
+        let screens = world.screens.0.iter().filter(|(whose, _)| whose.is_none_or(|seat| seats.contains(&seat)));
+        Self {
+            epoch,
+            catalog,
+            seats: seats.to_vec(),
+            lobby,
+            tick: world.tick,
+            scene: world.scene.clone(),
+            stage: world.stage.clone(),
+            outcome: world.outcome,
+            attractors: world.attractors.clone(),
+            players: world.seats.iter().map(|seat| (*seat, world.players[seat.index()].clone())).collect(),
+            screens: Screens(screens.map(|(whose, screen)| (*whose, screen.clone())).collect()),
+        }
+    }
 }
 
 /// Deflated bytes.

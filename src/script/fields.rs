@@ -115,7 +115,7 @@ impl Scripts {
     pub(super) fn get(&self, handle: Handle, key: &str) -> Result<Value> {
         let (lua, state) = (&self.lua, self.state());
         match key {
-            "props" if handle.is_rules() => return self.tables.live.raw_get("props"),
+            "props" if handle.is_rules() => return self.tables.game.raw_get("props"),
             "data" if handle.is_rules() => return self.data(handle)?.into_lua(lua),
             _ if handle.is_rules() => return Err(no_such(kinds(handle).0, key, kinds(handle).1)),
             "type" => return state.type_name(handle).into_lua(lua),

@@ -92,8 +92,7 @@ struct Tables {
     props: Table,
     /// By type index.
     type_props: Table,
-    /// The fields of `game`.
-    live: Table,
+    game: Table,
     /// Makes a misspelt field of a shot an error.
     shot_meta: Table,
     frozen_copy: Function,
@@ -157,7 +156,7 @@ impl Scripts {
             own_props: table()?,
             props: table()?,
             type_props: table()?,
-            live: table()?,
+            game: table()?,
             shot_meta: table()?,
             frozen_copy: lua.load(include_str!("prelude.lua")).set_name("=engine").call(lua.globals())?,
         };
@@ -244,6 +243,14 @@ impl Scripts {
         }
     }
 
+    /// Sets a field of `game`, which scripts cannot write to. A field of its own is read faster than one behind a metatable.
+    fn publish(&self, key: &str, value: impl mlua::IntoLua) -> mlua::Result<()> {
+        self.tables.game.set_readonly(false);
+        let result = self.tables.game.raw_set(key, value);
+        self.tables.game.set_readonly(true);
+        result
+    }
+
     fn switch_to(&self, owner: ModIndex) {
         if self.current.replace(owner) != owner {
             self.engine(|| self.publish_data());
@@ -318,7 +325,7 @@ impl Scripts {
     fn reclaim(&self, owner: ModIndex) -> mlua::Result<()> {
         self.lua.gc_collect()?;
         if self.lua.used_memory() > MEMORY_BYTES / 2 {
-            self.tables.live.raw_set("data", false)?;
+            self.publish("data", false)?;
             self.tables.data.raw_get::<Table>(owner.0 + 1)?.clear()?;
             self.lua.gc_collect()?;
             self.publish_data()?;

@@ -10,25 +10,8 @@ use crate::{
         LOCAL,
         message::{Down, Packed, Snapshot},
     },
-    world::{Changes, Screens, World, units::TICKS_PER_SECOND},
+    world::{Changes, units::TICKS_PER_SECOND},
 };
-
-fn snapshot(world: &World, session: &Session, catalog: crate::content::Hash, lobby: bool) -> Snapshot {
-    let screens = world.screens.0.iter().filter(|(whose, _)| whose.is_none_or(|seat| session.seats.contains(&seat)));
-    Snapshot {
-        epoch: session.feeds,
-        catalog,
-        seats: session.seats.clone(),
-        lobby,
-        tick: world.tick,
-        scene: world.scene.clone(),
-        stage: world.stage.clone(),
-        outcome: world.outcome,
-        attractors: world.attractors.clone(),
-        players: world.seats.iter().map(|seat| (*seat, world.players[seat.index()].clone())).collect(),
-        screens: Screens(screens.map(|(whose, screen)| (*whose, screen.clone())).collect()),
-    }
-}
 
 impl Server {
     /// Gives each download a piece in turn, while their shared allowance lasts.
@@ -68,7 +51,7 @@ impl Server {
                 offer.filter(|_| session.ready == offer && !session.seats.is_empty() && session.closing.is_none())
             {
                 session.feeds = session.feeds.wrapping_add(1);
-                let snapshot = snapshot(&world, session, catalog, self.lobby);
+                let snapshot = Snapshot::of(&world, &session.seats, session.feeds, catalog, self.lobby);
                 session.link.send(&Down::Begin(Packed::new(&postcard::to_stdvec(&snapshot).unwrap_or_default())));
                 session.feed = Some((self.game.epoch, Feed::new(session.feeds, session.seats.clone(), budget)));
                 let said = changes.notices.iter().filter(|(to, notice)| {

@@ -189,21 +189,7 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
     let content = Place::new(&[]).content();
     let game = crate::support::start(&content, "ffa_2", 1, 1);
     let (world, (mut client, mut link), offer) = (game.scripts.world(), posing(), content.offer.unwrap());
-    let players = vec![(Seat(0), world.players[0].clone())];
-    let (scene, stage, (attractors, screens, outcome)) = (world.scene.clone(), world.stage.clone(), Default::default());
-    let snapshot = Snapshot {
-        epoch: 0,
-        catalog: offer.hash,
-        seats: vec![Seat(0)],
-        lobby: false,
-        tick: Tick(0),
-        scene,
-        stage,
-        outcome,
-        attractors,
-        players,
-        screens,
-    };
+    let snapshot = Snapshot::of(&world, &[Seat(0)], 0, offer.hash, false);
     link.send(&Down::Offer(offer));
     link.send(&Down::Begin(Packed::new(&postcard::to_stdvec(&snapshot).unwrap())));
     let mut rng = <rand_pcg::Pcg64Mcg as rand::SeedableRng>::seed_from_u64(1);

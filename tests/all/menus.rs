@@ -191,7 +191,7 @@ fn an_input_method_composes_in_the_chat_without_being_interrupted() {
     let mut keys = Keyboard::new(&[]);
     keys.enter(0, "levels");
     keys.press(&[Key::Enter]);
-    keys.wait_for("Eliminate the bichos\n");
+    keys.wait_for("First hunt\n");
     keys.press(&[Key::Enter]);
     keys.frame(vec![egui::Event::Text("a".into())]);
     assert!(keys.ime.is_some_and(|ime| !ime.should_interrupt_composition));

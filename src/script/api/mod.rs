@@ -42,9 +42,9 @@ impl Shelf<'_> {
 }
 
 pub(super) fn install(scripts: &Scripts) -> Result<()> {
-    let (lua, live) = (&scripts.lua, &scripts.tables.live);
+    let lua = &scripts.lua;
     let [methods, game, globals] =
-        [lua.create_table()?, lua.create_table()?, lua.globals()].map(|table| Shelf { scripts, table });
+        [lua.create_table()?, scripts.tables.game.clone(), lua.globals()].map(|table| Shelf { scripts, table });
     entity::install(&methods)?;
     game::install(&game)?;
     space::install(&game)?;
@@ -69,9 +69,9 @@ pub(super) fn install(scripts: &Scripts) -> Result<()> {
         }
         key => Err(no_such("`game`", key, &["game"])),
     })?;
-    live.set_metatable(Some(lua.create_table_from([("__index", missing)])?))?;
+
     game.table.set_metatable(Some(
-        lua.create_table_from([("__index", Value::Table(live.clone())), ("__metatable", Value::Boolean(false))])?,
+        lua.create_table_from([("__index", Value::Function(missing)), ("__metatable", Value::Boolean(false))])?,
     ))?;
     let misspelt =
         lua.create_function(|_, (_, key): (Value, String)| Err::<(), _>(no_such("a shot", &key, &["Shot"])))?;

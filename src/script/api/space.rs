@@ -123,7 +123,7 @@ impl Scripts {
     }
 
     fn rate(&self, rater: &Handler, hit: Table, all: &Table) -> Result<f64> {
-        self.enter(rater.owner, 0, || rater.function.call((self.tables.live.raw_get::<Value>("props")?, hit, all)))
+        self.enter(rater.owner, 0, || rater.function.call((self.tables.game.raw_get::<Value>("props")?, hit, all)))
     }
 
     fn census(&self, world: &World, slots: &[Slot]) -> Result<Table> {

@@ -92,25 +92,25 @@ impl Scripts {
 
     /// Sets the fields of `game` that a level decides.
     pub(in crate::script) fn publish_scene(&self) -> Result<()> {
-        let (world, live) = (self.world(), &self.tables.live);
+        let world = self.world();
         let props: Props = serde_json::from_str(&world.scene.props).unwrap_or_default();
-        live.raw_set("props", convert::props_to_lua(&self.lua, &props, true)?)?;
-        live.raw_set("level", world.catalog.names.name(world.scene.level))?;
-        live.raw_set("mode", world.catalog.names.name(world.scene.mode))?;
-        live.raw_set("goal", world.scene.goal.as_deref())?;
-        live.raw_set("size", Px::at(world.stage.size))?;
-        live.raw_set("tile_size", f64::from(world.stage.tile) / f64::from(units::PX))?;
+        self.publish("props", convert::props_to_lua(&self.lua, &props, true)?)?;
+        self.publish("level", world.catalog.names.name(world.scene.level))?;
+        self.publish("mode", world.catalog.names.name(world.scene.mode))?;
+        self.publish("goal", world.scene.goal.as_deref())?;
+        self.publish("size", Px::at(world.stage.size))?;
+        self.publish("tile_size", f64::from(world.stage.tile) / f64::from(units::PX))?;
         self.publish_tick()
     }
 
     pub(in crate::script) fn publish_tick(&self) -> Result<()> {
-        self.tables.live.raw_set("tick", self.world().age())
+        self.publish("tick", self.world().age())
     }
 
     /// Points `game.data` at the running mod's.
     pub(in crate::script) fn publish_data(&self) -> Result<()> {
         let offered = self.duty == Duty::Rules && !self.loading.get();
-        self.tables.live.raw_set("data", offered.then(|| self.data(Handle::GAME)).transpose()?)
+        self.publish("data", offered.then(|| self.data(Handle::GAME)).transpose()?)
     }
 
     pub(in crate::script) fn drop_data(&self, keep: impl Fn(Handle) -> bool) -> Result<()> {

@@ -205,7 +205,9 @@ impl Scripts {
                 jobs.extend(of(state.world.body(slot).kind).map(|index| (state.handle(slot), index)));
             }
         }
-        jobs.retain(|job| !ticker(job).broken.get());
+        if gathered.tickers.iter().any(|ticker| ticker.broken.get()) {
+            jobs.retain(|job| !ticker(job).broken.get());
+        }
         let (next, mut failures) = (Cell::new(0), 0);
         while let Some(owner) = jobs.get(next.get()).map(|job| ticker(job).owner) {
             let run = jobs[next.get()..].iter().take_while(|job| ticker(job).owner == owner).count();

@@ -16,8 +16,9 @@ use crate::{
 
 pub(super) fn show(ui: &mut Ui, kit: &mut Kit, library: &Library, hosted: Option<&Hosted>) -> Option<Launch> {
     let (window, atlas, mut launch) = (ui.ctx().content_rect(), &kit.canvas.atlas, None);
-    let logo = atlas.image(atlas.stock("logo"), ((window.height() - 500.0) * 3.0).min(700.0));
-    let size = logo.size().unwrap_or_default();
+    // The size is not the picture's own, which is unknown until that has been decoded.
+    let size = vec2(1.0, 0.25) * ((window.height() - 500.0) * 3.0).min(700.0);
+    let logo = atlas.image(atlas.stock("logo"), size.x);
     let top = window.center_top() + vec2(0.0, (window.height() - size.y - 470.0).max(0.0) * 0.4);
     logo.paint_at(ui, Rect::from_center_size(top + vec2(0.0, size.y / 2.0), size));
     let column = |left: f32, width: f32| {
