@@ -3,7 +3,7 @@
 use bicho::content::{File, ModFiles, load};
 use proptest::prelude::*;
 
-use crate::support::{MANIFEST, Place, has, property, start, steps};
+use crate::support::{MANIFEST, Place, has, property, ran, start, steps};
 
 fn level(fields: &str) -> String {
     format!("Level(\n  title: \"L\",\n  mode: \"coop\",\n  {fields}\n)")
@@ -161,23 +161,37 @@ fn each_limit_admits_what_is_just_under_and_names_itself_to_what_is_just_over() 
     };
     let wide = |side: u32| level(&format!("size: ({side}, {side})")).into_bytes();
     let sound = |len: usize| [b"RIFF".to_vec(), vec![0; len - 4]].concat();
+    let picture = |side: u32| {
+        let mut png = std::io::Cursor::new(Vec::new());
+        image::GrayImage::new(side, side).write_to(&mut png, image::ImageFormat::Png).unwrap();
+        png.into_inner()
+    };
+    // The caps are 1 GB of data and a minute of CPU. They only end a run that has failed.
+    let capped = |place: &Place, args: &str| {
+        let mut shell = place.program("sh", "-c");
+        let script = format!("ulimit -d 1048576; ulimit -t 60; exec \"$0\" {args}");
+        if cfg!(unix) { ran(shell.args([&script, env!("CARGO_BIN_EXE_bicho")])) } else { place.run(args) }
+    };
+    let play = |place: &Place| capped(place, "sim m:l --mod m --bots 1 --ticks 10");
     for (path, under, over, words) in [
         ("levels/l.ron", crowd(131_072), crowd(131_073), "131,072"),
         ("levels/l.ron", wide(16_384), wide(16_385), "16384"),
         ("sounds/s.wav", sound(16 << 20), sound((16 << 20) + 1), "16 MB"),
+        ("sprites/p.png", picture(4096), picture(4097), "4,096"),
     ] {
         let place = Place::with_mod(&[("content/levels/l.ron", &level(""))]);
         place.write(&format!("m/content/{path}"), under);
-        steps(&mut start(&place.content(), "m:l", 0, 1), 1);
+        play(&place).ok();
         place.write(&format!("m/content/{path}"), over);
-        has(&place.load(&["m"]).unwrap_err().to_string(), &[words]);
+        play(&place).fails(&[words]);
     }
-    let place = Place::with_mod(&[]);
+    let place = Place::with_mod(&[("content/levels/l.ron", &level(""))]);
     (0..4).for_each(|index| place.write(&format!("m/content/sounds/s{index}.wav"), sound((16 << 20) - 50_000 - index)));
-    place.content();
+    play(&place).ok();
     place.write("m/content/sounds/more.wav", sound(200_000));
-    has(&place.load(&["m"]).unwrap_err().to_string(), &["64 MB"]);
+    play(&place).fails(&["64 MB"]);
 
+    capped(&place, "sim crowd_64 --bots 256 --ticks 10").ok();
     let mut full = start(&Place::new(&[]).content(), "crowd_64", 256, 1);
     steps(&mut full, 10);
     assert_eq!((full.bots().len(), full.add_bot()), (256, None));

@@ -8,7 +8,7 @@ use std::{
 
 use bicho::{
     client::{Phase, Store},
-    content::{Content, Hash},
+    content::{Asset, Catalog, Content, Hash},
     net::Conditions,
     runtime::Cache,
     server::Config,
@@ -138,10 +138,20 @@ fn scripts_and_props_never_leave_the_server() {
 #[test]
 fn a_server_that_lies_about_a_file_or_its_size_is_left_with_a_message() {
     type Tamper = fn(&mut Content);
-    let tamperings: [(Tamper, &str); 3] = [
+    let tamperings: [(Tamper, &str); 4] = [
         (|content| content.blobs.values_mut().for_each(|blob| *blob = noise(blob.len()).into()), "damaged"),
         (|content| content.blobs.values_mut().for_each(|blob| *blob = noise(blob.len() + 9).into()), "damaged"),
         (|content| content.offer.as_mut().unwrap().len = 17 << 20, "16 MB"),
+        (
+            |content| {
+                let mut catalog: Catalog = postcard::from_bytes(&content.blobs[&content.offer.unwrap().hash]).unwrap();
+                catalog.pictures.iter_mut().flatten().take(5).for_each(|asset| asset.len = 16 << 20);
+                let bytes = postcard::to_stdvec(&catalog).unwrap();
+                content.offer = Some(Asset { hash: Hash::of(&bytes), len: bytes.len() as u32 });
+                content.blobs.insert(Hash::of(&bytes), bytes.into());
+            },
+            "64 MB",
+        ),
     ];
     for (tamper, words) in tamperings {
         let mut content = Arc::into_inner(heavy(10).1).unwrap();

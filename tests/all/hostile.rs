@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, net::SocketAddr, time::Duration};
 
+#[cfg(feature = "window")]
+use bicho::view::draw::{Canvas, Theatre, Viewer};
 use bicho::{
     client::Client,
     content::{Catalog, picture},
@@ -192,6 +194,17 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
     let snapshot = Snapshot::of(&world, &[Seat(0)], 0, offer.hash, false);
     link.send(&Down::Offer(offer));
     link.send(&Down::Begin(Packed::new(&postcard::to_stdvec(&snapshot).unwrap())));
+    #[cfg(feature = "window")]
+    let (egui, mut theatre, mut canvas) = (egui::Context::default(), Theatre::default(), Canvas::default());
+    #[cfg(feature = "window")]
+    let mut watch = |live: &mut bicho::client::Live| {
+        live.take_events().iter().for_each(|event| theatre.take(event, live.world()));
+        theatre.advance(&live.sight(), 0.05);
+        canvas.clear();
+        let viewer =
+            Viewer { area: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)), seat: Some(Seat(0)) };
+        _ = egui.run_ui(Default::default(), |ui| _ = theatre.draw(&live.sight(), viewer, &mut canvas, ui.painter()));
+    };
     let mut rng = <rand_pcg::Pcg64Mcg as rand::SeedableRng>::seed_from_u64(1);
     for number in 0..1500_u16 {
         let (now, mut writer) = (Duration::from_millis(u64::from(number) * 3), Writer::default());
@@ -220,6 +233,8 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
         let live = client.live_mut().unwrap();
         live.set_input(0, Input { pressed: 1, stick: [127; 2], ..Input::default() }, now);
         live.sight().place(Slot(0));
+        #[cfg(feature = "window")]
+        watch(live);
     }
     assert!(client.live().unwrap().world().tick > Tick(1400));
 }

@@ -218,6 +218,7 @@ fn message(ui: &mut Ui, text: &str) {
 fn browse(ui: &mut Ui, typed: &mut String, recent: &[PathBuf], content: &Content) -> Option<PathBuf> {
     let hint = t("Type to search, or a path and Enter");
     let field = ui.add(egui::TextEdit::singleline(typed).hint_text(hint).desired_width(f32::INFINITY));
+    let entered = enter(&field);
     theme::first_in(ui, &field);
     let (given, word) = (PathBuf::from(typed.trim()), typed.trim().to_lowercase());
     let level = |id| {
@@ -230,7 +231,7 @@ fn browse(ui: &mut Ui, typed: &mut String, recent: &[PathBuf], content: &Content
     ];
     sections.iter_mut().for_each(|(_, rows)| rows.retain(|(label, _)| label.to_lowercase().contains(&word)));
     let first = sections.iter().flat_map(|(_, rows)| rows).next().filter(|_| !given.exists());
-    let mut chosen = (enter(&field) && !word.is_empty()).then(|| first.map_or(given, |(_, path)| path.clone()));
+    let mut chosen = (entered && !word.is_empty()).then(|| first.map_or(given, |(_, path)| path.clone()));
     let list = egui::ScrollArea::vertical().id_salt("levels").max_height(420.0).min_scrolled_height(420.0);
     list.auto_shrink(false).show(ui, |ui| {
         for (title, rows) in sections.into_iter().filter(|(_, rows)| !rows.is_empty()) {

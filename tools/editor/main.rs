@@ -13,6 +13,8 @@ mod forms;
 mod model;
 mod palette;
 mod shortcuts;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod work;
 
