@@ -13,6 +13,7 @@ mod media;
 pub mod picture;
 pub mod ron_text;
 mod scalar;
+mod svg_cost;
 mod value;
 
 pub use catalog::{Asset, Catalog, Content, Defs, Hash, Logic, Mod};

@@ -5,10 +5,7 @@ use std::{collections::BTreeSet, io::Cursor, sync::Mutex};
 use image::{ImageDecoder, RgbaImage, codecs::png::PngDecoder};
 use resvg::{tiny_skia, usvg};
 
-use super::{File, Hash, limits::PICTURE_PX};
-
-/// The most that an SVG may ask for, counted in pixels covered by its shapes and layers.
-const SVG_WORK: f32 = 2e9;
+use super::{File, Hash, limits::PICTURE_PX, svg_cost};
 
 enum Opened<'a> {
     Png(Box<PngDecoder<Cursor<&'a [u8]>>>),
@@ -27,7 +24,7 @@ fn open(bytes: &[u8]) -> Result<(Opened<'_>, u32, u32), String> {
         let text = std::str::from_utf8(bytes).map_err(|_| "this is neither a PNG nor an SVG picture")?;
         let tree = usvg::Tree::from_str(text, &options).map_err(|error| format!("this SVG is damaged: {error}"))?;
         let size = tree.size().to_int_size().dimensions();
-        if work(tree.root(), size.0 as f32 * size.1 as f32) > SVG_WORK {
+        if !svg_cost::is_affordable(&tree) {
             return Err("this SVG would take too long to draw\nsimplify it, or export it as a PNG".into());
         }
         (Opened::Svg(Box::new(tree)), size)
@@ -36,23 +33,6 @@ fn open(bytes: &[u8]) -> Result<(Opened<'_>, u32, u32), String> {
         return Err(format!("this picture is {width} × {height}\nthe limit is 4,096 px a side"));
     }
     Ok((opened, width, height))
-}
-
-fn work(group: &usvg::Group, canvas: f32) -> f32 {
-    let mut total = 0.0;
-    for node in group.children() {
-        let area = node.abs_layer_bounding_box().map_or(0.0, |rect| rect.width() * rect.height());
-        total += 1000.0 + area.min(canvas * 25.0);
-        if let usvg::Node::Group(inner) = node {
-            let steps: usize = inner.filters().iter().map(|filter| filter.primitives().len()).sum();
-            total += work(inner, canvas) + 50.0 * steps as f32 * area.min(canvas * 25.0);
-        }
-        node.subroots(|root| total += work(root, canvas));
-        if total > SVG_WORK {
-            break;
-        }
-    }
-    total
 }
 
 /// Whether a file is a picture that clients can draw. Remembers the good ones, so that a reload skips them.

@@ -35,6 +35,8 @@ pub struct Wishes {
     /// The mouse turns a view, and is hidden and held.
     pub grab_mouse: bool,
     pub toggle_maximised: bool,
+    /// The clipboard's text should come as an event in the next frame.
+    pub paste: bool,
     /// Gamepads steer players, not the focus.
     pub playing: bool,
     pub title: Option<String>,
@@ -148,6 +150,10 @@ impl<A: App> Shell<A> {
                 [CursorGrabMode::None; 2]
             };
             _ = modes.into_iter().find(|mode| window.set_cursor_grab(*mode).is_ok());
+        }
+        if let Some(text) = kit.wishes.paste.then(|| self.input.clipboard_text()).flatten() {
+            self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+            kit.wishes.animating = true;
         }
         if kit.wishes.toggle_maximised {
             window.set_maximized(!window.is_maximized());

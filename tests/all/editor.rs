@@ -141,6 +141,29 @@ fn any_edits_saved_and_loaded_give_the_same_level_and_undone_give_the_first() {
 }
 
 #[test]
+fn an_edit_sees_through_some_and_leaves_alone_what_has_the_wrong_shape() {
+    let paint = Edit::Paint { squares: vec![IVec2::ZERO], tile: Some("wall".into()), grid: IVec2::ONE };
+    let vel = Edit::Items([((List::Spawns, 0), vec![("vel", Some("(1, 2)".into()))])].into());
+    let (add, prop) =
+        (Edit::Add(List::Spawns, vec!["(bicho: \"red\")".into()]), Edit::Prop(None, "p".into(), Some("1".into())));
+    for text in [
+        "Level(spawns: [(at(1, 2))], props: [1], tiles: (5, 6))",
+        "Level(spawns: [[1]], props: (a: 1), tiles: (rows: 5))",
+        "Level(spawns: 5, props: 5, tiles: 5)",
+    ] {
+        let edited = [&paint, &vel, &add, &prop].into_iter().fold(text.to_owned(), |text, edit| edit.apply(&text));
+        open(edited.as_bytes());
+        assert_eq!(vel.apply(text), text);
+    }
+    let wrapped = "Level(tiles: Some((size: 8, rows: [\".\"])), spawns: [(at: Some((1, 2)))])";
+    let edited = Edit::Move([(List::Spawns, 0)].into(), Vec2::ONE).apply(&paint.apply(wrapped));
+    assert_eq!(
+        edited,
+        r##"Level(tiles: Some((size: 8, rows: ["#"], legend: {"#": "wall"})), spawns: [(at: (2, 3))])"##
+    );
+}
+
+#[test]
 fn a_level_whose_mod_is_absent_opens_and_an_edit_loses_nothing() {
     let text = "Level(title: \"L\", mode: \"gone:m\", future: (1, 2), spawns: [(bicho: \"gone:b\", at: (1, 1)), (bicho: \"red\", at: (50, 50))])";
     let reading = read(open(text.as_bytes()).text(), &Place::new(&[]).content());

@@ -260,6 +260,15 @@ fn a_picture_past_the_limits_is_refused_and_none_reads_a_file() {
         &picture::decode(svg(4096, &r#"<rect width="4096" height="4096"/>"#.repeat(500)).as_bytes()).unwrap_err(),
         &["too long"],
     );
+    for greedy in [
+        r#"<filter id="f" width="128" height="128"><feFlood/></filter><rect width="100" height="100" filter="url(#f)"/>"#,
+        r#"<filter id="f"><feTurbulence numOctaves="9999999"/></filter><rect width="100" height="100" filter="url(#f)"/>"#,
+        r#"<filter id="f"><feMorphology radius="9999"/></filter><rect width="100" height="100" filter="url(#f)"/>"#,
+        r#"<pattern id="p" width="300" height="300"><rect width="1" height="1"/></pattern><rect width="100" height="100" fill="url(#p)"/>"#,
+        r#"<path d="M0 0L100 100" stroke="red" stroke-dasharray="0.00001"/>"#,
+    ] {
+        has(&picture::decode(svg(128, greedy).as_bytes()).unwrap_err(), &["too long"]);
+    }
     let place = Place::new(&[("private.svg", &svg(8, r#"<rect width="8" height="8"/>"#))]);
     let thief =
         svg(8, &format!(r#"<image href="{}" width="8" height="8"/>"#, place.path.join("private.svg").display()));

@@ -30,6 +30,7 @@ pub enum Command {
     Redo,
     Cut,
     Copy,
+    Paste,
     Duplicate,
     Delete,
     SelectAll,
@@ -38,19 +39,20 @@ pub enum Command {
 }
 
 impl Command {
-    /// The menus' entries with their keys. An entry with Shift comes before the same without.
-    pub const ALL: [(&str, &str, Self, Modifiers, Key); 16] = [
+    /// The menus' entries with their keys.
+    pub const ALL: [(&str, &str, Self, Modifiers, Key); 17] = [
         ("File", key("New"), Self::New, Modifiers::COMMAND, Key::N),
         ("File", key("Open…"), Self::Browse, Modifiers::COMMAND, Key::O),
-        ("File", key("Save as…"), Self::SaveAs, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
         ("File", key("Save"), Self::Save, Modifiers::COMMAND, Key::S),
+        ("File", key("Save as…"), Self::SaveAs, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
         ("File", key("Campaign order…"), Self::Campaign, Modifiers::COMMAND, Key::K),
         ("File", key("Export the mod"), Self::Export, Modifiers::COMMAND, Key::E),
         ("File", key("Quit"), Self::Quit, Modifiers::COMMAND, Key::Q),
-        ("Edit", key("Redo"), Self::Redo, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
         ("Edit", key("Undo"), Self::Undo, Modifiers::COMMAND, Key::Z),
+        ("Edit", key("Redo"), Self::Redo, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
         ("Edit", key("Cut"), Self::Cut, Modifiers::COMMAND, Key::X),
         ("Edit", key("Copy"), Self::Copy, Modifiers::COMMAND, Key::C),
+        ("Edit", key("Paste"), Self::Paste, Modifiers::COMMAND, Key::V),
         ("Edit", key("Duplicate"), Self::Duplicate, Modifiers::COMMAND, Key::D),
         ("Edit", key("Delete"), Self::Delete, Modifiers::NONE, Key::Delete),
         ("Edit", key("Select all"), Self::SelectAll, Modifiers::COMMAND, Key::A),
@@ -75,7 +77,12 @@ impl Editor {
         match command {
             Command::New => files::blank(&work.content).map(|work| self.adopt(work))?,
             Command::Open(target) => files::open(&shelf, &work.content, &target).map(|work| self.adopt(work))?,
-            Command::Browse => self.dialog = Some(Dialog::Open(String::new(), files::Recent::read(&shelf.home).files)),
+            Command::Browse => {
+                self.dialog = Some(Dialog::Open(
+                    String::new(),
+                    files::Recent::read(&shelf.home).files.into_iter().filter(|file| file.exists()).collect(),
+                ))
+            }
             Command::Save => self.save(None, egui)?,
             Command::SaveAs => self.dialog = Some(Dialog::save_as(&shelf, work, None)),
             Command::Campaign => self.dialog = Some(Dialog::Campaign(Order::of(work)?)),
@@ -104,6 +111,7 @@ impl Editor {
                 (command == Command::Cut).then(|| work.delete());
             }
             Command::Duplicate => work.paste(&work.copy().replace(&format!("\"{}:", work.writer), "\""), None),
+            Command::Paste => self.kit.wishes.paste = true,
             Command::Delete => work.delete(),
             Command::SelectAll => work.select_all(),
             Command::Playtest | Command::Host => {

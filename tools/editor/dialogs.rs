@@ -7,7 +7,7 @@ use bicho::{
     content::{BASE, Content, File, Level},
     runtime::Shelf,
     view::{
-        lang::{t, tf},
+        lang::{self, t, tf},
         theme::{self, dialog},
     },
 };
@@ -223,7 +223,7 @@ fn browse(ui: &mut Ui, typed: &mut String, recent: &[PathBuf], content: &Content
     let (given, word) = (PathBuf::from(typed.trim()), typed.trim().to_lowercase());
     let level = |id| {
         let name = content.names.name::<Level>(id);
-        (format!("{}   {name}", content.levels[id].title), PathBuf::from(name))
+        (format!("{}   {name}", lang::phrase(&content.levels[id].title, &content.catalog)), PathBuf::from(name))
     };
     let mut sections = [
         (t("Recent"), recent.iter().map(|path| (path.display().to_string(), path.clone())).collect::<Vec<_>>()),

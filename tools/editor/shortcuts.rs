@@ -8,7 +8,9 @@ impl Editor {
     pub fn shortcuts(&mut self, egui: &egui::Context) {
         let typing = egui.text_edit_focused();
         let mut commands = Vec::new();
-        for (_, _, command, modifiers, key) in Command::ALL.into_iter().filter(|(menu, ..)| !typing || *menu != "Edit")
+        // A shortcut also matches with Shift held, so the one that needs Shift, which is listed later, is tried first.
+        for (_, _, command, modifiers, key) in
+            Command::ALL.into_iter().rev().filter(|(menu, ..)| !typing || *menu != "Edit")
         {
             commands.extend(
                 egui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(modifiers, key)))

@@ -1,5 +1,7 @@
 //! The Settings screen.
 
+use std::collections::BTreeSet;
+
 use egui::Ui;
 
 use crate::{
@@ -24,9 +26,11 @@ fn percents(values: impl Iterator<Item = u32>) -> Vec<(u32, String)> {
 }
 
 /// A chooser for a factor, in percent.
-fn factor(ui: &mut Ui, label: &str, value: &mut f32, choices: &[(u32, String)]) {
+fn factor(ui: &mut Ui, label: &str, value: &mut f32, choices: impl Iterator<Item = u32>) {
     let mut percent = (*value * 100.0).round() as u32;
-    if theme::row(ui, label, 170.0, |ui| theme::chooser(ui, &mut percent, choices)) {
+    // A value that was written in the file is offered too.
+    let choices = percents(choices.chain([percent]).collect::<BTreeSet<_>>().into_iter());
+    if theme::row(ui, label, 170.0, |ui| theme::chooser(ui, &mut percent, &choices)) {
         *value = percent as f32 / 100.0;
     }
 }
@@ -55,17 +59,20 @@ impl Rebinding {
             theme::row(left, &t("Language"), 170.0, |ui| {
                 theme::chooser(ui, &mut settings.language, &lang::available(catalog))
             });
-            factor(left, &t("Size of the menus"), &mut settings.ui_scale.0, &percents((70..=120).step_by(10)));
-            let caps = [0, 30, 60, 120, 144, 240]
-                .map(|cap: u32| (cap, if cap == 0 { t("The screen's rate") } else { cap.to_string() }));
+            factor(left, &t("Size of the menus"), &mut settings.ui_scale.0, (70..=120).step_by(10));
+            let caps: BTreeSet<u32> = [0, 30, 60, 120, 144, 240, settings.frame_cap.0].into();
+            let caps: Vec<_> = caps
+                .into_iter()
+                .map(|cap: u32| (cap, if cap == 0 { t("The screen's rate") } else { cap.to_string() }))
+                .collect();
             theme::row(left, &t("Frame cap"), 170.0, |ui| theme::chooser(ui, &mut settings.frame_cap.0, &caps));
             theme::section(left, &t("Sound"));
-            factor(left, &t("Effects"), &mut settings.effects_volume.0, &percents((0..=100).step_by(10)));
-            factor(left, &t("Music"), &mut settings.music_volume.0, &percents((0..=100).step_by(10)));
+            factor(left, &t("Effects"), &mut settings.effects_volume.0, (0..=100).step_by(10));
+            factor(left, &t("Music"), &mut settings.music_volume.0, (0..=100).step_by(10));
             theme::section(left, &t("Comfort"));
             left.checkbox(&mut settings.reduce_shake, t("No screen shake"));
             left.checkbox(&mut settings.reduce_flashes, t("Softer flashes"));
-            factor(left, &t("Mouse speed"), &mut settings.mouse_speed.0, &percents((25..=300).step_by(25)));
+            factor(left, &t("Mouse speed"), &mut settings.mouse_speed.0, (25..=300).step_by(25));
 
             let players = [0, 1, 2, 3].map(|player: usize| (player, tf("Player {1}", &[&(player + 1).to_string()])));
             theme::row(right, &t("Keys of"), 170.0, |ui| theme::chooser(ui, &mut self.player, &players));

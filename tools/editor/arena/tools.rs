@@ -206,7 +206,9 @@ impl Arena {
     /// Puts the palette's tile on some squares, giving the level a map if it has none.
     fn paint(&self, work: &mut Work, squares: impl FnOnce(&bicho::world::Stage) -> Vec<IVec2>) {
         let text = work.document.text();
-        if crate::model::syntax::Block::new(text).get("tiles").is_none() && self.tool != Tool::Eraser {
+        if crate::model::syntax::Block::new(text).get("tiles").is_none_or(|map| map == "None")
+            && self.tool != Tool::Eraser
+        {
             let map =
                 format!("({0}        size: {1},{0}    )", crate::model::syntax::newline_of(text), self.grid.round());
             work.apply(&Edit::Field("size", Some(pair(Vec2::from(work.reading.level.arena())))));

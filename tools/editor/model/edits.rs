@@ -73,7 +73,7 @@ pub fn count(text: &str, list: List) -> usize {
 }
 
 pub fn place_of(item: &str) -> Option<Vec2> {
-    ron_text::parse::<Point>(Block::new(item).get("at")?).ok().map(Point::px)
+    ron_text::parse::<Option<Point>>(Block::new(item).get("at")?).ok()?.map(Point::px)
 }
 
 /// An item's text, moved, if it has a place.
@@ -94,7 +94,7 @@ fn change_items(
         .filter_map(|list| Some((list, level.get(list.field())?)))
     {
         let (block, offset) = (Block::new(value), ron_text::offset_in(text, value));
-        let own = items.clone().filter(|item| item.0 == list && item.1 < block.entries.len());
+        let own = items.clone().filter(|item| item.0 == list && block.is_list() && item.1 < block.entries.len());
         let changes = own.flat_map(|item| change(&block, &value[block.entries[item.1].clone()], item));
         splices.extend(changes.map(|(range, new)| (range.start + offset..range.end + offset, new)));
     }
@@ -132,7 +132,7 @@ impl Edit {
 pub fn append(text: &str, field: &str, items: &[String], indent: &str, newline: &str) -> String {
     let (outer, empty) = (Block::new(text), format!("[{newline}{indent}]"));
     let list = outer.get(field).filter(|list| *list != "[]").unwrap_or(&empty);
-    if items.is_empty() {
+    if items.is_empty() || !Block::new(list).is_list() {
         text.to_owned()
     } else {
         outer.with(field, Some(&spliced(list, Block::new(list).appending(items, newline))), newline)
@@ -157,7 +157,9 @@ fn paint(text: &str, squares: &[IVec2], tile: Option<&str>, grid: IVec2) -> Stri
     let missing = height.saturating_sub(Block::new(Block::new(&map).get("rows").unwrap_or_default()).entries.len());
     map = append(&map, "rows", &vec![quoted(&empty.to_string().repeat(grid.x as usize)); missing], "        ", newline);
 
-    let Some(list) = Block::new(&map).get("rows") else { return text.to_owned() };
+    let Some(list) = Block::new(&map).get("rows").filter(|list| Block::new(list).is_list()) else {
+        return text.to_owned();
+    };
     let (block, mut rows) = (Block::new(list), BTreeMap::<usize, Vec<char>>::new());
     for square in squares
         .iter()

@@ -88,11 +88,14 @@ pub fn quoted(text: &str) -> String {
 }
 
 impl<'a> Block<'a> {
-    /// The first block in a text. What is no block gives one that is empty.
+    /// The first block in a text. What is no block gives one that is empty, and `Some(…)` gives what it holds.
     pub fn new(text: &'a str) -> Self {
         let (bytes, mut block) =
             (text.as_bytes(), Self { text, entries: Vec::new(), open: text.len(), close: text.len() });
         let (mut at, mut depth, mut entry, mut attribute) = (0, 0, None::<Range<usize>>, false);
+        if text.starts_with("Some") && bytes.get(skip_trivia(bytes, 4)) == Some(&b'(') {
+            at = skip_trivia(bytes, 4) + 1;
+        }
         while at < bytes.len() {
             if depth > 1 {
                 at += bytes[at..].iter().position(|byte| MATTERS[usize::from(*byte)]).unwrap_or(bytes.len() - 1 - at);
@@ -122,6 +125,22 @@ impl<'a> Block<'a> {
         }
         block.entries.extend(entry);
         block
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.text.as_bytes().get(self.open) == Some(&b'[')
+    }
+
+    /// Whether an entry with this key can stand in it: a field in a struct, or a quoted key in a map.
+    fn takes(&self, key: &str) -> bool {
+        let bytes = self.text.as_bytes();
+        let named =
+            |entry: &Range<usize>| bytes.get(skip_trivia(bytes, entry.start + self.pair(entry).0.len())) == Some(&b':');
+        match bytes.get(self.open) {
+            Some(b'(') => !key.starts_with('"') && self.entries.iter().take(1).all(named),
+            Some(b'{') => key.starts_with('"'),
+            _ => false,
+        }
     }
 
     pub fn items(&self) -> impl Iterator<Item = &'a str> {
@@ -206,14 +225,15 @@ impl<'a> Block<'a> {
         splices
     }
 
-    /// The text with a field or a key set, or with `None` taken out.
+    /// The text with a field or a key set, or with `None` taken out. A block of another shape is left as it is.
     pub fn with(&self, key: &str, value: Option<&str>, newline: &str) -> String {
         spliced(
             self.text,
             match (self.find(key), value) {
+                _ if !self.takes(key) => Vec::new(),
                 (Some((_, old)), Some(new)) => vec![(old, new.to_owned())],
                 (Some((index, _)), None) => self.removal(index),
-                (None, Some(new)) if self.open < self.close => self.appending(&[format!("{key}: {new}")], newline),
+                (None, Some(new)) => self.appending(&[format!("{key}: {new}")], newline),
                 (None, _) => Vec::new(),
             },
         )
