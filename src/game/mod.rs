@@ -113,8 +113,8 @@ impl Match {
             (self.bots.len() + 1..=2 * limits::PLAYERS).chain(1..).find(|number| !taken(&format!("Bot {number}")))?;
         let icons = icons(&content.names);
         let icon = icons.get(number % icons.len().max(1)).copied();
-        // Bots keep off the first two colours, which may pick a team.
-        let color = 2 + (number % (Color::NAMED.len() - 4)) as u8;
+        // Bots keep off the first two colours, which may pick a team, and begin with those that people take last.
+        let color = 7 - ((number - 1) % (Color::NAMED.len() - 4)) as u8;
         let seat = self.join(Player {
             name: format!("Bot {number}"),
             color,

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{
     App, Kit, Library, Show,
+    draw::{Shape, Tint},
     game::{Exit, GameScreen, Hosted},
     lang::{self, t, tf},
     pages::{self, Page},
@@ -126,10 +127,13 @@ impl Arcade {
 
     fn carry_out(&mut self, launch: Launch) -> Result<()> {
         match launch {
-            Launch::Page(page) => {
+            Launch::Page(mut page) => {
                 if matches!(page, Page::Levels(_) | Page::Host(_) | Page::Mods(_)) {
                     self.refresh_library();
                     self.take_library(true);
+                }
+                if let Page::Levels(levels) = &mut page {
+                    levels.start(&self.library.content);
                 }
                 self.page = page;
             }
@@ -229,7 +233,7 @@ impl Arcade {
             Question::Password(password) => {
                 let mut entered = false;
                 let field = |ui: &mut egui::Ui| {
-                    let response = theme::field(ui, password, &t("Password"), true);
+                    let response = ui.vertical_centered(|ui| theme::field(ui, password, &t("Password"), true)).inner;
                     entered = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
                     theme::first_in(ui, &response);
                 };
@@ -274,6 +278,13 @@ impl Arcade {
         self.idle = if busy { 0.0 } else { self.idle + kit.seconds };
         kit.wishes.animating = self.idle < Self::STILL_AFTER && !kit.devices.unfocused && !kit.hidden;
         kit.wishes.still = !kit.wishes.animating;
+        if let Page::Levels(levels) = &self.page {
+            // The picker shows the mods' pictures, which the match behind the menus would not know.
+            kit.canvas.atlas.show(levels.bundle(), false);
+            kit.canvas.cover(ui.ctx().content_rect(), Shape::Water(0.0), Tint::WHITE.darkened(0.6));
+            (kit.wishes.animating, kit.wishes.still) = (levels.is_drawing(), !levels.is_drawing());
+            return;
+        }
         kit.show(&kit.stock_bundle.clone());
         kit.audio.music(kit.audio.stock("music_menu"));
         if let Some(show) = self.backdrop.as_mut().filter(|_| !matches!(self.page, Page::Opening(_) | Page::Ending(..)))

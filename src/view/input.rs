@@ -8,7 +8,10 @@ use std::{
 use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
 use glam::Vec2;
 
-use super::Settings;
+use super::{
+    Settings,
+    lang::{t, tf},
+};
 use crate::{
     content::Controls,
     world::{Angle, Control, Input, World},
@@ -254,4 +257,26 @@ pub struct Reading {
     pub pointer: Option<Vec2>,
     /// Since the last frame.
     pub seconds: f32,
+}
+
+/// Keys as a player knows them.
+pub fn key_names(keys: &[&str]) -> String {
+    let name = |key: &&str| match *key {
+        "Space" => t("Space"),
+        "ArrowLeft" => "⬅".to_owned(),
+        "ArrowRight" => "➡".to_owned(),
+        "ArrowUp" => "⬆".to_owned(),
+        "ArrowDown" => "⬇".to_owned(),
+        "MouseLeft" => t("Left click"),
+        "MouseRight" => t("Right click"),
+        _ if let Some(rest) = key.strip_prefix("Numpad") => tf("Num {1}", &[rest]),
+        "ShiftLeft" | "ControlLeft" | "AltLeft" => {
+            tf("Left {1}", &[&key.replace("Left", "").replace("Control", "Ctrl")])
+        }
+        "ShiftRight" | "ControlRight" | "AltRight" => {
+            tf("Right {1}", &[&key.replace("Right", "").replace("Control", "Ctrl")])
+        }
+        other => other.to_owned(),
+    };
+    keys.iter().map(name).collect::<Vec<_>>().join(" ")
 }

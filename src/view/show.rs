@@ -93,9 +93,8 @@ pub fn screenshot(show: &mut Show, size: [u32; 2], language: &str) -> Result<ima
                 ui.ctx(),
                 camera.map_or(area, |camera| camera.area),
                 &sight,
-                seat.as_slice(),
+                &hud::Personal { seats: seat.as_slice(), notes: &[], seen_for: sight.seconds() },
                 &canvas.atlas,
-                sight.seconds(),
             );
         });
         screen.keep_textures(&output.textures_delta);

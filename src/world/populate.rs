@@ -35,7 +35,12 @@ impl World {
 
     pub fn place_at_start(&self, start: &Start, half: IVec2, rng: &mut impl Rng) -> IVec2 {
         match start.area {
-            Some(area) => self.random_place(rng, Some(rectangle(start.at, area)), half, |_| true),
+            Some(area) => {
+                let apart = |pos: IVec2| {
+                    self.living().all(|seat| (self.body(seat.slot()).pos - pos).abs().cmpgt(3 * half).any())
+                };
+                self.random_place(rng, Some(rectangle(start.at, area)), half, apart)
+            }
             None => units::place(start.at.px()),
         }
     }

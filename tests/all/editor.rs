@@ -155,6 +155,10 @@ fn an_edit_sees_through_some_and_leaves_alone_what_has_the_wrong_shape() {
         open(edited.as_bytes());
         assert_eq!(vel.apply(text), text);
     }
+    for space in ["\u{b}", "\u{85}", "\u{200e}", "\u{2028}"] {
+        let text = format!("Level(title: \"t\",{space}r#props{space}: {{\"p\": 2}}{space})");
+        assert_eq!(prop.apply(&text), text.replace('2', "1"));
+    }
     let wrapped = "Level(tiles: Some((size: 8, rows: [\".\"])), spawns: [(at: Some((1, 2)))])";
     let edited = Edit::Move([(List::Spawns, 0)].into(), Vec2::ONE).apply(&paint.apply(wrapped));
     assert_eq!(

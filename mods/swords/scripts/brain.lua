@@ -31,6 +31,11 @@ function Brain.on_think(bot: Bot)
 	if foe and not me.loaded then
 		way = me.pos - foe.pos
 	end
+	-- One of eight directions can lead straight into a corner.
+	if me.pos == bot.data.was then
+		way = game.random_heading()
+	end
+	bot.data.was = me.pos
 	-- Keeping to eight directions changes the stick seldom, which costs little traffic.
 	bot.move = game.heading(math.round(game.angle(way) / 45) * 45)
 end

@@ -246,7 +246,7 @@ impl Theatre {
                 .turned(Angle(3 << 14)),
             );
             let wound = self.wounds.iter().filter(|(slot, _)| *slot == seat.slot()).map(|(_, left)| {
-                Tint([255, 20, 30, 255]).faded(left * if self.comfort.no_flashes { 0.3 } else { 0.9 })
+                Tint([255, 20, 30, 255]).faded(left * if self.comfort.no_flashes { 0.3 } else { 0.6 })
             });
             air.extend(
                 wound
@@ -297,6 +297,9 @@ fn name(sight: &Sight, slot: Slot, mut at: egui::Pos2, painter: &Painter) {
         at.y -= 14.0;
     }
     if let Some(label) = &world.traits(slot).label {
-        caption(painter, at, &lang::phrase(label, &world.catalog), 13.0, Tint::from(Color::WHITE).faded(0.9).into());
+        // A player's name is no phrase, even if it is spelled like one.
+        let is_name = world.seats.iter().any(|seat| world.players[seat.index()].name == **label);
+        let label = if is_name { label.to_string() } else { lang::phrase(label, &world.catalog) };
+        caption(painter, at, &label, 13.0, Tint::from(Color::WHITE).faded(0.9).into());
     }
 }

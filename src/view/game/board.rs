@@ -61,7 +61,12 @@ pub(super) fn show(egui: &Context, area: Rect, world: &World, own: &[Seat], tick
                 [mode.shows_score.then(|| t("Score")), mode.shows_lives.then(|| t("Lives")), Some(t("Ping"))],
                 FAINT,
             );
-            for (_, seat) in seats.iter().enumerate().filter(|(rank, seat)| *rank < MOST_ROWS || own.contains(seat)) {
+            // Each team has its share of the rows.
+            let side = |seat: &Seat| (world.players[seat.index()].playing, world.players[seat.index()].team);
+            let sides: Vec<&[Seat]> = seats.chunk_by(|a, b| side(a) == side(b)).collect();
+            let share = if seats.len() > MOST_ROWS { MOST_ROWS.div_ceil(sides.len()) } else { MOST_ROWS };
+            let ranked = sides.iter().flat_map(|side| side.iter().enumerate());
+            for (_, seat) in ranked.filter(|(rank, seat)| *rank < share || own.contains(seat)) {
                 let player = &world.players[seat.index()];
                 let name = if player.playing {
                     theme::colored(&player.name, world.color_of(*seat))

@@ -77,7 +77,7 @@ impl Console {
 
 /// Shows what is wrong with the mods, until it is mended.
 pub(super) fn problems(egui: &Context, area: Rect, problems: &[Diagnostic]) {
-    overlay(egui, "problems", area, Align2::CENTER_BOTTOM, vec2(0.0, -60.0), |ui| {
+    overlay(egui, "problems", area, Align2::CENTER_BOTTOM, vec2(0.0, -120.0), |ui| {
         egui.move_to_top(ui.layer_id());
         theme::plate().fill(theme::NIGHT).stroke((1.5, RED)).show(ui, |ui| {
             ui.set_max_width(area.width() - 80.0);

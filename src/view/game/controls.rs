@@ -99,10 +99,14 @@ impl State {
             let rightward = self
                 .camera
                 .is_some_and(|camera| camera.to_screen(live.sight().place(seat.slot())).x > area.center().x + 100.0);
-            let side = if inputs.len() == 1 { usize::from(rightward) } else { player };
+            let leftward = if inputs.len() == 1 { rightward } else { self.cells.is_empty() && player % 2 == 1 };
             let chosen = self.cursors[player].show(
                 egui,
-                (self.cells.get(player).copied().unwrap_or(if inputs.len() > 2 { half } else { area }), side),
+                (
+                    self.cells.get(player).copied().unwrap_or(if inputs.len() > 2 { half } else { area }),
+                    player,
+                    leftward,
+                ),
                 menu,
                 &nudge,
                 &live.world().catalog,

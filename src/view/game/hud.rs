@@ -7,7 +7,7 @@ use crate::{
     view::{
         draw::{Atlas, Tint},
         lang::{self, tf},
-        theme::{self, CYAN, GOLD, RED, TEXT},
+        theme::{self, CYAN, FAINT, GOLD, RED, TEXT},
     },
     world::{Anchor, HudItem, Outcome, Seat, TextSize, units::TICKS_PER_SECOND},
 };
@@ -80,7 +80,8 @@ impl Line {
             self.text.clone(),
             egui::FontId::proportional((self.size * scale).round().max(12.0)),
             Color32::PLACEHOLDER,
-            (room.width() * 0.7).min(720.0),
+            // What is in the middle keeps clear of the bars in the corners.
+            (room.width() - 470.0 * scale).clamp(240.0, 720.0),
         );
         job.halign = align.x();
         let (words, step) = (painter.layout_job(job), (self.size + 5.0) * scale);
@@ -137,8 +138,29 @@ impl Line {
     }
 }
 
-/// Shows the HUD of these players, who share an area. The title and the hint fade as `seen_for` seconds grow.
-pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &Atlas, seen_for: f32) -> Margins {
+/// Whose HUD it is.
+pub struct Personal<'a> {
+    /// The players who share the area.
+    pub seats: &'a [Seat],
+    /// Small print for the bottom right.
+    pub notes: &'a [String],
+    /// The title, the hint and the notes fade as these seconds grow.
+    pub seen_for: f32,
+}
+
+/// How much smaller things are drawn in a part of a split window.
+pub(super) fn scale_in(egui: &Context, area: Rect) -> f32 {
+    let shares = area.size() / egui.content_rect().size();
+    if shares.x > 0.51 { 1.0 } else { (area.width() / 900.0).min(area.height() / 560.0).clamp(0.62, 1.0) }
+}
+
+pub fn show(
+    egui: &Context,
+    area: Rect,
+    sight: &Sight,
+    &Personal { seats, notes, seen_for }: &Personal,
+    atlas: &Atlas,
+) -> Margins {
     let (world, mut lines) = (sight.world, Vec::<(Anchor, Line)>::new());
     let (mode, common) = (&world.catalog.modes[world.scene.mode], world.screens.common_hud());
     // Where players share the area, what is one player's alone stands under their name.
@@ -146,11 +168,12 @@ pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &A
         |entry: &(&str, &HudItem)| seats.len() > 1 && entry.1.at == Anchor::TopLeft && !common.contains(entry);
     // A part of a split window has smaller lines, and a small part has no title or hint.
     let split = area.width() < egui.content_rect().width() * 0.51 && world.scene.view != crate::content::View::Arena;
-    let scale = if split { (area.width() / 900.0).clamp(0.6, 1.0) } else { 1.0 };
+    let scale = if split { scale_in(egui, area) } else { 1.0 };
     for seat in seats {
         let (player, traits) = (&world.players[seat.index()], world.traits(seat.slot()));
         let mut own = Vec::from_iter(
-            (seats.len() > 1).then(|| Line::plain(player.name.clone(), 16.0, Tint::from(world.color_of(*seat)).into())),
+            (seats.len() > 1 || split)
+                .then(|| Line::plain(player.name.clone(), 16.0, Tint::from(world.color_of(*seat)).into())),
         );
         if mode.shows_lives && player.playing {
             let (hearts, count) = if player.lives > 8 {
@@ -199,7 +222,9 @@ pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &A
     let (shown_for, hint) =
         (3.5 + world.scene.hint.len() as f32 / 28.0, lang::phrase(&world.scene.hint, &world.catalog));
     let left = ((shown_for - seen_for) * 2.0).min(1.0);
-    if left > 0.0 && !ended && scale > 0.75 {
+    let faint = FAINT.gamma_multiply((1.0 - (seen_for - 12.0) / 4.0).clamp(0.6, 1.0));
+    lines.extend(notes.iter().map(|note| (Anchor::BottomRight, Line::plain(note.clone(), 15.0, faint))));
+    if left > 0.0 && !ended && scale > 0.75 && seats.iter().all(|seat| world.screens.menu(*seat).is_none()) {
         lines.push((
             Anchor::Top,
             Line::plain(lang::phrase(&world.scene.title, &world.catalog), 36.0, CYAN.gamma_multiply(left)),
@@ -223,20 +248,19 @@ pub fn show(egui: &Context, area: Rect, sight: &Sight, seats: &[Seat], atlas: &A
         (Anchor::Top, Align2::CENTER_TOP),
         (Anchor::Center, Align2::CENTER_TOP),
         (Anchor::Bottom, Align2::CENTER_BOTTOM),
+        (Anchor::BottomRight, Align2::RIGHT_BOTTOM),
     ] {
         stack(at, align);
     }
     Margins {
         top_right: stack(Anchor::TopRight, Align2::RIGHT_TOP),
         bottom_left: stack(Anchor::BottomLeft, Align2::LEFT_BOTTOM),
-        bottom_right: stack(Anchor::BottomRight, Align2::RIGHT_BOTTOM),
     }
 }
 
-/// The heights that the HUD takes in three corners.
+/// The heights that the HUD takes in two corners.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Margins {
     pub top_right: f32,
     pub bottom_left: f32,
-    pub bottom_right: f32,
 }

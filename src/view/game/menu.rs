@@ -9,7 +9,7 @@ use crate::{
         lang,
         theme::{self, CYAN, FAINT, PINK, TEXT},
     },
-    world::{Input, Menu},
+    world::{Input, Menu, Text},
 };
 
 /// Where a player is in their menu. It stays while menus of the same id follow each other.
@@ -41,7 +41,7 @@ impl Cursor {
     pub fn show(
         &mut self,
         egui: &Context,
-        (area, side): (Rect, usize),
+        (area, player, leftward): (Rect, usize, bool),
         menu: &Menu,
         nudge: &Nudge,
         catalog: &Catalog,
@@ -63,16 +63,21 @@ impl Cursor {
         }
         let mut chosen = (nudge.enter || nudge.input.pressed & Input::FIRE != 0).then_some(self.index);
 
-        let align = if side.is_multiple_of(2) { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
-        let place = egui::Area::new(egui::Id::new(("menu", side)))
+        // In a part of a split window it is smaller, and explains only the item that the cursor is on.
+        let scale = super::hud::scale_in(egui, area);
+        let sized =
+            |text: &Text, size: f32| RichText::new(lang::text(text, catalog)).size((size * scale).round().max(12.0));
+        let align = if leftward { Align2::LEFT_CENTER } else { Align2::RIGHT_CENTER };
+        let place = egui::Area::new(egui::Id::new(("menu", player)))
             .pivot(align)
             .fixed_pos(align.pos_in_rect(&area.shrink(12.0)));
         place.show(egui, |ui| {
             theme::plate().fill(theme::NIGHT.gamma_multiply(0.94)).show(ui, |ui| {
-                ui.set_width(330.0);
+                ui.set_width(330.0 * scale - 20.0 * (1.0 - scale));
+                ui.spacing_mut().interact_size.y = 0.0;
                 ui.spacing_mut().item_spacing.y = 3.0;
-                ui.label(RichText::new(lang::text(&menu.title, catalog)).size(23.0).color(CYAN));
-                menu.text.iter().for_each(|text| _ = ui.label(RichText::new(lang::text(text, catalog)).size(15.0)));
+                ui.label(sized(&menu.title, 23.0).color(CYAN));
+                menu.text.iter().for_each(|text| _ = ui.label(sized(text, 15.0)));
                 let most = area.height() * 0.52;
                 egui::ScrollArea::vertical().max_height(most).min_scrolled_height(most).show(ui, |ui| {
                     for (index, item) in menu.items.iter().enumerate() {
@@ -83,15 +88,14 @@ impl Cursor {
                                 ui.set_width(ui.available_width());
                                 ui.multiply_opacity(if item.disabled { 0.45 } else { 1.0 });
                                 ui.horizontal(|ui| {
-                                    item.icon.iter().for_each(|_| _ = ui.add(atlas.image(item.icon, 32.0)));
+                                    item.icon.iter().for_each(|_| _ = ui.add(atlas.image(item.icon, 32.0 * scale)));
                                     ui.vertical(|ui| {
                                         ui.spacing_mut().item_spacing.y = 0.0;
-                                        ui.label(RichText::new(lang::text(&item.label, catalog)).color(TEXT));
-                                        item.detail.iter().for_each(|detail| {
-                                            _ = ui.label(
-                                                RichText::new(lang::text(detail, catalog)).size(13.0).color(FAINT),
-                                            )
-                                        });
+                                        ui.label(sized(&item.label, 18.0).color(TEXT));
+                                        item.detail
+                                            .iter()
+                                            .filter(|_| scale == 1.0 || index == self.index)
+                                            .for_each(|detail| _ = ui.label(sized(detail, 13.0).color(FAINT)));
                                     });
                                 });
                             },

@@ -4,14 +4,13 @@ mod board;
 mod chat;
 mod console;
 mod controls;
+mod feed;
 mod graph;
 mod hosted;
 pub(super) mod hud;
 mod menu;
 mod prompts;
 mod scene;
-
-use std::collections::VecDeque;
 
 use egui::{Rect, Ui};
 
@@ -27,7 +26,6 @@ use super::{
 };
 use crate::{
     client::{Ending, Phase},
-    content::Color,
     net::message::Up,
     runtime::Connection,
     world::Angle,
@@ -57,9 +55,6 @@ impl Open {
     }
 }
 
-/// A player's name and colour.
-type Who = (String, Color);
-
 pub struct GameScreen {
     pub connection: Connection,
     state: State,
@@ -86,8 +81,7 @@ struct State {
     seen_for: f32,
     /// Whom a spectator follows, counted among the living.
     watching: usize,
-    /// The killer, if any, and the victim, and the seconds left to show them.
-    feed: VecDeque<(Option<Who>, Who, f32)>,
+    feed: feed::Feed,
     /// A campaign's title and ending, once its last level is won.
     ending: Option<(String, String)>,
 }
@@ -135,7 +129,7 @@ impl GameScreen {
         exit = exit.or(state.take_events(kit, client.live_mut()?, alone));
         let (area, margins) = state.draw(ui, kit, client.live_mut()?);
         state.menus(&egui, kit, &mut client, area, &inputs);
-        state.extras(&egui, kit, client.live()?, area, margins);
+        state.extras(ui, kit, client.live()?, area, margins);
         if let Some(line) = chat::show(&egui, area, margins.bottom_left, &client, &mut state.open.chat, now) {
             client.send(&Up::Chat(line));
         }

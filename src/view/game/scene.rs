@@ -3,16 +3,17 @@
 use super::{Exit, State, board, hud};
 use crate::view::{
     Kit, Progress,
-    draw::{Comfort, Viewer},
+    draw::{Comfort, Tint, Viewer},
+    input::key_names,
     lang::{self, t},
-    theme::{self, FAINT},
+    theme,
 };
 use crate::{
     client::{Event, Live},
-    content::View,
+    content::{Action, View},
     world::{Outcome, Seat, Winner, World},
 };
-use egui::{Align2, Context, Rect, RichText, Ui, vec2};
+use egui::{Align2, Rect, Ui, vec2};
 use glam::Vec2;
 
 /// Notes a won level. Returns its campaign's title and ending, if it was the last.
@@ -36,9 +37,12 @@ impl State {
         let (events, world, seats) = (live.take_events(), live.world(), live.seats());
         self.theatre.comfort = Comfort { no_shake: kit.settings.reduce_shake, no_flashes: kit.settings.reduce_flashes };
         self.theatre.advance(&live.sight(), kit.seconds);
-        self.seen_for += kit.seconds;
+        // The opening words wait until a menu that the level begins with has been answered.
+        if self.seen_for > 1.0 || seats.iter().all(|seat| world.screens.menu(*seat).is_none()) {
+            self.seen_for += kit.seconds;
+        }
         kit.audio.music(world.screens.music(seats[0]).or(world.scene.music));
-        let who = |seat: Seat| (world.players[seat.index()].name.clone(), world.color_of(seat));
+
         for event in &events {
             self.theatre.take(event, world);
             kit.audio.take(event, world, &self.theatre, Some(seats[0]));
@@ -49,9 +53,7 @@ impl State {
                 Event::Turned(seat, aim) => {
                     seats.iter().position(|own| *own == seat).into_iter().for_each(|player| self.aims[player] = aim)
                 }
-                Event::Feed { killer, victim } => {
-                    self.feed.push_back((killer.filter(|killer| *killer != victim).map(who), who(victim), 4.0))
-                }
+                Event::Feed { killer, victim } => self.feed.push(world, killer, victim),
                 Event::Ended(Outcome::Won(Winner::Everyone))
                     if !self.brief && world.players[seats[0].index()].playing =>
                 {
@@ -97,13 +99,12 @@ impl State {
             );
             let area = camera.map_or(cell, |camera| camera.area);
             self.cells.extend((grid.x > 1.0).then_some(cell));
-            // A quarter of the window has no room for both a menu and the HUD.
-            let covered = grid.y > 1.0 && world.screens.menu(own).is_some();
-            let margins = if covered {
-                hud::Margins::default()
-            } else {
-                hud::show(ui.ctx(), area, &sight, group, &kit.canvas.atlas, self.seen_for)
-            };
+            let notes = self.notes(kit, world, index, own);
+            let own_hud = hud::Personal { seats: group, notes: &notes, seen_for: self.seen_for };
+            let margins = hud::show(ui.ctx(), area, &sight, &own_hud, &kit.canvas.atlas);
+            if grid.x > 1.0 {
+                ui.painter().rect_stroke(cell, 0, (2.0, Tint::from(world.color_of(own))), egui::StrokeKind::Inside);
+            }
             if index == 0 {
                 self.camera = camera;
                 result = (if grid.x > 1.0 { window } else { area }, margins);
@@ -117,48 +118,24 @@ impl State {
         result
     }
 
-    /// The kill feed, the mode's keys, the scoreboard and a campaign's last words.
-    pub(super) fn extras(&mut self, egui: &Context, kit: &Kit, live: &Live, area: Rect, margins: hud::Margins) {
-        let world = live.world();
-        self.feed.iter_mut().for_each(|(.., left)| *left -= kit.seconds);
-        self.feed.retain(|(.., left)| *left > 0.0);
-        self.feed.drain(..self.feed.len().saturating_sub(5));
-        for (index, (killer, victim, left)) in self.feed.iter().enumerate() {
-            hud::overlay(
-                egui,
-                ("feed", index),
-                area,
-                Align2::RIGHT_TOP,
-                vec2(0.0, margins.top_right + index as f32 * 22.0),
-                |ui| {
-                    ui.multiply_opacity(left.min(1.0));
-                    ui.horizontal(|ui| {
-                        killer.iter().for_each(|(name, color)| _ = ui.label(theme::colored(name, *color).size(16.0)));
-                        ui.add(kit.canvas.atlas.image(
-                            kit.canvas.atlas.stock(if killer.is_some() { "icon_cross" } else { "spark" }),
-                            17.0,
-                        ));
-                        ui.label(theme::colored(&victim.0, victim.1).size(16.0));
-                    });
-                },
-            );
+    /// The keys that one of this machine's players has for the mode's actions, and how a spectator joins.
+    fn notes(&self, kit: &Kit, world: &World, player: usize, seat: Seat) -> Vec<String> {
+        if !world.players[seat.index()].playing {
+            return vec![t("You are watching. Press Esc to join.")];
         }
-        let mode = &world.catalog.modes[world.scene.mode];
-        let key = |action: &crate::content::Action| {
-            format!(
-                "[{}] {}",
-                kit.settings.keys_of(0, &action.name, Some(&action.key)).join(" "),
-                lang::phrase(&action.label, &world.catalog)
-            )
+        let line = |action: &Action| {
+            let keys = kit.settings.keys_of(player, &action.name, Some(&action.key));
+            (!keys.is_empty())
+                .then(|| format!("[{}] {}", key_names(&keys), lang::phrase(&action.label, &world.catalog)))
         };
-        let watching =
-            (!world.players[live.seats()[0].index()].playing).then(|| t("You are watching. Press Esc to join."));
-        let lines: Vec<String> = mode.actions.iter().map(key).chain(watching).collect();
-        if !lines.is_empty() {
-            hud::overlay(egui, "keys", area, Align2::RIGHT_BOTTOM, vec2(0.0, -margins.bottom_right), |ui| {
-                theme::strip().show(ui, |ui| ui.label(RichText::new(lines.join("\n")).size(15.0).color(FAINT)));
-            });
-        }
+        let actions = &world.catalog.modes[world.scene.mode].actions;
+        actions.iter().filter(|_| world.screens.menu(seat).is_none()).filter_map(line).collect()
+    }
+
+    /// The kill feed, the scoreboard and a campaign's last words.
+    pub(super) fn extras(&mut self, ui: &Ui, kit: &Kit, live: &Live, area: Rect, margins: hud::Margins) {
+        let (egui, world) = (ui.ctx(), live.world());
+        self.feed.show(ui, area.right_top() + vec2(-12.0, 12.0 + margins.top_right), &kit.canvas.atlas, kit.seconds);
         let asked = kit.wishes.playing
             && (kit.devices.is_held("Tab")
                 || kit.devices.pads.iter().any(|pad| pad.held.contains(&gilrs::Button::Select)));

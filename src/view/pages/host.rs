@@ -92,7 +92,14 @@ impl HostForm {
             theme::note(right, &t("The mode's own mod is always loaded. Guests download what they lack."));
             right.horizontal_wrapped(|ui| {
                 for name in library.mods.keys().filter(|name| content.mod_named(name).is_some()) {
-                    member(ui, &mut self.switched, name, active.contains(name), name.clone());
+                    let title = library.mods[name]
+                        .0
+                        .manifest
+                        .iter()
+                        .map(|manifest| &manifest.title)
+                        .find(|title| !title.is_empty());
+                    let title = title.map_or_else(|| name.clone(), |title| lang::phrase(title, &content.catalog));
+                    member(ui, &mut self.switched, name, active.contains(name), title);
                 }
             });
         });

@@ -1,12 +1,19 @@
 //! The level picker: the campaigns, then every other level, with thumbnails and best times.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc,
+        mpsc::{Receiver, TryRecvError},
+    },
+};
 
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
-use rand::SeedableRng;
 
+use super::thumbnails::{self, Patch};
 use crate::{
-    content::{Campaign, Content, Id, Level, Picture},
+    client::Bundle,
+    content::{Campaign, Content, Id, Level},
     runtime::{Hosting, Recipe},
     server::Config,
     view::{
@@ -15,24 +22,42 @@ use crate::{
         lang::{self, t},
         theme::{self, FAINT, GOLD, TEXT},
     },
-    world::{Scene, Stage, Tick, World, units},
+    world::units,
 };
-
-/// Part of a thumbnail, in shares of the arena.
-struct Patch {
-    rect: Rect,
-    color: Color32,
-    /// A stock sprite to draw in place of the colour.
-    sprite: Option<Picture>,
-}
 
 #[derive(Default)]
 pub struct Levels {
     thumbnails: BTreeMap<u16, Vec<Patch>>,
+    arriving: Option<Receiver<(Id<Level>, Vec<Patch>)>>,
+    bundle: Arc<Bundle>,
 }
 
 impl Levels {
+    pub fn start(&mut self, content: &Arc<Content>) {
+        (self.arriving, self.bundle) = (Some(thumbnails::draw(content.clone())), Bundle::of(content));
+    }
+
+    /// What its pictures mean.
+    pub fn bundle(&self) -> &Arc<Bundle> {
+        &self.bundle
+    }
+
+    pub fn is_drawing(&self) -> bool {
+        self.arriving.is_some()
+    }
+
+    fn take_thumbnails(&mut self) {
+        while let Some(arriving) = &self.arriving {
+            match arriving.try_recv() {
+                Ok((level, patches)) => _ = self.thumbnails.insert(level.0, patches),
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => self.arriving = None,
+            }
+        }
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, kit: &Kit, library: &Library) -> Option<Launch> {
+        self.take_thumbnails();
         let (content, catalog, mut chosen) = (&library.content, &library.content.catalog, None);
         for (name, _) in library.mods.iter().filter(|(_, (_, problems))| problems.is_some()) {
             ui.colored_label(
@@ -102,7 +127,7 @@ impl Levels {
     }
 
     fn card(
-        &mut self,
+        &self,
         ui: &mut Ui,
         kit: &Kit,
         content: &Content,
@@ -129,7 +154,10 @@ impl Levels {
         }
         fade.indices = vec![0, 1, 2, 1, 2, 3];
         painter.add(fade);
-        for patch in self.thumbnails.entry(id.0).or_insert_with(|| thumbnail(content, level, &kit.stock)) {
+        if level.backdrop.is_some() {
+            kit.canvas.atlas.image(level.backdrop, 1.0).paint_at(ui, picture);
+        }
+        for patch in self.thumbnails.get(&id.0).into_iter().flatten() {
             let rect = Rect::from_min_size(
                 picture.min + patch.rect.min.to_vec2() * picture.size(),
                 patch.rect.size() * picture.size(),
@@ -137,7 +165,10 @@ impl Levels {
             match patch.sprite {
                 Some(sprite) => kit.canvas.atlas.image(Some(sprite), 1.0).paint_at(
                     ui,
-                    Rect::from_center_size(rect.center(), egui::Vec2::splat(rect.width().max(3.0) * 2.2)),
+                    Rect::from_center_size(
+                        rect.center(),
+                        egui::Vec2::splat((rect.width().max(3.0) * 2.2).min(rect.width() + 10.0)),
+                    ),
                 ),
                 None => _ = painter.rect_filled(rect.expand(0.25), 0, patch.color),
             }
@@ -173,38 +204,4 @@ impl Levels {
         );
         response
     }
-}
-
-/// A level's walls and first bichos.
-fn thumbnail(content: &Content, level: &Level, stock: &Content) -> Vec<Patch> {
-    let mut world = World::new(content.catalog.clone(), Tick(0));
-    world.begin(Scene::of(level), Stage::of(level, &content.catalog));
-    world.populate(level, &mut rand_pcg::Pcg64Mcg::seed_from_u64(1));
-    let (stage, size) = (&world.stage, units::px(world.stage.size));
-    let rect = |pos: glam::IVec2, half: glam::IVec2| {
-        let [centre, size] = [pos, half * 2].map(|value| egui::Vec2::from((units::px(value) / size).to_array()));
-        Rect::from_center_size(centre.to_pos2(), size)
-    };
-    let step = (stage.grid.max_element() / 80).max(1);
-    let walls = stage
-        .squares(stage.size / 2, stage.size / 2)
-        .filter(|square| *square % step == glam::IVec2::ZERO && stage.cell(*square).is_solid())
-        .filter_map(|square| {
-            let (tile, half) =
-                (&content.catalog.tiles[stage.cell(square).tile()?], glam::IVec2::splat(stage.tile * step / 2));
-            Some(Patch {
-                rect: rect(square * stage.tile + half, half),
-                color: Tint::from(tile.outline.unwrap_or(tile.color)).darkened(0.55).into(),
-                sprite: None,
-            })
-        });
-    let bichos = world.bichos().take(200).map(|slot| {
-        let sprite = world.shown(slot).sprite.and_then(|sprite| stock.names.translate_picture(&content.names, sprite));
-        Patch {
-            rect: rect(world.body(slot).pos, world.body(slot).half),
-            color: Tint::from(world.hue(slot)).into(),
-            sprite,
-        }
-    });
-    walls.chain(bichos).collect()
 }

@@ -9,6 +9,7 @@ use crate::{
         Kit, Launch, Library,
         draw::Tint,
         game::Hosted,
+        input::key_names,
         lang::{t, tf},
         theme,
     },
@@ -90,10 +91,14 @@ fn profile(ui: &mut Ui, kit: &mut Kit, library: &Library) -> Option<Launch> {
         theme::chooser(ui, &mut settings.players.0, &[1, 2, 3, 4].map(|count: u32| (count, count.to_string())))
     });
     let players = settings.players.0 as usize;
-    for player in (0..players).filter(|_| players > 1) {
+    let keys_of = |player: usize| {
         let keys = ["up", "left", "down", "right", "fire"].map(|action| settings.keys_of(player, action, None));
         let keys: Vec<&str> = keys.iter().filter_map(|keys| keys.first().copied()).collect();
-        theme::note(ui, &format!("{}: {}", player + 1, keys.join(" ").replace("Arrow", "").replace("Numpad", "Num")));
+        format!("{}: {}", player + 1, key_names(&keys))
+    };
+    if players > 1 {
+        let lines: Vec<String> = (0..players).map(keys_of).collect();
+        theme::note(ui, &lines.chunks(2).map(|pair| pair.join("      ")).collect::<Vec<_>>().join("\n"));
     }
     theme::row(ui, &t("Mode"), width, |ui| theme::chooser(ui, &mut settings.mode, &super::modes(library)));
     let address = theme::row(ui, &t("Address"), width, |ui| {

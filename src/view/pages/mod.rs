@@ -6,6 +6,7 @@ mod levels;
 mod main;
 mod mods;
 mod settings;
+mod thumbnails;
 mod title;
 
 use egui::Ui;

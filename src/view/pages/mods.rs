@@ -29,7 +29,7 @@ impl Mods {
         theme::note(
             ui,
             &tf(
-                "Your mods are in {1}. `bicho install FILE.zip` adds one, and `bicho new NAME` makes one.",
+                "Your mods are in {1}. “bicho install FILE.zip” adds one, and “bicho new NAME” makes one.",
                 &[&kit.shelf.home.mods().display().to_string()],
             ),
         );

@@ -7,6 +7,7 @@ use egui::Ui;
 use crate::{
     view::{
         Kit, Library, Settings,
+        input::key_names,
         lang::{self, t, tf},
         theme,
     },
@@ -109,7 +110,7 @@ impl Rebinding {
         let keys = if self.action.as_deref() == Some(action) {
             t("Press a key…")
         } else {
-            settings.keys_of(self.player, action, default).join(", ")
+            key_names(&settings.keys_of(self.player, action, default))
         };
         if theme::row(ui, label, 170.0, |ui| {
             ui.add_sized(

@@ -207,7 +207,9 @@ pub fn dialog(egui: &Context, text: &str, buttons: &[&str], more: impl FnOnce(&m
     let id = egui::Id::new(("dialog", text));
     let modal = egui::Modal::new(id).frame(pane()).backdrop_color(Color32::from_black_alpha(170)).show(egui, |ui| {
         ui.set_width(480.0);
-        egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| ui.add(egui::Label::new(text).wrap()));
+        egui::ScrollArea::vertical()
+            .max_height(360.0)
+            .show(ui, |ui| ui.vertical_centered(|ui| ui.add(egui::Label::new(text).wrap())));
         more(ui);
         ui.add_space(8.0);
         let responses: Vec<Response> =

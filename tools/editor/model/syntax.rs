@@ -30,7 +30,10 @@ fn skip_trivia(text: &[u8], mut at: usize) -> usize {
             }
             _ if depth > 0 => 1,
             rest @ [b'/', b'/', ..] => rest.iter().position(|byte| *byte == b'\n').unwrap_or(rest.len()),
-            [byte, ..] if byte.is_ascii_whitespace() => 1,
+            [b' ' | b'\t'..=b'\r', ..] => 1,
+            // The rest of RON's white space: U+0085, U+200E, U+200F, U+2028 and U+2029.
+            [0xC2, 0x85, ..] => 2,
+            [0xE2, 0x80, 0x8E | 0x8F | 0xA8 | 0xA9, ..] => 3,
             _ => return at,
         };
     }
@@ -101,8 +104,8 @@ impl<'a> Block<'a> {
                 at += bytes[at..].iter().position(|byte| MATTERS[usize::from(*byte)]).unwrap_or(bytes.len() - 1 - at);
             }
             let byte = bytes[at];
-            if byte == b'/' || byte.is_ascii_whitespace() {
-                at = skip_trivia(bytes, at).max(at + 1);
+            if matches!(byte, b'/' | ..=b' ' | 0xC2 | 0xE2) && skip_trivia(bytes, at) > at {
+                at = skip_trivia(bytes, at);
                 continue;
             }
             let end = skip_token(bytes, at);
@@ -134,8 +137,7 @@ impl<'a> Block<'a> {
     /// Whether an entry with this key can stand in it: a field in a struct, or a quoted key in a map.
     fn takes(&self, key: &str) -> bool {
         let bytes = self.text.as_bytes();
-        let named =
-            |entry: &Range<usize>| bytes.get(skip_trivia(bytes, entry.start + self.pair(entry).0.len())) == Some(&b':');
+        let named = |entry: &Range<usize>| !self.pair(entry).0.is_empty();
         match bytes.get(self.open) {
             Some(b'(') => !key.starts_with('"') && self.entries.iter().take(1).all(named),
             Some(b'{') => key.starts_with('"'),
@@ -147,13 +149,16 @@ impl<'a> Block<'a> {
         self.entries.iter().map(|entry| &self.text[entry.clone()])
     }
 
-    /// A field's name or a map's quoted key, and where its value is.
+    /// A field's name or a map's quoted key, and where its value is. Both are empty for any other entry.
     pub fn pair(&self, entry: &Range<usize>) -> (&'a str, Range<usize>) {
         let bytes = self.text.as_bytes();
-        let word =
-            bytes[entry.clone()].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
-        let end = if bytes[entry.start] == b'"' { skip_token(bytes, entry.start) } else { entry.start + word };
-        (&self.text[entry.start..end], skip_trivia(bytes, skip_trivia(bytes, end) + 1).min(entry.end)..entry.end)
+        let start = entry.start + if bytes[entry.clone()].starts_with(b"r#") { 2 } else { 0 };
+        let word = bytes[start..entry.end].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_');
+        let end = if bytes[entry.start] == b'"' { skip_token(bytes, start) } else { start + word.count() };
+        let colon = skip_trivia(bytes, end);
+        let named = bytes.get(colon) == Some(&b':');
+        let value = if named { skip_trivia(bytes, colon + 1).min(entry.end) } else { entry.end };
+        (if named { &self.text[start..end] } else { "" }, value..entry.end)
     }
 
     fn find(&self, key: &str) -> Option<(usize, Range<usize>)> {
