@@ -5,8 +5,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::scalar::{Color, Count, Degrees, Length, Num, Point, Seconds, Share, Speed};
-use super::{Effect, Id, Level, Picture, Script, Sound};
+use super::{
+    Effect, Id, Level, Picture, Script, Sound,
+    scalar::{Color, Count, Degrees, Length, Num, Point, Seconds, Share, Speed},
+};
 
 /// Anything in the arena that is not a player: `content/bichos/*.ron`.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::scalar::{Color, Count, Length, Num, Point, Seconds, Speed};
-use super::{Bicho, Goal, Id, Mode, Picture, Props, Sound, Tile, limits};
+use super::{
+    Bicho, Goal, Id, Mode, Picture, Props, Sound, Tile, limits,
+    scalar::{Color, Count, Length, Num, Point, Seconds, Speed},
+};
 
 /// Only `title` and `mode` are required. Its `props` serve its mode, its goal and its own script.
 #[derive(Clone, Debug, PartialEq, Deserialize)]

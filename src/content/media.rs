@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::scalar::{Color, Count, Degrees, Num, Share, Speed};
-use super::{Id, Picture};
+use super::{
+    Id, Picture,
+    scalar::{Color, Count, Degrees, Num, Share, Speed},
+};
 
 /// Cuts `content/sprites/NAME.svg` or `.png` into cells, from `NAME.ron` beside it. `"NAME#2"` is one cell, counted
 /// from 0 along the rows; plain `"NAME"` plays all the cells at `fps`.

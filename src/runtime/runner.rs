@@ -1,15 +1,5 @@
 //! The thread that runs a server: the fixed tick, the socket, reloads and saves.
 
-use super::{Clock, Selection, Shelf, Watcher, lock, meter::Meter, socket, storage::Keeper};
-use super::{Hosting, Status};
-use crate::{
-    content::{Content, Diagnostic, Diagnostics},
-    game::Match,
-    net::{Identity, LOCAL, Time},
-    server::{Authority, Config, Request, Server},
-    world::units::TICKS_PER_SECOND,
-};
-use anyhow::Result;
 use std::{
     net::UdpSocket,
     sync::{
@@ -18,7 +8,18 @@ use std::{
     },
     time::{Duration, Instant},
 };
+
+use anyhow::Result;
 use tracing::{error, info, warn};
+
+use super::{Clock, Hosting, Selection, Shelf, Status, Watcher, lock, meter::Meter, socket, storage::Keeper};
+use crate::{
+    content::{Content, Diagnostic, Diagnostics},
+    game::Match,
+    net::{Identity, LOCAL, Time},
+    server::{Authority, Config, Request, Server},
+    world::units::TICKS_PER_SECOND,
+};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 

@@ -1,13 +1,15 @@
 //! Collects the handlers that scripts return, by the definitions that they serve.
 
+use std::{cell::Cell, rc::Rc};
+
+use mlua::{Function, Table, Value};
+use rustc_hash::FxHashMap;
+
 use super::{Scripts, reference};
 use crate::{
     content::{Bicho, Content, Diagnostic, Diagnostics, Goal, Id, Level, ModIndex, Mode, Named, Script, did_you_mean},
     world::Filter,
 };
-use mlua::{Function, Table, Value};
-use rustc_hash::FxHashMap;
-use std::{cell::Cell, rc::Rc};
 
 #[derive(Clone)]
 pub(super) struct Handler {

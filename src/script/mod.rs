@@ -21,16 +21,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table};
-use rand::SeedableRng;
-use rand_pcg::Pcg64Mcg;
-use rustc_hash::FxHashMap;
-
 pub use brain::{Brains, Thought};
 pub use convert::{Fields, props_from_lua};
 use gather::{Behaviour, Handler};
 pub use handle::Handle;
 use library::Library;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table};
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+use rustc_hash::FxHashMap;
 pub use screens::{hud_to_lua, menu_to_lua};
 
 use crate::{

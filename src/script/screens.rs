@@ -1,12 +1,15 @@
 //! HUD items and menus, on their way between Lua and Rust.
 
-use super::Scripts;
-use super::convert::{Fields, Finite, Short};
+use mlua::{Error, Lua, LuaSerdeExt, Result, Table};
+
+use super::{
+    Scripts,
+    convert::{Fields, Finite, Short},
+};
 use crate::{
     content::Names,
     world::{HudItem, Menu, MenuItem, Text},
 };
-use mlua::{Error, Lua, LuaSerdeExt, Result, Table};
 
 /// A HUD item as scripts write it, with each text as `show` gives it.
 pub fn hud_to_lua(lua: &Lua, item: &HudItem, names: &Names, show: fn(&Text) -> String) -> Result<Table> {

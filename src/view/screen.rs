@@ -1,17 +1,18 @@
 //! The window's device, and the frame that puts egui over the canvas.
 
+use anyhow::{Result, anyhow};
+use ggez::{
+    conf::{Backend, WindowMode, WindowSetup},
+    graphics::Image,
+    winit::event_loop::EventLoop,
+};
+
 use super::{
     draw::{
         Canvas,
         gpu::{self, Gpu},
     },
     theme,
-};
-use anyhow::{Result, anyhow};
-use ggez::{
-    conf::{Backend, WindowMode, WindowSetup},
-    graphics::Image,
-    winit::event_loop::EventLoop,
 };
 
 /// ggez's window and device, with our pipelines and egui's on them.

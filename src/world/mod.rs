@@ -18,11 +18,10 @@ mod weapons;
 
 use std::{collections::VecDeque, sync::Arc};
 
-use glam::IVec2;
-
 pub use changes::{Changes, Cue, Dirty, Spot, TileRun};
 pub use entity::*;
 pub use forces::Attractor;
+use glam::IVec2;
 pub use input::{Control, Input};
 pub use openings::{Opening, OpeningQuery};
 pub use queries::Filter;

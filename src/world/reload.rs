@@ -1,8 +1,9 @@
 //! Moving a running match to reloaded content.
 
+use std::sync::Arc;
+
 use super::{Traits, World};
 use crate::content::{Avatar, Bicho, Catalog, Id};
-use std::sync::Arc;
 
 impl World {
     /// Moves a running match to a reloaded set. Entities take their new definitions in each field that no script has

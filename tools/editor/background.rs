@@ -1,11 +1,10 @@
 //! What goes on between edits: following files, reloading mods, analysing, and keeping a draft.
 
-use crate::app::Editor;
-use crate::{
-    analysis::{self},
-    dialogs::Dialog,
-    files::{self},
+use std::{
+    thread::JoinHandle,
+    time::{Duration, Instant},
 };
+
 use bicho::{
     client::Bundle,
     runtime::{self, Selection},
@@ -14,9 +13,12 @@ use bicho::{
         lang::{t, tf},
     },
 };
-use std::{
-    thread::JoinHandle,
-    time::{Duration, Instant},
+
+use crate::{
+    analysis::{self},
+    app::Editor,
+    dialogs::Dialog,
+    files::{self},
 };
 
 impl Editor {

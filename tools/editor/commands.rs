@@ -1,10 +1,7 @@
 //! What the menus and the shortcuts ask for, and how each is carried out.
 
-use crate::app::Editor;
-use crate::{
-    dialogs::Dialog,
-    files::{self, Order},
-};
+use std::path::PathBuf;
+
 use anyhow::Result;
 use bicho::{
     runtime::{self, Host, Hosting, Shelf, archive},
@@ -14,7 +11,12 @@ use bicho::{
     },
 };
 use egui::{Key, Modifiers};
-use std::path::PathBuf;
+
+use crate::{
+    app::Editor,
+    dialogs::Dialog,
+    files::{self, Order},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {

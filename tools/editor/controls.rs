@@ -1,5 +1,12 @@
 //! The controls that forms are made of. Each shows a value, and gives RON text when it is changed.
 
+use bicho::{
+    content::{Color, Id, Named},
+    view::theme,
+};
+use egui::{ComboBox, DragValue, Ui};
+use glam::Vec2;
+
 use crate::{
     model::{
         edits::{number, pair},
@@ -7,12 +14,6 @@ use crate::{
     },
     work::Work,
 };
-use bicho::{
-    content::{Color, Id, Named},
-    view::theme,
-};
-use egui::{ComboBox, DragValue, Ui};
-use glam::Vec2;
 
 /// A field's new text, or `None` to take it out. A control gives one when it has been changed.
 pub type Change = Option<Option<String>>;

@@ -1,6 +1,5 @@
 //! The left panel: tools, teams, tiles and bichos.
 
-use crate::{app::Editor, arena::Tool};
 use bicho::{
     content::{Bicho, Picture, Tile},
     view::{
@@ -10,6 +9,8 @@ use bicho::{
     },
 };
 use egui::{Rect, RichText, Sense, Ui, vec2};
+
+use crate::{app::Editor, arena::Tool};
 
 impl Editor {
     pub fn palette(&mut self, ui: &mut Ui) {

@@ -1,8 +1,8 @@
 //! The editor's keys.
 
-use crate::{app::Editor, commands::Command};
-use crate::{arena::Tool, model::edits::Edit};
 use egui::{Event, Key, KeyboardShortcut};
+
+use crate::{app::Editor, arena::Tool, commands::Command, model::edits::Edit};
 
 impl Editor {
     pub fn shortcuts(&mut self, egui: &egui::Context) {

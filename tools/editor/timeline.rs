@@ -1,11 +1,12 @@
 //! The timeline, and the buttons that ask about the future.
 
-use crate::{analysis::Trial, app::Editor, model::preview::Preview};
 use bicho::view::{
     lang::t,
     theme::{self, GOLD},
 };
 use egui::{Color32, Rect, Sense, Ui, vec2};
+
+use crate::{analysis::Trial, app::Editor, model::preview::Preview};
 
 impl Editor {
     pub fn timeline(&mut self, ui: &mut Ui) {

@@ -2,15 +2,16 @@
 
 use std::{
     num::NonZero,
-    sync::{Arc, Mutex, Weak, mpsc},
+    sync::{
+        Arc, Mutex, Weak,
+        atomic::{AtomicBool, Ordering},
+        mpsc,
+    },
+    time::Duration,
 };
 
 use super::{Job, Mixer, RATE};
 use crate::runtime::lock;
-use std::{
-    sync::atomic::{AtomicBool, Ordering},
-    time::Duration,
-};
 
 /// Plays, and renders clips, until the game ends. A device that is lost is looked for again, ever less often.
 pub(super) fn run(mixer: &Weak<Mutex<Mixer>>, jobs: &mpsc::Receiver<Job>) {

@@ -1,5 +1,7 @@
 //! The scoreboard, and the end of a round.
 
+use egui::{Align, Align2, Color32, Context, Layout, Rect, RichText, Ui};
+
 use super::hud::{clock, overlay};
 use crate::{
     view::{
@@ -9,7 +11,6 @@ use crate::{
     },
     world::{Outcome, Seat, Winner, World, units::TICKS_PER_SECOND},
 };
-use egui::{Align, Align2, Color32, Context, Layout, Rect, RichText, Ui};
 
 /// The outcome, if there is one, over the players by score. `own` are marked, and the round has taken `ticks`.
 pub(super) fn show(egui: &Context, area: Rect, world: &World, own: &[Seat], ticks: u32) {

@@ -1,5 +1,9 @@
 //! The chat.
 
+use std::time::Duration;
+
+use egui::{Align2, Context, Key, Rect, RichText, vec2};
+
 use crate::{
     client::Client,
     net::{Time, text::LONGEST_CHAT},
@@ -8,8 +12,6 @@ use crate::{
         theme::{self, GOLD},
     },
 };
-use egui::{Align2, Context, Key, Rect, RichText, vec2};
-use std::time::Duration;
 
 /// Shows recent chat and, while `draft` is open, the line being typed. Returns a line to send.
 pub(super) fn show(

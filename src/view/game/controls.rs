@@ -1,14 +1,15 @@
 //! Keys and pads in a match: the screen's own, the players', and those of scripts' menus.
 
+use egui::{Align2, Context, Key, Rect};
+
 use super::{Exit, NetGraph, Open, State, menu::Nudge};
-use crate::view::{Kit, input::Reading};
 use crate::{
     client::{Client, Live},
     content::View,
     net::{Time, message::Up},
+    view::{Kit, input::Reading},
     world::Input,
 };
-use egui::{Context, Key, Rect};
 
 impl State {
     /// The keys that are the screen's own.
@@ -94,19 +95,22 @@ impl State {
                 enter: player == 0 && kit.wishes.playing && kit.devices.was_pressed("Enter"),
                 seconds: kit.seconds,
             };
+            // A player with a view of their own gets it on the side that their avatar is not on.
             let half = if player < 2 { area.with_max_y(area.center().y) } else { area.with_min_y(area.center().y) };
-            // Someone alone gets it on the side that their avatar is not on.
-            let rightward = self
-                .camera
-                .is_some_and(|camera| camera.to_screen(live.sight().place(seat.slot())).x > area.center().x + 100.0);
-            let leftward = if inputs.len() == 1 { rightward } else { self.cells.is_empty() && player % 2 == 1 };
+            let place = match self.cells[..] {
+                [(_, true)] if inputs.len() == 1 => (area, Align2::LEFT_CENTER),
+                [_] => {
+                    let side = if player % 2 == 1 { Align2::LEFT_CENTER } else { Align2::RIGHT_CENTER };
+                    (if inputs.len() > 2 { half } else { area }, side)
+                }
+                _ => match self.cells[player] {
+                    (cell, true) => (cell, Align2::LEFT_BOTTOM),
+                    (cell, false) => (cell, Align2::RIGHT_CENTER),
+                },
+            };
             let chosen = self.cursors[player].show(
                 egui,
-                (
-                    self.cells.get(player).copied().unwrap_or(if inputs.len() > 2 { half } else { area }),
-                    player,
-                    leftward,
-                ),
+                (place.0, place.1, player),
                 menu,
                 &nudge,
                 &live.world().catalog,

@@ -1,5 +1,9 @@
 //! The net graph.
 
+use std::{collections::VecDeque, time::Duration};
+
+use egui::{Align2, Context, Rect, vec2};
+
 use super::hud::overlay;
 use crate::{
     client::Client,
@@ -9,8 +13,6 @@ use crate::{
         theme::{self, CYAN, GOLD, RED},
     },
 };
-use egui::{Align2, Context, Rect, vec2};
-use std::{collections::VecDeque, time::Duration};
 
 /// The link's last ten seconds, ten samples a second.
 #[derive(Default)]

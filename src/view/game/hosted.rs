@@ -1,5 +1,7 @@
 //! A server that this window runs, and how friends can reach it.
 
+use egui::{RichText, Ui};
+
 use crate::{
     runtime::{Host, lan, upnp::Forwarding},
     view::{
@@ -7,7 +9,6 @@ use crate::{
         theme::{self},
     },
 };
-use egui::{RichText, Ui};
 
 /// A server that this window runs.
 pub struct Hosted {

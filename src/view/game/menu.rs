@@ -41,7 +41,7 @@ impl Cursor {
     pub fn show(
         &mut self,
         egui: &Context,
-        (area, player, leftward): (Rect, usize, bool),
+        (area, align, player): (Rect, Align2, usize),
         menu: &Menu,
         nudge: &Nudge,
         catalog: &Catalog,
@@ -67,7 +67,7 @@ impl Cursor {
         let scale = super::hud::scale_in(egui, area);
         let sized =
             |text: &Text, size: f32| RichText::new(lang::text(text, catalog)).size((size * scale).round().max(12.0));
-        let align = if leftward { Align2::LEFT_CENTER } else { Align2::RIGHT_CENTER };
+
         let place = egui::Area::new(egui::Id::new(("menu", player)))
             .pivot(align)
             .fixed_pos(align.pos_in_rect(&area.shrink(12.0)));

@@ -12,9 +12,8 @@ mod menu;
 mod prompts;
 mod scene;
 
-use egui::{Rect, Ui};
-
 use console::Console;
+use egui::{Rect, Ui};
 use graph::NetGraph;
 pub use hosted::Hosted;
 use menu::Cursor;
@@ -71,8 +70,8 @@ struct State {
     /// For each of this machine's players.
     aims: [Angle; 4],
     cursors: [Cursor; 4],
-    /// Each player's part of the window, while it is split.
-    cells: Vec<Rect>,
+    /// For each view: its part of the window, and whether the avatar that it follows is well to the right in that.
+    cells: Vec<(Rect, bool)>,
     /// The level's age when it was decided.
     decided_at: Option<u32>,
     /// The first player's last view.

@@ -1,16 +1,17 @@
 //! What the game screen asks of the player: the pause menu, the lobby, and waiting for a server.
 
+use egui::{Align2, Context, Key, Rect, Ui, vec2};
+
 use super::{Exit, Hosted, State};
-use crate::view::{
-    Kit,
-    lang::{self, t, tf},
-    theme::{self},
-};
 use crate::{
     client::{Client, Phase},
     net::message::Up,
+    view::{
+        Kit,
+        lang::{self, t, tf},
+        theme::{self},
+    },
 };
-use egui::{Align2, Context, Key, Rect, Ui, vec2};
 
 /// Shows how far joining has come. Returns whether the player gave up.
 pub(super) fn waiting(egui: &Context, phase: &Phase, local: bool) -> bool {

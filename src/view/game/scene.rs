@@ -1,20 +1,21 @@
 //! Shows the match: its events, each player's view, and what lies over them.
 
+use egui::{Align2, Rect, Ui, vec2};
+use glam::Vec2;
+
 use super::{Exit, State, board, hud};
-use crate::view::{
-    Kit, Progress,
-    draw::{Comfort, Tint, Viewer},
-    input::key_names,
-    lang::{self, t},
-    theme,
-};
 use crate::{
     client::{Event, Live},
     content::{Action, View},
+    view::{
+        Kit, Progress,
+        draw::{Comfort, Tint, Viewer},
+        input::key_names,
+        lang::{self, t},
+        theme,
+    },
     world::{Outcome, Seat, Winner, World},
 };
-use egui::{Align2, Rect, Ui, vec2};
-use glam::Vec2;
 
 /// Notes a won level. Returns its campaign's title and ending, if it was the last.
 fn record_win(world: &World, progress: &mut Progress) -> Option<(String, String)> {
@@ -98,8 +99,9 @@ impl State {
                 ui.painter(),
             );
             let area = camera.map_or(cell, |camera| camera.area);
-            self.cells.extend((grid.x > 1.0).then_some(cell));
-            let notes = self.notes(kit, world, index, own);
+            let at = camera.map(|camera| camera.to_screen(sight.place(own.slot())));
+            self.cells.push((cell, at.is_some_and(|at| at.x > area.center().x + area.width() / 10.0)));
+            let notes = Self::notes(kit, world, index, own);
             let own_hud = hud::Personal { seats: group, notes: &notes, seen_for: self.seen_for };
             let margins = hud::show(ui.ctx(), area, &sight, &own_hud, &kit.canvas.atlas);
             if grid.x > 1.0 {
@@ -119,7 +121,7 @@ impl State {
     }
 
     /// The keys that one of this machine's players has for the mode's actions, and how a spectator joins.
-    fn notes(&self, kit: &Kit, world: &World, player: usize, seat: Seat) -> Vec<String> {
+    fn notes(kit: &Kit, world: &World, player: usize, seat: Seat) -> Vec<String> {
         if !world.players[seat.index()].playing {
             return vec![t("You are watching. Press Esc to join.")];
         }

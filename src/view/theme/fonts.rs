@@ -1,11 +1,13 @@
 //! The system's fonts.
 
-use super::ICON_FONT;
+use std::sync::mpsc;
+
 use egui::{
     Context, FontData, FontFamily,
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
 };
-use std::sync::mpsc;
+
+use super::ICON_FONT;
 
 /// The system's fonts for the scripts that the built-in font lacks. They are looked for in the background.
 pub struct Fallbacks(mpsc::Receiver<(String, FontData)>);

@@ -3,10 +3,9 @@
 mod fonts;
 mod widgets;
 
+use egui::{Color32, Context, CornerRadius, FontId, Frame, Margin, RichText, Shadow, Stroke, TextStyle, Ui, vec2};
 pub(super) use fonts::Fallbacks;
 pub use widgets::*;
-
-use egui::{Color32, Context, CornerRadius, FontId, Frame, Margin, RichText, Shadow, Stroke, TextStyle, Ui, vec2};
 
 pub const CYAN: Color32 = Color32::from_rgb(98, 230, 255);
 pub const PINK: Color32 = Color32::from_rgb(255, 105, 200);

@@ -1,11 +1,12 @@
 //! The few widgets that every screen is made of. All of them work by keyboard alone.
 
-use super::{CYAN, EDGE, FAINT, GOLD, PINK, TEXT, heading, pane};
-use crate::view::lang::t;
 use egui::{
     Align, Align2, Color32, Context, FontId, Frame, Key, Layout, Margin, Response, Sense, Shadow, Stroke, StrokeKind,
     Ui, Vec2, vec2,
 };
+
+use super::{CYAN, EDGE, FAINT, GOLD, PINK, TEXT, heading, pane};
+use crate::view::lang::t;
 
 /// Paints the frame of a widget of our own, lit if it has the pointer or the focus.
 pub fn paint_frame(ui: &Ui, response: &Response, selected: bool) {

@@ -1,11 +1,12 @@
 //! What can be taken hold of in the arena, and where.
 
+use bicho::world::{Slot, units};
+use glam::Vec2;
+
 use crate::{
     model::edits::{Item, List},
     work::Work,
 };
-use bicho::world::{Slot, units};
-use glam::Vec2;
 
 /// Each thing that can be picked, with its centre and half its size, the topmost last.
 pub(super) fn things(work: &Work) -> impl Iterator<Item = (Item, Vec2, Vec2)> {

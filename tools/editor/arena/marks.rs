@@ -1,10 +1,5 @@
 //! What is drawn over the game's own picture: grid, paths, outlines, grips and winning shots.
 
-use super::{
-    Arena, Drag, Tool,
-    grips::{arrows, corners, handle, things},
-};
-use crate::{model::edits::List, work::Work};
 use bicho::{
     view::{
         draw::{Camera, Tint},
@@ -15,6 +10,12 @@ use bicho::{
 };
 use egui::{Align2, Color32, FontId, Painter, Rect, StrokeKind};
 use glam::Vec2;
+
+use super::{
+    Arena, Drag, Tool,
+    grips::{arrows, corners, handle, things},
+};
+use crate::{model::edits::List, work::Work};
 
 impl Arena {
     pub(super) fn marks(&self, painter: &Painter, camera: Camera, work: &Work, openings: &[Opening]) {

@@ -1,5 +1,12 @@
 //! The mouse's tools.
 
+use bicho::{
+    view::{draw::Camera, lang::key},
+    world::units,
+};
+use egui::{Key, Response};
+use glam::{IVec2, Vec2};
+
 use super::{
     Arena,
     grips::{arrows, corners, handle, things},
@@ -11,12 +18,6 @@ use crate::{
     },
     work::Work,
 };
-use bicho::{
-    view::{draw::Camera, lang::key},
-    world::units,
-};
-use egui::{Key, Response};
-use glam::{IVec2, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
