@@ -12,7 +12,7 @@ use bicho::{
     server::Config,
 };
 
-use crate::support::{Place, Running, has, ran, until};
+use crate::support::{Place, Running, has, until};
 
 pub const MODDED: [(&str, &str); 6] = [
     (
@@ -66,7 +66,7 @@ fn sigterm_tells_the_players_saves_and_exits_cleanly_and_bans_and_storage_outlas
     server.wait_for("blob hit", 2);
     server.type_line("ban 203.0.113.9");
     server.wait_for("banned 203.0.113.9", 1);
-    ran(&mut place.program("kill", &format!("-TERM {}", server.child.id()))).ok();
+    crate::support::ran(&mut place.program("kill", &format!("-TERM {}", server.child.id()))).ok();
     assert_eq!(server.child.wait().unwrap().code(), Some(0));
     bots.wait_for("The host has closed the game", 1);
     for _ in 0..2 {
