@@ -143,11 +143,11 @@ impl Runner {
     }
 
     pub(super) fn run(mut self) {
-        let mut due = self.shared.clock.now();
+        let (mut due, mut busy_at) = (self.shared.clock.now(), Instant::now());
         while self.deadline.is_none_or(|deadline| !self.server.is_empty() && self.shared.clock.now() < deadline) {
             let asleep = self.server.is_empty() || self.shared.clock.is_paused();
             if asleep {
-                self.doze();
+                self.doze(busy_at.elapsed());
             } else {
                 std::thread::sleep(due.saturating_sub(self.shared.clock.now()));
             }
@@ -160,6 +160,7 @@ impl Runner {
             }
             if !asleep {
                 self.server.tick(now);
+                busy_at = started;
             }
             self.deliver();
             // After a long stall it goes on from now, rather than racing through the ticks that it missed.
@@ -171,13 +172,16 @@ impl Runner {
         self.socket.iter().for_each(|_| info!("stopped"));
     }
 
-    /// Waits a while for a datagram, or for an order.
-    fn doze(&mut self) {
+    /// Waits a while for a datagram, or for an order. An order does not end a wait on the socket, so that is long
+    /// only once the server has been `idle` for some time.
+    fn doze(&mut self, idle: Duration) {
         match self.socket.as_ref().filter(|_| self.plug.is_none()) {
             Some(socket) => {
-                _ = socket
-                    .set_nonblocking(false)
-                    .and_then(|()| socket.set_read_timeout(Some(Duration::from_millis(60))));
+                _ = socket.set_nonblocking(false).and_then(|()| {
+                    socket.set_read_timeout(Some(
+                        (idle / 10).clamp(Duration::from_millis(20), Duration::from_millis(250)),
+                    ))
+                });
                 _ = socket.peek_from(&mut [0]);
                 _ = socket.set_nonblocking(true);
             }

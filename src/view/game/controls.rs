@@ -104,6 +104,10 @@ impl State {
                     (if inputs.len() > 2 { half } else { area }, side)
                 }
                 _ => match self.cells[player] {
+                    // A tall view has room under the avatar.
+                    (cell, _) if cell.height() > cell.width() => {
+                        (cell.with_min_y(cell.center().y), Align2::RIGHT_CENTER)
+                    }
                     (cell, true) => (cell, Align2::LEFT_BOTTOM),
                     (cell, false) => (cell, Align2::RIGHT_CENTER),
                 },
