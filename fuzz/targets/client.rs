@@ -56,7 +56,10 @@ fn opening() -> Vec<u8> {
     encode([0, 1, 256, 257].map(|slot| Op::Put(Slot(slot), 0, motion)))
 }
 
-libfuzzer_sys::fuzz_target!(|input: (Damage, Damage, Vec<(Deed, &[u8], [i8; 2])>)| {
+/// What the server does, the ops that it sends, and the player's stick.
+type Round<'a> = (Deed<'a>, &'a [u8], [i8; 2]);
+
+libfuzzer_sys::fuzz_target!(|input: (Damage, Damage, Vec<Round>)| {
     let (catalog, (mut now, mut numbers)) = (input.0.to(&STOCK.blobs[&STOCK.offer.unwrap().hash]), (Time::ZERO, 0..));
     let ((mut client, mut link), hash) = (connect(&catalog), Hash::of(&catalog));
     link.send(&Down::Offer(Asset { hash, len: catalog.len() as u32 }));
