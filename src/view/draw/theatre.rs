@@ -43,6 +43,8 @@ pub struct Theatre {
     since_trails: f32,
     /// Where the last view was, and how far it reached.
     watching: (Vec2, Vec2),
+    /// The player whose own view the last was, who needs no name in it.
+    owner: Option<Seat>,
 }
 
 /// Writes a text with a shadow, so that it can be read on anything.
@@ -119,6 +121,9 @@ impl Theatre {
 
     /// Draws the level's own view. Returns its camera, unless that is first person.
     pub fn draw(&mut self, sight: &Sight, viewer: Viewer, canvas: &mut Canvas, painter: &Painter) -> Option<Camera> {
+        let shared = sight.world.scene.view == View::Arena && sight.own.len() > 1;
+        let mut own = sight.own.iter().map(|own| own.seat);
+        self.owner = own.find(|seat| !shared && (sight.own.len() == 1 || viewer.seat == Some(*seat)));
         let size = units::px(sight.world.stage.size);
         let pos = viewer.seat.map(|seat| sight.place(seat.slot())).filter(|pos| *pos != Vec2::ZERO);
         let camera = match (sight.world.scene.view, pos) {
@@ -193,7 +198,11 @@ impl Theatre {
         });
         let above =
             |slot: Slot, pos: Vec2| camera.to_screen(pos - Vec2::Y * (units::px(world.body(slot).half).y + 12.0));
-        special.into_iter().rev().take(300).for_each(|(slot, pos)| name(sight, slot, above(slot, pos), &painter));
+        special
+            .into_iter()
+            .rev()
+            .take(300)
+            .for_each(|(slot, pos)| name(world, self.owner, slot, above(slot, pos), &painter));
         self.popups(world, &painter, |pos| Some(camera.to_screen(pos)));
     }
 
@@ -210,7 +219,9 @@ impl Theatre {
             seen.then(|| area.center() + egui::vec2(point.x, -point.y) / point.w * area.size() / 2.0)
         };
         for slot in world.living().filter(|seat| Some(*seat) != eye.seat).map(Seat::slot) {
-            project(sight.place(slot), storey(world) * 0.92).into_iter().for_each(|at| name(sight, slot, at, painter));
+            project(sight.place(slot), storey(world) * 0.92)
+                .into_iter()
+                .for_each(|at| name(world, self.owner, slot, at, painter));
         }
         self.popups(world, painter, |pos| project(pos, storey(world) * 0.6));
 
@@ -289,10 +300,9 @@ fn surround(world: &World, arena: Rect, area: Rect, canvas: &mut Canvas) {
     });
 }
 
-/// Writes an entity's label, and another player's name, above a point.
-fn name(sight: &Sight, slot: Slot, mut at: egui::Pos2, painter: &Painter) {
-    let world = sight.world;
-    if let Some(seat) = slot.seat().filter(|seat| sight.own.len() != 1 || sight.own[0].seat != *seat) {
+/// Writes an entity's label, and the name of any player but `owner`, above a point.
+fn name(world: &World, owner: Option<Seat>, slot: Slot, mut at: egui::Pos2, painter: &Painter) {
+    if let Some(seat) = slot.seat().filter(|seat| owner != Some(*seat)) {
         caption(painter, at, &world.players[seat.index()].name, 13.0, Tint::from(world.color_of(seat)).into());
         at.y -= 14.0;
     }

@@ -231,6 +231,10 @@ pub fn show(
         ));
         lines.push((Anchor::Top, Line { boxed: true, ..Line::plain(hint, 20.0, TEXT.gamma_multiply(left)) }));
     }
+    // In a part of a split window a menu may take the bottom left, up to the middle.
+    if split && seats.iter().any(|seat| world.screens.menu(*seat).is_some()) {
+        lines.iter_mut().filter(|(at, _)| *at == Anchor::Bottom).for_each(|(at, _)| *at = Anchor::BottomRight);
+    }
     let ui = Ui::new(egui.clone(), Id::new(("hud", seats)), egui::UiBuilder::new().max_rect(area));
     let stack = |at: Anchor, align: Align2| {
         let scale = if at == Anchor::TopLeft && seats.len() > 2 { 0.7 } else { scale };
