@@ -146,17 +146,19 @@ impl Runner {
         let (mut due, mut busy_at) = (self.shared.clock.now(), Instant::now());
         while self.deadline.is_none_or(|deadline| !self.server.is_empty() && self.shared.clock.now() < deadline) {
             let asleep = self.server.is_empty() || self.shared.clock.is_paused();
+            let mut first_order = None;
             if asleep {
-                self.doze(busy_at.elapsed());
+                first_order = self.doze(busy_at.elapsed());
             } else {
                 std::thread::sleep(due.saturating_sub(self.shared.clock.now()));
             }
+            // The one reading of the clock for this turn, so that nothing is stamped later than the tick.
             let (now, started) = (self.shared.clock.now(), Instant::now());
             self.socket.iter().for_each(|socket| {
                 socket::drain(socket, |from, datagram| self.server.handle_datagram(from, datagram, now))
             });
-            while let Ok(order) = self.inbox.try_recv() {
-                self.obey(order);
+            while let Some(order) = first_order.take().or_else(|| self.inbox.try_recv().ok()) {
+                self.obey(order, now);
             }
             if !asleep {
                 self.server.tick(now);
@@ -174,7 +176,7 @@ impl Runner {
 
     /// Waits a while for a datagram, or for an order. An order does not end a wait on the socket, so that is long
     /// only once the server has been `idle` for some time.
-    fn doze(&mut self, idle: Duration) {
+    fn doze(&mut self, idle: Duration) -> Option<Order> {
         match self.socket.as_ref().filter(|_| self.plug.is_none()) {
             Some(socket) => {
                 _ = socket.set_nonblocking(false).and_then(|()| {
@@ -184,13 +186,13 @@ impl Runner {
                 });
                 _ = socket.peek_from(&mut [0]);
                 _ = socket.set_nonblocking(true);
+                None
             }
-            None => self.inbox.recv_timeout(Duration::from_millis(20)).into_iter().for_each(|order| self.obey(order)),
+            None => self.inbox.recv_timeout(Duration::from_millis(20)).ok(),
         }
     }
 
-    fn obey(&mut self, order: Order) {
-        let now = self.shared.clock.now();
+    fn obey(&mut self, order: Order, now: Time) {
         match order {
             Order::Datagram(datagram) => self.server.handle_datagram(LOCAL, &datagram, now),
             Order::Plug(plug) => self.plug = Some(plug),
@@ -244,7 +246,7 @@ impl Runner {
         for request in self.server.take_requests() {
             match request {
                 Request::SaveBans => self.keeper.save_bans(&self.server.bans),
-                Request::Stop => self.obey(Order::Stop),
+                Request::Stop => self.obey(Order::Stop, now),
                 Request::Reload => {
                     let shared = self.shared.clone();
                     std::thread::spawn(move || shared.reload(true));

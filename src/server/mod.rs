@@ -270,7 +270,7 @@ impl Server {
                         self.game.scripts.world_mut().set_stat(seat, Stat::Ping(ping));
                     }
                     if !self.game.scripts.world().exists(seat.slot()) && !idle {
-                        session.active += Duration::from_millis(250).min(now - session.active);
+                        session.active += Duration::from_millis(250).min(now.saturating_sub(session.active));
                     } else if idle && shown.playing {
                         self.game.scripts.set_playing(seat, false);
                         session.tell(Text::new("You were idle, so you are watching. Press Esc to join again.", &[]));
