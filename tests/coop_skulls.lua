@@ -94,6 +94,21 @@ test("level 10: gold appears again 10 s after each use, a miss too", function(t)
 	end
 end)
 
+test("level 10: gold that replaces a wasted charge scores nothing", function(t)
+	local player = start_charged(t)
+	local function spend_and_take_gold(spot)
+		Rig.fire(t, player, spot)
+		ticks_until_gold(t)
+		Rig.shoot(t, player, game.bichos("gold"))
+		t:step(Rig.RELOAD)
+	end
+	equal(player.score, 1)
+	spend_and_take_gold(Rig.NOWHERE)
+	equal(player.score, 1)
+	spend_and_take_gold(Rig.post(2))
+	equal(player.score, 2)
+end)
+
 test("level 10: gold returns when its holder leaves or dies", function(t)
 	local player = start_charged(t, 2)
 	t:leave(player)

@@ -76,6 +76,19 @@ function Freeze.on_shot(goal: Goal, shot: Shot)
 	end
 end
 
+-- Gold that replaces a wasted charge is worth no points, or wasting charges would pay.
+local function release_gold(goal: Goal)
+	local skulls = game.count(SKULL)
+	local props: Plain = {}
+	if skulls == goal.data.skulls_at_last_gold then
+		props.points = 0
+	end
+	goal.data.skulls_at_last_gold = skulls
+	local vel = game.random_heading() * goal.props.gold_speed
+	game.effect("base:appear", game.spawn(GOLD, { pos = game.random_place(32), vel = vel, props = props }))
+	game.hud("gold", nil)
+end
+
 function Freeze.on_tick(goal: Goal)
 	if game.count(SKULL) + game.pending(SKULL) == 0 then
 		game.hud("gold", nil)
@@ -88,9 +101,7 @@ function Freeze.on_tick(goal: Goal)
 		and not next(goal.data.charged)
 		and all_frozen()
 	then
-		local vel = game.random_heading() * goal.props.gold_speed
-		game.effect("base:appear", game.spawn(GOLD, { pos = game.random_place(32), vel = vel }))
-		game.hud("gold", nil)
+		release_gold(goal)
 	end
 end
 

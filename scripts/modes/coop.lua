@@ -1,8 +1,9 @@
 --!strict
 -- Lives, misses and hazards for players on one side. A goal emits `fail` to have the level restarted, and then
--- hears `restarted`.
+-- hears `restarted`. A level that is failed or lost takes back its points.
 local Leavers = require("base:leavers")
 local Shield = require("base:shield")
+local Stakes = require("base:stakes")
 
 local Coop = { on_leave = Leavers.note, show_shield = Shield.show_shield }
 
@@ -49,6 +50,7 @@ function Coop.on_join(mode: Mode, player: Player, starting: boolean)
 end
 
 function Coop.on_start(mode: Mode)
+	Stakes.forfeit()
 	for _, player in game.players() do
 		-- A win gives everyone a life, so this is a retry.
 		if player.lives <= 0 then
@@ -77,8 +79,11 @@ function Coop.hazard_touched(mode: Mode, _hazard: Bicho, player: Player)
 	end
 end
 
-function Coop.bicho_shot(_mode: Mode, _bicho: Bicho, shot: Shot)
-	shot.player.score += 1
+-- A bicho is worth its prop `points`, or else 1.
+function Coop.bicho_shot(_mode: Mode, bicho: Bicho, shot: Shot)
+	if game.outcome() == "running" then
+		Stakes.earn(shot.player, bicho.props.points or 1)
+	end
 end
 
 -- A goal that wants skulls shot clears `foul` in its own `skull_shot`.
@@ -113,6 +118,7 @@ end
 -- `shot` is the first of the volley at fault.
 function Coop.fail(mode: Mode, shot: Shot, why: Text): boolean
 	mode.data.failed = true
+	Stakes.forfeit()
 	penalise(shot, "Failed!")
 	for _, player in game.players() do
 		player.can_fire = false
@@ -139,6 +145,7 @@ function Coop.restart(mode: Mode)
 end
 
 function Coop.on_tick(_mode: Mode)
+	Stakes.collect()
 	local players = game.players()
 	for _, player in players do
 		if player.lives > 0 then
@@ -153,6 +160,7 @@ end
 function Coop.on_end(_mode: Mode, outcome: string)
 	game.hud("failure", nil)
 	if outcome == "won" then
+		Stakes.keep()
 		for _, player in game.players() do
 			player.lives += 1
 		end

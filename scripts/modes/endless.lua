@@ -2,6 +2,7 @@
 -- Cooperative play for points. Bichos that share a shot, and hits in quick succession, multiply the score.
 local BestScores = require("base:best_scores")
 local Coop = require("base:coop")
+local Stakes = require("base:stakes")
 
 local Endless = {}
 
@@ -46,7 +47,7 @@ function Endless.on_shot(mode: Mode, shot: Shot)
 	local player, kills = shot.player, shot.data.kills
 	if kills and game.outcome() == "running" then
 		local points = POINTS * kills * kills * extend_combo(mode, player)
-		player.score += points
+		Stakes.earn(player, points)
 		game.popup({ "+{1}", points }, shot.pos, if kills > 1 then "yellow" else "white")
 	end
 	Coop.on_shot(mode, shot)
