@@ -60,7 +60,7 @@ function Scorch.on_start(mode: Mode)
 end
 
 function Scorch.on_join(mode: Mode, player: Player, starting: boolean)
-	Match.enrol(player)
+	Match.join(player)
 	if not starting then
 		enter(mode, player, late_lives(mode, player))
 	end
@@ -68,6 +68,7 @@ end
 
 function Scorch.on_leave(mode: Mode, player: Player)
 	mode.data.left_with[player.name] = player.lives
+	Match.leave(player)
 	Shop.close(player)
 	for _, shot in game.bichos("shot") do
 		if shot.owner == player then

@@ -30,7 +30,7 @@ local function name_champions()
 end
 
 -- Gives a player what everyone starts a match with.
-function Match.enrol(player: Player)
+local function enrol(player: Player)
 	player.score = 0
 	player.data.money = game.props.start_money
 	Arsenal.empty(player)
@@ -39,13 +39,30 @@ function Match.enrol(player: Player)
 	end
 end
 
+-- Keeps what a player owns until the match ends, since spectating or losing the connection empties their `data`.
+function Match.leave(player: Player)
+	game.data.away = game.data.away or {}
+	game.data.away[player] = { money = player.data.money, stock = player.data.stock, weapon = player.data.weapon }
+end
+
+-- A player who comes back has what they left with, and no second starting kit.
+function Match.join(player: Player)
+	local owned = game.data.away and game.data.away[player]
+	if owned then
+		player.data.money, player.data.stock, player.data.weapon = owned.money, owned.stock, owned.weapon
+	else
+		enrol(player)
+	end
+end
+
 function Match.begin_round()
 	local played = game.data.played or 0
 	if played >= game.props.rounds then
 		played = 0
 		name_champions()
+		game.data.away = nil
 		for _, player in game.players() do
-			Match.enrol(player)
+			enrol(player)
 		end
 	end
 	game.data.played = played
