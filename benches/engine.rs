@@ -14,15 +14,15 @@ use std::{
 
 use anyhow::{Context, Result};
 use bicho::{
-    client::{Bundle, Sight},
+    client::{Bundle, RenderState},
     content::{Content, File},
     game::{Match, Plan},
     net::message::Profile,
-    runtime::{Home, Host, Hosting, Recipe, Selection, Shelf},
+    runtime::{Home, Host, HostOptions, ModRepository, Selection, ServerSpec},
     server::Config,
     view::{
-        App, Arcade, Audio, Devices, Kit, Screen,
-        draw::{Canvas, Theatre, Viewer},
+        App, AppContext, Arcade, Audio, Devices, Screen,
+        draw::{Canvas, MatchRenderer, Viewer},
         shell,
     },
 };
@@ -54,16 +54,19 @@ fn report_ms(name: &str, time: Duration) {
 
 fn main() -> Result<()> {
     let (started, home) = (Instant::now(), tempfile::tempdir()?);
-    let shelf = Shelf { home: Home::at(home.path()), checkout: None };
-    let mut arcade = Arcade::new(Kit::new(shelf.clone(), Audio::open(), Devices::open())?, Vec::new());
-    let (mut screen, _events) = Screen::open("Bicho Hunt", [1024, 768], true)?;
-    screen.adopt(&mut arcade.kit().canvas);
+    let shelf = ModRepository { home: Home::at(home.path()), checkout: None };
+    let mut arcade = Arcade::new(AppContext::new(shelf.clone(), Audio::open(), Devices::open())?, Vec::new());
+    let (mut screen, _events) = Screen::open("Bicho Hunt", [1024, 768])?;
+    screen.renderer.adopt(&mut arcade.kit().canvas);
     // A key skips the opening, as soon as there is a window to take it.
     arcade.kit().devices.take(bicho::view::Raw::Key("Space".into(), true));
     for _ in 0..2 {
-        let output =
-            shell::step(&mut arcade, &screen.egui, egui::RawInput { screen_rect: Some(AREA), ..Default::default() });
-        screen.paint(&mut arcade.kit().canvas, output, None)?;
+        let output = shell::step(
+            &mut arcade,
+            &screen.renderer.egui,
+            egui::RawInput { screen_rect: Some(AREA), ..Default::default() },
+        );
+        screen.paint(&mut arcade.kit().canvas, output)?;
     }
     anyhow::ensure!(arcade.screen() == "main");
     report_ms("start_to_menu", started.elapsed());
@@ -79,7 +82,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn load(shelf: &Shelf, text: &str) -> Result<Arc<Content>> {
+fn load(shelf: &ModRepository, text: &str) -> Result<Arc<Content>> {
     let path = shelf.home.data.join("level.ron");
     let selection = Selection {
         shelved: Vec::new(),
@@ -92,15 +95,15 @@ fn load(shelf: &Shelf, text: &str) -> Result<Arc<Content>> {
 
 /// One tick of motion, filling the quads, uploading them and recording the draw. Submitting is left out, as it is for
 /// the peer, because a software driver rasterises there.
-fn sprites(shelf: &Shelf, screen: &mut Screen, count: u32) -> Result<Duration> {
+fn sprites(shelf: &ModRepository, screen: &mut Screen, count: u32) -> Result<Duration> {
     let spawns = ["red", "blue", "green", "yellow"]
         .map(|kind| format!("(bicho: \"{kind}\", count: {}, speed: (80, 140))", count / 4));
     let content = load(shelf, &format!("Level(title: \"Crowd\", mode: \"sandbox\", spawns: [{}])", spawns.join(",")))?;
-    let mut game = Match::new(content.clone(), rand::random(), Default::default())?;
+    let mut game = Match::new(content.clone(), rand::random())?;
     game.start(Plan::repeating("unnamed:level")).map_err(anyhow::Error::msg)?;
-    let (mut canvas, mut theatre) = (Canvas::default(), Theatre::default());
+    let (mut canvas, mut theatre) = (Canvas::default(), MatchRenderer::default());
     canvas.atlas.show(&Bundle::of(&content), true);
-    let painter = egui::Painter::new(screen.egui.clone(), egui::LayerId::background(), AREA);
+    let painter = egui::Painter::new(screen.renderer.egui.clone(), egui::LayerId::background(), AREA);
     let (wgpu, target) = (screen.ggez.gfx.wgpu(), screen.ggez.gfx.frame().wgpu());
     let time = median(301, || {
         let mut encoder = wgpu.device.create_command_encoder(&Default::default());
@@ -108,12 +111,12 @@ fn sprites(shelf: &Shelf, screen: &mut Screen, count: u32) -> Result<Duration> {
             game.step(Vec::new());
             canvas.clear();
             theatre.draw(
-                &Sight::of(&game.scripts.world(), 0.5),
+                &RenderState::of(&game.scripts.world(), 0.5),
                 Viewer { area: AREA, seat: None },
                 &mut canvas,
                 &painter,
             );
-            screen.gpu.draw(&mut canvas, &mut encoder, target, 1.0);
+            screen.renderer.gpu.draw(&mut canvas, &mut encoder, target, 1.0);
             encoder.finish()
         });
         wgpu.queue.submit([]);
@@ -126,7 +129,7 @@ fn sprites(shelf: &Shelf, screen: &mut Screen, count: u32) -> Result<Duration> {
 
 /// A level of single spawns on a map of 256 × 256 tiles, from a fresh seed. Each operation includes reading the level
 /// again and rebuilding its preview.
-fn editor(shelf: &Shelf, count: usize) -> Result<()> {
+fn editor(shelf: &ModRepository, count: usize) -> Result<()> {
     let mut rng = rand::rng();
     let mut text = "Level(\n    title: \"Large\",\n    mode: \"sandbox\",\n    tiles: (size: 32, legend: {\"#\": \"wall\"}, rows: [\n".to_owned();
     for _ in 0..256 {
@@ -177,10 +180,10 @@ fn editor(shelf: &Shelf, count: usize) -> Result<()> {
 
     let path = shelf.home.data.join("level.ron");
     let config = Config { rotation: vec![path.display().to_string()], ..Config::default() };
-    let recipe = Recipe { config, unsaved: Some((path, text.as_bytes().into())), ..Recipe::default() };
+    let recipe = ServerSpec { config, unsaved: Some((path, text.as_bytes().into())), ..ServerSpec::default() };
     let playtest = || {
         let started = Instant::now();
-        let host = Host::start(shelf.clone(), Hosting { recipe: recipe.clone(), ..Hosting::default() }).ok()?;
+        let host = Host::start(shelf.clone(), HostOptions { spec: recipe.clone(), ..HostOptions::default() }).ok()?;
         let connection = host.connect(vec![Profile::default()], Default::default());
         while connection.client().live().is_none_or(|live| live.world().bichos().count() < count) {
             std::thread::sleep(Duration::from_millis(1));

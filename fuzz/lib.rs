@@ -8,17 +8,34 @@ use std::{
 use arbitrary::Arbitrary;
 use bicho::{
     content::Content,
-    net::{Link, Time},
-    runtime::{Home, Selection, Shelf},
+    net::{ConnectionId, Link, Route, Time, handshake::Occupancy, message::ServerInfo},
+    runtime::{Home, ModRepository, Selection},
 };
 use serde::{Serialize, de::DeserializeOwned};
 
 /// No socket is opened, so nothing is sent there.
-pub const PEER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::new(192, 0, 2, 1)), 6666);
+pub const PEER: Route = Route::udp(SocketAddr::new(IpAddr::V4(Ipv4Addr::new(192, 0, 2, 1)), 6666));
+
+/// What stands behind an acceptor that is fuzzed alone.
+pub struct EmptyServer;
+
+impl Occupancy for EmptyServer {
+    fn info(&self) -> ServerInfo {
+        ServerInfo::default()
+    }
+
+    fn connections(&self) -> impl Iterator<Item = (ConnectionId, Route)> {
+        std::iter::empty()
+    }
+
+    fn max_connections_per_address(&self) -> usize {
+        1
+    }
+}
 
 pub static STOCK: LazyLock<Arc<Content>> = LazyLock::new(|| {
     let home = tempfile::tempdir().unwrap();
-    Shelf { home: Home::at(home.path()), checkout: None }.load(&Selection::default()).unwrap().content
+    ModRepository { home: Home::at(home.path()), checkout: None }.load(&Selection::default()).unwrap().content
 });
 
 /// What a peer that has finished its handshake can do.
@@ -34,7 +51,7 @@ impl Deed<'_> {
     /// The datagrams that do it. Bytes that are no message `M` are left out, since they would only end the session.
     pub fn datagrams<M: Serialize + DeserializeOwned>(&self, link: &mut Link, now: Time) -> Vec<Vec<u8>> {
         match *self {
-            Self::Frames(frames) => vec![link.seal(frames, now)],
+            Self::Frames(frames) => vec![link.encrypt(frames, now)],
             Self::Message(bytes) => {
                 postcard::from_bytes::<M>(bytes).iter().for_each(|message| link.send(message));
                 link.flush(now, Vec::new())

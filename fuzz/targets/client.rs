@@ -1,7 +1,7 @@
 //! A server sends a damaged catalog and snapshot, then anything at all, to a client that is playing.
 #![no_main]
 
-use std::sync::LazyLock;
+use std::{sync::LazyLock, time::Duration};
 
 use bicho::{
     client::{Client, Options},
@@ -9,34 +9,34 @@ use bicho::{
     game::{Match, Plan},
     net::{
         Identity, Link, Time, Writer,
-        handshake::{Door, Visit},
-        message::{Down, Packed, Profile, Snapshot},
+        handshake::{Acceptor, AcceptorEvent},
+        message::{Compressed, Profile, ServerMessage, Snapshot},
         ops::{self, Motion, Op},
         update::{Chunk, Update},
     },
     world::{Input, Seat, Slot, units::PX},
 };
-use bicho_fuzz::{Damage, Deed, PEER, STOCK};
+use bicho_fuzz::{Damage, Deed, EmptyServer, PEER, STOCK};
 
 static SNAPSHOT: LazyLock<Snapshot> = LazyLock::new(|| {
-    let mut game = Match::new(STOCK.clone(), 1, Default::default()).unwrap();
+    let mut game = Match::new(STOCK.clone(), 1).unwrap();
     game.add_bot();
     game.start(Plan::repeating("ffa_2")).unwrap();
     let world = game.scripts.world();
     Snapshot::of(&world, &[Seat(0)], 0, Hash::default(), false)
 });
 
-fn connect(catalog: &[u8]) -> (Client, Box<Link>) {
-    let (mut store, mut door) = (STOCK.blobs.clone(), Door::new(Identity([1; 32])));
+fn connect(catalog: &[u8]) -> (Client, Link) {
+    let (mut store, mut acceptor) = (STOCK.blobs.clone(), Acceptor::new(Identity([1; 32])));
     store.insert(Hash::of(catalog), catalog.into());
     let (identity, players) = (Identity([2; 32]), vec![Profile::default()]);
-    let options = Options { addresses: vec![PEER], identity, trusted: None, password: String::new(), players };
+    let options = Options { routes: vec![PEER], identity, trusted: None, password: String::new(), players };
     let mut client = Client::new(options, Box::new(store), Time::ZERO);
     loop {
-        for (_, datagram) in client.poll(Time::ZERO) {
-            match door.handle(PEER, &datagram, Time::ZERO, Default::default) {
-                Some(Visit::Reply(reply)) => client.handle_datagram(PEER, &reply, Time::ZERO),
-                Some(Visit::Entered(link, _)) => return (client, link),
+        for datagram in client.poll(Time::ZERO) {
+            match acceptor.handle_datagram(PEER, &datagram.bytes, Time::ZERO, &EmptyServer) {
+                Some(AcceptorEvent::Reply(reply)) => client.handle_datagram(PEER, &reply, Time::ZERO),
+                Some(AcceptorEvent::Connected(established)) => return (client, established.link),
                 None => {}
             }
         }
@@ -62,21 +62,22 @@ type Round<'a> = (Deed<'a>, &'a [u8], [i8; 2]);
 libfuzzer_sys::fuzz_target!(|input: (Damage, Damage, Vec<Round>)| {
     let (catalog, (mut now, mut numbers)) = (input.0.to(&STOCK.blobs[&STOCK.offer.unwrap().hash]), (Time::ZERO, 0..));
     let ((mut client, mut link), hash) = (connect(&catalog), Hash::of(&catalog));
-    link.send(&Down::Offer(Asset { hash, len: catalog.len() as u32 }));
+    link.send(&ServerMessage::Offer(Asset { hash, len: catalog.len() as u32 }));
     let snapshot = postcard::to_stdvec(&Snapshot { catalog: hash, ..SNAPSHOT.clone() }).unwrap();
-    link.send(&Down::Begin(Packed::new(&input.1.to(&snapshot))));
+    link.send(&ServerMessage::Begin(Compressed::new(&input.1.to(&snapshot))));
     let opening = opening();
     for (deed, ops, stick) in [(Deed::Wait(0), &opening[..], [0; 2])].iter().chain(&input.2).take(30) {
         // Ops that do not decode would only end the session.
         let chunks = [ops.to_vec(), encode(vec![Op::Tick; 3])].into_iter().filter(|ops| ops::decode(ops).is_some());
         let chunks = chunks.zip(&mut numbers).map(|(bytes, number)| (number, Chunk { closes: true, bytes })).collect();
-        let update = Update { tick: (now.as_millis() / 17) as u16, chunks, ..Update::default() };
-        for datagram in link.flush(now, vec![update.encode()]).into_iter().chain(deed.datagrams::<Down>(&mut link, now))
+        let update = Update { tick: (now.since_start().as_millis() / 17) as u16, chunks, ..Update::default() };
+        for datagram in
+            link.flush(now, vec![update.encode()]).into_iter().chain(deed.datagrams::<ServerMessage>(&mut link, now))
         {
             client.handle_datagram(PEER, &datagram, now);
         }
-        now += Time::from_millis(17) * (3 + u32::from(deed.ticks()));
-        client.poll(now).iter().for_each(|(_, datagram)| _ = link.receive(datagram, now));
+        now += Duration::from_millis(17) * (3 + u32::from(deed.ticks()));
+        client.poll(now).iter().for_each(|datagram| _ = link.receive(&datagram.bytes, now));
         if let Some(live) = client.live_mut() {
             live.set_input(0, Input { pressed: Input::FIRE, stick: *stick, ..Input::default() }, now);
             let sight = live.sight();

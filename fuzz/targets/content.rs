@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use bicho::{
     content::{self, File, Kind, ModFiles, Role},
     game::{Match, Plan},
-    world::{Input, Player, Trigger},
+    world::{Input, Player, StampedInput},
 };
 use bicho_fuzz::STOCK;
 
@@ -53,8 +53,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut source = BLANKS.clone();
     source.files.retain(|old| old.inner != inner);
     source.files.push(file(&inner, bytes));
-    let mut game = match content::load(vec![source]).and_then(|loaded| Match::new(loaded.into(), 1, Default::default()))
-    {
+    let mut game = match content::load(vec![source]).and_then(|loaded| Match::new(loaded.into(), 1)) {
         Ok(game) => game,
         Err(problems) => return assert!(!problems.to_string().is_empty()),
     };
@@ -63,7 +62,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let input = Input { pressed: Input::FIRE, stick: [127, -127], ..Input::default() };
         for _ in 0..5 {
             let tick = game.scripts.world().tick + 1;
-            game.step(vec![Trigger { seat, input, tick, view: tick }]);
+            game.step(vec![StampedInput { seat, input, tick, view: tick }]);
         }
     }
 });

@@ -1,38 +1,45 @@
 //! A client that has joined sends anything at all. One server outlives the runs, as a real one outlives its guests.
 #![no_main]
 
-use std::cell::RefCell;
+use std::{cell::RefCell, time::Duration};
 
 use bicho::{
     game::Match,
     net::{
-        Identity, Link, MOST_DATAGRAM, Time,
-        handshake::{Knock, Welcome},
-        message::{Profile, Up},
+        Identity, Link, MAX_DATAGRAM, Time,
+        handshake::{Connector, ConnectorEvent},
+        message::{ClientMessage, Profile},
     },
-    server::{Config, Server},
+    server::{Config, Opening, Server},
 };
 use bicho_fuzz::{Deed, PEER, STOCK};
 
-const TICK: Time = Time::from_millis(17);
+const TICK: Duration = Duration::from_millis(17);
 
 thread_local! {
     static HOST: RefCell<(Server, Time)> = {
-        let game = Match::new(STOCK.clone(), 1, Default::default()).unwrap();
+        let game = Match::new(STOCK.clone(), 1).unwrap();
         let config = Config { rotation: vec!["ffa_2".into()], ..Config::default() };
-        RefCell::new((Server::new(game, config, Identity([1; 32]), false).unwrap(), Time::ZERO))
+        RefCell::new((Server::new(game, config, Identity([1; 32]), Opening::default()).unwrap(), Time::ZERO))
     };
 }
 
-fn join(server: &mut Server, now: Time) -> Box<Link> {
-    let mut knock = Knock::new(vec![PEER], &Identity([2; 32]));
+fn join(server: &mut Server, now: Time) -> Link {
+    let mut connector = Connector::new(vec![PEER], &Identity([2; 32]));
     loop {
-        knock.poll(now).iter().for_each(|(_, datagram)| server.handle_datagram(PEER, datagram, now));
-        let welcome = server.take_datagrams().iter().find_map(|(_, reply)| knock.handle(PEER, reply, now));
-        if let Some(Welcome::Opened(mut link, _, finish)) = welcome {
+        for datagram in connector.poll_transmit(now) {
+            server.handle_datagram(PEER, &datagram.bytes, now);
+        }
+        let event = server.take_datagrams().iter().find_map(|reply| connector.handle_datagram(PEER, &reply.bytes, now));
+        if let Some(ConnectorEvent::Connected { established, finish }) = event {
+            let mut link = established.link;
             server.handle_datagram(PEER, &finish, now);
-            link.send(&Up::Hello { password: String::new(), token: None, players: vec![Profile::default(); 2] });
-            link.send(&Up::Ready(STOCK.offer.unwrap().hash));
+            link.send(&ClientMessage::Hello {
+                password: String::new(),
+                token: None,
+                players: vec![Profile::default(); 2],
+            });
+            link.send(&ClientMessage::Ready(STOCK.offer.unwrap().hash));
             return link;
         }
     }
@@ -41,16 +48,19 @@ fn join(server: &mut Server, now: Time) -> Box<Link> {
 libfuzzer_sys::fuzz_target!(|deeds: Vec<Deed>| {
     HOST.with_borrow_mut(|(server, now)| {
         // The seats of earlier runs have been given up by now.
-        *now += Time::from_secs(100);
+        *now += Duration::from_secs(100);
+        server.handle_timeouts(*now);
         let mut link = join(server, *now);
         for deed in [Deed::Wait(2)].iter().chain(&deeds).take(40) {
-            deed.datagrams::<Up>(&mut link, *now).iter().for_each(|sent| server.handle_datagram(PEER, sent, *now));
+            deed.datagrams::<ClientMessage>(&mut link, *now)
+                .iter()
+                .for_each(|sent| server.handle_datagram(PEER, sent, *now));
             for _ in 0..deed.ticks() {
                 *now += TICK;
                 server.tick(*now);
-                for (_, datagram) in server.take_datagrams() {
-                    assert!(datagram.len() <= MOST_DATAGRAM);
-                    link.receive(&datagram, *now);
+                for datagram in server.take_datagrams() {
+                    assert!(datagram.bytes.len() <= MAX_DATAGRAM);
+                    link.receive(&datagram.bytes, *now);
                 }
             }
         }

@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 use super::{Setting, say};
 use crate::{
     client::{Client, Ending, Options, Phase},
-    net::{Conditions, Key, message::Up, text::printable},
-    runtime::{self, Clock, KnownServers, Line},
+    net::{Key, LinkConditions, message::ClientMessage, text::printable},
+    runtime::{self, Clock, KnownServers, Transport},
 };
 
 /// Gives one command to a server whose `admins` has your key. `help` lists the commands
@@ -24,16 +24,21 @@ pub struct Args {
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
     let (home, addresses, clock) = (&setting.shelf.home, runtime::resolve(&args.address)?, Clock::start());
-    let mut line = Line::udp(&addresses, Conditions::default())?;
+    let mut line = Transport::udp(&addresses, LinkConditions::default())?;
     let trusted = args.trust.or(KnownServers::key_of(home, &args.address)?);
-    let options =
-        Options { addresses, identity: home.player_identity()?, trusted, password: String::new(), players: Vec::new() };
+    let options = Options {
+        routes: line.routes(),
+        identity: home.player_identity()?,
+        trusted,
+        password: String::new(),
+        players: Vec::new(),
+    };
     let (mut client, mut asked) = (Client::new(options, Box::new(BTreeMap::new()), clock.now()), false);
-    while clock.now() < Duration::from_secs(20) && client.drops == 0 {
+    while clock.now().since_start() < Duration::from_secs(20) && client.drops == 0 {
         line.pump(&mut client, clock.now());
         if let Some(key) = client.server_key().filter(|_| !std::mem::replace(&mut asked, true)) {
             KnownServers::trust(home, &args.address, key)?;
-            client.send(&Up::Command(args.command.join(" ")));
+            client.send(&ClientMessage::Command(args.command.join(" ")));
         }
         match (client.replies.pop_front(), client.phase()) {
             (Some(reply), _) => {

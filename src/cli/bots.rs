@@ -11,12 +11,12 @@ use std::{
 use anyhow::Result;
 use serde_json::json;
 
-use super::{BadLink, Setting, say};
+use super::{BadLink, Setting, complain, say};
 use crate::{
     client::{Bot, Client, Health, Options, Phase},
     content::{Color, Mode},
     net::{Identity, Time, message::Profile, text::printable},
-    runtime::{self, Cache, Clock, Line},
+    runtime::{self, Cache, Clock, Transport},
     script::Brains,
 };
 
@@ -57,7 +57,7 @@ const SETTLING: Duration = Duration::from_secs(3);
 
 struct Guest {
     client: Client,
-    line: Line,
+    line: Transport,
     bot: Bot,
     /// The mode that its brains were looked up for.
     mode: String,
@@ -104,7 +104,7 @@ impl Guest {
                 .map(|content| Brains::new(content, rand::random()))
                 .transpose()?;
         }
-        self.bot.brains.iter().flat_map(Brains::take_errors).for_each(|error| eprintln!("{error}"));
+        self.bot.brains.iter().flat_map(Brains::take_errors).for_each(|error| tracing::error!("{error}"));
         Ok(())
     }
 }
@@ -116,17 +116,19 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
     ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))?;
     let (clock, mut guests, mut known) = (Clock::start(), Vec::<Guest>::new(), None);
     let ended = |guest: &Guest| if let Phase::Ended(ending) = guest.client.phase() { Some(ending) } else { None };
-    while args.seconds.is_none_or(|seconds| clock.now() < seconds) && !interrupted.load(Ordering::Relaxed) {
+    while args.seconds.is_none_or(|seconds| clock.now().since_start() < seconds) && !interrupted.load(Ordering::Relaxed)
+    {
         let (now, number) = (clock.now(), guests.len());
         // They arrive one after another, at a pace that a server's door keeps up with.
-        if number < args.count.into() && now >= Duration::from_millis(14) * number as u32 {
+        if number < args.count.into() && now.since_start() >= Duration::from_millis(14) * number as u32 {
             let profile = Profile {
                 name: format!("Bot {}", number + 1),
                 color: Color::NAMED[2 + number % 6].0.into(),
                 icon: String::new(),
             };
+            let line = Transport::udp(&addresses, args.link.conditions())?;
             let options = Options {
-                addresses: addresses.clone(),
+                routes: line.routes(),
                 identity: Identity::generate(),
                 trusted: None,
                 password: args.password.clone(),
@@ -137,7 +139,7 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
                 Box::new(Cache::new(Some(setting.shelf.home.cache.clone()), installed.clone())),
                 now,
             );
-            let (line, bot) = (Line::udp(&addresses, args.link.conditions())?, Bot::new(None, rand::random()));
+            let bot = Bot::new(None, rand::random());
             guests.push(Guest {
                 client,
                 line,
@@ -151,13 +153,14 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
             break;
         }
         for guest in &mut guests {
-            guest.line.pump(&mut guest.client, clock.now());
+            let now = clock.now();
+            guest.line.pump(&mut guest.client, now);
             if args.style == Style::Play {
                 guest.find_brains(setting, &mut known)?;
             }
-            guest.tend(clock.now());
+            guest.tend(now);
         }
-        std::thread::sleep((now + Duration::from_millis(4)).saturating_sub(clock.now()));
+        std::thread::sleep(now + Duration::from_millis(4) - clock.now());
     }
 
     let joined = guests.iter().filter(|guest| guest.joined.is_some()).count();
@@ -166,10 +169,11 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
         .filter(|guest| guest.joined.is_some() && (guest.client.drops > 0 || ended(guest).is_some()))
         .count();
     match guests.iter().find_map(ended) {
-        Some(ending) => eprintln!("error: {}", printable(&ending.text().render(None))),
-        None if joined == 0 => {
-            eprintln!("error: no bot got into a game at {} in time: check the address and the port", args.address)
-        }
+        Some(ending) => complain(format_args!("error: {}", printable(&ending.text().render(None)))),
+        None if joined == 0 => complain(format_args!(
+            "error: no bot got into a game at {} in time: check the address and the port",
+            args.address
+        )),
         None => {}
     }
     let sum = |count: fn(&Guest) -> u64| guests.iter().map(count).sum::<u64>();

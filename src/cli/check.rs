@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Setting, say};
+use super::{Setting, report, say};
 use crate::{
-    content::{BASE, Kind, Level},
-    game::{Attempt, attempt},
-    runtime::Shelf,
-    script::Scripts,
+    content::{BASE, Content, Diagnostic, Kind, Level, Role, sound},
+    game::{Attempt, Match, attempt},
+    runtime::ModRepository,
+    server,
 };
 
 /// Loads and validates a mod or a level
@@ -29,6 +29,15 @@ pub fn default_mod(setting: &Setting) -> String {
     setting.mods.last().cloned().or(here).unwrap_or_else(|| BASE.to_owned())
 }
 
+/// Decodes every recording to its end, which takes too long to do at each load.
+fn flawed_recordings(content: &Content) -> Vec<Diagnostic> {
+    let files = content.mods.iter().flat_map(|loaded| &loaded.source.files);
+    let sounds = files.filter(|file| matches!(file.role(), Ok(Role::Definition { kind: Kind::Sound, .. })));
+    // A recipe, and what cannot be decoded at all, are not for here.
+    let flaws = sounds.filter_map(|file| Some((file, sound::decode(file.bytes.clone()).ok()?.flaw?)));
+    flaws.map(|(file, flaw)| Diagnostic::about(&file.path, flaw).into_warning()).collect()
+}
+
 pub fn run(mut setting: Setting, args: Args) -> Result<bool> {
     let mut target = args.target.unwrap_or_else(|| default_mod(&setting));
     if Path::new(&target).file_name().is_some_and(|name| name == "mod.ron") {
@@ -38,8 +47,10 @@ pub fn run(mut setting: Setting, args: Args) -> Result<bool> {
     setting.mods.extend((!is_level).then(|| target.clone()));
     let loaded = setting.load(is_level.then_some(&target))?;
     let content = &loaded.content;
-    Scripts::new(content.clone())?;
-    content.warnings.iter().for_each(|warning| eprintln!("{warning}\n"));
+    let game = Match::new(content.clone(), 0)?;
+    report(&content.warnings);
+    report(&server::shadowed_commands(&game));
+    report(&flawed_recordings(content));
 
     let levels: Vec<&str> = if is_level {
         vec![
@@ -48,7 +59,7 @@ pub fn run(mut setting: Setting, args: Args) -> Result<bool> {
                 .name(content.names.resolve::<Level>(&loaded.level(&target), BASE).map_err(anyhow::Error::msg)?),
         ]
     } else {
-        let owner = content.mod_named(&Shelf::name_of(&target));
+        let owner = content.mod_named(&ModRepository::name_of(&target));
         let has_goal = |level: &Level| {
             level.mode.and_then(|mode| content.goal_of(level, mode)).is_some()
                 && !level.tags.iter().any(|tag| tag == "endless" || tag == "menu")
@@ -64,7 +75,7 @@ pub fn run(mut setting: Setting, args: Args) -> Result<bool> {
         let mut won = None;
         for seed in 1..=Attempt::SEEDS {
             let attempt = attempt(content, level, seed, |_| true)?;
-            attempt.errors.iter().for_each(|error| eprintln!("{error}\n"));
+            report(&attempt.errors);
             if attempt.is_won() {
                 won = Some(format!("won in {:.1} s with seed {seed}", attempt.ticks as f32 / 60.0));
                 break;

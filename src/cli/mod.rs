@@ -17,15 +17,18 @@ mod test;
 #[cfg(feature = "window")]
 mod window;
 
-use std::{io::IsTerminal, process::ExitCode, time::Duration};
+use std::{io::Write, process::ExitCode, time::Duration};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::{
     content::{Diagnostic, Diagnostics},
-    net::Conditions,
-    runtime::{Home, Loaded, Selection, Shelf},
+    net::LinkConditions,
+    runtime::{
+        Home, Loaded, ModRepository, Selection, crash,
+        log::{self, LogOptions},
+    },
 };
 
 /// Bicho Hunt: a small moddable multiplayer arcade game. With no command, opens the main menu.
@@ -84,14 +87,14 @@ fn percent(text: &str) -> Result<f64> {
 }
 
 impl BadLink {
-    fn conditions(&self) -> Conditions {
-        Conditions { round_trip: Duration::from_millis(self.lag), loss: self.loss, ..Conditions::default() }
+    fn conditions(&self) -> LinkConditions {
+        LinkConditions { round_trip: Duration::from_millis(self.lag), loss: self.loss, ..LinkConditions::default() }
     }
 }
 
 /// What every command is given.
 struct Setting {
-    shelf: Shelf,
+    shelf: ModRepository,
     mods: Vec<String>,
 }
 
@@ -108,9 +111,10 @@ impl Setting {
 /// Runs the command line. Exits with 1 for bad content or a failed test or connection, and 2 for bad usage.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    start_log(cli.log_json);
-    finish(Home::locate().and_then(|home| {
-        let setting = Setting { shelf: Shelf::new(home), mods: cli.mods };
+    let log =
+        LogOptions { json: cli.log_json, in_background: cli.command.as_ref().is_none_or(Command::runs_in_real_time) };
+    run_program(log, |home| {
+        let setting = Setting { shelf: ModRepository::new(home), mods: cli.mods };
         match cli.command {
             Some(Command::Serve(args)) => serve::run(setting, args),
             Some(Command::Bots(args)) => bots::run(&setting, &args),
@@ -139,41 +143,67 @@ pub fn main() -> ExitCode {
                 .error(clap::error::ErrorKind::MissingSubcommand, "this build has no window, so it needs a command")
                 .exit(),
         }
-    }))
+    })
 }
 
-/// Sends the log to standard error.
-pub fn start_log(json: bool) {
-    use tracing_subscriber::{
-        filter::{LevelFilter, Targets},
-        fmt,
-        prelude::*,
-    };
-    let layer = fmt::layer()
-        .with_writer(std::io::stderr)
-        .with_target(false)
-        .with_ansi(!json && std::io::stderr().is_terminal());
-    let layer = if json { layer.json().flatten_event(true).boxed() } else { layer.boxed() };
-    tracing_subscriber::registry().with(layer).with(Targets::new().with_target("bicho", LevelFilter::INFO)).init();
-}
-
-/// Prints a command's error, and gives its exit status. `Ok(false)` is a failure that has been reported.
-pub fn finish(result: Result<bool>) -> ExitCode {
-    match result {
-        Ok(true) => return ExitCode::SUCCESS,
-        Ok(false) => {}
-        Err(error) if error.is::<Diagnostics>() || error.is::<Diagnostic>() => eprintln!("{error}"),
-        Err(error)
-            if error
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) => {}
-        Err(error) => eprintln!("error: {}", format!("{error:#}").replacen('\n', "\n  ", 1)),
+impl Command {
+    /// Whether someone would feel it wait for its log.
+    fn runs_in_real_time(&self) -> bool {
+        match self {
+            #[cfg(feature = "window")]
+            Self::Play(_) | Self::Host(_) | Self::Join(_) => true,
+            Self::Serve(_) | Self::Bots(_) => true,
+            _ => false,
+        }
     }
-    ExitCode::FAILURE
+}
+
+/// Runs a program with its log and its crash logs, prints its error, and gives its exit status. `Ok(false)` is a
+/// failure that has been reported.
+pub fn run_program(log: LogOptions, program: impl FnOnce(Home) -> Result<bool>) -> ExitCode {
+    log::start(log);
+    let result = Home::locate().and_then(|home| {
+        crash::keep_logs(&home);
+        crash::catch(|| program(home))?
+    });
+    // Where the log could not be written, an error would wait for ever too.
+    if log::flush()
+        && let Err(error) = &result
+    {
+        complain(describe(error));
+    }
+    if matches!(result, Ok(true)) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn describe(error: &anyhow::Error) -> String {
+    if error.is::<Diagnostics>() || error.is::<Diagnostic>() {
+        error.to_string()
+    } else if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+    {
+        // Whoever was reading, such as `head`, has seen enough.
+        String::new()
+    } else {
+        format!("error: {error:#}").replacen('\n', "\n  ", 1)
+    }
 }
 
 /// Prints a line of a command's result. Unlike `println!`, it does not panic when the reader has gone.
 fn say(line: impl std::fmt::Display) -> Result<()> {
-    use std::io::Write;
     Ok(writeln!(std::io::stdout(), "{line}")?)
+}
+
+/// The same for standard error.
+fn complain(line: impl std::fmt::Display) {
+    let line = line.to_string();
+    if !line.is_empty() {
+        _ = writeln!(std::io::stderr(), "{line}");
+    }
+}
+
+/// Prints what went wrong in a match. Returns whether that was only warnings.
+fn report(problems: &[Diagnostic]) -> bool {
+    for problem in problems {
+        complain(format_args!("{problem}\n"));
+    }
+    problems.iter().all(|problem| problem.warning)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Setting, say};
+use super::{Setting, complain, say};
 use crate::runtime::archive;
 
 /// Checks a mod and packs it into one zip file for sharing
@@ -18,6 +18,10 @@ pub struct Args {
 }
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
-    say(archive::pack(&setting.shelf, &args.folder, &setting.mods, args.output.as_deref(), Path::new(""))?.display())
-        .map(|()| true)
+    let packed = archive::pack(&setting.shelf, &args.folder, &setting.mods, args.output.as_deref(), Path::new(""))?;
+    for name in &packed.left_out {
+        complain(format_args!("left out: {name}"));
+    }
+    say(packed.path.display())?;
+    Ok(true)
 }

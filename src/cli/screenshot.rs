@@ -2,15 +2,15 @@
 
 use std::{io::Cursor, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::{Setting, sim::Scenario};
+use super::{Setting, report, sim::Scenario};
 use crate::{
     runtime,
     view::{self, Show},
 };
 
-/// Draws one frame of a level to a PNG file. It needs a display, though it shows no window
+/// Draws one frame of a level to a PNG file. It needs no display
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -34,12 +34,17 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
+    let is_other_file =
+        std::fs::read(&args.output).is_ok_and(|old| !old.is_empty() && image::guess_format(&old).is_err());
+    ensure!(
+        !is_other_file,
+        "{} exists and is not a picture, so it is left as it is: choose another name",
+        args.output.display()
+    );
     let mut show = Show::new(args.scenario.start(setting)?);
     (0..args.tick).for_each(|_| _ = show.step());
     let mut png = Cursor::new(Vec::new());
     view::screenshot(&mut show, args.size, &args.language)?.write_to(&mut png, image::ImageFormat::Png)?;
     runtime::save(&args.output, png.get_ref())?;
-    let errors = show.game.take_errors();
-    errors.iter().for_each(|error| eprintln!("{error}"));
-    Ok(errors.is_empty())
+    Ok(report(&show.game.take_errors()))
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Setting, say};
+use super::{Setting, report, say};
 use crate::{
     content::Diagnostic,
     game::{Match, Plan},
@@ -41,7 +41,8 @@ pub struct Scenario {
 impl Scenario {
     pub fn start(&self, setting: &Setting) -> Result<Match> {
         let loaded = setting.load([&self.level].into_iter().chain(&self.mode))?;
-        let mut game = Match::new(loaded.content.clone(), self.seed, Default::default())?;
+        report(&loaded.content.warnings);
+        let mut game = Match::new(loaded.content.clone(), self.seed)?;
         for _ in 0..self.bots {
             game.add_bot();
         }
@@ -61,7 +62,7 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
     }
     let ns_per_tick = (started.elapsed().as_nanos() / u128::from(ticks.max(1))) as u64;
     let (errors, digest, world) = (game.take_errors(), game.scripts.digest(), game.scripts.world());
-    errors.iter().for_each(|error| eprintln!("{error}"));
+    let is_clean = report(&errors);
     let players = world.seats.iter().map(|seat| &world.players[seat.index()]);
     if args.json {
         let bicho = |slot| {
@@ -75,7 +76,7 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
             "ticks": ticks,
             "digest": digest,
             "ns_per_tick": ns_per_tick,
-            "script_errors": errors.iter().map(Diagnostic::brief).collect::<Vec<_>>(),
+            "script_errors": errors.iter().filter(|problem| !problem.warning).map(Diagnostic::brief).collect::<Vec<_>>(),
             "players": players.map(|player| json!({"name": player.name, "lives": player.lives, "score": player.score})).collect::<Vec<_>>(),
             "bichos": world.bichos().map(bicho).collect::<Vec<_>>(),
         }))?;
@@ -88,5 +89,5 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
             say(format_args!("{}: {} lives, score {}", player.name, player.lives, player.score))
         })?;
     }
-    Ok(errors.is_empty())
+    Ok(is_clean)
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::say;
-use crate::{net::message::Info, runtime::lan};
+use crate::{net::message::ServerInfo, runtime::lan};
 
 /// Asks a server how it is. Exits with 1 if it does not answer
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub fn run(args: &Args) -> Result<bool> {
         object["ping_ms"] = (ping.as_millis() as u64).into();
         return say(object).map(|()| true);
     }
-    let Info { name, mode, level, players, bots, seats, uptime, load, .. } = info;
+    let ServerInfo { name, mode, level, players, bots, seats, uptime, load, .. } = info;
     say(format_args!(
         "{name}: {mode} on {level}\n{players} of {seats} players, {bots} bots; up for {uptime} s; ping {} ms",
         ping.as_millis()

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result};
 
-use super::{Setting, check::default_mod, say};
-use crate::{game::testing, runtime::Shelf, script::Scripts};
+use super::{Setting, check::default_mod, complain, report, say};
+use crate::{game::testing, runtime::ModRepository, script::Scripts};
 
-/// Runs a mod's tests/*.lua
+/// Runs a mod's tests/*.lua and tests/*.luau
 #[derive(clap::Args)]
 pub struct Args {
     /// The default is the mod in the working folder
@@ -21,15 +21,16 @@ pub fn run(mut setting: Setting, args: Args) -> Result<bool> {
     setting.mods.push(target.clone());
     let content = setting.load(None)?.content;
     Scripts::new(content.clone())?;
-    let owner = content.mod_named(&Shelf::name_of(&target)).context("this is not a mod")?;
+    report(&content.warnings);
+    let owner = content.mod_named(&ModRepository::name_of(&target)).context("this is not a mod")?;
     let (mut passed, mut failed) = (0, 0);
     testing::run(&content, owner, &args.filter, |name, failure| {
         _ = say(format_args!("{} {name}", if failure.is_some() { "FAILED" } else { "ok    " }));
-        failure.iter().for_each(|failure| eprintln!("{failure}\n"));
+        report(failure.as_slice());
         *if failure.is_some() { &mut failed } else { &mut passed } += 1;
     })?;
     if passed + failed == 0 {
-        eprintln!("warning: no tests were found in {target}: they belong in a mod's tests/ folder");
+        complain(format_args!("warning: no tests were found in {target}: they belong in a mod's tests/ folder"));
     }
     say(format_args!("{passed} passed, {failed} failed"))?;
     Ok(failed == 0)

@@ -4,10 +4,12 @@ use anyhow::{Result, bail};
 
 use super::{BadLink, Setting};
 use crate::{
-    runtime::{self, Hosting, Overrides, Recipe},
+    runtime::{self, HostOptions, Overrides, ServerSpec},
     server::Config,
-    view::{Arcade, Audio, Devices, Kit, Launch, shell},
+    view::{AppContext, Arcade, Audio, Devices, Launch, shell},
 };
+
+const TITLE: &str = "Bicho Hunt";
 
 #[derive(clap::Args, Default)]
 struct Player {
@@ -63,13 +65,18 @@ fn open(
     setting: Setting,
     player: Player,
     link: Option<&BadLink>,
-    launch: impl FnOnce(&Kit) -> Option<Launch>,
+    launch: impl FnOnce(&AppContext) -> Option<Launch>,
 ) -> Result<bool> {
-    let kit = Kit::new(setting.shelf, Audio::open(), Devices::open())?;
-    let (launch, mut arcade) = (launch(&kit), Arcade::new(kit, setting.mods));
-    (arcade.name, arcade.conditions) = (player.name, link.map(BadLink::conditions).unwrap_or_default());
-    let arcade = shell::run("Bicho Hunt", [1024, 768], || {
-        launch.map_or(Ok(()), |launch| arcade.launch(launch)).map(|()| arcade)
+    let arcade = shell::with_error_dialog(TITLE, || {
+        let kit = AppContext::new(setting.shelf, Audio::open(), Devices::open())?;
+        let launch = launch(&kit);
+        let mut arcade = Arcade::new(kit, setting.mods);
+        arcade.name = player.name;
+        arcade.conditions = link.map(BadLink::conditions).unwrap_or_default();
+        let start = || launch.map_or(Ok(()), |launch| arcade.launch(launch)).map(|()| arcade);
+        let mut arcade = shell::run(TITLE, [1024, 768], start)?;
+        arcade.stop_server()?;
+        Ok(arcade)
     })?;
     match &arcade.failure {
         Some(failure) => bail!(crate::net::text::printable(failure)),
@@ -99,19 +106,23 @@ pub fn play(setting: Setting, Play { level, mode, bots, no_watch, player, link }
             start: level.or(reached.filter(|_| mode.is_none()).map(|(_, level)| level.to_owned())),
             ..Config::default()
         };
-        let recipe = Recipe {
+        let recipe = ServerSpec {
             config,
             overrides: Overrides { mode, bots, no_watch, max_players: Some(256), ..Overrides::default() },
             alone: Some(1),
-            ..Recipe::default()
+            ..ServerSpec::default()
         };
-        Some(Launch::Host(Box::new(Hosting { recipe, ..Hosting::default() }), false))
+        Some(Launch::Host(Box::new(HostOptions { spec: recipe, ..HostOptions::default() }), false))
     })
 }
 
 pub fn host(setting: Setting, Host { overrides, player }: Host) -> Result<bool> {
-    let hosting =
-        Hosting { recipe: Recipe { overrides, ..Recipe::default() }, listens: true, lobby: true, ..Hosting::default() };
+    let hosting = HostOptions {
+        spec: ServerSpec { overrides, ..ServerSpec::default() },
+        listens: true,
+        lobby: true,
+        ..HostOptions::default()
+    };
     open(setting, player, None, |_| Some(Launch::Host(Box::new(hosting), false)))
 }
 

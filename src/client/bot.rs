@@ -5,7 +5,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::{Client, Event};
 use crate::{
-    net::{Time, message::Up},
+    net::{Time, message::ClientMessage},
     script::Brains,
     world::{Angle, Cue, Input, Spot, Tick},
 };
@@ -59,7 +59,7 @@ impl Bot {
         }
         live.set_input(0, self.input, now);
         if let Some((menu, item)) = choice {
-            client.send(&Up::Choose { seat, menu, item });
+            client.send(&ClientMessage::Choose { seat, menu, item });
         }
         events
     }

@@ -1,6 +1,6 @@
 //! Follows the server's tick from noisy samples, without jumps.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, time::Duration};
 
 use crate::{net::Time, world::units::TICKS_PER_SECOND};
 
@@ -32,7 +32,7 @@ impl Clock {
 
     /// Notes that it should have read `tick` at the time `at`.
     pub fn sample(&mut self, tick: f64, at: Time) {
-        self.samples.push_front(tick - in_ticks(at));
+        self.samples.push_front(tick - in_ticks(at.since_start()));
         self.samples.truncate(Self::SAMPLES);
         // After a stall of the server or a change of route, the old samples mean nothing.
         if self.samples.iter().take(6).all(|sample| (sample - self.target).abs() > Self::JUMP) {
@@ -45,14 +45,14 @@ impl Clock {
 
     /// The tick now, with `margin` ticks added.
     pub fn read(&mut self, now: Time, margin: f64) -> f64 {
-        let (target, most) = (self.target + margin, in_ticks(now.saturating_sub(self.read_at)) * Self::SLEW);
+        let (target, most) = (self.target + margin, in_ticks(now - self.read_at) * Self::SLEW);
         let near = self.offset.filter(|offset| (target - offset).abs() < Self::JUMP);
         let offset = near.map_or(target, |offset| offset + (target - offset).clamp(-most, most));
         (self.offset, self.read_at) = (Some(offset), now);
-        in_ticks(now) + offset
+        in_ticks(now.since_start()) + offset
     }
 }
 
-pub(super) fn in_ticks(time: Time) -> f64 {
+pub(super) fn in_ticks(time: Duration) -> f64 {
     time.as_secs_f64() * f64::from(TICKS_PER_SECOND)
 }

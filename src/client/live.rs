@@ -5,7 +5,7 @@ use std::{collections::VecDeque, time::Duration};
 use glam::{I16Vec2, IVec2, Vec2};
 
 use super::{
-    Event, Own, Sight,
+    Event, Own, RenderState,
     clock::{Clock, in_ticks},
     replica::{News, Nonsense, Replica},
 };
@@ -13,7 +13,7 @@ use crate::{
     content::{Bicho, Id, limits},
     net::{
         Time,
-        update::{Report, Stroke, Update},
+        update::{InputChange, InputPacket, Update},
     },
     world::{Body, Input, Path, Pilot, Seat, Slot, Tick, World, units},
 };
@@ -27,7 +27,7 @@ struct Hands {
     /// The input of each tick that the replica has not reached, and before that the last that it has.
     history: VecDeque<(Tick, Input)>,
     /// The changes that the server has not acknowledged, each with its view's lag.
-    strokes: VecDeque<(Tick, u8, Input)>,
+    changes: VecDeque<(Tick, u8, Input)>,
     pilot: Pilot,
     /// When the predicted avatar was born.
     born: Tick,
@@ -48,7 +48,7 @@ pub struct Health {
     pub worst_correction: f32,
 }
 
-pub struct Live {
+pub struct Predictor {
     replica: Replica,
     /// Players are gathering, and the host has yet to start the match.
     pub lobby: bool,
@@ -57,7 +57,7 @@ pub struct Live {
     pub health: Health,
     /// The newest predicted tick.
     tick: Tick,
-    /// Every body as it is drawn: see [`Sight::bodies`].
+    /// Every body as it is drawn: see [`RenderState::bodies`].
     bodies: Vec<Body>,
     hands: Vec<Hands>,
     /// Own projectiles that the replica has not reached: their tick, type, place and velocity.
@@ -78,7 +78,7 @@ pub struct Live {
     local: bool,
 }
 
-impl Live {
+impl Predictor {
     /// Prediction stops this many ticks past the replica.
     const FURTHEST: u32 = 240;
     /// The share of a correction that is left after a second.
@@ -168,7 +168,7 @@ impl Live {
                     self.own_clock.sample(f64::from(tick.0) + f64::from(arrival), at);
                 }
             }
-            self.hands.iter_mut().for_each(|hands| hands.strokes.retain(|(tick, ..)| *tick > heard));
+            self.hands.iter_mut().for_each(|hands| hands.changes.retain(|(tick, ..)| *tick > heard));
         }
         self.replica.receive(update, tick)
     }
@@ -204,7 +204,7 @@ impl Live {
                 .max(self.readings.1.min(self.replica.world.tick.0.into())),
             false => 0.0,
         };
-        let fade = Self::FADE.powf(now.saturating_sub(self.readings.2).as_secs_f32());
+        let fade = Self::FADE.powf((now - self.readings.2).as_secs_f32());
         self.hands.iter_mut().for_each(|hands| hands.error *= fade);
         self.readings = (own, view, now);
 
@@ -289,8 +289,8 @@ impl Live {
             let (slot, input) = (hands.seat.slot(), hands.input);
             hands.input = input.continued();
             if hands.history.back().map(|(_, last)| last.continued()) != Some(input) {
-                hands.strokes.push_back((tick, tick.since(world.tick).min(255) as u8, input));
-                hands.strokes.retain(|(old, ..)| tick.since(*old) < 256);
+                hands.changes.push_back((tick, tick.since(world.tick).min(255) as u8, input));
+                hands.changes.retain(|(old, ..)| tick.since(*old) < 256);
             }
             hands.history.push_back((tick, input));
             if !world.exists(slot) {
@@ -314,10 +314,10 @@ impl Live {
     }
 
     /// The report to send now, if one is due: at once for a change of input, and otherwise 30 times a second.
-    pub(super) fn report(&mut self, now: Time) -> Option<Report> {
+    pub(super) fn report(&mut self, now: Time) -> Option<InputPacket> {
         let fresh = self.reported_tick < self.tick;
         let urgent = |hands: &Hands| {
-            hands.strokes.back().is_some_and(|(tick, ..)| self.tick.since(*tick) < if self.lossy { 4 } else { 1 })
+            hands.changes.back().is_some_and(|(tick, ..)| self.tick.since(*tick) < if self.lossy { 4 } else { 1 })
         };
         let patience = Duration::from_millis(if fresh { 30 } else { 50 });
         if !(fresh && self.hands.iter().any(urgent)) && now < self.report_at + patience {
@@ -326,18 +326,18 @@ impl Live {
         (self.report_at, self.reported_tick) = (now, self.tick);
         self.reported.extend(fresh.then_some((self.tick, now)));
         self.reported.retain(|(tick, _)| self.tick.since(*tick) < 2 * Self::FURTHEST);
-        let most = Report::MOST_STROKES / self.hands.len();
-        let strokes = (0..).zip(&self.hands).flat_map(|(player, hands)| {
-            let newest = hands.strokes.iter().skip(hands.strokes.len().saturating_sub(most));
+        let most = InputPacket::MAX_CHANGES / self.hands.len();
+        let changes = (0..).zip(&self.hands).flat_map(|(player, hands)| {
+            let newest = hands.changes.iter().skip(hands.changes.len().saturating_sub(most));
             newest.map(move |(tick, lag, input)| (player, *tick, *lag, *input))
         });
-        Some(Report {
+        Some(InputPacket {
             epoch: self.replica.epoch,
-            receipt: self.replica.chunks.receipt(),
+            ack: self.replica.chunks.ack(),
             tick: self.tick,
             lag: self.tick.since(self.replica.world.tick).min(255) as u8,
-            strokes: strokes
-                .map(|(player, tick, lag, input)| Stroke {
+            changes: changes
+                .map(|(player, tick, lag, input)| InputChange {
                     player,
                     age: self.tick.since(tick).min(255) as u8,
                     lag,
@@ -349,7 +349,7 @@ impl Live {
     }
 
     /// The match as it should be drawn at the last [`Self::advance`].
-    pub fn sight(&self) -> Sight<'_> {
+    pub fn sight(&self) -> RenderState<'_> {
         let world = &self.replica.world;
         let ahead = (self.readings.0 - f64::from(self.tick.0)).clamp(0.0, 1.0) as f32;
         let own = |hands: &Hands| {
@@ -375,7 +375,7 @@ impl Live {
             let [from, to] = places[..] else { return None };
             Some((*kind, units::px(from).lerp(units::px(to), ahead), to - from))
         };
-        Sight {
+        RenderState {
             world,
             bodies: &self.bodies,
             tick: self.tick,

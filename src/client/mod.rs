@@ -1,40 +1,57 @@
-//! Joining, prediction and interpolation, with no window. Inputs are `handle_datagram` and `poll`; time is an argument.
+//! Joining, prediction and interpolation, with no window.
+//!
+//! It does no I/O. Give a [`Client`] each datagram with `handle_datagram`, and send what `poll` returns.
 
 mod bot;
+mod bundle;
 mod clock;
 mod download;
+mod ending;
 mod event;
 mod live;
+mod messages;
 mod replica;
 mod sight;
 
-use std::{collections::VecDeque, net::SocketAddr, sync::Arc, time::Duration};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 pub use bot::Bot;
-pub use download::{Bundle, Store};
-use download::{Download, Step};
+pub use bundle::{Blob, Bundle};
+use download::Download;
+pub use download::{Progress, Store};
+pub use ending::Ending;
 pub use event::Event;
-pub use live::{Health, Live};
-use replica::Replica;
-pub use sight::{Own, Sight};
+pub use live::{Health, Predictor};
+pub use sight::{Own, RenderState};
 
 use crate::{
     content::Color,
     net::{
-        self, Datagram, Identity, Key, LOCAL, Link, PROTOCOL, Time,
-        handshake::{Knock, Welcome},
-        message::{Down, Parting, Profile, Snapshot, Token, Up},
-        text::{self, clean},
+        self, Datagram, Identity, Key, Link, Route, Time,
+        handshake::{self, Connector, ConnectorEvent, Established, Refusal},
+        message::{ClientMessage, Profile, ServerMessage, Token},
         update::Update,
     },
-    world::{Notice, Text},
+    world::Text,
 };
+
+/// How long a server that answers may take to let a client in.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
+
+/// The longest that a client says nothing: while the handshake's last datagram is repeated, in a match, and while it
+/// loads, when its acknowledgements set the pace.
+const FINISH_INTERVAL: Duration = Duration::from_millis(100);
+const PLAYING_INTERVAL: Duration = Duration::from_millis(60);
+const LOADING_INTERVAL: Duration = Duration::from_millis(16);
+
+/// A goodbye is not acknowledged, so it is sent this many times.
+const GOODBYE_COPIES: usize = 3;
 
 /// Whom to join, and as whom.
 #[derive(Clone)]
 pub struct Options {
-    /// All that the server's name resolves to.
-    pub addresses: Vec<SocketAddr>,
+    /// One for each address that the server's name has.
+    pub routes: Vec<Route>,
     pub identity: Identity,
     /// The key that this server had before.
     pub trusted: Option<Key>,
@@ -43,43 +60,13 @@ pub struct Options {
     pub players: Vec<Profile>,
 }
 
-/// Why a connection is over.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Ending {
-    /// The server's key is not the trusted one. Nothing has been sent to it.
-    KeyChanged(Key),
-    Password,
-    Other(Text),
-}
-
-impl Ending {
-    fn because(template: &str, args: &[&str]) -> Self {
-        Self::Other(Text::new(template, args))
-    }
-
-    fn nonsense() -> Self {
-        Self::because("The server sent something that makes no sense, so the connection was closed.", &[])
-    }
-
-    pub fn text(&self) -> Text {
-        match self {
-            Self::KeyChanged(_) => Text::new(
-                "This server's key has changed. It may have been set up anew, or someone may be posing as it.",
-                &[],
-            ),
-            Self::Password => Text::new("This server needs a password, or the password was wrong.", &[]),
-            Self::Other(text) => text.clone(),
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Phase {
     Connecting,
-    /// With the bytes that have come, and those that are wanted in all.
-    Loading(usize, usize),
+    /// The content must come before the match can be shown.
+    Loading(Progress),
     Playing,
-    /// The server has fallen silent. The client keeps knocking for as long as its seats are held.
+    /// The server has fallen silent or is restarting. The client keeps trying for as long as seats are held.
     Reconnecting,
     Ended(Ending),
 }
@@ -92,27 +79,27 @@ pub struct ChatLine {
     pub at: Time,
 }
 
-enum Stage {
-    Knocking {
-        knock: Box<Knock>,
-        since: Time,
-    },
-    /// `finish` is the handshake's last datagram, which is repeated until the server is heard.
-    Linked {
-        link: Box<Link>,
-        server: SocketAddr,
-        finish: Option<Vec<u8>>,
-        flushed: Option<Time>,
-    },
+struct Connected {
+    link: Link,
+    server: Route,
+    /// The handshake's last datagram, which is repeated until the server is heard.
+    finish: Option<Vec<u8>>,
+    /// With none, something is waiting to go at once.
+    last_flush: Option<Time>,
+}
+
+enum State {
+    Connecting { connector: Box<Connector>, since: Time },
+    Connected(Box<Connected>),
     Ended(Ending),
 }
 
 pub struct Client {
     options: Options,
-    stage: Stage,
+    state: State,
     store: Box<dyn Store>,
     download: Option<Download>,
-    live: Option<Live>,
+    predictor: Option<Predictor>,
     token: Option<Token>,
     /// The desyncs that a repair has been asked for.
     repaired: u32,
@@ -129,46 +116,56 @@ pub struct Client {
 
 impl Client {
     pub fn new(options: Options, store: Box<dyn Store>, now: Time) -> Self {
-        let stage =
-            Stage::Knocking { knock: Box::new(Knock::new(options.addresses.clone(), &options.identity)), since: now };
-        let (chat, replies) = Default::default();
+        let connector = Box::new(Connector::new(options.routes.clone(), &options.identity));
         Self {
             options,
-            stage,
+            state: State::Connecting { connector, since: now },
             store,
             download: None,
-            live: None,
+            predictor: None,
             token: None,
             repaired: 0,
             bundle: None,
             admin: false,
-            chat,
-            replies,
+            chat: VecDeque::new(),
+            replies: VecDeque::new(),
             fetched: 0,
             drops: 0,
         }
     }
 
     pub fn phase(&self) -> Phase {
-        match (&self.stage, &self.download, &self.live) {
-            (Stage::Ended(ending), ..) => Phase::Ended(ending.clone()),
-            (_, Some(download), _) => Phase::Loading(download.progress().0, download.progress().1),
-            (_, _, Some(_)) => Phase::Playing,
-            _ if self.drops > 0 => Phase::Reconnecting,
-            _ => Phase::Connecting,
+        if let State::Ended(ending) = &self.state {
+            Phase::Ended(ending.clone())
+        } else if self.predictor.is_some() {
+            Phase::Playing
+        } else if let Some(progress) = self.download_progress() {
+            Phase::Loading(progress)
+        } else if self.drops > 0 {
+            Phase::Reconnecting
+        } else {
+            Phase::Connecting
         }
     }
 
-    pub fn live(&self) -> Option<&Live> {
-        self.live.as_ref()
+    /// A download may also be under way during play, after the host has changed a mod.
+    pub fn download_progress(&self) -> Option<Progress> {
+        self.download.as_ref().map(Download::progress)
     }
 
-    pub fn live_mut(&mut self) -> Option<&mut Live> {
-        self.live.as_mut()
+    pub fn live(&self) -> Option<&Predictor> {
+        self.predictor.as_ref()
+    }
+
+    pub fn live_mut(&mut self) -> Option<&mut Predictor> {
+        self.predictor.as_mut()
     }
 
     pub fn link(&self) -> Option<&Link> {
-        if let Stage::Linked { link, .. } = &self.stage { Some(link) } else { None }
+        match &self.state {
+            State::Connected(connected) => Some(&connected.link),
+            _ => None,
+        }
     }
 
     /// The server's key, once it has let the client in.
@@ -176,111 +173,115 @@ impl Client {
         self.token.and(self.options.trusted)
     }
 
-    pub fn send(&mut self, message: &Up) {
-        if let Stage::Linked { link, flushed, .. } = &mut self.stage {
-            link.send(message);
-            *flushed = None;
+    pub fn send(&mut self, message: &ClientMessage) {
+        if let State::Connected(connected) = &mut self.state {
+            connected.link.send(message);
+            connected.last_flush = None;
         }
     }
 
-    /// Gives up the seats. Returns the datagrams that say so: several, since none is acknowledged.
+    /// Gives up the seats. Returns the datagrams that say so.
     pub fn leave(&mut self, now: Time) -> Vec<Datagram> {
-        self.send(&Up::Bye);
-        let last = self.flush(now, Vec::new());
+        self.send(&ClientMessage::Bye);
+        let goodbye = match &mut self.state {
+            State::Connected(connected) => connected.flush(now, Vec::new()),
+            _ => Vec::new(),
+        };
         self.end(Ending::because("You left the game.", &[]));
-        last.iter().cycle().take(3 * last.len()).cloned().collect()
+        std::iter::repeat_n(goodbye, GOODBYE_COPIES).flatten().collect()
     }
 
-    fn end(&mut self, ending: Ending) {
-        (self.stage, self.live, self.download) = (Stage::Ended(ending), None, None);
+    /// Ends the connection without a word to the server.
+    pub fn end(&mut self, ending: Ending) {
+        self.state = State::Ended(ending);
+        self.predictor = None;
+        self.download = None;
     }
 
-    fn flush(&mut self, now: Time, payloads: Vec<Vec<u8>>) -> Vec<Datagram> {
-        let Stage::Linked { link, server, finish, flushed } = &mut self.stage else { return Vec::new() };
-        *flushed = Some(now);
-        finish.iter().cloned().chain(link.flush(now, payloads)).map(|datagram| (*server, datagram)).collect()
+    fn reconnect(&mut self, now: Time) {
+        let State::Connected(connected) = &self.state else { return };
+        let connector = Box::new(Connector::new(vec![connected.server], &self.options.identity));
+        self.state = State::Connecting { connector, since: now };
+        self.predictor = None;
+        self.download = None;
+        self.drops += 1;
     }
 
     /// Brings the client up to `now`, and returns what to send.
     pub fn poll(&mut self, now: Time) -> Vec<Datagram> {
-        match &mut self.stage {
-            Stage::Ended(_) => Vec::new(),
-            Stage::Knocking { knock, since } => {
-                let patience = if self.drops > 0 {
-                    net::GRACE - net::SILENCE
-                } else if knock.is_heard() {
-                    4 * net::SILENCE
-                } else {
-                    net::SILENCE
-                };
-                if now < *since + patience {
-                    return knock.poll(now);
+        match &mut self.state {
+            State::Ended(_) => Vec::new(),
+            State::Connecting { connector, since } => {
+                let progress = connector.progress();
+                let was_connected = self.drops > 0;
+                if now - *since < patience(progress, was_connected) {
+                    return connector.poll_transmit(now);
                 }
-                let address = self.options.addresses.first().map(SocketAddr::to_string).unwrap_or_default();
-                self.end(match self.drops {
-                    0 => Ending::because("No game answers at {1}. Check the address and the port, and that the host's firewall lets UDP in.", &[&address]),
-                    _ => Ending::because("The connection was lost, and the host did not come back.", &[]),
-                });
+                self.end(Ending::not_connected(progress, self.options.routes.first(), was_connected));
                 Vec::new()
             }
-            Stage::Linked { link, server, .. } if link.is_dead(now) && *server != LOCAL => {
-                self.stage =
-                    Stage::Knocking { knock: Box::new(Knock::new(vec![*server], &self.options.identity)), since: now };
-                (self.live, self.download, self.drops) = (None, None, self.drops + 1);
+            State::Connected(connected) if connected.server != Route::Memory && connected.link.is_dead(now) => {
+                self.reconnect(now);
                 Vec::new()
             }
-            Stage::Linked { link, flushed, finish, .. } => {
-                let report = self.live.as_mut().and_then(|live| {
-                    live.lossy = link.is_lossy(now);
-                    live.advance(now);
-                    if std::mem::replace(&mut self.repaired, live.health.desyncs) < live.health.desyncs {
-                        link.send(&Up::Repair);
-                    }
-                    live.report(now)
-                });
-                let pause = Duration::from_millis(if finish.is_some() {
-                    100
-                } else if self.live.is_some() {
-                    60
-                } else {
-                    16
-                });
-                let due = report.is_some() || link.is_pressing() || flushed.is_none_or(|at| now >= at + pause);
-                let payloads = report.and_then(|report| postcard::to_stdvec(&report).ok());
-                if due { self.flush(now, payloads.into_iter().collect()) } else { Vec::new() }
-            }
+            State::Connected(_) => self.poll_connected(now),
         }
     }
 
-    pub fn handle_datagram(&mut self, from: SocketAddr, datagram: &[u8], now: Time) {
-        let result = match &mut self.stage {
-            Stage::Knocking { knock, .. } => {
-                knock.handle(from, datagram, now).map_or(Ok(()), |welcome| self.open(from, welcome))
+    fn poll_connected(&mut self, now: Time) -> Vec<Datagram> {
+        let State::Connected(connected) = &mut self.state else { return Vec::new() };
+        let mut unreliable = Vec::new();
+        if let Some(predictor) = &mut self.predictor {
+            predictor.lossy = connected.link.is_lossy(now);
+            predictor.advance(now);
+            if self.repaired < predictor.health.desyncs {
+                self.repaired = predictor.health.desyncs;
+                connected.link.send(&ClientMessage::Repair);
             }
-            Stage::Linked { link, server, finish, .. } if from == *server => {
-                let Some(payloads) = link.receive(datagram, now) else { return };
-                *finish = None;
-                self.take(&payloads, now)
+            unreliable.extend(predictor.report(now).and_then(|packet| postcard::to_stdvec(&packet).ok()));
+        }
+        let interval = if connected.finish.is_some() {
+            FINISH_INTERVAL
+        } else if self.predictor.is_some() {
+            PLAYING_INTERVAL
+        } else {
+            LOADING_INTERVAL
+        };
+        let is_overdue = connected.last_flush.is_none_or(|last| now - last >= interval);
+        if is_overdue || !unreliable.is_empty() || connected.link.wants_flush() {
+            connected.flush(now, unreliable)
+        } else {
+            Vec::new()
+        }
+    }
+
+    pub fn handle_datagram(&mut self, from: Route, datagram: &[u8], now: Time) {
+        let outcome = match &mut self.state {
+            State::Connecting { connector, .. } => match connector.handle_datagram(from, datagram, now) {
+                Some(ConnectorEvent::Connected { established, finish }) => self.say_hello(from, *established, finish),
+                Some(ConnectorEvent::WrongVersion(version)) => Err(Ending::wrong_version(version)),
+                None => Ok(()),
+            },
+            State::Connected(connected) if from == connected.server => {
+                let Some(received) = connected.link.receive(datagram, now) else { return };
+                connected.finish = None;
+                self.handle_messages(now).and_then(|()| self.handle_updates(&received.unreliable, now))
             }
             _ => Ok(()),
         };
-        result.unwrap_or_else(|ending| self.end(ending));
+        if let Err(ending) = outcome {
+            self.end(ending);
+        }
     }
 
-    fn open(&mut self, server: SocketAddr, welcome: Welcome) -> Result<(), Ending> {
-        let (link, key, finish) = match welcome {
-            Welcome::Opened(link, key, finish) => (link, key, finish),
-            Welcome::WrongVersion(version) => {
-                let template =
-                    "The server speaks protocol version {1}, and this game speaks version {2}. Update the older one.";
-                return Err(Ending::because(template, &[&version.to_string(), &PROTOCOL.to_string()]));
-            }
-        };
+    fn say_hello(&mut self, server: Route, established: Established, finish: Vec<u8>) -> Result<(), Ending> {
+        let key = established.peer_key;
         if *self.options.trusted.get_or_insert(key) != key {
             return Err(Ending::KeyChanged(key));
         }
-        self.stage = Stage::Linked { link, server, finish: Some(finish), flushed: None };
-        self.send(&Up::Hello {
+        let connected = Connected { link: established.link, server, finish: Some(finish), last_flush: None };
+        self.state = State::Connected(Box::new(connected));
+        self.send(&ClientMessage::Hello {
             password: self.options.password.clone(),
             token: self.token,
             players: self.options.players.clone(),
@@ -288,80 +289,41 @@ impl Client {
         Ok(())
     }
 
-    fn take(&mut self, payloads: &[Vec<u8>], now: Time) -> Result<(), Ending> {
-        while let Stage::Linked { link, .. } = &mut self.stage
-            && let Some(message) = link.next_message(Down::MOST_BYTES)
+    fn handle_messages(&mut self, now: Time) -> Result<(), Ending> {
+        while let State::Connected(connected) = &mut self.state
+            && let Some(message) = connected.link.poll_message(ServerMessage::MAX_BYTES)
         {
             self.handle_message(message.map_err(|_| Ending::nonsense())?, now)?;
         }
-        let Some(live) = &mut self.live else { return Ok(()) };
-        payloads
-            .iter()
-            .try_for_each(|payload| live.receive(Update::decode(payload)?, now).ok())
-            .ok_or_else(Ending::nonsense)
-    }
-
-    fn handle_message(&mut self, message: Down, now: Time) -> Result<(), Ending> {
-        let refuse = |template: &str| Ending::because(template, &[]);
-        match message {
-            Down::Welcome { token, admin } => (self.token, self.admin) = (Some(token), admin),
-            Down::Offer(offer) => {
-                let known = self.bundle.as_ref().map(|bundle| bundle.blobs.clone()).unwrap_or_default();
-                self.download = Some(Download::new(offer, known, &mut *self.store).map_err(refuse)?);
-            }
-            Down::Piece { hash, offset, bytes } => {
-                let taken =
-                    self.download.as_mut().map(|download| download.receive(hash, offset, &bytes, &mut *self.store));
-                self.fetched += taken.transpose().map_err(refuse)?.unwrap_or(0);
-            }
-            Down::Begin(packed) => {
-                let snapshot = packed.unpack(Down::MOST_BYTES).and_then(|bytes| postcard::from_bytes(&bytes).ok());
-                self.begin(snapshot.ok_or_else(Ending::nonsense)?, now)?;
-            }
-            Down::Notice(_, Notice::Chat(text)) => self.chat.push_back(ChatLine { speaker: None, text, at: now }),
-            Down::Notice(_, Notice::Sound(sound)) => {
-                self.live.iter_mut().for_each(|live| live.events.push(Event::Sound(sound, None)))
-            }
-            Down::Notice(to, notice) => {
-                self.live.iter_mut().for_each(|live| _ = live.world_mut().screens.apply(to, &notice))
-            }
-            Down::Said { name, color, text } => {
-                let (speaker, text) = (
-                    Some((clean(&name, text::LONGEST_NAME + 6), color)),
-                    Text::new("{1}", &[&clean(&text, text::LONGEST_CHAT)]),
-                );
-                self.chat.push_back(ChatLine { speaker, text, at: now });
-            }
-            Down::Reply(reply) => {
-                self.replies.push_back(reply.map(|text| text::printable(&text)).map_err(|text| text::printable(&text)))
-            }
-            Down::Goodbye(Parting::Password) => return Err(Ending::Password),
-            Down::Goodbye(Parting::Other(text)) => return Err(Ending::Other(text)),
-        }
-        self.chat.drain(..self.chat.len().saturating_sub(100));
-        self.replies.drain(..self.replies.len().saturating_sub(100));
-        match self.download.as_mut().map(|download| download.step(&mut *self.store)).transpose().map_err(refuse)? {
-            Some(Step::Ask(request)) => self.send(&request),
-            Some(Step::Done(bundle)) => {
-                self.send(&Up::Ready(bundle.hash));
-                (self.bundle, self.download) = (Some(bundle), None);
-            }
-            Some(Step::Wait) | None => {}
-        }
         Ok(())
     }
 
-    fn begin(&mut self, snapshot: Snapshot, now: Time) -> Result<(), Ending> {
-        let Some(bundle) = self.bundle.as_ref().filter(|bundle| bundle.hash == snapshot.catalog) else { return Ok(()) };
-        let (lobby, replica) =
-            (snapshot.lobby, Replica::new(snapshot, bundle.catalog.clone()).map_err(|_| Ending::nonsense())?);
-        let (local, round_trip) =
-            (self.options.addresses == [LOCAL], self.link().map(Link::round_trip).unwrap_or_default());
-        match &mut self.live {
-            Some(live) => live.restart(replica),
-            None => (self.live, self.repaired) = (Some(Live::new(replica, local, round_trip, now)), 0),
+    fn handle_updates(&mut self, payloads: &[Vec<u8>], now: Time) -> Result<(), Ending> {
+        let Some(predictor) = &mut self.predictor else { return Ok(()) };
+        for payload in payloads {
+            let update = Update::decode(payload).ok_or_else(Ending::nonsense)?;
+            predictor.receive(update, now).map_err(|_| Ending::nonsense())?;
         }
-        self.live.iter_mut().for_each(|live| live.lobby = lobby);
         Ok(())
+    }
+}
+
+impl Connected {
+    fn flush(&mut self, now: Time, unreliable: Vec<Vec<u8>>) -> Vec<Datagram> {
+        self.last_flush = Some(now);
+        let datagrams = self.finish.clone().into_iter().chain(self.link.flush(now, unreliable));
+        datagrams.map(|bytes| Datagram { route: self.server, bytes }).collect()
+    }
+}
+
+/// How long to keep trying a handshake that has come this far.
+fn patience(progress: handshake::Progress, was_connected: bool) -> Duration {
+    match progress {
+        handshake::Progress::PathTooNarrow => Duration::ZERO,
+        // Its seats have been held since it fell silent. If its address is full, that may be with its own old session.
+        _ if was_connected => net::SEAT_HOLD.saturating_sub(net::TIMEOUT),
+        handshake::Progress::NoAnswer => net::TIMEOUT,
+        handshake::Progress::Answered | handshake::Progress::Refused(Refusal::Busy) => BUSY_TIMEOUT,
+        handshake::Progress::Refused(_) => Duration::ZERO,
     }
 }

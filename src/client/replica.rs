@@ -12,7 +12,7 @@ use crate::{
         message::Snapshot,
         ops::{self, Motion, Op},
         stream::Receiver,
-        text::{LONGEST_NAME, clean},
+        text::{MAX_SHOWN_NAME, clean},
         update::{Chunk, Sample, Update},
     },
     world::{Angle, Attractor, Body, Pilot, Seat, Slot, Stat, Tick, Trait, World, units},
@@ -60,14 +60,14 @@ impl Replica {
         let few = attractors.len() <= Attractor::MOST
             && players.len() <= limits::PLAYERS
             && screens.0.values().all(|screen| screen.hud.len() <= 64);
-        if !few || !stage.is_sound() || !(1..=crate::net::MOST_LOCAL_PLAYERS).contains(&seats.len()) {
+        if !few || !stage.is_sound() || !(1..=crate::net::MAX_LOCAL_PLAYERS).contains(&seats.len()) {
             return Err(Nonsense);
         }
         let mut world = World::new(catalog, tick);
         world.begin(scene, stage);
         (world.outcome, world.attractors, world.screens) = (outcome, attractors, screens);
         for (seat, mut player) in players {
-            player.name = clean(&player.name, LONGEST_NAME + 6);
+            player.name = clean(&player.name, MAX_SHOWN_NAME);
             world.set_player(seat, &player);
             world.ready_avatar(seat);
         }
@@ -221,7 +221,7 @@ impl Replica {
                 world.bodies[slot.index()].driven = true;
                 self.trails.insert(slot, [(world.tick - 1, pos - vel, pilot.aim), (world.tick, pos, pilot.aim)].into());
             }
-            Op::Stat(seat, Stat::Name(name)) => world.set_stat(seat, Stat::Name(clean(&name, LONGEST_NAME + 6))),
+            Op::Stat(seat, Stat::Name(name)) => world.set_stat(seat, Stat::Name(clean(&name, MAX_SHOWN_NAME))),
             Op::Stat(seat, stat) => world.set_stat(seat, stat),
             Op::Tiles(run) => {
                 (run.first..run.first.saturating_add(run.len).min(world.stage.cells.len() as u32))

@@ -16,7 +16,7 @@ pub struct Own {
     pub loaded_at: Tick,
 }
 
-pub struct Sight<'a> {
+pub struct RenderState<'a> {
     pub world: &'a World,
     /// Ballistic bichos at `tick`. Bodies marked `driven`, other players among them, are at the world's tick.
     pub bodies: &'a [Body],
@@ -29,7 +29,7 @@ pub struct Sight<'a> {
     pub previews: Vec<(Id<Bicho>, Vec2, IVec2)>,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> RenderState<'a> {
     /// A world as it stands, or `ahead` of that by a part of a tick.
     pub fn of(world: &'a World, ahead: f32) -> Self {
         Self {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Avatar, Bicho, Campaign, Diagnostic, Effect, File, Goal, Id, Kind, Level, Manifest, ModFiles, ModIndex, Mode,
-    Named, Names, Params, Props, Script, Sound, Sprite, Tile, Value, Weapon,
+    Named, Names, Params, Picture, Props, Script, Sound, Sprite, Tile, Value, Weapon,
 };
 
 /// Names some bytes.
@@ -99,6 +99,20 @@ impl Catalog {
             && self.modes.all.iter().all(|mode| mode.actions.len() <= 15 && mode.teams.len() <= 32)
             && self.sounds.all.iter().all(|sound| sound.length().is_ok())
             && self.assets().all(|asset| asset.len as usize <= super::limits::FILE_BYTES)
+    }
+
+    /// Whether a picture's cell, if it names one, is on its sheet.
+    pub fn check_cell(&self, picture: Picture) -> Result<(), String> {
+        let sheet = &self.sprites[picture.sprite];
+        let cells = sheet.columns.0.max(1) * sheet.rows.0.max(1);
+        if picture.cell.is_none_or(|cell| u32::from(cell) < cells) {
+            return Ok(());
+        }
+        let name = self.names.picture_name(picture);
+        Err(format!(
+            "{name:?} is past the end of its sheet, so another cell is drawn\nits cells are #0 to #{}",
+            cells - 1
+        ))
     }
 
     /// Whether a type of bicho has this tag, or is `named`.

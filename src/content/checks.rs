@@ -1,8 +1,8 @@
 //! The checks that need more than one field, or more than one definition.
 
 use super::{
-    Bicho, Campaign, Content, Diagnostic, Diagnostics, File, Goal, Id, Level, Mode, Named, Params, Point, Props, Sound,
-    did_you_mean, limits, ron_text,
+    Bicho, Campaign, Content, Diagnostic, Diagnostics, File, Goal, Id, Kind, Level, Mode, Named, Params, Point, Props,
+    Role, Sound, did_you_mean, limits, ron_text,
 };
 
 /// A diagnostic at the first place where a file spells `word`, as a string or as a field.
@@ -97,7 +97,52 @@ pub(super) fn cross_check(content: &mut Content) -> Result<(), Diagnostics> {
             "the mods' pictures and sounds are too large\nthe limit is 64 MB in all",
         ));
     }
+    let warnings = [missing_cells(content), cropped_maps(content)].concat();
+    content.warnings.extend(warnings);
     problems.into_result()
+}
+
+/// Warns of each `"sprite#9"` that a definition has, whose sheet has fewer cells.
+fn missing_cells(content: &Content) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for loaded in &content.mods {
+        let is_definition =
+            |file: &File| matches!(file.role(), Ok(Role::Definition { kind, .. }) if kind != Kind::Data);
+        for file in loaded.source.files.iter().filter(|file| file.extension() == "ron" && is_definition(file)) {
+            let lines = file.text().unwrap_or_default().lines().filter(|line| !line.trim_start().starts_with("//"));
+            let strings = lines.filter(|line| line.contains('#')).flat_map(|line| line.split('"').skip(1).step_by(2));
+            for text in strings.filter(|text| text.contains('#') && !text.starts_with('#')) {
+                if let Ok(picture) = content.names.picture(text, &loaded.manifest.name)
+                    && let Err(problem) = content.catalog.check_cell(picture)
+                {
+                    warnings.push(Diagnostic::on_part(file, text, problem).into_warning());
+                }
+            }
+        }
+    }
+    warnings
+}
+
+/// Warns of each level that has tiles outside its `size`.
+fn cropped_maps(content: &Content) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for id in content.names.ids::<Level>() {
+        let level = &content.levels[id];
+        let (Some(map), Some(file)) = (&level.tiles, &content.logic(id).file) else { continue };
+        let (width, height) = level.arena();
+        let columns = (width / map.size.0).ceil() as usize;
+        let rows = (height / map.size.0).ceil() as usize;
+        let is_cropped = |(index, row): (usize, &String)| {
+            row.chars().skip(if index < rows { columns } else { 0 }).any(|glyph| !matches!(glyph, ' ' | '.'))
+        };
+        if let Some(row) = map.rows.iter().enumerate().position(is_cropped) {
+            let text = format!(
+                "tiles of this row are outside the arena, and are left out\nits `size` holds {columns} × {rows}"
+            );
+            warnings.push(LevelFault::new("tiles", Some(row), text).within(file).into_warning());
+        }
+    }
+    warnings
 }
 
 fn report<T: Named>(content: &Content, id: Id<T>, word: &str, text: &str, problems: &mut Diagnostics) {

@@ -34,6 +34,9 @@ impl Diagnostic {
         let start = source.floor_char_boundary(span.start);
         let line_start = source[..start].rfind('\n').map_or(0, |newline| newline + 1);
         let source_line = source[line_start..].lines().next().unwrap_or_default();
+        // A server's configuration may be given where a level was meant.
+        let is_secret = file.path.ends_with(".ron") && !file.inner.is_empty() && source_line.contains("password");
+        let source_line = if is_secret { "" } else { source_line };
         let within = |offset: usize| source_line.floor_char_boundary(offset.max(start) - line_start);
         Self {
             line: source[..start].matches('\n').count() + 1,
@@ -57,6 +60,11 @@ impl Diagnostic {
         Self::at(file, start..start + part.len(), text)
     }
 
+    #[must_use]
+    pub fn into_warning(self) -> Self {
+        Self { warning: true, ..self }
+    }
+
     /// The same in one line.
     pub fn brief(&self) -> String {
         let line = if self.line > 0 { format!(":{}", self.line) } else { String::new() };
@@ -68,12 +76,13 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let title = if self.warning { Level::WARNING } else { Level::ERROR }.primary_title(&self.message);
-        let group = if self.line > 0 {
+        let group = if !self.source_line.trim().is_empty() {
             let mark = AnnotationKind::Primary.span(self.span.clone()).label(&self.hint);
             title.element(Snippet::source(&*self.source_line).line_start(self.line).path(&self.file).annotation(mark))
         } else {
             let help = (!self.hint.is_empty()).then(|| Level::HELP.message(&self.hint));
-            title.element(Origin::path(&self.file)).elements(help)
+            let origin = Origin::path(&self.file);
+            title.element(if self.line > 0 { origin.line(self.line) } else { origin }).elements(help)
         };
         out.write_str(&Renderer::plain().render(&[group]))
     }
@@ -92,6 +101,14 @@ impl Diagnostics {
         if !self.is_full() && !self.0.contains(&diagnostic) {
             self.0.push(diagnostic);
         }
+    }
+
+    #[must_use]
+    pub fn with(mut self, others: impl IntoIterator<Item = Diagnostic>) -> Self {
+        for other in others {
+            self.push(other);
+        }
+        self
     }
 
     pub fn is_full(&self) -> bool {

@@ -31,7 +31,7 @@ pub enum Role {
         language: String,
     },
     Test,
-    /// A licence, a drawing's source: kept and packed, but not loaded.
+    /// A licence, a drawing's source: not loaded.
     Other,
 }
 
@@ -57,6 +57,12 @@ impl File {
         self.inner.rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_lowercase())
     }
 
+    /// Whether it is in a format that authors also keep beside the game's own file, such as the photograph that a PNG
+    /// was made from. Such a file gives way to the other, and a fault in it is only a warning.
+    pub fn may_be_a_source(&self) -> bool {
+        matches!(self.extension().as_str(), "luau" | "jpg" | "jpeg" | "gif" | "webp" | "bmp" | "flac" | "mp3")
+    }
+
     pub fn role(&self) -> Result<Role, Diagnostic> {
         let inner = self.inner.to_lowercase();
         let Some((path, extension)) = inner.rsplit_once('.') else { return Ok(Role::Other) };
@@ -64,9 +70,10 @@ impl File {
         let stem = parts[parts.len() - 1].to_owned();
         let (folder, patches) = match (parts.as_slice(), extension) {
             (["mod"], "ron") => return Ok(Role::Manifest),
-            (["tests", _], "lua") => return Ok(Role::Test),
+            _ if inner.ends_with(".d.luau") => return Ok(Role::Other),
+            (["tests", _], "lua" | "luau") => return Ok(Role::Test),
             (["content", "text", _], "ron") => return Ok(Role::Translation { language: stem }),
-            (["scripts", _, ..] | ["tests", "support", _, ..], "lua") => {
+            (["scripts", _, ..] | ["tests", "support", _, ..], "lua" | "luau") => {
                 return Ok(Role::Definition { kind: Kind::Script, stem, patches: None });
             }
             (["content", "patches", owner, folder, _, ..], _) => (*folder, Some((*owner).to_owned())),
@@ -76,8 +83,10 @@ impl File {
         let kind = Kind::ALL.into_iter().find(|kind| *kind != Kind::Script && kind.folder() == folder);
         match (kind, extension) {
             (Some(kind), "ron")
-            | (Some(kind @ Kind::Sprite), "svg" | "png")
-            | (Some(kind @ Kind::Sound), "wav" | "ogg") => Ok(Role::Definition { kind, stem, patches }),
+            | (Some(kind @ Kind::Sprite), "svg" | "png" | "jpg" | "jpeg" | "gif" | "webp" | "bmp")
+            | (Some(kind @ Kind::Sound), "wav" | "ogg" | "flac" | "mp3") => {
+                Ok(Role::Definition { kind, stem, patches })
+            }
             (None, "ron") => {
                 let hint = did_you_mean(folder, Kind::ALL.map(Kind::folder));
                 let hint = hint.as_deref().unwrap_or("move it to a folder such as content/bichos/ or content/data/");

@@ -8,6 +8,7 @@ use super::{
     Asset, Catalog, Content, Data, Defs, Diagnostic, Diagnostics, File, Hash, Id, Kind, Logic, Mod, ModFiles, ModIndex,
     Named, Names, Params, Props, Role, Script, Value, checks, limits, manifest, picture,
     ron_text::{self, Field},
+    sound,
 };
 
 /// Loads a set of mods, listed in any order. Of two with one name, the later stands.
@@ -25,9 +26,12 @@ pub fn load(sources: Vec<ModFiles>) -> Result<Content, Diagnostics> {
             *script = problems.note(index.names.resolve(id, &manifest.name).map_err(|text| source.blame(id, text)));
         }
     }
-    problems.into_result()?;
-    checks::cross_check(&mut content)?;
-    Ok(content)
+    content.warnings.extend(index.warnings);
+    match problems.into_result().and_then(|()| checks::cross_check(&mut content)) {
+        Ok(()) => Ok(content),
+        // A file that was left out is often why an id is unknown.
+        Err(problems) => Err(problems.with(content.warnings)),
+    }
 }
 
 /// A file that has a say in a definition.
@@ -43,6 +47,7 @@ struct Index {
     names: Arc<Names>,
     sources: [Vec<Vec<Source>>; Kind::ALL.len()],
     translations: Vec<(String, Arc<File>)>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Index {
@@ -50,9 +55,10 @@ impl Index {
         let mut problems = Diagnostics::default();
         let mut found = BTreeMap::<(Kind, String), Vec<Source>>::new();
         let mut translations = Vec::new();
+        let mut warnings = Vec::new();
         for (writer, Mod { manifest, source, .. }) in mods.iter().enumerate() {
             let mut files: Vec<_> = source.files.iter().collect();
-            files.sort_by(|a, b| a.inner.cmp(&b.inner));
+            files.sort_by_cached_key(|file| (file.may_be_a_source(), &file.inner));
             for file in files {
                 let (kind, stem, patches) = match problems.note(file.role()) {
                     Some(Role::Definition { kind, stem, patches }) => (kind, stem, patches),
@@ -74,12 +80,22 @@ impl Index {
                         format!("there is no {id} to patch\ncheck the name, and `depends` in mod.ron")
                     }
                     _ if stem.contains([':', '#']) => "a file's name cannot hold : or #\nrename it".to_owned(),
+                    _ if file.may_be_a_source()
+                        && let Err(text) = check_asset(kind, file) =>
+                    {
+                        text
+                    }
                     _ => {
                         found.entry((kind, id)).or_default().push(source);
                         continue;
                     }
                 };
-                problems.push(Diagnostic::about(&file.path, text));
+                if file.may_be_a_source() {
+                    warnings
+                        .push(Diagnostic::about(&file.path, format!("this file is not loaded: {text}")).into_warning());
+                } else {
+                    problems.push(Diagnostic::about(&file.path, text));
+                }
             }
         }
         if found.len() >= u16::MAX.into() {
@@ -90,7 +106,17 @@ impl Index {
             names.0[kind as usize].push(id);
             sources[kind as usize].push(files);
         }
-        problems.into_result().map(|()| Self { names: Arc::new(names), sources, translations })
+        problems.into_result().map(|()| Self { names: Arc::new(names), sources, translations, warnings })
+    }
+}
+
+/// Whether clients can decode a picture or a recording, and if so what they leave out of it.
+fn check_asset(kind: Kind, file: &File) -> Result<Vec<&'static str>, String> {
+    match kind {
+        _ if file.bytes.len() > limits::FILE_BYTES => Err("a file is limited to 16 MB".to_owned()),
+        Kind::Sprite => picture::check(file),
+        Kind::Sound => sound::check(file.bytes.clone()).map(|()| Vec::new()),
+        _ => Ok(Vec::new()),
     }
 }
 
@@ -163,19 +189,27 @@ impl<'a> Loader<'a> {
         for sources in &self.index.sources[kind as usize] {
             let last = sources.iter().rfind(|source| kind == Kind::Sound || source.file.extension() != "ron");
             let file = last.map(|source| &source.file).filter(|file| file.extension() != "ron");
-            let fault = match file {
-                Some(file) if file.bytes.len() > limits::FILE_BYTES => Some("a file is limited to 16 MB".to_owned()),
-                Some(file) if kind == Kind::Sprite => picture::check(file).err(),
-                Some(file) if !file.bytes.starts_with(b"RIFF") && !file.bytes.starts_with(b"OggS") => {
-                    Some("this is not a WAV or Ogg Vorbis recording".to_owned())
+            let blamed = &file.unwrap_or(&sources[0].file).path;
+            match file.map(|file| check_asset(kind, file)) {
+                Some(Ok(omissions)) => {
+                    self.content
+                        .warnings
+                        .extend(omissions.iter().map(|text| Diagnostic::about(blamed, text).into_warning()));
                 }
+                // The game can be played without a sound, so a recording that is one stops nothing.
+                Some(Err(text))
+                    if file.is_some_and(|file| kind == Kind::Sound && sound::has_signature(&file.bytes)) =>
+                {
+                    self.content.warnings.push(Diagnostic::about(blamed, text).into_warning());
+                }
+                Some(Err(text)) => self.problems.push(Diagnostic::about(blamed, text)),
                 None if kind == Kind::Sprite => {
-                    Some("this sheet has no picture\nput an SVG or PNG of its name beside it".into())
+                    self.problems.push(Diagnostic::about(
+                        blamed,
+                        "this sheet has no picture\nput a picture of its name beside it",
+                    ));
                 }
-                _ => None,
-            };
-            if let Some(text) = fault {
-                self.problems.push(Diagnostic::about(&file.unwrap_or(&sources[0].file).path, text));
+                None => {}
             }
             assets.push(file.map(|file| {
                 self.content.blobs.insert(file.hash(), file.bytes.clone());

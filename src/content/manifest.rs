@@ -28,6 +28,13 @@ pub struct Manifest {
     pub script: Option<String>,
 }
 
+impl Manifest {
+    /// Whether its version is in a range. `*` takes pre-releases too.
+    pub fn suits(&self, wanted: &VersionReq) -> bool {
+        wanted.matches(&self.version) || *wanted == VersionReq::STAR
+    }
+}
+
 pub fn is_mod_name(name: &str) -> bool {
     let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "_-".contains(c);
     (1..=64).contains(&name.len()) && name.chars().all(allowed)
@@ -74,8 +81,9 @@ pub(super) fn order(sources: Vec<ModFiles>) -> Result<Vec<Mod>, Diagnostics> {
     }
     for Mod { manifest, source, .. } in waiting.values() {
         for (name, wanted) in manifest.depends.iter().chain(&manifest.optional) {
-            let text = match waiting.get(name).map(|found| &found.manifest.version) {
-                Some(version) if !wanted.matches(version) && *wanted != VersionReq::STAR => {
+            let text = match waiting.get(name).map(|found| &found.manifest) {
+                Some(found) if !found.suits(wanted) => {
+                    let version = &found.version;
                     format!(
                         "{} needs {name} {wanted}, and this is {name} {version}\ninstall a version that fits",
                         manifest.name

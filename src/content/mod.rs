@@ -13,7 +13,10 @@ mod media;
 pub mod picture;
 pub mod ron_text;
 mod scalar;
+pub mod sound;
+mod svg;
 mod svg_cost;
+pub mod unloaded;
 mod value;
 
 pub use catalog::{Asset, Catalog, Content, Defs, Hash, Logic, Mod};

@@ -7,10 +7,12 @@ const MOST_WORK: f32 = 2e9;
 /// In pixels of the layers that exist at one time.
 const MOST_HELD: f32 = 64e6;
 
-pub(super) fn is_affordable(tree: &Tree) -> bool {
+/// Whether it can be drawn at `scale` times its own size.
+pub(super) fn is_affordable(tree: &Tree, scale: f32) -> bool {
+    let zoom = scale * scale;
     // resvg cuts a layer down to five times the picture's width and height.
-    let largest = 25.0 * tree.size().width() * tree.size().height();
-    Surface { largest, zoom: 1.0, held: 0.0 }.work(tree.root()) <= MOST_WORK
+    let largest = 25.0 * tree.size().width() * tree.size().height() * zoom;
+    Surface { largest, zoom, held: 0.0 }.work(tree.root()) <= MOST_WORK
 }
 
 /// What a group is drawn on.
@@ -58,7 +60,9 @@ impl Surface {
                     }
                     total += edges(path) * (100.0 + covered.sqrt());
                 }
-                _ => {}
+                // An image is decoded each time that it is used.
+                Node::Image(image) => total += 30.0 * image.size().width() * image.size().height(),
+                Node::Text(_) => {}
             }
             node.subroots(|root| total += inner.work(root));
         }

@@ -63,13 +63,24 @@ impl Plan {
             .map_or(Ok(()), |(_, text)| Err(text))
     }
 
+    /// Whether it plays the same levels in the same mode as another, whatever their props.
+    pub fn has_levels_of(&self, other: &Self) -> bool {
+        self.mode == other.mode && self.start == other.start && self.rotation == other.rotation
+    }
+
+    fn first_level(&self, content: &Content) -> Option<Id<Level>> {
+        content.names.find(self.start.as_ref().or(self.rotation.first())?, BASE)
+    }
+
+    pub fn first_mode(&self, content: &Content) -> Option<Id<Mode>> {
+        let own = self.first_level(content).and_then(|level| content.levels[level].mode);
+        self.mode(content).ok().flatten().or(own).or(content.names.exact(Self::DEFAULT_MODE))
+    }
+
     /// How many bots its first mode gives a lone player, or as many as its first level needs.
     pub fn usual_bots(&self, content: &Content) -> u32 {
-        let level =
-            self.start.as_ref().or(self.rotation.first()).and_then(|level| content.names.find::<Level>(level, BASE));
-        let own = level.and_then(|level| content.levels[level].mode).or(content.names.exact(Self::DEFAULT_MODE));
-        let fewest = level.map_or(0, |level| content.levels[level].players.0.0.saturating_sub(1));
-        self.mode(content).ok().flatten().or(own).map_or(0, |mode| content.catalog.modes[mode].bots.0).max(fewest)
+        let fewest = self.first_level(content).map_or(0, |level| content.levels[level].players.0.0.saturating_sub(1));
+        self.first_mode(content).map_or(0, |mode| content.catalog.modes[mode].bots.0).max(fewest)
     }
 
     fn mode(&self, content: &Content) -> Result<Option<Id<Mode>>, String> {
@@ -90,7 +101,8 @@ impl Plan {
         Ok((level.ok_or_else(|| format!("the mode {} has no levels", content.names.name(mode)))?, mode))
     }
 
-    pub(super) fn next(&self, state: &mut State) -> (Id<Level>, Id<Mode>) {
+    /// `rotation_index` is the place in the rotation of the level that has ended, and is moved on.
+    pub(super) fn next(&self, state: &mut State, rotation_index: &mut usize) -> (Id<Level>, Id<Mode>) {
         let (content, current, mode) = (state.content.clone(), state.world.scene.level, state.world.scene.mode);
         let after = |levels: &[Id<Level>]| {
             levels.iter().position(|level| *level == current).map(|index| levels[(index + 1) % levels.len()])
@@ -99,7 +111,17 @@ impl Plan {
             self.rotation.iter().filter_map(|level| content.names.find(level, BASE)).collect();
         let campaign = content.catalog.campaigns.all.iter().find_map(|campaign| after(&campaign.levels));
         let chosen = match (state.world.outcome, state.next_level) {
-            _ if !rotation.is_empty() => after(&rotation).unwrap_or(rotation[0]),
+            _ if !rotation.is_empty() => {
+                // A vote or an admin may have gone elsewhere since.
+                let is_in_place = rotation.get(*rotation_index) == Some(&current);
+                let place = if is_in_place {
+                    Some(*rotation_index)
+                } else {
+                    rotation.iter().position(|level| *level == current)
+                };
+                *rotation_index = place.map_or(0, |place| (place + 1) % rotation.len());
+                rotation[*rotation_index]
+            }
             (_, Some(level)) => level,
             (Outcome::Won(_), _) if campaign.is_some() => campaign.unwrap_or(current),
             _ if campaign.is_some() => current,

@@ -23,7 +23,7 @@ impl Attempt {
     const TICKS: u32 = 600 * units::TICKS_PER_SECOND;
 
     pub fn is_won(&self) -> bool {
-        matches!(self.outcome, Outcome::Won(_)) && self.errors.is_empty()
+        matches!(self.outcome, Outcome::Won(_)) && self.errors.iter().all(|problem| problem.warning)
     }
 }
 
@@ -36,7 +36,7 @@ pub fn attempt(
     mut go_on: impl FnMut(f32) -> bool,
 ) -> Result<Attempt, Diagnostics> {
     let refuse = |text: String| Diagnostic::about(level, text);
-    let mut game = Match::new(content.clone(), seed, Default::default())?;
+    let mut game = Match::new(content.clone(), seed)?;
     for _ in 0..=Plan::repeating(level).usual_bots(content) {
         game.add_bot();
     }

@@ -8,7 +8,7 @@ use super::{Match, Plan};
 use crate::{
     content::{Color, Content, Diagnostic, Diagnostics, Level, ModIndex, Mode, Role},
     script::{self, Fields, Handle, Scripts},
-    world::{Angle, Control, Cue, Dirty, Input, Notice, Player, Seat, Text, Trigger, units},
+    world::{Angle, Control, Cue, Dirty, Input, Notice, Player, Seat, StampedInput, Text, units},
 };
 
 /// A test's own code may take this many handlers' budgets. The ticks that it runs are not counted.
@@ -46,13 +46,22 @@ pub fn run(
             let name = format!("{}: {name}", file.inner);
             if name.contains(filter) {
                 scripts.wipe(0);
+                scripts.set_storage(Box::new(script::MemoryStorage::default()));
                 let failure = scripts.run::<()>(&body, owner, &tester, BUDGETS).err();
-                let errors = bench.take().game.map_or_else(Vec::new, |game| game.take_errors());
-                report(&name, errors.into_iter().next().or(failure));
+                report(&name, bench.take().game.as_ref().and_then(first_error).or(failure));
             }
         }
     }
     Ok(())
+}
+
+/// The first handler that has failed. Warnings fail no test, and go to the log.
+fn first_error(game: &Match) -> Option<Diagnostic> {
+    let (warnings, errors): (Vec<_>, Vec<_>) = game.take_errors().into_iter().partition(|problem| problem.warning);
+    for warning in warnings {
+        tracing::warn!("{}", warning.brief());
+    }
+    errors.into_iter().next()
 }
 
 /// The keyboard and the link of one player in a test.
@@ -102,7 +111,7 @@ impl Bench {
                 Input { aim: hands.aim.take().unwrap_or(scripts.world().pilots[seat.index()].aim), ..hands.input };
             hands.taps.drain(..).for_each(|control| input.tap(control));
             hands.input = hands.input.continued();
-            Trigger { seat: *seat, input, tick, view: tick - hands.lag }
+            StampedInput { seat: *seat, input, tick, view: tick - hands.lag }
         };
         let inputs = self.hands.iter_mut().map(trigger).collect();
         let changes = self.game()?.step(inputs);
@@ -171,13 +180,11 @@ fn tester(scripts: &Rc<Scripts>, bench: &Rc<RefCell<Bench>>) -> Result<Table> {
             (Some(names.name(scripts.id::<Level>(&level)?).to_owned()), mode.map(|mode| names.name(mode).to_owned()));
         let plan = Plan { start, mode, props: script::props_from_lua(options.get("props")?)?, ..Plan::default() };
         plan.check(&scripts.state().content).map_err(Error::runtime)?;
-        let (storage, colors) =
-            (scripts.state().storage.clone(), options.get::<Vec<String>>("colors")?.unwrap_or_default());
-        let errors = bench.game.take().map(|old| old.take_errors()).unwrap_or_default();
+        let colors = options.get::<Vec<String>>("colors")?.unwrap_or_default();
+        let error = bench.game.take().as_ref().and_then(first_error);
         scripts.detached(|| {
             let game = Match::on(shared.upgrade().ok_or(Error::CallbackDestructed)?, options.get("seed")?.unwrap_or(1));
-            scripts.state_mut().storage = storage;
-            scripts.world_mut().remembers = true;
+            game.enable_lag_compensation();
             *bench = Bench { game: Some(game), ..Bench::default() };
             for index in 0..options.get("players")?.unwrap_or(colors.len().max(1)) {
                 bench.join(colors.get(index).map(String::as_str))?;
@@ -186,7 +193,7 @@ fn tester(scripts: &Rc<Scripts>, bench: &Rc<RefCell<Bench>>) -> Result<Table> {
                 bench.game()?.add_bot().ok_or_else(full)?;
             }
             bench.game()?.start(plan).map_err(Error::runtime)?;
-            errors.first().map_or(Ok(()), |error| Err(Error::runtime(error.brief())))
+            error.map_or(Ok(()), |error| Err(Error::runtime(error.brief())))
         })
     })?;
     t.add("step", |scripts, bench, ticks: Option<crate::content::Num<0, 1_000_000>>| {

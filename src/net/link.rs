@@ -1,18 +1,38 @@
-//! One encrypted session: reliable messages and unreliable payloads in shared datagrams, with the round trip measured.
+//! One encrypted connection. It packs laminar's packets into datagrams, and measures the round trip on each.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    MOST_DATAGRAM, SILENCE, Time,
-    pipe::{Inbox, Outbox},
-    seal::{OVERHEAD, Seal},
-    stream::{Pace, Receipt, Receiver, Sender},
-    transfer::Transfer,
+    Channel, MAX_DATAGRAM, PacketCounts, TIMEOUT, Time,
+    channels::{Channels, ORDERED_HEADER},
+    cipher::{self, Cipher},
+    congestion::CongestionWindow,
+    rtt::RttEstimator,
+    stream::ResendPolicy,
 };
 
-/// Counts with the 28 bytes of IP and UDP headers.
+/// The low bits of the highest nonce received, and the milliseconds since that came.
+const TIMING_BYTES: usize = 3;
+/// The room for frames in one datagram.
+const FRAME_BYTES: usize = MAX_DATAGRAM - cipher::OVERHEAD - TIMING_BYTES;
+/// A packet's frame adds a tag and a length.
+const FRAME_HEADER: usize = 3;
+
+/// How many of our datagrams' send times are kept.
+const SEND_TIMES: usize = 512;
+const MAX_ROUND_TRIP_MS: u16 = 2000;
+
+/// How many packets of messages may be unacknowledged, and how many may go at once.
+const MESSAGE_WINDOW: usize = 64;
+const MESSAGE_BURST: usize = 16;
+/// Messages this small are repeated unasked on a lossy link.
+const REDUNDANT_MESSAGE_BYTES: usize = 160;
+/// A link counts as lossy for this long after a datagram went missing.
+const LOSS_MEMORY: Duration = Duration::from_secs(15);
+
+/// Counts datagrams, and their bytes as they are on the wire.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Traffic {
     pub bytes: u64,
@@ -20,221 +40,267 @@ pub struct Traffic {
 }
 
 impl Traffic {
+    const IP_AND_UDP_HEADERS: u64 = 28;
+
     pub fn count(&mut self, datagram: &[u8]) {
-        (self.bytes, self.datagrams) = (self.bytes + datagram.len() as u64 + 28, self.datagrams + 1);
+        self.bytes += datagram.len() as u64 + Self::IP_AND_UDP_HEADERS;
+        self.datagrams += 1;
     }
 }
-
-/// How many of our datagrams' send times are kept.
-const REMEMBERED: usize = 512;
-
-/// How many chunks of messages may be on their way.
-const WINDOW: u16 = 64;
-/// A finished transfer is kept this long, since a download of many files asks for them in rounds.
-const LINGER: Duration = Duration::from_secs(1);
 
 /// A part of a datagram.
 #[derive(Serialize, Deserialize)]
 enum Frame<'a> {
-    Payload(&'a [u8]),
-    Chunk(u16, &'a [u8]),
-    Receipt(Receipt),
-    /// A laminar packet, after the count of its transfer.
-    Transfer(u8, &'a [u8]),
+    /// A laminar packet.
+    Packet(&'a [u8]),
+    /// The rest of the datagram is one, which saves the bytes of its length.
+    LastPacket,
+    /// Asks the peer to show that it can be reached at a new address, by sending this number back.
+    PathChallenge(u64),
+    PathResponse(u64),
 }
 
+/// What a datagram held beside reliable messages.
+#[derive(Debug, Default)]
+pub struct Received {
+    pub unreliable: Vec<Vec<u8>>,
+    /// The answer to a [`Link::challenge`].
+    pub path_response: Option<u64>,
+    /// No datagram that was sent after it has come yet.
+    pub is_newest: bool,
+}
+
+/// Give it each datagram with [`Self::receive`], and queue messages with [`Self::send`]. Nothing leaves until
+/// [`Self::flush`], which must be called many times a second, since it also resends and acknowledges.
 pub struct Link {
-    seal: Seal,
-    outbox: Outbox,
-    sender: Sender<Vec<u8>>,
-    receiver: Receiver<Vec<u8>>,
-    inbox: Inbox,
-    /// A chunk has come since the last receipt was sent.
-    owes_receipt: bool,
-    transfer: Option<Box<Transfer>>,
-    /// How many transfers there have been, wrapping, and when the last still had work.
-    transfers: (u8, Time),
+    cipher: Cipher,
+    channels: Box<Channels>,
+    rtt: RttEstimator,
+    download_window: CongestionWindow,
+    download_counts: PacketCounts,
     /// In wrapping milliseconds, by nonce.
-    sent_at: Box<[u16; REMEMBERED]>,
+    send_times: Box<[u16; SEND_TIMES]>,
     /// When the datagram with the highest nonce came.
-    newest_at: Time,
-    round_trip: Option<Duration>,
+    last_heard: Time,
     /// When a nonce was last skipped.
-    lost_at: Option<Time>,
+    last_loss: Option<Time>,
+    unanswered_challenge: Option<u64>,
     pub sent: Traffic,
     pub received: Traffic,
 }
 
 impl Link {
-    /// The largest unreliable payload.
-    pub const MOST_PAYLOAD: usize = 1150;
+    /// The most that one packet carries, on any channel.
+    pub const MAX_PAYLOAD: usize = FRAME_BYTES - FRAME_HEADER - ORDERED_HEADER;
 
-    pub(super) fn new(seal: Seal, now: Time) -> Self {
-        let (sent, received, outbox, sender, inbox, transfers) = Default::default();
+    pub(super) fn new(cipher: Cipher, now: Time) -> Self {
         Self {
-            seal,
-            outbox,
-            sender,
-            receiver: Receiver::new(WINDOW),
-            inbox,
-            owes_receipt: false,
-            transfer: None,
-            transfers,
-            sent_at: Box::new([0; REMEMBERED]),
-            newest_at: now,
-            round_trip: None,
-            lost_at: None,
-            sent,
-            received,
+            channels: Box::new(Channels::new(cipher.is_client())),
+            cipher,
+            rtt: RttEstimator::new(now),
+            download_window: CongestionWindow::new(),
+            download_counts: PacketCounts::default(),
+            send_times: Box::new([0; SEND_TIMES]),
+            last_heard: now,
+            last_loss: None,
+            unanswered_challenge: None,
+            sent: Traffic::default(),
+            received: Traffic::default(),
         }
     }
 
-    /// Smoothed, without the time that the peer waited before it answered.
+    /// Smoothed, and without the time that the peer waited before it answered.
     pub fn round_trip(&self) -> Duration {
-        self.round_trip.unwrap_or(Duration::from_millis(150))
+        self.rtt.smoothed()
+    }
+
+    /// How much longer round trips are now than at their best.
+    pub fn queueing_delay(&self) -> Duration {
+        self.rtt.queueing_delay()
+    }
+
+    /// Forgets what was measured of the old path, once the peer has moved to another.
+    pub fn reset_path(&mut self, now: Time) {
+        self.rtt = RttEstimator::new(now);
+        self.download_window = CongestionWindow::new();
     }
 
     /// Whether datagrams have lately been lost or reordered.
     pub fn is_lossy(&self, now: Time) -> bool {
-        self.lost_at.is_some_and(|at| now < at + Duration::from_secs(15))
+        self.last_loss.is_some_and(|at| now - at < LOSS_MEMORY)
     }
 
-    /// When to repeat a chunk. Those of up to `small` bytes are repeated unasked while the link is lossy.
-    pub fn pace(&self, now: Time, small: usize) -> Pace {
-        Pace { now, round_trip: self.round_trip(), spare_bytes: if self.is_lossy(now) { small } else { 0 } }
-    }
-
-    /// Whether it holds a laminar connection.
-    pub fn is_transferring(&self) -> bool {
-        self.transfer.is_some()
+    /// When to send something again. Up to `redundant_bytes` of it are repeated unasked while the link is lossy.
+    pub fn resend_policy(&self, now: Time, redundant_bytes: usize) -> ResendPolicy {
+        let redundant_bytes = if self.is_lossy(now) { redundant_bytes } else { 0 };
+        ResendPolicy { now, round_trip: self.round_trip(), redundant_bytes }
     }
 
     /// How many of the peer's datagrams have not come.
     pub fn lost(&self) -> u64 {
-        self.seal.highest.saturating_sub(self.received.datagrams)
+        self.cipher.highest_received.saturating_sub(self.received.datagrams)
+    }
+
+    /// How long the peer has said nothing.
+    pub fn silence(&self, now: Time) -> Duration {
+        now - self.last_heard
     }
 
     pub fn is_dead(&self, now: Time) -> bool {
-        now > self.newest_at + SILENCE || self.transfer.as_ref().is_some_and(|transfer| transfer.is_choked())
+        self.silence(now) > TIMEOUT || self.channels.is_stalled(now)
     }
 
     /// Whether it should be flushed without waiting for the next update.
-    pub fn is_pressing(&self) -> bool {
-        self.outbox.bytes() > Self::MOST_PAYLOAD
-            || self.transfer.as_ref().is_some_and(|transfer| transfer.is_pressing())
+    pub fn wants_flush(&self) -> bool {
+        self.channels.has_outgoing()
+            || self.channels.queued(Channel::Messages) > Self::MAX_PAYLOAD
+            || self.unanswered_challenge.is_some()
     }
 
-    /// The bytes of messages that are still to be sent.
-    pub fn backlog(&self) -> usize {
-        self.outbox.bytes() + self.transfer.as_ref().map_or(0, |transfer| transfer.outbox.bytes())
+    /// The bytes of a channel's messages that are still to be sent.
+    pub fn backlog(&self, channel: Channel) -> usize {
+        self.channels.queued(channel)
+    }
+
+    /// Whether all of a channel's messages have been acknowledged.
+    pub fn is_idle(&self, channel: Channel) -> bool {
+        self.channels.is_idle(channel)
     }
 
     /// Queues a message that arrives once, and in order.
     pub fn send(&mut self, message: &impl Serialize) {
-        self.outbox.push(message);
+        self.channels.queue(Channel::Messages, message);
     }
 
-    /// Queues a message of a large download, for a client. These are in order among themselves, and delay no other.
-    pub fn send_bulk(&mut self, message: &impl Serialize) {
-        self.transfers.0 = self.transfers.0.wrapping_add(self.transfer.is_none().into());
-        self.transfer.get_or_insert_with(|| Box::new(Transfer::new())).outbox.push(message);
+    /// Queues a message of a download. It leaves only through [`Self::send_download_packet`].
+    pub fn queue_download(&mut self, message: &impl Serialize) {
+        self.channels.queue(Channel::Downloads, message);
     }
 
-    /// The next whole message. It is an error if that is over `most` bytes, or is no message.
-    pub fn next_message<M: DeserializeOwned>(&mut self, most: usize) -> Option<postcard::Result<M>> {
-        self.inbox.take(most).or_else(|| self.transfer.as_mut()?.inbox.take(most))
+    /// Whether the download has more to send, and the peer's line has room for it.
+    pub fn wants_download_packet(&self) -> bool {
+        self.channels.can_send(Channel::Downloads, self.download_window.packets())
     }
 
-    /// Takes a datagram. If it is genuine and new, returns the unreliable payloads in it.
-    pub fn receive(&mut self, datagram: &[u8], now: Time) -> Option<Vec<Vec<u8>>> {
-        let highest = self.seal.highest;
-        let plain = self.seal.open(datagram)?;
+    /// Lets one more packet of the download go with the next flush.
+    pub fn send_download_packet(&mut self, now: Time) {
+        if self.wants_download_packet() {
+            self.channels.send_ordered(Channel::Downloads, now);
+        }
+    }
+
+    /// The download's packets that have been flushed since the last call.
+    pub fn take_download_counts(&mut self) -> PacketCounts {
+        std::mem::take(&mut self.download_counts)
+    }
+
+    /// The next whole message. It is an error if that is over `max_bytes`, or is no message.
+    pub fn poll_message<M: DeserializeOwned>(&mut self, max_bytes: usize) -> Option<postcard::Result<M>> {
+        self.channels.poll_message(max_bytes)
+    }
+
+    /// Takes a datagram, unless it is forged or has come before.
+    pub fn receive(&mut self, datagram: &[u8], now: Time) -> Option<Received> {
+        let highest_before = self.cipher.highest_received;
+        let plain = self.cipher.decrypt(datagram)?;
         self.received.count(datagram);
-        if self.seal.highest > highest {
-            self.newest_at = now;
-            self.lost_at = (self.seal.highest > highest + 1 && highest > 0).then_some(now).or(self.lost_at);
+        let mut received = Received { is_newest: self.cipher.highest_received > highest_before, ..Received::default() };
+        if received.is_newest {
+            self.last_heard = now;
         }
-        let (&[low, high, waited], mut rest) = plain.split_first_chunk()?;
-        let echo = u16::from_le_bytes([low, high]);
-        if waited < u8::MAX
-            && usize::from((self.seal.sent as u16).wrapping_sub(echo)) < REMEMBERED.min(self.seal.sent as usize)
-        {
-            let elapsed = (now.as_millis() as u16).wrapping_sub(self.sent_at[usize::from(echo) % REMEMBERED]);
-            let sample = Duration::from_millis(elapsed.saturating_sub(waited.into()).min(2000).into());
-            self.round_trip = Some(self.round_trip.map_or(sample, |old| (old * 7 + sample) / 8));
+        if highest_before > 0 && self.cipher.highest_received > highest_before + 1 {
+            self.last_loss = Some(now);
         }
-        let mut payloads = Vec::new();
+
+        let (timing, mut rest) = plain.split_first_chunk()?;
+        self.measure_round_trip(*timing, now);
         while let Ok((frame, after)) = postcard::take_from_bytes(rest) {
-            match frame {
-                Frame::Payload(payload) => payloads.push(payload.to_vec()),
-                Frame::Chunk(number, piece) => self.receive_chunk(number, piece),
-                Frame::Receipt(receipt) => self.sender.acknowledge(receipt),
-                Frame::Transfer(count, packet) => self.receive_packet(count, packet, now),
-            }
             rest = after;
-        }
-        Some(payloads)
-    }
-
-    fn receive_chunk(&mut self, number: u16, piece: &[u8]) {
-        self.owes_receipt = true;
-        self.receiver.receive(number, piece.to_vec());
-        std::iter::from_fn(|| self.receiver.take()).for_each(|piece| self.inbox.push(&piece));
-    }
-
-    fn receive_packet(&mut self, count: u8, packet: &[u8], now: Time) {
-        // A server begins a transfer only once all of the last has been acknowledged.
-        if self.seal.is_client() && count == self.transfers.0.wrapping_add(1) {
-            (self.transfer, self.transfers.0) = (Some(Box::new(Transfer::new())), count);
-        }
-        if let Some(transfer) = self.transfer.as_mut().filter(|_| count == self.transfers.0) {
-            transfer.receive(packet, now);
-        }
-    }
-
-    /// The transfer's packets that are due. A server lets go of one that has finished.
-    fn flush_transfer(&mut self, now: Time) -> Vec<Vec<u8>> {
-        let round_trip = self.round_trip();
-        let Some(transfer) = &mut self.transfer else { return Vec::new() };
-        if !transfer.is_done() {
-            self.transfers.1 = now;
-        }
-        let packets = transfer.flush(now, round_trip);
-        self.transfer.take_if(|_| !self.seal.is_client() && now > self.transfers.1 + LINGER);
-        packets
-    }
-
-    /// Seals all that is due into as few datagrams as hold it, and at least one.
-    pub fn flush(&mut self, now: Time, unreliable: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
-        let room = usize::from(WINDOW).saturating_sub(self.sender.lead()).min(usize::from(WINDOW) / 4);
-        std::iter::from_fn(|| self.outbox.take_piece()).take(room).for_each(|piece| self.sender.push(piece));
-        let (pace, packets) = (self.pace(now, 160), self.flush_transfer(now));
-        let receipt = std::mem::take(&mut self.owes_receipt).then(|| Frame::Receipt(self.receiver.receipt()));
-        let mut frames = receipt
-            .into_iter()
-            .chain(self.sender.due(pace).map(|(number, piece)| Frame::Chunk(number, piece)))
-            .chain(unreliable.iter().map(|payload| Frame::Payload(payload)))
-            .chain(packets.iter().map(|packet| Frame::Transfer(self.transfers.0, packet)))
-            .filter_map(|frame| postcard::to_stdvec(&frame).ok())
-            .peekable();
-        let mut datagrams = Vec::new();
-        while datagrams.is_empty() || frames.peek().is_some() {
-            let mut batch = frames.next().unwrap_or_default();
-            while let Some(frame) = frames.next_if(|frame| 3 + batch.len() + frame.len() + OVERHEAD <= MOST_DATAGRAM) {
-                batch.extend(frame);
+            match frame {
+                Frame::Packet(packet) => received.unreliable.extend(self.channels.handle_packet(packet, now)),
+                Frame::LastPacket => {
+                    received.unreliable.extend(self.channels.handle_packet(rest, now));
+                    break;
+                }
+                Frame::PathChallenge(number) => self.unanswered_challenge = Some(number),
+                Frame::PathResponse(number) => received.path_response = Some(number),
             }
-            datagrams.push(batch);
         }
-        drop(frames);
-        datagrams.iter().map(|frames| self.seal(frames, now)).collect()
+        Some(received)
+    }
+
+    fn measure_round_trip(&mut self, [low, high, waited_ms]: [u8; TIMING_BYTES], now: Time) {
+        let echoed = u16::from_le_bytes([low, high]);
+        let sent_since = u64::from((self.cipher.last_sent as u16).wrapping_sub(echoed));
+        let is_remembered = sent_since < self.cipher.last_sent.min(SEND_TIMES as u64);
+        if is_remembered && waited_ms < u8::MAX {
+            let elapsed_ms = wrapping_ms(now).wrapping_sub(self.send_times[usize::from(echoed) % SEND_TIMES]);
+            let sample_ms = elapsed_ms.saturating_sub(waited_ms.into()).min(MAX_ROUND_TRIP_MS);
+            self.rtt.update(Duration::from_millis(sample_ms.into()), now);
+        }
+    }
+
+    /// Sends these payloads unreliably, with all else that is due. Returns as few datagrams as hold it, and at least
+    /// one, which tells the peer that we are still here.
+    pub fn flush(&mut self, now: Time, unreliable: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+        for _ in 0..MESSAGE_BURST {
+            if !self.channels.can_send(Channel::Messages, MESSAGE_WINDOW) {
+                break;
+            }
+            self.channels.send_ordered(Channel::Messages, now);
+        }
+        for payload in unreliable {
+            self.channels.send_unreliable(payload, now);
+        }
+        let packets = self.channels.poll_packets(self.resend_policy(now, REDUNDANT_MESSAGE_BYTES));
+        let counts = self.channels.take_counts(Channel::Downloads);
+        self.download_counts += counts;
+        self.download_window.update(counts, self.round_trip(), self.queueing_delay(), now);
+
+        let mut datagrams = Vec::new();
+        if let Some(number) = self.unanswered_challenge.take() {
+            datagrams.push(self.encrypt(&encode(&Frame::PathResponse(number)), now));
+        }
+        let mut frames = Vec::new();
+        for (index, packet) in packets.iter().enumerate() {
+            let framed_len = |packet: &Vec<u8>| FRAME_HEADER + packet.len();
+            let len = frames.len() + framed_len(packet);
+            let next_fits = packets.get(index + 1).is_some_and(|next| len + framed_len(next) <= FRAME_BYTES);
+            if next_fits {
+                frames.extend(encode(&Frame::Packet(packet)));
+            } else {
+                frames.extend(encode(&Frame::LastPacket));
+                frames.extend(packet);
+                datagrams.push(self.encrypt(&frames, now));
+                frames.clear();
+            }
+        }
+        if datagrams.is_empty() {
+            datagrams.push(self.encrypt(&[], now));
+        }
+        datagrams
+    }
+
+    /// A datagram that asks the peer to send a number back.
+    pub fn challenge(&mut self, number: u64, now: Time) -> Vec<u8> {
+        self.encrypt(&encode(&Frame::PathChallenge(number)), now)
     }
 
     /// Makes one datagram of encoded frames.
-    pub fn seal(&mut self, frames: &[u8], now: Time) -> Vec<u8> {
-        let waited = now.saturating_sub(self.newest_at).as_millis().min(u8::MAX.into()) as u8;
-        let datagram = self.seal.seal(&[&(self.seal.highest as u16).to_le_bytes()[..], &[waited], frames].concat());
-        self.sent_at[self.seal.sent as usize % REMEMBERED] = now.as_millis() as u16;
+    pub fn encrypt(&mut self, frames: &[u8], now: Time) -> Vec<u8> {
+        let [low, high] = (self.cipher.highest_received as u16).to_le_bytes();
+        let waited_ms = self.silence(now).as_millis().min(u8::MAX.into()) as u8;
+        let datagram = self.cipher.encrypt(&[&[low, high, waited_ms], frames].concat());
+        self.send_times[self.cipher.last_sent as usize % SEND_TIMES] = wrapping_ms(now);
         self.sent.count(&datagram);
         datagram
     }
+}
+
+fn encode(frame: &Frame) -> Vec<u8> {
+    postcard::to_stdvec(frame).unwrap_or_default()
+}
+
+fn wrapping_ms(time: Time) -> u16 {
+    time.since_start().as_millis() as u16
 }

@@ -22,9 +22,16 @@ pub struct Profile {
     pub icon: String,
 }
 
+/// Asks for a file from an offset on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct FileRequest {
+    pub hash: Hash,
+    pub offset: u32,
+}
+
 /// From a client.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Up {
+pub enum ClientMessage {
     /// With no players, the connection is only for an admin's commands.
     Hello {
         password: String,
@@ -32,8 +39,8 @@ pub enum Up {
         players: Vec<Profile>,
     },
     /// Asks for files, each from an offset, in place of what was asked for before.
-    Fetch(Vec<(Hash, u32)>),
-    /// It has this catalog and all its assets.
+    Fetch(Vec<FileRequest>),
+    /// It can show a match on this catalog.
     Ready(Hash),
     /// Its state has strayed from the server's.
     Repair,
@@ -50,15 +57,15 @@ pub enum Up {
     Bye,
 }
 
-impl Up {
-    pub const MOST_BYTES: usize = 16 << 10;
+impl ClientMessage {
+    pub const MAX_BYTES: usize = 16 << 10;
     /// The most files in one `Fetch`.
-    pub const MOST_FILES: usize = 256;
+    pub const MAX_FILES: usize = 256;
 }
 
 /// From a server.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Down {
+pub enum ServerMessage {
     Welcome {
         token: Token,
         admin: bool,
@@ -68,10 +75,10 @@ pub enum Down {
     Piece {
         hash: Hash,
         offset: u32,
-        bytes: Packed,
+        bytes: Compressed,
     },
     /// A [`Snapshot`].
-    Begin(Packed),
+    Begin(Compressed),
     Notice(Option<Seat>, Notice),
     Said {
         name: String,
@@ -79,19 +86,21 @@ pub enum Down {
         text: String,
     },
     Reply(Result<String, String>),
-    Goodbye(Parting),
+    Goodbye(DisconnectReason),
 }
 
-impl Down {
-    pub const MOST_BYTES: usize = 8 << 20;
+impl ServerMessage {
+    pub const MAX_BYTES: usize = 8 << 20;
     /// The most of a file in one `Piece`.
     pub const PIECE_BYTES: usize = 16 << 10;
 }
 
 /// Why a server ends a session.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Parting {
+pub enum DisconnectReason {
     Password,
+    /// The server is stopping, and may be back soon. The client reconnects by itself.
+    Restarting,
     Other(Text),
 }
 
@@ -136,9 +145,9 @@ impl Snapshot {
 
 /// Deflated bytes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Packed(pub Vec<u8>);
+pub struct Compressed(pub Vec<u8>);
 
-impl Packed {
+impl Compressed {
     pub fn new(bytes: &[u8]) -> Self {
         let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
         Self(encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap_or_default())
@@ -154,10 +163,12 @@ impl Packed {
 
 /// What a server tells anyone who asks.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Info {
+pub struct ServerInfo {
     pub name: String,
     pub mode: String,
     pub level: String,
+    /// Players are gathering, and `mode` is the one that they will play.
+    pub lobby: bool,
     /// People, without bots.
     pub players: u16,
     pub bots: u16,
@@ -178,7 +189,7 @@ pub struct Load {
     pub bytes_out_per_s: u32,
 }
 
-impl Info {
+impl ServerInfo {
     pub fn cleaned(self) -> Self {
         Self { name: clean(&self.name, 48), mode: clean(&self.mode, 48), level: clean(&self.level, 48), ..self }
     }

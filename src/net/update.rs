@@ -3,7 +3,7 @@
 use glam::{I16Vec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Reader, Writer, stream::Receipt};
+use super::{Reader, Writer, stream::Ack};
 use crate::world::{Angle, Input, Slot, Tick, units::PX};
 
 /// Some ops of the stream. It is sent again until it is acknowledged.
@@ -107,7 +107,7 @@ impl Update {
 
 /// One of a connection's players changed their input.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stroke {
+pub struct InputChange {
     /// Which of them.
     pub player: u8,
     /// In ticks before the report's.
@@ -118,18 +118,18 @@ pub struct Stroke {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Report {
+pub struct InputPacket {
     pub epoch: u8,
-    pub receipt: Receipt,
+    pub ack: Ack,
     /// The newest tick that the client has predicted, and how many ticks further back it sees other players.
     pub tick: Tick,
     pub lag: u8,
     /// All that the server has not acknowledged, oldest first.
-    pub strokes: Vec<Stroke>,
+    pub changes: Vec<InputChange>,
     /// What a client with nobody in the arena is looking at, in px.
     pub focus: Option<I16Vec2>,
 }
 
-impl Report {
-    pub const MOST_STROKES: usize = 64;
+impl InputPacket {
+    pub const MAX_CHANGES: usize = 64;
 }

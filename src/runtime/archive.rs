@@ -1,6 +1,7 @@
 //! Making mods, packing them into one zip file, and installing those.
 
 use std::{
+    collections::BTreeMap,
     fs,
     io::{Cursor, Read, Write},
     path::{Path, PathBuf},
@@ -10,9 +11,13 @@ use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, include_dir};
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-use super::{Selection, Shelf, save, shelf};
+use super::{
+    ListedMod, ModRepository, Selection,
+    mod_folder::{self, Entry},
+    save,
+};
 use crate::{
-    content::{BASE, Manifest, is_junk, is_mod_name, limits},
+    content::{BASE, File, Manifest, Role, is_junk, is_mod_name, limits},
     script::{Scripts, reference},
 };
 
@@ -30,7 +35,7 @@ pub fn create(folder: &Path) -> Result<String> {
     );
     let taken = folder.exists() && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some());
     ensure!(!taken, "{} exists already: choose another name", folder.display());
-    for (path, bytes) in shelf::files_of(&TEMPLATE) {
+    for (path, bytes) in mod_folder::files_of(&TEMPLATE) {
         save(&folder.join(path), String::from_utf8_lossy(bytes).replace("my_mod", &name).as_bytes())?;
     }
     save(&folder.join("bicho.d.luau"), reference::DEFINITIONS.as_bytes())?;
@@ -38,36 +43,117 @@ pub fn create(folder: &Path) -> Result<String> {
 }
 
 /// The manifest of the mod in a folder, if it and its scripts load beside the `others`.
-fn verify(shelf: &Shelf, folder: &Path, others: &[String]) -> Result<Manifest> {
+fn verify(shelf: &ModRepository, folder: &Path, others: &[String]) -> Result<Manifest> {
     let given = folder.to_string_lossy().into_owned();
     let content = shelf
         .load(&Selection { mods: [others, std::slice::from_ref(&given)].concat(), ..Selection::default() })?
         .content;
     Scripts::new(content.clone())?;
-    let index = content.mod_named(&Shelf::name_of(&given)).context("this is not a mod")?;
+    let index = content.mod_named(&ModRepository::name_of(&given)).context("this is not a mod")?;
     Ok(content.mods[index.0].manifest.clone())
 }
 
-/// Checks a mod and writes it to `to`, or to `NAME-VERSION.zip` in the folder `beside`.
-pub fn pack(shelf: &Shelf, folder: &Path, others: &[String], to: Option<&Path>, beside: &Path) -> Result<PathBuf> {
+/// What packing a mod gave.
+pub struct PackedMod {
+    pub path: PathBuf,
+    /// The files and folders that are no part of a mod, from its folder. A folder ends with a slash.
+    pub left_out: Vec<String>,
+}
+
+/// Checks a mod and writes it to `to`, or to `NAME-VERSION.zip` in the folder `beside`. It packs only what the game
+/// loads and the mod's papers, since a folder that someone works in also holds passwords, keys and logs.
+pub fn pack(
+    shelf: &ModRepository,
+    folder: &Path,
+    others: &[String],
+    to: Option<&Path>,
+    beside: &Path,
+) -> Result<PackedMod> {
     ensure!(folder.is_dir(), "{} is not a mod's folder", folder.display());
     let manifest = verify(shelf, folder, others)?;
-    let (mut zip, mut total) = (ZipWriter::new(Cursor::new(Vec::new())), 0);
-    for (inner, path) in shelf::walk(folder, |inner| inner.extension().is_none_or(|extension| extension != "zip"))? {
-        let bytes = shelf::read_file(&path)?;
+    let path = to.map_or_else(|| beside.join(format!("{}-{}.zip", manifest.name, manifest.version)), Path::to_owned);
+    ensure!(
+        may_replace(&path),
+        "{} exists and is not a packed mod, so it is left as it is: choose another name",
+        path.display()
+    );
+
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut total = 0;
+    let mut left_out = unloaded_folders(folder)?;
+    for Entry { inner, path: source } in mod_folder::walk(folder, is_packed_folder)? {
+        if File::new("", &inner, []).role() == Ok(Role::Other) && !is_paper(&inner) {
+            left_out.extend((!mod_folder::same_file(&source, &path)).then_some(inner));
+            continue;
+        }
+        let bytes = mod_folder::read_file(&source)?;
         total += bytes.len() as u64;
         ensure!(total <= UNPACKED_BYTES, "the mod is too large: the limit is 128 MB");
         zip.start_file(format!("{}/{inner}", manifest.name), SimpleFileOptions::default())?;
         zip.write_all(&bytes)?;
     }
-    let to = to.map_or_else(|| beside.join(format!("{}-{}.zip", manifest.name, manifest.version)), Path::to_owned);
-    save(&to, &zip.finish()?.into_inner())?;
-    Ok(to)
+    save(&path, &zip.finish()?.into_inner())?;
+    left_out.sort();
+    Ok(PackedMod { path, left_out })
 }
 
-/// Unpacks and checks an archive, then puts it among the user's mods. Returns its manifest, and where the mod that it
-/// replaced was moved to.
-pub fn install(shelf: &Shelf, archive: &Path, others: &[String]) -> Result<(Manifest, Option<PathBuf>)> {
+fn is_packed_folder(name: &str) -> bool {
+    mod_folder::is_loaded_folder(name) || matches!(name, "licenses" | "licences")
+}
+
+fn unloaded_folders(folder: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if entry.path().is_dir() && !is_junk(&name) && !is_packed_folder(&name.to_lowercase()) {
+            names.push(format!("{name}/"));
+        }
+    }
+    Ok(names)
+}
+
+/// Whether a file is a README, a changelog, a licence or the like, which goes with a mod wherever it is in it.
+fn is_paper(inner: &str) -> bool {
+    const STEMS: [&str; 9] =
+        ["readme", "changelog", "changes", "license", "licence", "copying", "notice", "credits", "authors"];
+    let inner = inner.to_lowercase();
+    let name = inner.rsplit('/').next().unwrap_or(&inner);
+    let is_text =
+        !name.contains('.') || [".md", ".txt", ".rst", ".html", ".0"].iter().any(|ending| name.ends_with(ending));
+    is_text && (inner.starts_with("licen") || STEMS.iter().any(|stem| name.starts_with(stem)))
+}
+
+/// Whether there is nothing at a path that packing could destroy.
+fn may_replace(path: &Path) -> bool {
+    let Ok(file) = fs::File::open(path) else { return !path.exists() };
+    let is_empty = file.metadata().is_ok_and(|about| about.len() == 0);
+    let is_manifest =
+        |name: &str| name.rsplit(['/', '\\']).next().is_some_and(|name| name.eq_ignore_ascii_case("mod.ron"));
+    is_empty || ZipArchive::new(file).is_ok_and(|zip| zip.file_names().any(is_manifest))
+}
+
+/// What installing a mod gave.
+pub struct InstalledMod {
+    pub manifest: Manifest,
+    /// Where the copy that it replaced has been moved to.
+    pub replaced: Option<PathBuf>,
+}
+
+/// What to do with a mod whose version does not suit the installed mods that need it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnBreakage {
+    Refuse,
+    InstallAnyway,
+}
+
+/// Unpacks and checks an archive, then puts it among the user's mods.
+pub fn install(
+    shelf: &ModRepository,
+    archive: &Path,
+    others: &[String],
+    on_breakage: OnBreakage,
+) -> Result<InstalledMod> {
     let file = fs::File::open(archive).with_context(|| format!("cannot open {}", archive.display()))?;
     let zip = ZipArchive::new(std::io::BufReader::new(file))
         .with_context(|| format!("{} is not a zip file", archive.display()))?;
@@ -85,16 +171,42 @@ pub fn install(shelf: &Shelf, archive: &Path, others: &[String]) -> Result<(Mani
     })?;
     ensure!(manifest.name != BASE, "an archive cannot replace the stock game");
 
-    let installed = shelf.list().remove(&manifest.name).filter(|found| !found.bundled).and_then(|found| found.folder);
+    let mut listed = shelf.list();
+    if on_breakage == OnBreakage::Refuse {
+        check_dependants(&manifest, &listed)?;
+    }
+
+    let installed = listed.remove(&manifest.name).filter(|found| !found.bundled).and_then(|found| found.folder);
     let target = installed.unwrap_or_else(|| mods.join(&manifest.name));
-    let mut spares = (1..).map(|number| shelf.home.data.join("replaced").join(format!("{}-{number}", manifest.name)));
-    let replaced = spares.find(|spare| !spare.exists()).filter(|_| target.exists());
+    let replaced = target.exists().then(|| shelf.home.unused_path(&format!("replaced/{}", manifest.name)));
     if let Some(spare) = &replaced {
         fs::create_dir_all(shelf.home.data.join("replaced"))?;
         fs::rename(&target, spare).with_context(|| format!("cannot move {} aside", target.display()))?;
     }
     fs::rename(unpacked, &target).with_context(|| format!("cannot create {}", target.display()))?;
-    Ok((manifest, replaced))
+    Ok(InstalledMod { manifest, replaced })
+}
+
+/// Refuses a version that would stop a mod from loading which the present version suits.
+fn check_dependants(new: &Manifest, listed: &BTreeMap<String, ListedMod>) -> Result<()> {
+    let Some(Ok(old)) = listed.get(&new.name).map(|old| &old.manifest) else { return Ok(()) };
+    let mut broken = Vec::new();
+    for dependant in listed.values().filter_map(|listed| listed.manifest.as_ref().ok()) {
+        if let Some(wanted) = dependant.depends.get(&new.name).or(dependant.optional.get(&new.name))
+            && old.suits(wanted)
+            && !new.suits(wanted)
+        {
+            broken.push(format!("{} needs {} {wanted}", dependant.name, new.name));
+        }
+    }
+    ensure!(
+        broken.is_empty(),
+        "{} {} would break installed mods: {}\nnothing was changed; with --force it is installed, and those must then be updated",
+        new.name,
+        new.version,
+        broken.join(", ")
+    );
+    Ok(())
 }
 
 fn unpack(mut zip: ZipArchive<impl Read + std::io::Seek>, to: &Path) -> Result<()> {

@@ -25,7 +25,7 @@ pub struct Cache {
 
 impl Cache {
     /// The least recently used files are deleted to stay within this.
-    pub const MOST_BYTES: u64 = 256 << 20;
+    pub const MAX_BYTES: u64 = 256 << 20;
     /// It is trimmed by this much more than it must be, and again once that has been written.
     const SLACK: u64 = 32 << 20;
 
@@ -44,7 +44,7 @@ impl Cache {
         files.sort();
         let mut total: u64 = files.iter().map(|(_, len, _)| len).sum();
         for (_, len, path) in files {
-            if total > Self::MOST_BYTES - Self::SLACK && fs::remove_file(path).is_ok() {
+            if total > Self::MAX_BYTES - Self::SLACK && fs::remove_file(path).is_ok() {
                 total -= len;
             }
         }

@@ -9,23 +9,29 @@ use super::lock;
 use crate::net::Time;
 
 #[derive(Clone, Debug)]
-pub struct Clock(Arc<Mutex<Hands>>);
+pub struct Clock(Arc<Mutex<Stopwatch>>);
 
 #[derive(Debug)]
-struct Hands {
-    /// The time up to the last pause.
+struct Stopwatch {
+    /// The time at the last pause.
     counted: Time,
     running_since: Option<Instant>,
 }
 
+impl Stopwatch {
+    fn now(&self) -> Time {
+        self.counted + self.running_since.map(|since| since.elapsed()).unwrap_or_default()
+    }
+}
+
 impl Clock {
     pub fn start() -> Self {
-        Self(Arc::new(Mutex::new(Hands { counted: Time::ZERO, running_since: Some(Instant::now()) })))
+        Self(Arc::new(Mutex::new(Stopwatch { counted: Time::ZERO, running_since: Some(Instant::now()) })))
     }
 
+    /// A loop reads this once for each turn, so that all that it does in the turn has the same time.
     pub fn now(&self) -> Time {
-        let hands = lock(&self.0);
-        hands.counted + hands.running_since.map_or(Time::ZERO, |since| since.elapsed())
+        lock(&self.0).now()
     }
 
     pub fn is_paused(&self) -> bool {
@@ -33,9 +39,9 @@ impl Clock {
     }
 
     pub fn set_paused(&self, paused: bool) {
-        if paused != self.is_paused() {
-            let counted = self.now();
-            *lock(&self.0) = Hands { counted, running_since: (!paused).then(Instant::now) };
+        let mut stopwatch = lock(&self.0);
+        if paused != stopwatch.running_since.is_none() {
+            *stopwatch = Stopwatch { counted: stopwatch.now(), running_since: (!paused).then(Instant::now) };
         }
     }
 }

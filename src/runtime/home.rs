@@ -4,6 +4,7 @@ use std::{
     fs, io,
     io::Write,
     path::{Path, PathBuf},
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
@@ -58,22 +59,55 @@ impl Home {
             Ok(value) => return (value, None),
             Err(problem) => problem.brief(),
         };
+        let set_aside = if self.is_newer::<T>(name) { None } else { self.set_aside(name).ok() };
+        let message = match set_aside {
+            Some(path) => Text::new(
+                "A damaged file was set aside as {1}. The fault: {2}",
+                &[&path.display().to_string(), &problem],
+            ),
+            None => Text::new("{1}", &[&problem]),
+        };
+        (T::default(), Some(message))
+    }
+
+    /// Renames a damaged file, and returns where it now is.
+    pub(super) fn set_aside(&self, name: &str) -> io::Result<PathBuf> {
+        let aside = self.unused_path(&format!("{name}.damaged"));
+        fs::rename(self.data.join(name), &aside)?;
+        Ok(aside)
+    }
+
+    /// The first of `STEM-1`, `STEM-2` and so on that does not exist.
+    pub(super) fn unused_path(&self, stem: &str) -> PathBuf {
+        let mut numbered = (1..).map(|number| self.data.join(format!("{stem}-{number}")));
+        numbered.find(|path| !path.exists()).unwrap_or_default()
+    }
+
+    /// Changes a stored struct as it is now, while no other program of the game does. Returns the result.
+    pub fn update<T: Stored + Clone + PartialEq>(&self, name: &str, change: impl FnOnce(&mut T)) -> Result<T> {
         let path = self.data.join(name);
-        let aside = (1..)
-            .map(|number| self.data.join(format!("{name}.damaged-{number}")))
-            .find(|aside| !aside.exists())
-            .unwrap_or_default();
-        let moved = !self.is_newer::<T>(name) && fs::rename(path, &aside).is_ok();
-        (
-            T::default(),
-            Some(match moved {
-                true => Text::new(
-                    "A damaged file was set aside as {1}. The fault: {2}",
-                    &[&aside.display().to_string(), &problem],
-                ),
-                false => Text::new("{1}", &[&problem]),
-            }),
-        )
+        let _lock = self.lock().with_context(|| format!("cannot save {}", path.display()))?;
+        let old: T = self.read(name).map_err(|problem| anyhow::anyhow!(problem.brief()))?;
+        let mut new = old.clone();
+        change(&mut new);
+        if new != old {
+            self.write(name, &new)?;
+        }
+        Ok(new)
+    }
+
+    /// Held for as long as the file is. It gives up after a while, since the holder may be a stopped process.
+    pub(super) fn lock(&self) -> io::Result<fs::File> {
+        const PATIENCE: Duration = Duration::from_secs(2);
+        fs::create_dir_all(&self.data)?;
+        let file = fs::File::options().create(true).append(true).open(self.data.join(".lock"))?;
+        let started = Instant::now();
+        loop {
+            match file.try_lock() {
+                Err(fs::TryLockError::WouldBlock) if started.elapsed() < PATIENCE => std::thread::sleep(PATIENCE / 200),
+                outcome => return outcome.map(|()| file).map_err(io::Error::from),
+            }
+        }
     }
 
     fn is_newer<T: Stored>(&self, name: &str) -> bool {
@@ -89,7 +123,7 @@ impl Home {
         anyhow::ensure!(!self.is_newer::<T>(name), "{} is from a newer game, so it is left as it is", path.display());
         let text = ron_text::OPTIONS.to_string_pretty(value, ron::ser::PrettyConfig::new())?;
         let fields = text.trim_start_matches('(').trim_start_matches(['\r', '\n']);
-        // Settings may hold a password, so a file of the home starts out private.
+        // These files name the servers that a player visits, and the addresses of the banned, so they start out private.
         let text = format!("{}(\n    format: {FORMAT},\n{fields}\n", T::TITLE);
         save_private(&path, text.as_bytes()).or_else(|_| save(&path, text.as_bytes()))
     }
@@ -99,6 +133,10 @@ impl Home {
 pub trait Stored: Serialize + DeserializeOwned + Default {
     /// The name that opens the file.
     const TITLE: &str;
+}
+
+impl Stored for crate::server::Bans {
+    const TITLE: &str = "Bans";
 }
 
 /// Replaces a file so that a crash leaves the old one or the new one. A link is followed, and permissions are kept.

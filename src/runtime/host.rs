@@ -10,30 +10,34 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::{
-    Cache, Clock, Connection, Line, Recipe, Shelf, lock,
-    runner::{Order, Runner, Shared},
+    Cache, Clock, Connection, ModRepository, SCRIPT_STACK_BYTES, ServerSpec, Transport,
+    crash::{self, Crash},
+    lock,
+    runner::{Event, Runner, Shared},
 };
 use crate::{
     client::{Client, Options},
     content::{Content, Diagnostic},
     net::{
-        Conditions, Identity, LOCAL,
+        Identity, LinkConditions, Route,
         message::{Load, Profile},
     },
+    server::{Answer, Server},
 };
 
 /// How to run a server.
 #[derive(Clone, Debug, Default)]
-pub struct Hosting {
-    pub recipe: Recipe,
+pub struct HostOptions {
+    pub spec: ServerSpec,
     /// Opens a socket, for others to join.
     pub listens: bool,
     pub lobby: bool,
-    /// Broken content does not stop it from starting: it waits in the lobby's level until that is mended.
-    pub patient: bool,
+    /// It is for a player in this process, and its match begins when they are seated. Broken content does not stop it
+    /// from starting: it waits in the lobby's level until that is mended.
+    pub for_window: bool,
 }
 
 /// What the window that runs a server shows of it.
@@ -41,6 +45,12 @@ pub struct Hosting {
 pub struct Status {
     /// Why the last load failed, and the handlers that have failed since the last that did not.
     pub problems: Vec<Diagnostic>,
+    /// Whom to blame while ticks take longer than they may.
+    pub overload: Option<Diagnostic>,
+    /// Why the bans or the mods' storage are not being saved, while they are not.
+    pub save_failure: Option<String>,
+    /// The server has died of this.
+    pub crash: Option<Crash>,
     pub guests: usize,
     /// Each mod's time in a tick, while `timing` is set.
     pub times: Vec<(String, Duration)>,
@@ -48,47 +58,53 @@ pub struct Status {
     pub load: Load,
 }
 
+/// What the players do when a server stops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StopReason {
+    /// They go to the menu.
+    Closed,
+    /// They wait for it to come back.
+    Restarting,
+}
+
 /// A running server. Dropping it tells the players, saves, and stops it.
 pub struct Host {
     /// Where it listens, if it does.
     pub address: Option<SocketAddr>,
     pub clock: Clock,
-    orders: Sender<Order>,
+    events: Sender<Event>,
     status: Arc<Mutex<Status>>,
     content: Arc<Mutex<Arc<Content>>>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<JoinHandle<Result<()>>>,
 }
 
 impl Host {
-    pub fn start(shelf: Shelf, hosting: Hosting) -> Result<Self> {
-        let ((orders, inbox), (started, outcome)) = (mpsc::channel(), mpsc::channel());
-        let mut host = Self {
-            address: None,
+    pub fn start(repository: ModRepository, options: HostOptions) -> Result<Self> {
+        let (events, inbox) = mpsc::channel();
+        let shared = Shared {
+            repository,
+            options,
             clock: Clock::start(),
-            orders,
+            events,
             status: Arc::default(),
             content: Arc::default(),
-            thread: None,
         };
-        let shared = Shared {
-            shelf,
-            hosting,
-            clock: host.clock.clone(),
-            orders: host.orders.clone(),
-            status: host.status.clone(),
-            content: host.content.clone(),
+        let (started, address) = mpsc::channel();
+        let for_thread = shared.clone();
+        let run = move || {
+            let runner = crash::catch(|| Runner::new(for_thread, inbox))??;
+            _ = started.send(runner.address());
+            runner.run()
         };
-        let thread = std::thread::Builder::new().name("server".into()).stack_size(16 << 20).spawn(move || {
-            match Runner::new(shared, inbox) {
-                Ok(runner) => {
-                    _ = started.send(Ok(runner.server.addresses.first().copied()));
-                    runner.run();
-                }
-                Err(error) => _ = started.send(Err(error)),
-            }
-        });
-        host.thread = Some(thread?);
-        host.address = outcome.recv().context("the server did not start")??;
+        let thread = std::thread::Builder::new().name("server".into()).stack_size(SCRIPT_STACK_BYTES).spawn(run);
+        let Shared { clock, events, status, content, .. } = shared;
+        let thread = Some(thread.context("cannot start the server's thread")?);
+        let mut host = Self { address: None, clock, events, status, content, thread };
+        match address.recv() {
+            Ok(address) => host.address = address,
+            // The thread has ended, and has the reason.
+            Err(_) => host.wait()?,
+        }
         Ok(host)
     }
 
@@ -97,46 +113,61 @@ impl Host {
     }
 
     /// Joins players to it through memory.
-    pub fn connect(&self, players: Vec<Profile>, conditions: Conditions) -> Connection {
-        let (plug, back) = mpsc::channel();
-        _ = self.orders.send(Order::Plug(plug));
+    pub fn connect(&self, players: Vec<Profile>, conditions: LinkConditions) -> Connection {
+        let (to_client, from_server) = mpsc::channel();
+        _ = self.events.send(Event::LocalClient(to_client));
         let options = Options {
-            addresses: vec![LOCAL],
+            routes: vec![Route::Memory],
             identity: Identity::generate(),
             trusted: None,
             password: String::new(),
             players,
         };
         let client = Client::new(options, Box::new(Cache::new(None, self.content.clone())), self.clock.now());
-        Connection::start(client, Line::memory(self.orders.clone(), back, conditions), self.clock.clone())
+        Connection::start(client, Transport::memory(self.events.clone(), from_server, conditions), self.clock.clone())
     }
 
     /// Gives commands as the host, from any thread, and waits for each answer.
-    pub fn console(&self) -> impl Fn(&str) -> Result<String, String> + Send + use<> {
-        let orders = self.orders.clone();
+    pub fn console(&self) -> impl Fn(&str) -> Answer + Send + use<> {
+        let events = self.events.clone();
         move |line| {
             let (reply, answer) = mpsc::channel();
-            _ = orders.send(Order::Command(line.to_owned(), reply));
+            _ = events.send(Event::Command { line: line.to_owned(), reply });
             answer.recv().unwrap_or_else(|_| Err("the server has stopped".into()))
         }
     }
 
-    /// Stops it from any thread.
-    pub fn stopper(&self) -> impl Fn() + Send + use<> {
-        let orders = self.orders.clone();
-        move || _ = orders.send(Order::Stop)
+    /// Runs something on the server's thread, between two ticks. It gives nothing if the server has stopped.
+    pub fn with_server<R: Send + 'static>(&self, work: impl FnOnce(&mut Server) -> R + Send + 'static) -> Option<R> {
+        let (reply, result) = mpsc::channel();
+        self.events.send(Event::Run(Box::new(move |server| _ = reply.send(work(server))))).ok()?;
+        result.recv().ok()
     }
 
-    /// Waits until it has stopped, and returns whether it did so cleanly.
-    pub fn wait(&mut self) -> bool {
-        self.thread.take().is_none_or(|thread| thread.join().is_ok())
+    /// Stops it from any thread.
+    pub fn stopper(&self) -> impl Fn(StopReason) + Send + use<> {
+        let events = self.events.clone();
+        move |reason| _ = events.send(Event::Stop(reason))
+    }
+
+    /// Waits until it has stopped. It is an error if it crashed, or if something could not be saved.
+    pub fn wait(&mut self) -> Result<()> {
+        let Some(thread) = self.thread.take() else { return Ok(()) };
+        thread.join().unwrap_or_else(|_| Err(anyhow!("the server's thread has crashed")))
+    }
+
+    /// Tells the players, saves, and waits as [`Self::wait`] does.
+    pub fn stop(&mut self) -> Result<()> {
+        self.clock.set_paused(false);
+        _ = self.events.send(Event::Stop(StopReason::Closed));
+        self.wait()
     }
 }
 
 impl Drop for Host {
     fn drop(&mut self) {
-        self.clock.set_paused(false);
-        _ = self.orders.send(Order::Stop);
-        self.wait();
+        if let Err(failure) = self.stop() {
+            tracing::error!("{failure:#}");
+        }
     }
 }

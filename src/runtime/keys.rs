@@ -31,9 +31,12 @@ impl Home {
                 })?;
         }
         let text = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        // The parser's own error would quote from the key.
         let key: Key = text
+            .trim_start_matches('\u{feff}')
             .trim()
             .parse()
+            .ok()
             .with_context(|| format!("{} is damaged; restore it, or delete it to get a new key", path.display()))?;
         Ok(Identity(key.0))
     }
@@ -62,11 +65,9 @@ impl KnownServers {
     }
 
     pub fn trust(home: &Home, address: &str, key: Key) -> Result<()> {
-        let mut known: Self = home.read(Self::FILE)?;
-        if known.keys.insert(Self::spelled(address), key) == Some(key) {
-            Ok(())
-        } else {
-            home.write(Self::FILE, &known)
+        if Self::key_of(home, address)? != Some(key) {
+            home.update(Self::FILE, |known: &mut Self| _ = known.keys.insert(Self::spelled(address), key))?;
         }
+        Ok(())
     }
 }

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use if_addrs::IfAddr;
 
 use super::{lock, resolve, socket};
-use crate::net::{DEFAULT_PORT, PROTOCOL, handshake, message::Info};
+use crate::net::{DEFAULT_PORT, PROTOCOL, handshake, message::ServerInfo};
 
 /// Games on these ports are found without an address.
 const PORTS: std::ops::Range<u16> = DEFAULT_PORT..DEFAULT_PORT + 4;
@@ -20,7 +20,7 @@ const PORTS: std::ops::Range<u16> = DEFAULT_PORT..DEFAULT_PORT + 4;
 pub struct Sighting {
     pub address: SocketAddr,
     /// Or the server's protocol version, if that is another.
-    pub info: Result<Info, u16>,
+    pub info: Result<ServerInfo, u16>,
     pub ping: Duration,
 }
 
@@ -50,7 +50,7 @@ fn ask(targets: &[SocketAddr], patience: Duration, one: bool) -> Vec<Sighting> {
 }
 
 /// One server's description, and how long it took to come.
-pub fn describe(address: &str) -> Result<(Info, Duration)> {
+pub fn describe(address: &str) -> Result<(ServerInfo, Duration)> {
     let targets = resolve(address)?;
     match (0..3).find_map(|_| ask(&targets, Duration::from_secs(1), true).pop()) {
         Some(Sighting { info: Ok(info), ping, .. }) => Ok((info, ping)),

@@ -3,31 +3,42 @@
 pub mod archive;
 mod cache;
 mod clock;
+pub mod crash;
 mod home;
 mod host;
 mod keys;
 pub mod lan;
-mod line;
+mod loader;
+pub mod log;
+pub mod merge;
 mod meter;
-mod recipe;
+mod mod_folder;
+mod repository;
 mod runner;
-mod shelf;
 mod socket;
+mod spec;
 mod storage;
+mod synced;
+mod transport;
 pub mod upnp;
 mod watch;
 
 pub use cache::Cache;
 pub use clock::Clock;
 pub use home::{Home, Stored, save, save_private};
-pub use host::{Host, Hosting, Status};
+pub use host::{Host, HostOptions, Status, StopReason};
 pub use keys::KnownServers;
-pub use line::{Connection, Line};
-pub use recipe::{Overrides, Recipe};
-pub use shelf::{Loaded, Selection, Shelf, Shelved, mod_above, read_file};
+pub use mod_folder::{mod_above, read_file};
+pub use repository::{ListedMod, Loaded, ModRepository, Selection};
 pub use socket::resolve;
-pub use storage::Saved;
+pub use spec::{Overrides, ServerSetup, ServerSpec};
+pub use storage::{DiskStorage, StorageWriter};
+pub use synced::SyncedFile;
+pub use transport::{Connection, Transport};
 pub use watch::Watcher;
+
+/// Scripts call into Rust and back many levels deep, so a thread that runs them needs this much stack.
+pub const SCRIPT_STACK_BYTES: usize = 16 << 20;
 
 /// Locks a mutex. A thread that panicked while holding it has said so already, and its data is still the best there is.
 pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

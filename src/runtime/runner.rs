@@ -1,7 +1,8 @@
-//! The thread that runs a server: the fixed tick, the socket, reloads and saves.
+//! The thread that runs a server: the fixed tick, the socket, and what the server asks of the outside.
 
 use std::{
-    net::UdpSocket,
+    collections::BTreeMap,
+    net::SocketAddr,
     sync::{
         Arc, Mutex,
         mpsc::{Receiver, Sender},
@@ -12,261 +13,369 @@ use std::{
 use anyhow::Result;
 use tracing::{error, info, warn};
 
-use super::{Clock, Hosting, Selection, Shelf, Status, Watcher, lock, meter::Meter, socket, storage::Keeper};
+use super::{
+    Clock, DiskStorage, HostOptions, ModRepository, Selection, ServerSetup, Status, StopReason, StorageWriter,
+    SyncedFile, crash, loader::Loader, lock, meter::Meter, socket::ServerSocket,
+};
 use crate::{
     content::{Content, Diagnostic, Diagnostics},
     game::Match,
-    net::{Identity, LOCAL, Time},
-    server::{Authority, Config, Request, Server},
-    world::units::TICKS_PER_SECOND,
+    net::{Identity, Route, Time, message::DisconnectReason},
+    server::{self, Answer, Bans, Config, Opening, Request, Server, Ticket},
+    world::{Text, units::TICKS_PER_SECOND},
 };
 
-const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
+pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 
-pub(super) type Cooked = Result<(Arc<Content>, Config), Diagnostics>;
+/// After a longer stall than this it goes on from now, and does not race through the ticks that it missed.
+const MAX_CATCH_UP: Duration = Duration::from_millis(250);
+/// How long a stopping server goes on, so that its players hear of it.
+const GOODBYE_TIME: Duration = Duration::from_millis(400);
+/// A sleeping server wakes this often: less and less, the longer it has slept.
+const SHORTEST_NAP: Duration = Duration::from_millis(20);
+const LONGEST_NAP: Duration = Duration::from_millis(250);
 
-pub(super) enum Order {
-    /// From the local client.
+const BANS_FILE: &str = "bans.ron";
+const MAX_SHOWN_PROBLEMS: usize = 100;
+
+/// What other threads tell the server's.
+pub(super) enum Event {
+    /// From the client in this process.
     Datagram(Vec<u8>),
-    /// Where to send the local client's datagrams.
-    Plug(Sender<Vec<u8>>),
-    Command(String, Sender<Result<String, String>>),
-    /// With whether to apply it even if nothing has changed.
-    Reloaded(Box<Cooked>, bool),
-    Stop,
+    /// Where to send that client's datagrams.
+    LocalClient(Sender<Vec<u8>>),
+    Command {
+        line: String,
+        reply: Sender<Answer>,
+    },
+    Loaded {
+        setup: Result<Box<ServerSetup>, Diagnostics>,
+        /// It is applied even if nothing has changed.
+        forced: bool,
+    },
+    Run(Box<dyn FnOnce(&mut Server) + Send>),
+    Stop(StopReason),
 }
 
 /// What the handle, the server's thread and the loader's thread have in common.
 #[derive(Clone)]
 pub(super) struct Shared {
-    pub shelf: Shelf,
-    pub hosting: Hosting,
+    pub repository: ModRepository,
+    pub options: HostOptions,
     pub clock: Clock,
-    pub orders: Sender<Order>,
+    pub events: Sender<Event>,
     pub status: Arc<Mutex<Status>>,
+    /// What is being played.
     pub content: Arc<Mutex<Arc<Content>>>,
-}
-
-impl Shared {
-    fn reload(&self, forced: bool) -> bool {
-        self.orders.send(Order::Reloaded(Box::new(self.hosting.recipe.cook(&self.shelf)), forced)).is_ok()
-    }
-
-    fn aim(&self, watcher: &mut Watcher) {
-        let recipe = &self.hosting.recipe;
-        let Ok(selection) = recipe.settle().map(|config| recipe.selection(&config)) else { return };
-        let files = Shelf::level_files(&selection).map(Into::into).chain(recipe.overrides.config.clone());
-        watcher.watch(self.shelf.folders(&selection).into_iter().chain(files));
-    }
-
-    /// Loads everything again after each change, away from the tick, for as long as `alive` is.
-    fn watch(self, alive: std::sync::Weak<()>) {
-        let Ok(mut watcher) =
-            Watcher::new().inspect_err(|failure| warn!("files will not be reloaded when they change: {failure}"))
-        else {
-            return;
-        };
-        self.aim(&mut watcher);
-        std::thread::spawn(move || {
-            while alive.strong_count() > 0 {
-                if watcher.wait(Duration::from_secs(1)) {
-                    self.aim(&mut watcher);
-                    self.reload(false);
-                }
-            }
-        });
-    }
 }
 
 pub(super) struct Runner {
     shared: Shared,
-    inbox: Receiver<Order>,
-    pub server: Server,
-    socket: Option<UdpSocket>,
-    plug: Option<Sender<Vec<u8>>>,
-    keeper: Keeper,
+    inbox: Receiver<Event>,
+    server: Server,
+    socket: Option<ServerSocket>,
+    local_client: Option<Sender<Vec<u8>>>,
+    loader: Loader,
+    storage: StorageWriter,
+    /// Only a server that listens has bans.
+    bans: Option<SyncedFile<Bans>>,
+    bans_failure: Option<String>,
+    /// Those who wait for the answer to a command.
+    consoles: BTreeMap<Ticket, Sender<Answer>>,
+    tickets_issued: u64,
     meter: Meter,
-    /// The last load failed.
-    broken: bool,
+    /// Why the last load failed, if it did.
+    load_failure: Option<Diagnostics>,
+    logged_warnings: Vec<Diagnostic>,
     /// When to stop even if some players have not heard of it.
-    deadline: Option<Time>,
-    _alive: Arc<()>,
+    stop_by: Option<Time>,
 }
 
 impl Runner {
-    pub(super) fn new(shared: Shared, inbox: Receiver<Order>) -> Result<Self> {
-        let (Shared { shelf, hosting, .. }, alive) = (&shared, Arc::new(()));
-        let keeper = Keeper::new(shelf.home.clone());
-        let identity = if hosting.listens { shelf.home.server_identity()? } else { Identity::generate() };
-        let open = |(content, config): (Arc<Content>, Config)| {
-            let game = Match::new(content.clone(), rand::random(), Default::default())?;
-            keeper.fill(&mut game.scripts.state_mut().storage, &content);
-            content.warnings.iter().for_each(|warning| warn!("{}", warning.brief()));
-            Server::new(game, config, identity.clone(), hosting.lobby)
-                .map_err(|text| Diagnostics::from(Diagnostic::about("the game's settings", text)))
-        };
-        if !hosting.recipe.overrides.no_watch {
-            shared.clone().watch(Arc::downgrade(&alive));
-        }
-        let (mut server, broken) = match hosting.recipe.cook(shelf).and_then(open) {
-            Err(problems) if hosting.patient && problems.0.iter().any(|problem| problem.line > 0) => {
-                error!("{problems}");
-                let stock = Shelf { checkout: None, ..shelf.clone() }.load(&Selection::default())?.content;
-                let rotation =
-                    stock.level_tagged("lobby").map(|level| stock.names.name(level).to_owned()).into_iter().collect();
-                let config =
-                    Config { mode: None, start: None, rotation, props: Default::default(), ..hosting.recipe.settle()? };
-                lock(&shared.status).problems = problems.0;
-                (open((stock, config))?, true)
-            }
-            opened => (opened?, false),
-        };
-        let socket =
-            hosting.listens.then(|| socket::listen(server.config().address, server.config().port)).transpose()?;
-        if let Some(address) = socket.as_ref().map(UdpSocket::local_addr).transpose()? {
-            (server.bans, server.addresses) = (keeper.bans()?, vec![address]);
+    pub fn new(shared: Shared, inbox: Receiver<Event>) -> Result<Self> {
+        let home = &shared.repository.home;
+        // It watches from before the first load, so that no save is missed.
+        let loader = Loader::start(shared.clone())?;
+        let (mut server, storage, load_failure) = open_first_server(&shared)?;
+        let mut socket = None;
+        let mut bans = None;
+        if shared.options.listens {
+            // A damaged list is an error: going on without it would let the banned back in.
+            server.set_bans(home.read(BANS_FILE)?);
+            bans = Some(SyncedFile::new(home, BANS_FILE, server.bans()));
+            let address = socket.insert(ServerSocket::listen(server.config().address, server.config().port)?).address;
+            server.addresses = vec![address];
             info!("listening on {address}");
         }
         *lock(&shared.content) = server.game.content();
-        Ok(Self {
+        lock(&shared.status).problems = load_failure.clone().unwrap_or_default().0;
+        let mut runner = Self {
             shared,
             inbox,
             server,
             socket,
-            plug: None,
-            keeper,
+            local_client: None,
+            loader,
+            storage,
+            bans,
+            bans_failure: None,
+            consoles: BTreeMap::new(),
+            tickets_issued: 0,
             meter: Meter::default(),
-            broken,
-            deadline: None,
-            _alive: alive,
-        })
+            load_failure,
+            logged_warnings: Vec::new(),
+            stop_by: None,
+        };
+        runner.log_new_warnings(&runner.server.game.content());
+        Ok(runner)
     }
 
-    pub(super) fn run(mut self) {
-        let (mut due, mut busy_at) = (self.shared.clock.now(), Instant::now());
-        while self.deadline.is_none_or(|deadline| !self.server.is_empty() && self.shared.clock.now() < deadline) {
-            let asleep = self.server.is_empty() || self.shared.clock.is_paused();
-            let mut first_order = None;
-            if asleep {
-                first_order = self.doze(busy_at.elapsed());
-            } else {
-                std::thread::sleep(due.saturating_sub(self.shared.clock.now()));
-            }
-            // The one reading of the clock for this turn, so that nothing is stamped later than the tick.
-            let (now, started) = (self.shared.clock.now(), Instant::now());
-            self.socket.iter().for_each(|socket| {
-                socket::drain(socket, |from, datagram| self.server.handle_datagram(from, datagram, now))
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.socket.as_ref().map(|socket| socket.address)
+    }
+
+    /// Serves until it is told to stop or it crashes. Either way, it then saves.
+    pub fn run(mut self) -> Result<()> {
+        let served = crash::catch(|| self.serve());
+        if let Err(crash) = &served {
+            lock(&self.shared.status).crash = Some(crash.clone());
+            _ = crash::catch(|| {
+                self.server.abort(self.shared.clock.now());
+                self.send_datagrams();
             });
-            while let Some(order) = first_order.take().or_else(|| self.inbox.try_recv().ok()) {
-                self.obey(order, now);
-            }
-            if !asleep {
-                self.server.tick(now);
-                busy_at = started;
-            }
-            self.deliver();
-            // After a long stall it goes on from now, rather than racing through the ticks that it missed.
-            due = if asleep { now } else { (due + TICK).max(now.saturating_sub(15 * TICK)) };
-            self.meter.ticks.extend((!asleep).then(|| started.elapsed()));
-            self.tend(now);
         }
-        self.keeper.save_storage(&mut self.server.game.scripts.state_mut());
-        self.socket.iter().for_each(|_| info!("stopped"));
+        let storage_saved = self.storage.close();
+        let bans_saved = self.bans.as_mut().map_or(Ok(()), SyncedFile::close);
+        if self.socket.is_some() {
+            info!("stopped");
+        }
+        let mut failures = [served.map_err(Into::into), storage_saved, bans_saved].into_iter().filter_map(Result::err);
+        let first = failures.next();
+        for other in failures {
+            error!("{other:#}");
+        }
+        first.map_or(Ok(()), Err)
     }
 
-    /// Waits a while for a datagram, or for an order. An order does not end a wait on the socket, so that is long
-    /// only once the server has been `idle` for some time.
-    fn doze(&mut self, idle: Duration) -> Option<Order> {
-        match self.socket.as_ref().filter(|_| self.plug.is_none()) {
+    fn serve(&mut self) {
+        let mut next_tick = self.shared.clock.now();
+        let mut last_ticked = Instant::now();
+        loop {
+            let is_asleep = self.server.is_empty() || self.shared.clock.is_paused();
+            let mut woken_by = None;
+            if is_asleep {
+                woken_by = self.nap(last_ticked.elapsed());
+            } else {
+                std::thread::sleep(next_tick - self.shared.clock.now());
+            }
+
+            // The one reading of the clock for this turn, so that nothing is stamped later than the tick.
+            let now = self.shared.clock.now();
+            let began = Instant::now();
+            if let Some(socket) = &mut self.socket {
+                socket.receive(|from, datagram| self.server.handle_datagram(from, datagram, now));
+            }
+            while let Some(event) = woken_by.take().or_else(|| self.inbox.try_recv().ok()) {
+                self.handle_event(event, now);
+            }
+            if is_asleep {
+                self.server.handle_timeouts(now);
+            } else {
+                self.server.tick(now);
+            }
+            self.send_datagrams();
+            if is_asleep || now - next_tick > MAX_CATCH_UP {
+                next_tick = now;
+            }
+            if !is_asleep {
+                next_tick += TICK;
+                last_ticked = began;
+                self.meter.record_tick(began.elapsed());
+            }
+
+            self.handle_requests(now);
+            self.sync_bans();
+            self.publish_status(now);
+            if self.stop_by.is_some_and(|deadline| self.server.is_empty() || now >= deadline) {
+                return;
+            }
+        }
+    }
+
+    /// Waits a while for a datagram, or for an event. An event does not end a wait on the socket, so that is long only
+    /// once the server has `slept` for some time.
+    fn nap(&self, slept: Duration) -> Option<Event> {
+        match self.socket.as_ref().filter(|_| self.local_client.is_none()) {
             Some(socket) => {
-                _ = socket.set_nonblocking(false).and_then(|()| {
-                    socket.set_read_timeout(Some(
-                        (idle / 10).clamp(Duration::from_millis(20), Duration::from_millis(250)),
-                    ))
-                });
-                _ = socket.peek_from(&mut [0]);
-                _ = socket.set_nonblocking(true);
+                socket.wait((slept / 10).clamp(SHORTEST_NAP, LONGEST_NAP));
                 None
             }
-            None => self.inbox.recv_timeout(Duration::from_millis(20)).ok(),
+            None => self.inbox.recv_timeout(SHORTEST_NAP).ok(),
         }
     }
 
-    fn obey(&mut self, order: Order, now: Time) {
-        match order {
-            Order::Datagram(datagram) => self.server.handle_datagram(LOCAL, &datagram, now),
-            Order::Plug(plug) => self.plug = Some(plug),
-            Order::Command(line, reply) => _ = reply.send(self.server.command(&Authority::Host, &line)),
-            Order::Reloaded(cooked, forced) => self.reload(*cooked, forced),
-            Order::Stop => {
-                self.server.shut_down();
-                self.deadline.get_or_insert(
-                    now + if self.socket.is_some() { Duration::from_millis(400) } else { Duration::ZERO },
-                );
+    fn handle_event(&mut self, event: Event, now: Time) {
+        match event {
+            Event::Datagram(datagram) => self.server.handle_datagram(Route::Memory, &datagram, now),
+            Event::LocalClient(sender) => self.local_client = Some(sender),
+            Event::Command { line, reply } => {
+                self.tickets_issued += 1;
+                let ticket = Ticket(self.tickets_issued);
+                self.consoles.insert(ticket, reply);
+                self.server.handle_console(ticket, &line);
             }
+            Event::Loaded { setup, forced } => self.apply(setup, forced),
+            Event::Run(work) => work(&mut self.server),
+            Event::Stop(reason) => self.begin_stopping(reason, now),
         }
     }
 
-    fn reload(&mut self, cooked: Cooked, forced: bool) {
-        let same = |(content, config): &(Arc<Content>, Config)| {
-            content.is_same(&self.server.game.content()) && config == self.server.config()
-        };
-        if !forced && !self.broken && cooked.as_ref().is_ok_and(same) {
-            return;
-        }
-        let applied = cooked.and_then(|(content, config)| {
-            if (config.address, config.port) != (self.server.config().address, self.server.config().port) {
+    fn begin_stopping(&mut self, reason: StopReason, now: Time) {
+        self.server.shut_down(&match reason {
+            StopReason::Closed => DisconnectReason::Other(Text::new("The host has closed the game.", &[])),
+            StopReason::Restarting => DisconnectReason::Restarting,
+        });
+        self.stop_by.get_or_insert(if self.socket.is_some() { now + GOODBYE_TIME } else { now });
+    }
+
+    /// Swaps in what the loader has loaded, or says why not.
+    fn apply(&mut self, setup: Result<Box<ServerSetup>, Diagnostics>, forced: bool) {
+        if let Ok(setup) = &setup {
+            let is_same = setup.content.is_same(&self.server.game.content()) && setup.config == *self.server.config();
+            if is_same && !forced && self.load_failure.is_none() {
+                return self.log_new_warnings(&setup.content);
+            }
+            let running = self.server.config();
+            if (setup.config.address, setup.config.port) != (running.address, running.port) {
                 warn!("a new address or port takes effect at the next start");
             }
-            self.keeper.fill(&mut self.server.game.scripts.state_mut().storage, &content);
-            self.server.reload(content, config)
-        });
-        self.broken = applied.is_err();
-        *lock(&self.shared.content) = self.server.game.content();
-        match &applied {
-            Ok(()) => info!("reloaded"),
-            Err(problems) => error!("not reloaded; the last good version goes on\n{problems}"),
         }
-        lock(&self.shared.status).problems = applied.err().unwrap_or_default().0;
+        let failure = setup.and_then(|setup| self.server.reload(setup.content, setup.config)).err();
+        let content = self.server.game.content();
+        match &failure {
+            None => {
+                info!("reloaded");
+                self.log_new_warnings(&content);
+            }
+            // The log itself may be among the watched files.
+            Some(_) if failure == self.load_failure && !forced => {}
+            Some(problems) => error!("not reloaded; the last good version goes on\n{problems}"),
+        }
+        *lock(&self.shared.content) = content;
+        lock(&self.shared.status).problems = failure.clone().unwrap_or_default().0;
+        self.load_failure = failure;
     }
 
-    fn deliver(&mut self) {
-        for (to, datagram) in self.server.take_datagrams() {
-            // A datagram that cannot be sent is one more that is lost.
-            match (to, &self.plug, &self.socket) {
-                (LOCAL, Some(plug), _) => _ = plug.send(datagram),
-                (_, _, Some(socket)) if to != LOCAL => _ = socket.send_to(&datagram, to),
+    fn log_new_warnings(&mut self, content: &Content) {
+        let mut warnings = content.warnings.clone();
+        warnings.extend(server::shadowed_commands(&self.server.game));
+        for warning in warnings.iter().filter(|warning| !self.logged_warnings.contains(warning)) {
+            warn!("{}", warning.brief());
+        }
+        self.logged_warnings = warnings;
+    }
+
+    /// A datagram that cannot be sent is one more that is lost.
+    fn send_datagrams(&mut self) {
+        for datagram in self.server.take_datagrams() {
+            match (datagram.route, &self.local_client, &self.socket) {
+                (Route::Memory, Some(client), _) => _ = client.send(datagram.bytes),
+                (Route::Udp { remote, local }, _, Some(socket)) => socket.send(remote, local, &datagram.bytes),
                 _ => {}
             }
         }
     }
 
-    /// Does what the server asks for, reports errors, and once a second measures and saves.
-    fn tend(&mut self, now: Time) {
+    fn handle_requests(&mut self, now: Time) {
         for request in self.server.take_requests() {
             match request {
-                Request::SaveBans => self.keeper.save_bans(&self.server.bans),
-                Request::Stop => self.obey(Order::Stop, now),
-                Request::Reload => {
-                    let shared = self.shared.clone();
-                    std::thread::spawn(move || shared.reload(true));
+                Request::Reload => self.loader.reload(),
+                Request::Stop => self.begin_stopping(StopReason::Closed, now),
+                Request::SaveBans => match &mut self.bans {
+                    Some(file) => file.submit(self.server.bans()),
+                    None => self.server.handle_bans_saved(&Ok(())),
+                },
+                Request::Answer(ticket, answer) => {
+                    if let Some(console) = self.consoles.remove(&ticket) {
+                        _ = console.send(answer);
+                    }
                 }
             }
         }
-        let (game, mut status) = (&self.server.game, lock(&self.shared.status));
+    }
+
+    fn sync_bans(&mut self) {
+        let Some(file) = &mut self.bans else { return };
+        if let Some(outcome) = file.poll_outcome() {
+            self.server.handle_bans_saved(&outcome);
+            self.bans_failure = outcome.err();
+        }
+        if let Some(bans) = file.poll_changes() {
+            self.server.set_bans(bans);
+        }
+    }
+
+    /// Logs what has gone wrong, and brings up to date what the window shows.
+    fn publish_status(&mut self, now: Time) {
+        let mut status = lock(&self.shared.status);
         status.guests = self.server.guests();
-        for problem in game.take_errors() {
-            error!("{problem}");
-            status.problems.push(problem);
-            status.problems.truncate(100);
+        for problem in self.server.game.take_errors() {
+            if problem.warning {
+                warn!("{}", problem.brief());
+            } else {
+                error!("{problem}");
+            }
+            if status.problems.len() < MAX_SHOWN_PROBLEMS {
+                status.problems.push(problem);
+            }
         }
-        if now >= self.meter.closed_at + Duration::from_secs(1) {
-            let (content, ticks) = (game.content(), self.meter.ticks.len().max(1) as u32);
-            let times = content.mods.iter().zip(game.scripts.take_times(status.timing));
-            status.times = times.map(|(loaded, time)| (loaded.manifest.name.clone(), time / ticks)).collect();
-            self.keeper.save_storage(&mut game.scripts.state_mut());
-            status.load = self.meter.close(now, [self.server.received, self.server.sent]);
-            self.server.load = status.load;
+
+        let save_failure = self.bans_failure.clone().or_else(|| self.storage.failure());
+        match &save_failure {
+            _ if save_failure == status.save_failure => {}
+            Some(failure) => error!("{failure}; it will be tried again"),
+            None => info!("saving works again, and all is saved"),
         }
+        status.save_failure = save_failure;
+
+        if self.meter.is_due(now) {
+            self.meter.close_second(&mut self.server, &mut status, now);
+        }
+    }
+}
+
+/// The server as the options describe it. For a window whose content is broken, it is the stock lobby instead, with
+/// what is wrong.
+fn open_first_server(shared: &Shared) -> Result<(Server, StorageWriter, Option<Diagnostics>)> {
+    let Shared { repository, options, .. } = shared;
+    let identity = if options.listens { repository.home.server_identity()? } else { Identity::generate() };
+    let open = |setup: ServerSetup| {
+        let game = Match::new(setup.content, rand::random())?;
+        let (storage, writer) = DiskStorage::open(&repository.home);
+        game.set_storage(Box::new(storage));
+        let opening = Opening { lobby: options.lobby, waits_for_host: options.for_window };
+        let server = Server::new(game, setup.config, identity.clone(), opening);
+        Ok::<_, Diagnostics>((server.map_err(|text| Diagnostic::about("the game's settings", text))?, writer))
+    };
+    match options.spec.load(repository).and_then(open) {
+        Ok((server, writer)) => Ok((server, writer, None)),
+        // A fault in a file can be mended while the game waits. One in what was asked for cannot.
+        Err(problems)
+            if options.for_window && problems.0.iter().any(|problem| problem.line > 0 && !problem.warning) =>
+        {
+            error!("{problems}");
+            let content = ModRepository { checkout: None, ..repository.clone() }.load(&Selection::default())?.content;
+            let lobby = content.level_tagged("lobby").map(|level| content.names.name(level).to_owned());
+            let config = Config {
+                mode: None,
+                start: None,
+                rotation: lobby.into_iter().collect(),
+                props: Default::default(),
+                ..options.spec.config()?
+            };
+            let (server, writer) = open(ServerSetup { content, config })?;
+            Ok((server, writer, Some(problems)))
+        }
+        Err(problems) => Err(problems.into()),
     }
 }

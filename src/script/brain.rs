@@ -2,11 +2,11 @@
 
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc, sync::Arc};
 
-use mlua::{BorrowedStr, Error, Result, Table, Value};
+use mlua::{Error, Result, Table, Value};
 
 use super::{
     Duty, Handle, Scripts,
-    convert::{self, Finite, Px},
+    convert::{self, Finite, Px, Word},
     hud_to_lua, menu_to_lua,
 };
 use crate::{
@@ -35,15 +35,27 @@ pub struct Brains {
     meta: Table,
     /// The set and the start of the level that the bots know.
     level: Option<(Arc<Catalog>, Tick)>,
+    owns_budget: bool,
     scripts: Rc<Scripts>,
 }
 
 impl Brains {
+    /// For a client, where each thought has the budget of a tick.
     pub fn new(content: Arc<Content>, seed: u64) -> std::result::Result<Self, Diagnostics> {
-        let (scripts, minds) = (Scripts::with_duty(content, Duty::Brains)?, Rc::default());
+        Self::on(Scripts::with_duty(content, Duty::Brains, Rc::default())?, seed, true)
+    }
+
+    /// For a server, where a mod's brains and its rules share the budget of each tick.
+    pub fn beside(rules: &Scripts, seed: u64) -> std::result::Result<Self, Diagnostics> {
+        let content = rules.state().content.clone();
+        Self::on(Scripts::with_duty(content, Duty::Brains, rules.tick_budget.clone())?, seed, false)
+    }
+
+    fn on(scripts: Rc<Scripts>, seed: u64, owns_budget: bool) -> std::result::Result<Self, Diagnostics> {
+        let minds = Rc::default();
         scripts.wipe(seed);
         let meta = bot_meta(&scripts, &minds).map_err(|error| Diagnostic::about("Lua", convert::cause(&error)))?;
-        Ok(Self { bots: BTreeMap::new(), minds, meta, level: None, scripts })
+        Ok(Self { bots: BTreeMap::new(), minds, meta, level: None, owns_budget, scripts })
     }
 
     pub fn take_errors(&self) -> Vec<Diagnostic> {
@@ -52,6 +64,9 @@ impl Brains {
 
     /// Has each of these bots look at a world and at the last tick's cues. The world comes back unchanged.
     pub fn think(&mut self, world: &mut World, seats: &[Seat], cues: &[Cue]) -> Vec<Thought> {
+        if self.owns_budget {
+            self.scripts.renew_budget();
+        }
         world.veiled(|world| {
             std::mem::swap(world, &mut self.scripts.world_mut());
             let thoughts = self.think_within(seats, cues).unwrap_or_else(|_| vec![Thought::default(); seats.len()]);
@@ -131,24 +146,24 @@ fn bot_meta(scripts: &Scripts, minds: &Rc<RefCell<BTreeMap<Seat, Mind>>>) -> Res
     }
     let (lua, methods) = (&scripts.lua, scripts.lua.create_table()?);
     let [pressing, holding, choosing] = [(); 3].map(|()| minds.clone());
-    let press = scripts.function(move |scripts, (bot, action): (Table, BorrowedStr)| {
+    let press = scripts.function(move |scripts, (bot, action): (Table, Word)| {
         let (control, mut minds) = (scripts.world().control(&action).map_err(Error::runtime)?, pressing.borrow_mut());
         let taps = &mut minds.entry(seat(scripts, &bot)?).or_default().taps;
         taps.extend((!taps.contains(&control)).then_some(control));
         Ok(())
     })?;
-    let hold = scripts.function(move |scripts, (bot, action, down): (Table, BorrowedStr, bool)| {
+    let hold = scripts.function(move |scripts, (bot, action, down): (Table, Word, bool)| {
         let control = scripts.world().control(&action).map_err(Error::runtime)?;
         holding.borrow_mut().entry(seat(scripts, &bot)?).or_default().thought.input.set(control, down);
         Ok(())
     })?;
-    let choose = scripts.function(move |scripts, (bot, item): (Table, Option<String>)| {
+    let choose = scripts.function(move |scripts, (bot, item): (Table, Option<Word>)| {
         let seat = seat(scripts, &bot)?;
         choosing.borrow_mut().entry(seat).or_default().thought.choice =
-            scripts.world().screens.menu(seat).map(|menu| (menu.id.clone(), item));
+            scripts.world().screens.menu(seat).map(|menu| (menu.id.clone(), item.map(|item| item.to_string())));
         Ok(())
     })?;
-    let hud = scripts.function(|scripts, (bot, key): (Table, BorrowedStr)| {
+    let hud = scripts.function(|scripts, (bot, key): (Table, Word)| {
         let world = scripts.world();
         let item = world.screens.hud(seat(scripts, &bot)?).get(&*key).copied();
         item.map(|item| hud_to_lua(&scripts.lua, item, &world.catalog.names, |text| text.template.clone())).transpose()
@@ -162,7 +177,7 @@ fn bot_meta(scripts: &Scripts, minds: &Rc<RefCell<BTreeMap<Seat, Mind>>>) -> Res
         methods.raw_set(name, function)?;
     }
     let misspelt =
-        lua.create_function(|_, (_, key): (Value, String)| Err::<(), _>(convert::no_such("a bot", &key, &["Bot"])))?;
+        lua.create_function(|_, (_, key): (Value, Word)| Err::<(), _>(convert::no_such("a bot", &key, &["Bot"])))?;
     methods.set_metatable(Some(lua.create_table_from([("__index", &misspelt)])?))?;
     lua.create_table_from([
         ("__index", Value::Table(methods)),

@@ -117,7 +117,30 @@ impl FromLua for Finite {
 
 impl FromLua for Color {
     fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
-        String::from_lua(value, lua)?.parse().map_err(Error::runtime)
+        Word::from_lua(value, lua)?.parse().map_err(Error::runtime)
+    }
+}
+
+/// An id, a tag or another name. It stays in Lua's memory, and is short enough to quote in a message.
+pub(super) struct Word(mlua::BorrowedStr);
+
+impl std::ops::Deref for Word {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromLua for Word {
+    #[inline]
+    fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
+        const MAX_BYTES: usize = 1000;
+        let text = mlua::BorrowedStr::from_lua(value, lua)?;
+        if text.len() > MAX_BYTES {
+            return Err(Error::runtime("a name is limited to 1,000 bytes"));
+        }
+        Ok(Self(text))
     }
 }
 
@@ -128,11 +151,14 @@ impl FromLua for Short {
     fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
         let text = match value {
             Value::Boolean(value) => value.to_string(),
-            other => mlua::LuaString::from_lua(other, lua)?.to_string_lossy(),
+            other => {
+                let text = mlua::LuaString::from_lua(other, lua)?;
+                if text.as_bytes().len() > 500 {
+                    return Err(Error::runtime("a text for players is limited to 500 bytes"));
+                }
+                text.to_string_lossy()
+            }
         };
-        if text.len() > 500 {
-            return Err(Error::runtime("a text for players is limited to 500 bytes"));
-        }
         Ok(Self(text.replace(|c: char| c.is_control() && c != '\n', " ")))
     }
 }
@@ -159,7 +185,14 @@ impl FromLua for Arg {
 impl FromLua for Text {
     fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
         match value {
-            Value::Table(table) => template_and_args(&table).map(|(template, args)| Self { template, args }),
+            Value::Table(table) => {
+                let (template, args) = template_and_args(&table)?;
+                let text = Self { template, args };
+                if text.bytes() > Self::MAX_BYTES {
+                    return Err(Error::runtime("a text with all its arguments is limited to 5,000 bytes"));
+                }
+                Ok(text)
+            }
             other => Ok(Self { template: Short::from_lua(other, lua)?.0, args: Vec::new() }),
         }
     }
@@ -199,14 +232,20 @@ impl Scripts {
         names.resolve(id, state.content.mod_name(self.current.get())).map_err(Error::runtime)
     }
 
-    pub(super) fn optional_id<T: Named>(&self, id: Option<String>) -> Result<Option<Id<T>>> {
+    pub(super) fn optional_id<T: Named>(&self, id: Option<Word>) -> Result<Option<Id<T>>> {
         id.map(|id| self.id(&id)).transpose()
     }
 
-    pub(super) fn picture(&self, name: Option<String>) -> Result<Option<Picture>> {
+    pub(super) fn picture(&self, name: Option<Word>) -> Result<Option<Picture>> {
+        let Some(name) = name else { return Ok(None) };
         let state = self.state();
-        let find = |name: String| state.world.catalog.names.picture(&name, state.content.mod_name(self.current.get()));
-        name.map(find).transpose().map_err(Error::runtime)
+        let catalog = &state.world.catalog;
+        let picture =
+            catalog.names.picture(&name, state.content.mod_name(self.current.get())).map_err(Error::runtime)?;
+        if let Err(text) = catalog.check_cell(picture) {
+            self.warn(&text);
+        }
+        Ok(Some(picture))
     }
 }
 
@@ -235,6 +274,7 @@ pub(super) fn props_to_lua(lua: &Lua, props: &Props, frozen: bool) -> Result<Tab
 
 /// A plain value. `room` is the bytes that it may take, and is reduced by those that it does.
 pub(super) fn value_from_lua(value: Value, depth: u32, room: &mut usize) -> Result<content::Value> {
+    super::budget::charge(1);
     let bytes = 8 + value.as_string().map_or(0, |text| text.as_bytes().len());
     *room = room
         .checked_sub(bytes)

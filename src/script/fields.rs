@@ -5,7 +5,7 @@ use mlua::{Error, FromLua, IntoLua, Result, Table, Value};
 
 use super::{
     Duty, Handle, Scripts, State,
-    convert::{Finite, Px, Short, no_such},
+    convert::{Finite, Px, Short, Word, no_such},
     reference,
 };
 use crate::{
@@ -202,9 +202,7 @@ impl Scripts {
             ("sprite", _) => Trait::Sprite(self.picture(self.arg(value)?)?),
             ("tint", _) => Trait::Tint(self.arg(value)?),
             ("aura", _) => Trait::Aura(self.arg(value)?),
-            ("label", _) => Trait::Label(
-                self.arg::<Option<Short>>(value)?.map(|Short(text)| text[..text.floor_char_boundary(100)].into()),
-            ),
+            ("label", _) => Trait::Label(self.arg::<Option<Short>>(value)?.map(|Short(text)| self.fit_label(&text))),
             ("shootable", _) => Trait::Shootable(flag()?),
             ("owner", None) => {
                 Trait::Owner(self.arg::<Option<Handle>>(value)?.map(|owner| self.state().seat(owner)).transpose()?)
@@ -217,7 +215,7 @@ impl Scripts {
             ("lives", Some(seat)) => return whole().map(|lives| self.world_mut().set_stat(seat, Stat::Lives(lives))),
             ("score", Some(seat)) => return whole().map(|score| self.world_mut().set_stat(seat, Stat::Score(score))),
             ("team", Some(seat)) => {
-                let team = self.arg::<Option<String>>(value)?.map(|name| self.team(&name)).transpose();
+                let team = self.arg::<Option<Word>>(value)?.map(|name| self.team(&name)).transpose();
                 return team.map(|team| self.world_mut().set_stat(seat, Stat::Team(team)));
             }
             ("aim", Some(seat)) => {
@@ -235,13 +233,21 @@ impl Scripts {
         Ok(())
     }
 
+    fn fit_label(&self, text: &str) -> Box<str> {
+        const MAX_BYTES: usize = 100;
+        if text.len() > MAX_BYTES {
+            self.warn("a label was cut short\nthe limit is 100 bytes");
+        }
+        text[..text.floor_char_boundary(MAX_BYTES)].into()
+    }
+
     /// The fields that are more than one trait.
     fn set_several(&self, slot: Slot, key: &str, value: &Value) -> Result<()> {
         let catalog = self.world().catalog.clone();
         let traits = match key {
             "weapon" => Traits::arming(self.optional_id(self.arg(value)?)?, &catalog).to_vec(),
             "avatar" => {
-                let avatar: Id<Avatar> = self.id(&self.arg::<String>(value)?)?;
+                let avatar: Id<Avatar> = self.id(&self.arg::<Word>(value)?)?;
                 self.world_mut().set_shown(slot, avatar.0);
                 let fresh = Traits::of_avatar(&catalog.avatars[avatar], &catalog);
                 let own = [

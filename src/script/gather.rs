@@ -21,11 +21,16 @@ pub(super) struct Handler {
 
 /// The functions of one definition's scripts, by name. A chat command's is `/name`.
 #[derive(Default)]
-pub(super) struct Behaviour(FxHashMap<String, Vec<Handler>>);
+pub(super) struct Behaviour(FxHashMap<Rc<str>, Vec<Handler>>);
 
 impl Behaviour {
     pub fn get(&self, name: &str) -> &[Handler] {
         self.0.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The one copy of a function's name, if there is such a function.
+    pub fn shared_name(&self, name: &str) -> Option<Rc<str>> {
+        self.0.get_key_value(name).map(|(name, _)| name.clone())
     }
 
     pub fn handlers(&self) -> impl Iterator<Item = &Handler> {
@@ -33,7 +38,7 @@ impl Behaviour {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        self.0.keys().map(|name| &**name)
     }
 }
 
@@ -114,7 +119,7 @@ impl Scripts {
                     format!("mod {}: {text}", library.content.mod_name(logic.owner)),
                 )
             };
-            let Ok(Value::Table(table)) = self.enter(logic.owner, 0, || self.require(*id, logic.owner)) else {
+            let Ok(Value::Table(table)) = self.enter(logic.owner, 1, || self.require(*id, logic.owner)) else {
                 return Err(blame(
                     "",
                     "this script returns no table of handlers\nend it with `return` and that table".into(),
@@ -140,7 +145,7 @@ impl Scripts {
                 }
                 match value {
                     Value::Function(function) => {
-                        let handlers = behaviour.0.entry(name).or_default();
+                        let handlers = behaviour.0.entry(name.into()).or_default();
                         handlers.retain(|_| *adds);
                         handlers.push(Handler { function, owner: logic.owner, broken: Rc::default() });
                     }

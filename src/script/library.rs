@@ -13,7 +13,12 @@ use mlua::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Scripts, convert, gather::Gathered};
+use super::{
+    Scripts,
+    budget::{PER_HANDLER, Work},
+    convert,
+    gather::Gathered,
+};
 use crate::content::{Content, Diagnostic, Diagnostics, File, Hash, Id, ModIndex, Script};
 
 enum Module {
@@ -53,6 +58,11 @@ impl Library {
         let info = function.info();
         let begins = format!("{}:{}:", info.short_src.unwrap_or_default(), info.line_defined.unwrap_or(1));
         self.place(error, &begins, owner)
+    }
+
+    /// A warning where a function begins.
+    pub fn warn_at(&self, function: &Function, owner: ModIndex, text: &str) -> Diagnostic {
+        self.diagnose(&mlua::Error::runtime(text), function, owner).into_warning()
     }
 
     fn place(&self, error: &mlua::Error, otherwise: &str, owner: ModIndex) -> Diagnostic {
@@ -114,7 +124,10 @@ impl Scripts {
         let old_content = std::mem::replace(&mut self.state_mut().content, content.clone());
         let old_library = self.library.replace(library.clone());
         self.loading.set(true);
+        // A reload holds up a tick, so each mod loads on the budget of one.
+        self.renew_budget();
         let gathered = self.run_all(&library);
+        self.renew_budget();
         self.loading.set(false);
         self.current.set(ModIndex(0));
         self.state_mut().filters.clear();
@@ -169,10 +182,8 @@ impl Scripts {
         args: impl mlua::IntoLuaMulti,
         budgets: u32,
     ) -> Result<R, Diagnostic> {
-        let result = self.enter(owner, 0, || {
-            super::raw::extend(budgets);
-            function.call(args)
-        });
+        let allowed = Work { steps: PER_HANDLER.steps * i64::from(budgets), time: PER_HANDLER.time * budgets };
+        let result = Self::with_own_budget(allowed, || self.run_as(owner, || function.call(args)));
         self.overrun_noted.set(false);
         result.map_err(|error| {
             if convert::is_memory(&error) {
@@ -212,7 +223,7 @@ impl Scripts {
         for (id, _, owner, function) in
             loaded.iter().filter(|(_, file, ..)| !file.inner.to_lowercase().starts_with("tests/"))
         {
-            if let Err(error) = self.enter(*owner, 0, || self.require(*id, *owner)) {
+            if let Err(error) = self.enter(*owner, 1, || self.require(*id, *owner)) {
                 problems.push(library.diagnose(&error, function, *owner));
                 if self.overran.get() || convert::is_memory(&error) {
                     self.engine(|| self.lua.gc_collect());
@@ -238,7 +249,7 @@ impl Scripts {
                 )));
             }
             Module::Done(value, copy) => (value, copy),
-            Module::Waiting(function) => match self.enter(owner, 0, || function.call(())).and_then(something) {
+            Module::Waiting(function) => match self.enter(owner, 1, || function.call(())).and_then(something) {
                 Ok(value) => (value, None),
                 Err(error) => {
                     library.modules.borrow_mut()[id.index()] = Module::Waiting(function);

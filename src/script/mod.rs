@@ -2,6 +2,7 @@
 
 mod api;
 mod brain;
+mod budget;
 mod convert;
 mod events;
 mod fields;
@@ -11,6 +12,7 @@ mod library;
 mod raw;
 pub mod reference;
 mod screens;
+mod storage;
 mod timers;
 
 use std::{
@@ -22,6 +24,7 @@ use std::{
 };
 
 pub use brain::{Brains, Thought};
+use budget::{Overrun, TickBudget, Work};
 pub use convert::{Fields, props_from_lua};
 use gather::{Behaviour, Handler};
 pub use handle::Handle;
@@ -31,10 +34,11 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashMap;
 pub use screens::{hud_to_lua, menu_to_lua};
+pub use storage::{MemoryStorage, Storage};
 
 use crate::{
-    content::{Content, Diagnostic, Diagnostics, Id, Level, ModIndex, Props},
-    world::{Filter, Input, Seat, Slot, World},
+    content::{Content, Diagnostic, Diagnostics, Id, Level, ModIndex},
+    world::{Filter, Input, Seat, Slot, StampedInput, World},
 };
 
 /// What all of a match's scripts may hold together.
@@ -43,8 +47,8 @@ const MEMORY_BYTES: usize = 128 << 20;
 /// How deep handlers may call into each other.
 const DEEPEST: u32 = 24;
 
-/// What each mod has saved, by the mod's name.
-pub type Storage = BTreeMap<String, Props>;
+/// What a failed handler costs its mod, in steps: placing the error takes far longer than a call.
+const STEPS_PER_FAILURE: i64 = 4000;
 
 /// Everything that scripts can reach.
 pub struct State {
@@ -54,9 +58,8 @@ pub struct State {
     pub rng: Pcg64Mcg,
     /// Each seat's input on this tick.
     pub inputs: Vec<Input>,
-    pub storage: Storage,
-    /// The mods whose storage has changed since this was last emptied.
-    pub unsaved: BTreeSet<String>,
+    /// The players whose connection is lost, each with the spawn that waits for their return.
+    away: BTreeMap<Seat, Option<DeferredSpawn>>,
     pub next_level: Option<Id<Level>>,
     types: handle::Types,
     timers: timers::Timers,
@@ -67,6 +70,11 @@ pub struct State {
     /// Bichos whose `on_destroy` is running.
     dying: Vec<Handle>,
     filters: Vec<FxHashMap<Box<str>, Rc<Filter>>>,
+}
+
+#[derive(Clone, Copy)]
+struct DeferredSpawn {
+    pos: Option<glam::IVec2>,
 }
 
 /// The `self` and the functions of a mode, a mod, a level or a goal.
@@ -112,6 +120,8 @@ pub struct Scripts {
     overran: Cell<bool>,
     /// An overrun fails every handler that is under way. Only the innermost is blamed.
     overrun_noted: Cell<bool>,
+    tick_budget: Rc<TickBudget>,
+    storage: RefCell<Box<dyn Storage>>,
     errors: RefCell<Errors>,
     /// Time in each mod's handlers, while that is wanted.
     spent: RefCell<Option<Vec<Duration>>>,
@@ -123,23 +133,24 @@ pub struct Scripts {
 #[derive(Default)]
 struct Errors {
     fresh: Vec<Diagnostic>,
-    /// By file and line, so that an error that repeats is reported once.
-    known: BTreeSet<(String, usize)>,
+    /// By file, and by line or else message, so that an error that repeats is reported once.
+    known: BTreeSet<(String, Result<usize, String>)>,
 }
 
 impl Scripts {
     /// Runs every script of a set, and checks its handlers.
     pub fn new(content: Arc<Content>) -> Result<Rc<Self>, Diagnostics> {
-        Self::with_duty(content, Duty::Rules)
+        Self::with_duty(content, Duty::Rules, Rc::default())
     }
 
-    fn with_duty(content: Arc<Content>, duty: Duty) -> Result<Rc<Self>, Diagnostics> {
-        let scripts = Self::boot(content.clone(), duty).map_err(|error| Diagnostic::about("Lua", error.to_string()))?;
+    fn with_duty(content: Arc<Content>, duty: Duty, tick_budget: Rc<TickBudget>) -> Result<Rc<Self>, Diagnostics> {
+        let scripts = Self::boot(content.clone(), duty, tick_budget)
+            .map_err(|error| Diagnostic::about("Lua", error.to_string()))?;
         scripts.reload(content)?;
         Ok(scripts)
     }
 
-    fn boot(content: Arc<Content>, duty: Duty) -> mlua::Result<Rc<Self>> {
+    fn boot(content: Arc<Content>, duty: Duty, tick_budget: Rc<TickBudget>) -> mlua::Result<Rc<Self>> {
         let libraries = StdLib::COROUTINE
             | StdLib::TABLE
             | StdLib::STRING
@@ -148,6 +159,7 @@ impl Scripts {
             | StdLib::MATH
             | StdLib::VECTOR;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        let charge = lua.create_function(|_, steps: f64| budget::spend(steps as usize))?;
         let table = || lua.create_table();
         let tables = Tables {
             data: table()?,
@@ -157,7 +169,7 @@ impl Scripts {
             type_props: table()?,
             game: table()?,
             shot_meta: table()?,
-            frozen_copy: lua.load(include_str!("prelude.lua")).set_name("=engine").call(lua.globals())?,
+            frozen_copy: lua.load(include_str!("prelude.lua")).set_name("=engine").call((lua.globals(), charge))?,
         };
         let scripts = Rc::new_cyclic(|me| Self {
             state: RefCell::new(State::new(content, 0)),
@@ -169,6 +181,8 @@ impl Scripts {
             loading: Cell::new(false),
             overran: Cell::new(false),
             overrun_noted: Cell::new(false),
+            tick_budget,
+            storage: RefCell::new(Box::new(MemoryStorage::default())),
             errors: RefCell::default(),
             spent: RefCell::new(None),
             tables,
@@ -188,6 +202,20 @@ impl Scripts {
         *self.state_mut() = State::new(content, seed);
         *self.errors.borrow_mut() = Errors::default();
         self.engine(|| self.drop_data(|_| false));
+    }
+
+    pub fn set_storage(&self, storage: Box<dyn Storage>) {
+        self.storage.replace(storage);
+    }
+
+    /// Gives every mod a whole tick's budget again.
+    pub fn renew_budget(&self) {
+        self.tick_budget.renew();
+    }
+
+    /// The processor time of each mod's handlers and brains since the last call, to about 2 ms.
+    pub fn take_rough_times(&self) -> Vec<Duration> {
+        self.tick_budget.take_times()
     }
 
     pub fn lua(&self) -> &Lua {
@@ -236,9 +264,25 @@ impl Scripts {
     }
 
     fn note(&self, diagnostic: Diagnostic) {
+        const MAX_KNOWN: usize = 1000;
+        let place = if diagnostic.line > 0 { Ok(diagnostic.line) } else { Err(diagnostic.message.clone()) };
         let mut errors = self.errors.borrow_mut();
-        if errors.known.len() < 1000 && errors.known.insert((diagnostic.file.clone(), diagnostic.line)) {
+        if errors.known.len() < MAX_KNOWN && errors.known.insert((diagnostic.file.clone(), place)) {
             errors.fresh.push(diagnostic);
+        }
+    }
+
+    /// Tells the running mod's author of something that does not stop the handler.
+    fn warn(&self, text: &str) {
+        let owner = format!("mod {}", self.state().content.mod_name(self.current.get()));
+        self.note(Diagnostic::about(owner, text).into_warning());
+    }
+
+    /// Reports the limits that the world has met.
+    pub fn report_limits(&self) {
+        let world = self.world();
+        for limit in world.take_limits_met() {
+            self.note(Diagnostic::about(world.catalog.names.name(world.scene.level), limit.message()).into_warning());
         }
     }
 
@@ -256,38 +300,66 @@ impl Scripts {
         }
     }
 
-    /// Runs `work` as a mod. Outside any handler, it gets a fresh budget, larger by `extra` steps.
-    fn enter<R>(&self, owner: ModIndex, extra: i64, work: impl FnOnce() -> mlua::Result<R>) -> mlua::Result<R> {
-        let (depth, outer) = (self.depth.get(), self.current.get());
-        if depth >= DEEPEST {
-            raw::exhaust(raw::Spent::Depth);
+    /// Runs `work`, which makes `calls` calls of handlers, as a mod. Outside any handler, it gets a fresh budget.
+    fn enter<R>(&self, owner: ModIndex, calls: usize, work: impl FnOnce() -> mlua::Result<R>) -> mlua::Result<R> {
+        if self.depth.get() > 0 {
+            return self.run_as(owner, work);
         }
-        let budget = (depth == 0).then(|| raw::refuel(extra));
-        let started = (depth == 0 && self.spent.borrow().is_some()).then(Instant::now);
+        let started = self.spent.borrow().is_some().then(Instant::now);
+        let result = self.tick_budget.run(owner, calls, || self.run_as(owner, work));
+        if let Some(started) = started
+            && let Some(spent) = self.spent.borrow_mut().as_mut().and_then(|spent| spent.get_mut(owner.0))
+        {
+            *spent += started.elapsed();
+        }
+        result
+    }
+
+    /// Runs `work` as a mod, on the budget that is running.
+    fn run_as<R>(&self, owner: ModIndex, work: impl FnOnce() -> mlua::Result<R>) -> mlua::Result<R> {
+        let depth = self.depth.get();
+        let outer = self.current.get();
+        if depth >= DEEPEST {
+            budget::exhaust(Overrun::Depth);
+        }
         self.depth.set(depth + 1);
         self.switch_to(owner);
-        let result = raw::check().and_then(|()| work());
+        let result = budget::check().and_then(|()| work());
         self.depth.set(depth);
         if depth > 0 {
             self.switch_to(outer);
         }
-        if let Some((started, spent)) =
-            started.zip(self.spent.borrow_mut().as_mut().and_then(|spent| spent.get_mut(owner.0)))
-        {
-            *spent += started.elapsed();
-        }
         // A script that swallows the failure of its budget has still failed.
-        let result = result.and_then(|value| raw::check().map(|()| value));
-        self.overran.set(raw::check().is_err());
-        budget.into_iter().for_each(raw::restore);
+        let verdict = budget::check();
+        self.overran.set(verdict.is_err());
+        result.and_then(|value| verdict.map(|()| value))
+    }
+
+    /// Runs `work` on a budget of its own, apart from any tick's.
+    fn with_own_budget<R>(allowed: Work, work: impl FnOnce() -> R) -> R {
+        let interrupted = budget::begin(allowed);
+        let result = work();
+        budget::resume(interrupted);
         result
+    }
+
+    /// Whether a handler must be skipped because its mod has used up this tick. The first that is gets reported.
+    fn must_skip(&self, handler: &Handler) -> bool {
+        let must_skip = self.depth.get() == 0 && self.tick_budget.is_used_up(handler.owner);
+        if must_skip && self.tick_budget.note_skip(handler.owner) {
+            let mut diagnostic = self.library().diagnose(&Overrun::Tick.error(), &handler.function, handler.owner);
+            diagnostic.hint = "this handler, and those after it, were skipped in that tick".into();
+            self.note(diagnostic);
+        }
+        must_skip
     }
 
     /// Runs engine code from within a test as if no script were running.
     pub fn detached<R>(&self, work: impl FnOnce() -> R) -> R {
-        let (depth, current, budget) = (self.depth.replace(0), self.current.get(), raw::refuel(0));
-        let result = work();
-        raw::restore(budget);
+        let depth = self.depth.replace(0);
+        let current = self.current.get();
+        self.renew_budget();
+        let result = Self::with_own_budget(budget::PER_HANDLER, work);
         self.depth.set(depth);
         self.switch_to(current);
         result
@@ -295,14 +367,17 @@ impl Scripts {
 
     /// Calls a handler. If it fails, that is reported and the match goes on.
     fn call<R: FromLuaMulti>(&self, handler: &Handler, args: impl IntoLuaMulti) -> Option<R> {
-        if handler.broken.get() {
+        if handler.broken.get() || self.must_skip(handler) {
             return None;
         }
-        self.enter(handler.owner, 0, || handler.function.call(args)).map_err(|error| self.fail(handler, &error)).ok()
+        self.enter(handler.owner, 1, || handler.function.call(args)).map_err(|error| self.fail(handler, &error)).ok()
     }
 
     /// Reports a failed handler. One that ran out of time or memory would do so again, so it is switched off.
     fn fail(&self, handler: &Handler, error: &mlua::Error) {
+        self.tick_budget.charge(handler.owner, STEPS_PER_FAILURE);
+
+        budget::check_soon();
         let memory = convert::is_memory(error);
         if self.overran.get() && self.depth.get() > 0 && self.overrun_noted.replace(true) {
             return;
@@ -343,8 +418,7 @@ impl State {
             world: World::new(content.catalog.clone(), Default::default()),
             rng: Pcg64Mcg::seed_from_u64(seed),
             inputs: vec![Input::default(); crate::content::limits::PLAYERS],
-            storage: Storage::new(),
-            unsaved: BTreeSet::new(),
+            away: BTreeMap::new(),
             next_level: None,
             types: handle::Types::default(),
             timers: timers::Timers::default(),
@@ -356,6 +430,15 @@ impl State {
         };
         state.learn_types();
         state
+    }
+
+    /// For each player who is away, the next tick's input: no key, and the aim as it was.
+    pub fn inputs_of_the_away(&self) -> impl Iterator<Item = StampedInput> {
+        let tick = self.world.tick + 1;
+        self.away.keys().map(move |seat| {
+            let input = Input { aim: self.world.pilots[seat.index()].aim, ..Input::default() };
+            StampedInput { seat: *seat, input, tick, view: tick }
+        })
     }
 
     /// The seats of those who play, in join order.

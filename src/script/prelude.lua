@@ -1,7 +1,7 @@
 --!strict
 -- Runs once, before the globals are frozen: removes what could reach outside or depends on the machine, and caps the
 -- built-ins that one call could keep busy for longer than a handler's budget.
-local globals: { [string]: any } = ...
+local globals: { [string]: any }, charge: (steps: number) -> () = ...
 
 local LONGEST_TEXT = 65536
 local LONGEST_SORT = 262144
@@ -29,12 +29,18 @@ function globals.string.rep(text: string, count: number): string
 	return rep(text, count)
 end
 
+local function ascending(a: any, b: any): boolean
+	return a < b
+end
+
 local sort = table.sort
 function globals.table.sort(list: { any }, before: ((any, any) -> boolean)?)
 	if rawlen(list) > LONGEST_SORT then
 		error(`table.sort is limited to {LONGEST_SORT} items`, 2)
 	end
-	sort(list, before)
+	charge(rawlen(list))
+	-- Strings can be slow to compare, and only a function of Lua's can be interrupted.
+	sort(list, before or if type(list[1]) == "string" then ascending else nil)
 end
 
 local move = table.move

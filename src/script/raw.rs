@@ -1,115 +1,27 @@
 //! The places where a call through mlua would cost more than the work itself, written against Luau's C API:
-//! the budget, the commonest fields of entities, arrays of them, and the `on_tick` loop. All of the crate's `unsafe` is here.
+//! the budget's interrupt, the commonest fields of entities, arrays of them, and the `on_tick` loop. All of the crate's `unsafe` is here.
 //!
 //! A Luau error unwinds through these functions, so none of them holds a borrow or anything else with a destructor
 //! while it calls into Luau.
 #![allow(unsafe_code)]
 
-use std::{
-    cell::Cell,
-    ffi::{CStr, c_int},
-    time::{Duration, Instant},
-};
+use std::{cell::Cell, ffi::c_int};
 
 use glam::Vec2;
 use mlua::{Function, LightUserData, Lua, Table, ffi, lua_State};
 
-use super::{Duty, Handle, Scripts, fields::Quick};
-
-/// The calls and loop turns that a handler may use. Counting them fails a script at the same point on every machine.
-const STEPS: i64 = 8_000_000;
-
-/// The clock catches loops over slow built-ins, which take few steps. One gap between readings counts for at most
-/// `LONGEST_GAP`, so that a stalled process is not taken for a slow script.
-const TIME: Duration = Duration::from_millis(700);
-const LONGEST_GAP: Duration = Duration::from_millis(175);
-const STEPS_BETWEEN_READINGS: i64 = 16;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Spent {
-    Time,
-    Depth,
-    Entities,
-}
-
-impl Spent {
-    fn message(self) -> &'static CStr {
-        match self {
-            Self::Time => c"this script ran for too long: is there an endless loop?",
-            Self::Entities => c"there are too many bichos: the limit is 131,072",
-            Self::Depth => c"handlers set each other off without end: does a bicho spawn itself?",
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Budget {
-    steps: i64,
-    time: Duration,
-    read_at: Option<Instant>,
-    spent: Option<Spent>,
-}
-
-thread_local! {
-    /// Steps until `BUDGET` is next looked at.
-    static CREDIT: Cell<i64> = const { Cell::new(0) };
-    static BUDGET: Cell<Budget> = const { Cell::new(Budget { steps: STEPS, time: TIME, read_at: None, spent: None }) };
-}
-
-/// Starts a fresh budget, and returns the one that it replaces.
-pub(super) fn refuel(extra_steps: i64) -> Budget {
-    CREDIT.set(STEPS_BETWEEN_READINGS);
-    BUDGET.replace(Budget { steps: STEPS + extra_steps, time: TIME, read_at: None, spent: None })
-}
-
-/// Multiplies what is left of the budget.
-pub(super) fn extend(times: u32) {
-    let budget = BUDGET.get();
-    BUDGET.set(Budget { steps: budget.steps * i64::from(times), time: budget.time * times, ..budget });
-}
-
-pub(super) fn restore(budget: Budget) {
-    BUDGET.set(Budget { read_at: None, ..budget });
-}
-
-/// Fails the running script, and keeps failing it until a refuel.
-pub(super) fn exhaust(why: Spent) {
-    let budget = BUDGET.get();
-    BUDGET.set(Budget { spent: budget.spent.or(Some(why)), ..budget });
-    CREDIT.set(0);
-}
-
-/// Charges the running script for work done in Rust.
-pub(super) fn charge(steps: usize) {
-    CREDIT.set(CREDIT.get() - steps as i64);
-}
-
-pub(super) fn check() -> mlua::Result<()> {
-    BUDGET.get().spent.map_or(Ok(()), |why| Err(mlua::Error::runtime(why.message().to_string_lossy())))
-}
-
-#[cold]
-fn settle() -> Option<Spent> {
-    let (mut budget, now) = (BUDGET.get(), Instant::now());
-    let gap = budget.read_at.replace(now).map_or(Duration::ZERO, |then| (now - then).min(LONGEST_GAP));
-    budget.steps -= STEPS_BETWEEN_READINGS - CREDIT.get();
-    budget.time = budget.time.saturating_sub(gap);
-    budget.spent = budget.spent.or((budget.steps < 0 || budget.time.is_zero()).then_some(Spent::Time));
-    BUDGET.set(budget);
-    CREDIT.set(if budget.spent.is_some() { 0 } else { STEPS_BETWEEN_READINGS });
-    budget.spent
-}
+use super::{Duty, Handle, Scripts, budget, fields::Quick};
 
 unsafe extern "C-unwind" fn interrupt(lua: *mut lua_State, collecting: c_int) {
-    charge(usize::from(collecting < 0));
-    if collecting < 0
-        && CREDIT.get() <= 0
-        && let Some(why) = settle()
-    {
+    // The collector runs after a large allocation, such as joining huge strings, which takes long and few steps.
+    if collecting >= 0 {
+        return budget::check_soon();
+    }
+    if let Some(overrun) = budget::step(1) {
         // SAFETY: outside a collection, Luau lets an interrupt raise an error; the stack is grown first.
         unsafe {
             ffi::lua_rawcheckstack(lua, 4);
-            ffi::luaL_error(lua, c"%s".as_ptr(), why.message().as_ptr())
+            ffi::luaL_error(lua, c"%s".as_ptr(), overrun.message().as_ptr())
         }
     }
 }

@@ -54,12 +54,19 @@ impl Scripts {
             text: fields.get("text")?,
             color: fields.get("color")?,
             icon: self.picture(fields.get("icon")?)?,
-            count: fields.get("count")?.map(|Finite(count)| count as u8),
+            count: fields.get("count")?.map(|Finite(count)| self.icon_count(count)),
             bar: fields.get("bar")?.map(|Finite(bar)| (bar.clamp(0.0, 1.0) as f32 * 200.0).round() / 200.0),
             countdown: fields.get("countdown")?.map(|Finite(tick)| tick as u32),
             boxed: fields.get("boxed")?.unwrap_or(false),
             value: fields.get("value")?.map(|Finite(value)| value as f32),
         })
+    }
+
+    fn icon_count(&self, count: f64) -> u8 {
+        if count > HudItem::MAX_ICONS.into() {
+            self.warn("a HUD item has more icons than are drawn\nthe limit is 20: put the number in its `text`");
+        }
+        count as u8
     }
 
     pub(super) fn menu(&self, table: Table) -> Result<Menu> {

@@ -1,8 +1,9 @@
 //! What is due later. A timer names a function and never holds one, so it survives a reload.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
-use mlua::MultiValue;
+use glam::IVec2;
+use mlua::{Lua, MultiValue, Table};
 use rustc_hash::FxHashMap;
 
 use super::Handle;
@@ -11,9 +12,13 @@ use crate::{content::limits, world::Tick};
 pub(super) enum Job {
     Call {
         on: Handle,
-        name: String,
-        args: MultiValue,
+        /// Shared with the script's table of functions, so that a timer copies no string.
+        name: Rc<str>,
+        /// From [`pack`].
+        args: Option<Table>,
     },
+    /// A delayed impulse that had to wait for an earlier one.
+    Kick { on: Handle, at: Tick, vel: IVec2 },
     /// A bicho's lifetime is over.
     Expire(Handle),
     /// The level's spawn of this index.
@@ -26,7 +31,7 @@ pub(super) struct Timers {
     jobs: BTreeMap<(Tick, u64), Job>,
     count: u64,
     /// Calls that were set before this count are cancelled.
-    cancelled: FxHashMap<(Handle, String), u64>,
+    cancelled: FxHashMap<(Handle, Rc<str>), u64>,
 }
 
 impl Timers {
@@ -39,7 +44,7 @@ impl Timers {
         self.jobs.insert((due, self.count), job);
     }
 
-    pub fn cancel(&mut self, on: Handle, name: String) {
+    pub fn cancel(&mut self, on: Handle, name: Rc<str>) {
         self.cancelled.insert((on, name), self.count);
         if self.cancelled.len() > 64 + self.jobs.len() {
             let cancelled = std::mem::take(&mut self.cancelled);
@@ -65,6 +70,23 @@ impl Timers {
     }
 }
 
-fn is_cancelled(cancelled: &FxHashMap<(Handle, String), u64>, count: u64, job: &Job) -> bool {
+fn is_cancelled(cancelled: &FxHashMap<(Handle, Rc<str>), u64>, count: u64, job: &Job) -> bool {
     matches!(job, Job::Call { on, name, .. } if !cancelled.is_empty() && cancelled.get(&(*on, name.clone())).is_some_and(|until| count <= *until))
+}
+
+/// Keeps a timer's arguments in Lua, where they count against the scripts' memory. The count is at index 0, since
+/// some may be nil.
+pub(super) fn pack(lua: &Lua, args: MultiValue) -> mlua::Result<Option<Table>> {
+    if args.is_empty() {
+        return Ok(None);
+    }
+    let count = args.len();
+    let table = lua.create_sequence_from(args)?;
+    table.raw_set(0, count)?;
+    Ok(Some(table))
+}
+
+pub(super) fn unpack(args: Option<Table>) -> mlua::Result<MultiValue> {
+    let Some(table) = args else { return Ok(MultiValue::new()) };
+    (1..=table.raw_get::<usize>(0)?).map(|index| table.raw_get(index)).collect()
 }

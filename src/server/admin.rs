@@ -2,47 +2,35 @@
 //!
 //! A command is its first word, and all the rest is one argument, so no name can be read as a second command.
 
-use std::{fmt::Write, net::SocketAddr};
+use std::{fmt::Write, net::IpAddr};
 
 use tracing::info;
 
 use super::{Ban, Request, Server};
 use crate::{
-    content::{BASE, Count, Level, Mode, did_you_mean},
+    content::{BASE, Count, Level, Mode, did_you_mean, limits},
     game::Plan,
     net::{
-        Key, LOCAL, is_near,
-        message::Parting,
-        text::{LONGEST_CHAT, clean, likeness},
+        ConnectionId, Key, Route,
+        message::{DisconnectReason, ServerMessage},
+        text::{MAX_CHAT, clean, skeleton},
     },
-    world::Text,
+    world::{Seat, Text},
 };
 
 pub(super) const NOT_ADMIN: &str = "You are not an admin here. `bicho id` prints the key for the server's `admins`.";
 
-/// Each command, its argument, and what it does.
-const COMMANDS: [(&str, &str, &str); 16] = [
-    ("status", "", "the level, the load, and each player's ping, address and key"),
-    ("say", "TEXT", "writes in everyone's chat"),
-    ("kick", "PLAYER", "removes a player, named or given as #NUMBER"),
-    ("ban", "PLAYER|KEY|ADDRESS", "removes and keeps out"),
-    ("unban", "NAME|KEY|ADDRESS", "lifts a ban"),
-    ("bans", "", "lists the bans"),
-    ("mute", "PLAYER", "keeps a player out of the chat"),
-    ("unmute", "PLAYER", "lets them back"),
-    ("level", "ID", "goes to a level"),
-    ("mode", "ID", "starts a match of a mode"),
-    ("bots", "NUMBER", "sets how many bots play"),
-    ("start", "", "leaves the lobby, or starts the match again"),
-    ("reload", "", "reads the configuration and the mods again"),
-    ("lua", "CODE", "runs Lua in the match; only for the host"),
-    ("stop", "", "tells the players, saves and exits"),
-    ("help", "", "lists these"),
-];
+/// The most of a user's word that an answer quotes, in characters.
+const MAX_QUOTED: usize = 40;
+/// The most lines of an answer that fit the chat.
+const MAX_CHAT_LINES: usize = 20;
 
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    COMMANDS.into_iter().map(|(name, ..)| name)
-}
+/// What a command did, or why it failed.
+pub type Answer = Result<String, String>;
+
+/// Matches an answer to the line on the console that asked for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ticket(pub u64);
 
 /// Who gives a command.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,197 +40,326 @@ pub enum Authority {
     Admin(Key),
 }
 
+/// Where a command came from, and so where its answer goes.
+#[derive(Clone, Copy)]
+pub(super) enum Asker {
+    Console(Ticket),
+    Connection(ConnectionId),
+    Chat(ConnectionId),
+}
+
+pub(super) struct PendingAnswer {
+    asker: Asker,
+    text: String,
+}
+
+struct Command {
+    name: &'static str,
+    /// Empty if it takes none.
+    argument: &'static str,
+    about: &'static str,
+    run: fn(&mut Server, &str) -> Answer,
+}
+
+const fn command(
+    name: &'static str,
+    argument: &'static str,
+    about: &'static str,
+    run: fn(&mut Server, &str) -> Answer,
+) -> Command {
+    Command { name, argument, about, run }
+}
+
+const COMMANDS: [Command; 16] = [
+    command("status", "", "the level, the load, and each player's ping, address and key", |server, _| {
+        Ok(server.status())
+    }),
+    command("say", "TEXT", "writes in everyone's chat", |server, text| {
+        server.announce(&Text::new("[Server] {1}", &[&clean(text, MAX_CHAT)]));
+        Ok(done())
+    }),
+    command("kick", "PLAYER", "removes a player, named or given as #NUMBER", Server::kick),
+    command("ban", "PLAYER|KEY|ADDRESS", "removes and keeps out", Server::ban),
+    command("unban", "NAME|KEY|ADDRESS", "lifts a ban", Server::unban),
+    command("bans", "", "lists the bans", |server, _| Ok(server.list_bans())),
+    command("mute", "PLAYER", "keeps a player out of the chat", |server, who| server.set_muted(who, true)),
+    command("unmute", "PLAYER", "lets them back", |server, who| server.set_muted(who, false)),
+    command("level", "ID", "goes to a level", Server::go_to_level),
+    command("mode", "ID", "starts a match of a mode", Server::start_mode),
+    command("bots", "NUMBER", "sets how many bots play", Server::set_bots),
+    command("start", "", "leaves the lobby, or starts the match again", |server, _| {
+        server.in_lobby = false;
+        server.start_match().map(|()| done())
+    }),
+    command("reload", "", "reads the configuration and the mods again", |server, _| {
+        server.requests.push(Request::Reload);
+        Ok(done())
+    }),
+    command("lua", "CODE", "runs Lua in the match; only for the host", |server, code| server.game.console(code)),
+    command("stop", "", "tells the players, saves and exits", |server, _| {
+        server.requests.push(Request::Stop);
+        Ok(done())
+    }),
+    command("help", "", "lists these", |_, _| Ok(help())),
+];
+
+fn done() -> String {
+    "done".into()
+}
+
+fn help() -> String {
+    let line = |command: &Command| {
+        let usage = format!("{} {}", command.name, command.argument);
+        format!("{usage:<24} {}", command.about)
+    };
+    COMMANDS.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn command_names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|command| command.name)
+}
+
+/// Someone who has seats, whether they are connected or their seats are held.
+pub(super) struct Person {
+    pub key: Key,
+    pub route: Route,
+    seats: Vec<Seat>,
+    connection: Option<ConnectionId>,
+}
+
 impl Server {
-    pub(super) fn authority(&self, address: SocketAddr) -> Option<Authority> {
-        let key = self.sessions.get(&address)?.key;
-        if address == LOCAL {
-            Some(Authority::Host)
-        } else {
-            self.config.admins.contains(&key).then_some(Authority::Admin(key))
-        }
+    /// Runs a line of the host's. The answer comes as a [`Request::Answer`].
+    pub fn handle_console(&mut self, ticket: Ticket, line: &str) {
+        self.handle_command(Asker::Console(ticket), line);
     }
 
-    /// Runs one command, and gives its answer or why it failed.
-    pub fn command(&mut self, by: &Authority, line: &str) -> Result<String, String> {
-        let (word, rest) =
-            line.trim().split_once(char::is_whitespace).map_or((line.trim(), ""), |(word, rest)| (word, rest.trim()));
-        let Some((_, argument, _)) = COMMANDS.iter().find(|(name, ..)| *name == word) else {
-            let hint = did_you_mean(word, names()).unwrap_or_else(|| "`help` lists them".into());
-            return Err(format!("unknown command {:?}: {hint}", clean(word, 40)));
+    pub(super) fn handle_command(&mut self, asker: Asker, line: &str) {
+        let authority = match asker {
+            Asker::Console(_) => Some(Authority::Host),
+            Asker::Connection(id) | Asker::Chat(id) => self.authority_of(id),
         };
-        if argument.is_empty() != rest.is_empty() {
-            return Err(format!("usage: {word} {argument}"));
+        let earlier_requests = self.requests.len();
+        let answer = authority.ok_or_else(|| NOT_ADMIN.to_owned()).and_then(|by| self.command(&by, line));
+        match answer {
+            Ok(text) if self.requests[earlier_requests..].contains(&Request::SaveBans) => {
+                self.awaiting_save.push(PendingAnswer { asker, text });
+            }
+            answer => self.send_answer(asker, answer),
         }
-        let admin = if let Authority::Admin(key) = by { key.to_string() } else { "host".into() };
-        info!(admin, command = clean(line, LONGEST_CHAT), "admin");
-        match word {
-            "status" => return Ok(self.status()),
-            "bans" => {
-                return Ok(self
-                    .bans
-                    .bans
-                    .iter()
-                    .map(describe)
-                    .chain([format!("{} in all", self.bans.bans.len())])
-                    .collect::<Vec<_>>()
-                    .join("\n"));
-            }
-            "help" => {
-                return Ok(COMMANDS
-                    .map(|(name, argument, about)| format!("{:<24} {about}", format!("{name} {argument}")))
-                    .join("\n"));
-            }
-            "lua" if *by == Authority::Host => return self.game.scripts.console(rest),
-            "lua" => return Err("only the host can run Lua".into()),
-            "ban" => return self.ban(rest),
-            "unban" => return self.unban(rest),
-            "say" => self.announce(Text::new("[Server] {1}", &[&clean(rest, LONGEST_CHAT)])),
-            "kick" => self
-                .find_guest(rest)
-                .map(|address| self.expel(address, Parting::Other(Text::new("An admin removed you.", &[]))))?,
-            "mute" | "unmute" => {
-                let key = self.find_guest(rest).map(|address| self.sessions[&address].key)?;
-                self.gate.muted.retain(|muted| *muted != key);
-                self.gate.muted.extend((word == "mute").then_some(key));
-            }
-            "level" => self.go_to(rest)?,
-            "mode" => {
-                self.game.content().names.resolve::<Mode>(rest, BASE)?;
-                self.game.start(Plan {
-                    mode: Some(rest.to_owned()),
-                    props: self.config.props.clone(),
-                    ..Plan::default()
-                })?;
-                self.lobby = false;
-            }
-            "bots" => {
-                self.config.bots =
-                    Count(rest.parse().ok().filter(|bots| *bots <= 256).ok_or("give a number from 0 to 256")?)
-            }
-            "start" => {
-                self.lobby = false;
-                self.start_plan()?;
-            }
-            "reload" => self.requests.push(Request::Reload),
-            _ => self.requests.push(Request::Stop),
-        }
-        Ok("done".into())
     }
 
-    /// Goes to a level, in the current mode if that plays it, and otherwise in its own.
-    pub(super) fn go_to(&mut self, id: &str) -> Result<(), String> {
-        let (content, current) = (self.game.content(), self.game.scripts.world().scene.mode);
-        let level = content.names.resolve::<Level>(id, BASE)?;
-        let forced = self.game.plan.mode.is_some()
-            && self.game.plan.rotation.iter().any(|listed| content.names.find(listed, BASE) == Some(level));
-        let mode = content.levels[level]
-            .mode
-            .filter(|_| !forced && !content.stages(current).contains(&level))
-            .unwrap_or(current);
-        if std::mem::take(&mut self.lobby) {
-            self.game.plan = self.config.plan();
+    /// Answers the commands that changed the bans, now that it is known whether the change will last.
+    pub fn handle_bans_saved(&mut self, outcome: &Result<(), String>) {
+        for PendingAnswer { asker, text } in std::mem::take(&mut self.awaiting_save) {
+            let answer = match outcome {
+                Ok(()) => Ok(text),
+                Err(failure) => Err(format!("{text}, but that is not saved yet, and will be tried again: {failure}")),
+            };
+            self.send_answer(asker, answer);
         }
-        if mode != current && self.game.plan.rotation.is_empty() {
-            self.game.plan.mode = None;
+    }
+
+    fn send_answer(&mut self, asker: Asker, answer: Answer) {
+        match asker {
+            Asker::Console(ticket) => self.requests.push(Request::Answer(ticket, answer)),
+            Asker::Connection(id) => {
+                if let Some(session) = self.sessions.get_mut(&id) {
+                    session.link.send(&ServerMessage::Reply(answer));
+                }
+            }
+            Asker::Chat(id) => {
+                let Some(session) = self.sessions.get_mut(&id) else { return };
+                let (Ok(text) | Err(text)) = answer;
+                for line in text.lines().take(MAX_CHAT_LINES) {
+                    session.tell(Text::new("{1}", &[line]));
+                }
+                if let left_out @ 1.. = text.lines().skip(MAX_CHAT_LINES).count() {
+                    session.tell(Text::new(
+                        "Lines left out: {1}. `bicho admin` shows them all.",
+                        &[&left_out.to_string()],
+                    ));
+                }
+            }
         }
-        self.game.begin(level, mode, true);
-        Ok(())
+    }
+
+    /// Runs one command, and answers without waiting for any save.
+    pub fn command(&mut self, by: &Authority, line: &str) -> Answer {
+        let line = line.trim();
+        let (word, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let Some(command) = COMMANDS.iter().find(|command| command.name == word) else {
+            let hint = did_you_mean(word, command_names()).unwrap_or_else(|| "`help` lists them".into());
+            return Err(format!("unknown command {:?}: {hint}", clean(word, MAX_QUOTED)));
+        };
+        if command.argument.is_empty() != argument.is_empty() {
+            return Err(format!("usage: {word} {}", command.argument));
+        }
+        let admin = match by {
+            Authority::Host => "host".to_owned(),
+            Authority::Admin(key) => key.to_string(),
+        };
+        info!(admin, command = clean(line, MAX_CHAT), "admin");
+        if word == "lua" && *by != Authority::Host {
+            return Err("only the host can run Lua".into());
+        }
+        (command.run)(self, argument.trim_start())
     }
 
     fn status(&self) -> String {
-        let (info, world) = (self.info(), self.game.scripts.world());
-        let mut text = format!(
-            "{}: {} on {}, {} of {} seats and {} bots\n",
-            info.name, info.mode, info.level, info.players, info.seats, info.bots
-        );
+        let info = self.info();
         let load = info.load;
-        _ = write!(
-            text,
-            "tick {} µs, 99th percentile {} µs; {} B/s in, {} B/s out",
-            load.tick_mean_us, load.tick_p99_us, load.bytes_in_per_s, load.bytes_out_per_s
+        let mut text = format!(
+            "{}: {} on {}, {} of {} seats and {} bots\ntick {} µs, 99th percentile {} µs; {} B/s in, {} B/s out",
+            info.name,
+            info.mode,
+            info.level,
+            info.players,
+            info.seats,
+            info.bots,
+            load.tick_mean_us,
+            load.tick_p99_us,
+            load.bytes_in_per_s,
+            load.bytes_out_per_s
         );
-        self.addresses.iter().for_each(|address| _ = write!(text, "\nlistening on {address}"));
-        for (address, session) in &self.sessions {
-            for seat in &session.seats {
-                let (player, ping) = (&world.players[seat.index()], session.link.round_trip().as_millis());
+        for address in &self.addresses {
+            _ = write!(text, "\nlistening on {address}");
+        }
+        for person in self.seated_people() {
+            let link = match person.connection {
+                Some(id) => format!("ping {} ms", self.sessions[&id].link.round_trip().as_millis()),
+                None => "away".to_owned(),
+            };
+            for seat in &person.seats {
+                let player = self.game.player(*seat);
                 _ = write!(
                     text,
-                    "\n#{} {:?} score {} ping {ping} ms {address} {}",
-                    seat.0, player.name, player.score, session.key
+                    "\n#{} {:?} score {} {link} {} {}",
+                    seat.0, player.name, player.score, person.route, person.key
                 );
             }
         }
         text
     }
 
-    /// The connection of the person with this `#NUMBER` or this name.
-    pub(super) fn find_guest(&self, who: &str) -> Result<SocketAddr, String> {
-        let world = self.game.scripts.world();
+    /// In the order of their seats.
+    fn seated_people(&self) -> Vec<Person> {
+        let mut people = Vec::new();
+        for (id, session) in self.sessions.iter().filter(|(_, session)| session.is_seated()) {
+            people.push(Person {
+                key: session.key,
+                route: session.route,
+                seats: session.seats.clone(),
+                connection: Some(*id),
+            });
+        }
+        for held in self.held_seats.values() {
+            people.push(Person { key: held.key, route: held.last_route, seats: held.seats.clone(), connection: None });
+        }
+        people.sort_by_key(|person| person.seats.first().copied());
+        people
+    }
+
+    /// The person with this `#NUMBER` or this name.
+    pub(super) fn find_person(&self, who: &str) -> Result<Person, String> {
         let number = who.strip_prefix('#').and_then(|number| number.parse::<u8>().ok());
-        let fits = |seat: &crate::world::Seat| {
-            number
-                .map_or_else(|| likeness(&world.players[seat.index()].name) == likeness(who), |number| number == seat.0)
+        let fits = |seat: &Seat| match number {
+            Some(number) => seat.0 == number,
+            None => skeleton(&self.game.player(*seat).name) == skeleton(who),
         };
-        match self.sessions.iter().find(|(_, session)| session.seats.iter().any(fits)) {
-            Some((&LOCAL, _)) => Err("that is the host".into()),
-            Some((address, _)) => Ok(*address),
-            None => Err(format!("no person here is called {:?}", clean(who, 40))),
+        match self.seated_people().into_iter().find(|person| person.seats.iter().any(fits)) {
+            Some(person) if person.route == Route::Memory => Err("that is the host".into()),
+            Some(person) => Ok(person),
+            None => Err(format!("no person here is called {:?}", clean(who, MAX_QUOTED))),
         }
     }
 
-    /// A ban of a guest's key and address. This machine's own address is left out.
-    pub(super) fn ban_for(&self, address: SocketAddr) -> Ban {
-        let session = &self.sessions[&address];
-        Ban {
-            name: self.names_of(&session.seats),
-            key: Some(session.key),
-            address: (!is_near(address)).then(|| address.ip().to_canonical()),
-        }
+    /// A ban of a person's key and address. This machine's own address is left out.
+    pub(super) fn ban_for(&self, person: &Person) -> Ban {
+        Ban { name: self.names_of(&person.seats), key: Some(person.key), address: person.route.outside_ip() }
     }
 
-    /// Removes all whom a ban covers, but admins.
-    pub(super) fn enforce(&mut self, ban: &Ban, why: &str) {
-        let covered = self
-            .sessions
-            .iter()
-            .filter(|(address, session)| ban.covers(session.key, address.ip()) && self.authority(**address).is_none());
-        for address in covered.map(|(address, _)| *address).collect::<Vec<_>>() {
-            self.expel(address, Parting::Other(Text::new(why, &[])));
+    fn kick(&mut self, who: &str) -> Answer {
+        let person = self.find_person(who)?;
+        match person.connection {
+            Some(id) => self.disconnect(id, DisconnectReason::Other(Text::new("An admin removed you.", &[]))),
+            None => self.release_held_seats(|held| held.seats == person.seats),
         }
+        Ok(done())
     }
 
-    fn ban(&mut self, who: &str) -> Result<String, String> {
-        let given = Ban { name: String::new(), key: who.parse().ok(), address: who.parse().ok() };
-        let ban = if given == Ban::default() { self.ban_for(self.find_guest(who)?) } else { given };
-        self.enforce(&ban, "You are banned from this server.");
-        let answer = format!("banned {}", describe(&ban));
-        self.bans.bans.retain(|old| *old != ban);
-        self.bans.bans.push(ban);
+    fn ban(&mut self, who: &str) -> Answer {
+        let mut ban = Ban { name: String::new(), key: who.parse().ok(), address: who.parse().ok() };
+        if ban.key.is_none() && ban.address.is_none() {
+            ban = self.ban_for(&self.find_person(who)?);
+        }
+        let answer = format!("banned {ban}");
+        if !self.bans.bans.contains(&ban) {
+            self.bans.bans.push(ban);
+        }
+        self.enforce_bans();
         self.requests.push(Request::SaveBans);
         Ok(answer)
     }
 
-    fn unban(&mut self, who: &str) -> Result<String, String> {
-        let (key, address, before) =
-            (who.parse::<Key>().ok(), who.parse().ok(), self.bans.bans.len() + self.gate.exiles.len());
-        let stays = |ban: &Ban| {
-            !(ban.name == who || (key.is_some() && ban.key == key) || (address.is_some() && ban.address == address))
+    fn unban(&mut self, who: &str) -> Answer {
+        let key: Option<Key> = who.parse().ok();
+        let address: Option<IpAddr> = who.parse().ok();
+        let fits = |ban: &Ban| {
+            ban.name == who || (key.is_some() && ban.key == key) || (address.is_some() && ban.address == address)
         };
-        self.bans.bans.retain(stays);
-        self.gate.exiles.retain(|(ban, _)| stays(ban));
-        self.requests.push(Request::SaveBans);
-        match before - self.bans.bans.len() - self.gate.exiles.len() {
-            0 => Err("there is no such ban: `bans` lists them".into()),
-            lifted => Ok(format!("lifted {lifted}")),
+        let stored = self.bans.bans.extract_if(.., |ban| fits(ban)).count();
+        let by_vote = self.vote_bans.extract_if(.., |(ban, _)| fits(ban)).count();
+        if stored + by_vote == 0 {
+            return Err("there is no such ban: `bans` lists them".into());
         }
+        self.requests.push(Request::SaveBans);
+        Ok(format!("lifted {}", stored + by_vote))
     }
-}
 
-fn describe(ban: &Ban) -> String {
-    let parts = [
-        (!ban.name.is_empty()).then(|| format!("{:?}", ban.name)),
-        ban.key.map(|key| key.to_string()),
-        ban.address.map(|address| address.to_string()),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    fn list_bans(&self) -> String {
+        let mut lines: Vec<String> = self.bans.bans.iter().map(Ban::to_string).collect();
+        lines.push(format!("{} in all", lines.len()));
+        lines.join("\n")
+    }
+
+    fn set_muted(&mut self, who: &str, muted: bool) -> Answer {
+        let key = self.find_person(who)?.key;
+        self.muted.retain(|other| *other != key);
+        if muted {
+            self.muted.push(key);
+        }
+        Ok(done())
+    }
+
+    /// Goes to a level, in the current mode if that plays it, and otherwise in its own.
+    pub(super) fn go_to_level(&mut self, id: &str) -> Answer {
+        let content = self.game.content();
+        let level = content.names.resolve::<Level>(id, BASE)?;
+        let current_mode = self.game.world().scene.mode;
+        let plan = &self.game.plan;
+        let is_in_rotation = plan.rotation.iter().any(|listed| content.names.find(listed, BASE) == Some(level));
+        let keeps_mode = (plan.mode.is_some() && is_in_rotation) || content.stages(current_mode).contains(&level);
+        let mode = content.levels[level].mode.filter(|_| !keeps_mode).unwrap_or(current_mode);
+        if std::mem::take(&mut self.in_lobby) || !self.game.is_started() {
+            self.game.plan = self.config.plan();
+        }
+        if mode != current_mode && self.game.plan.rotation.is_empty() {
+            self.game.plan.mode = None;
+        }
+        self.game.go_to(level, mode);
+        Ok(done())
+    }
+
+    fn start_mode(&mut self, id: &str) -> Answer {
+        self.game.content().names.resolve::<Mode>(id, BASE)?;
+        self.game.start(Plan { mode: Some(id.to_owned()), props: self.config.props.clone(), ..Plan::default() })?;
+        self.in_lobby = false;
+        Ok(done())
+    }
+
+    fn set_bots(&mut self, number: &str) -> Answer {
+        let bots = number.parse().ok().filter(|bots| *bots as usize <= limits::PLAYERS);
+        self.config.bots = Count(bots.ok_or("give a number from 0 to 256")?);
+        Ok(done())
+    }
 }

@@ -1,68 +1,99 @@
 //! Lines that players type: talk, votes, and the commands of mods and of admins.
 
-use std::net::SocketAddr;
-
 use tracing::info;
 
-use super::Server;
-use crate::{
-    net::{
-        message::Down,
-        text::{LONGEST_CHAT, clean},
-    },
-    world::Text,
+use super::{
+    Server,
+    admin::{self, Asker},
 };
+use crate::{
+    content::Diagnostic,
+    game::Match,
+    net::{
+        ConnectionId, Rate,
+        message::ServerMessage,
+        text::{MAX_CHAT, clean},
+    },
+    world::{Seat, Text},
+};
+
+const CHAT_LINES: Rate = Rate { per_second: 0.5, burst: 5.0 };
+
+const VOTE_COMMANDS: [&str; 3] = ["vote", "yes", "no"];
+
+/// Warns of the mods' chat commands that have the name of a built-in one, and so do not mean the same to all players.
+pub fn shadowed_commands(game: &Match) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for name in admin::command_names().chain(VOTE_COMMANDS) {
+        let effect = match name {
+            "help" => "it hides the list of commands",
+            _ if VOTE_COMMANDS.contains(&name) => "it is never run",
+            _ => "admins get the built-in one, and only other players get this",
+        };
+        let text = format!("/{name} is a built-in command, so {effect}\ngive this command another name");
+        warnings.extend(game.warn_at_handlers(&format!("/{name}"), &text));
+    }
+    warnings
+}
 
 impl Server {
     /// Writes a line in the chat of all who are seated.
-    pub(super) fn announce(&mut self, text: Text) {
-        self.sessions
-            .values_mut()
-            .filter(|session| !session.seats.is_empty())
-            .for_each(|session| session.tell(text.clone()));
+    pub(super) fn announce(&mut self, text: &Text) {
+        for session in self.sessions.values_mut().filter(|session| session.is_seated()) {
+            session.tell(text.clone());
+        }
     }
 
-    pub(super) fn chat(&mut self, from: SocketAddr, line: &str) {
-        let (line, authority) = (clean(line, LONGEST_CHAT), self.authority(from));
-        let Some(session) = self.sessions.get_mut(&from).filter(|_| !line.is_empty()) else { return };
-        let Some(seat) = session.seats.first().copied() else { return };
-        session.active = self.now;
-        if authority.is_none() && !session.chat.take(self.now, 1.0, 0.5, 5.0) {
-            return session.tell(Text::new("You are writing too fast. Wait a moment.", &[]));
+    pub(super) fn handle_chat(&mut self, id: ConnectionId, line: &str) {
+        if let Err(refusal) = self.try_chat(id, &clean(line, MAX_CHAT))
+            && let Some(session) = self.sessions.get_mut(&id)
+        {
+            session.tell(refusal);
         }
-        let (muted, (word, rest)) =
-            (self.gate.muted.contains(&session.key), line.split_once(' ').unwrap_or((&line, "")));
-        let answer = match (word.strip_prefix('/'), authority) {
-            (Some("yes" | "no"), _) => self.vote(from, word == "/yes").err(),
-            (None | Some("vote"), _) if muted => Some(Text::new("You are muted.", &[])),
-            (Some("vote"), _) => self.call_vote(from, rest).err(),
-            (None, _) => {
-                let (name, color) = (self.names_of(&[seat]), self.game.scripts.world().color_of(seat));
-                info!(player = name, text = line, "chat");
-                let said = Down::Said { name, color, text: line.clone() };
-                self.sessions
-                    .values_mut()
-                    .filter(|session| !session.seats.is_empty())
-                    .for_each(|session| session.link.send(&said));
-                None
-            }
+    }
+
+    /// The error is a line for the sender alone.
+    fn try_chat(&mut self, id: ConnectionId, line: &str) -> Result<(), Text> {
+        let is_admin = self.authority_of(id).is_some();
+        let Some(session) = self.sessions.get_mut(&id).filter(|_| !line.is_empty()) else { return Ok(()) };
+        let Some(seat) = session.seats.first().copied() else { return Ok(()) };
+        session.last_active = self.now;
+        if !is_admin && !session.chat_lines.try_take(self.now, CHAT_LINES) {
+            return Err(Text::new("You are writing too fast. Wait a moment.", &[]));
+        }
+        let is_muted = self.muted.contains(&session.key);
+        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+        match word.strip_prefix('/') {
+            Some("yes") => self.cast_vote(id, true)?,
+            Some("no") => self.cast_vote(id, false)?,
+            None | Some("vote") if is_muted => return Err(Text::new("You are muted.", &[])),
+            Some("vote") => self.call_vote(id, rest)?,
+            None => self.broadcast(seat, line),
             // An admin's own commands come first, so that no mod can take their names.
-            (Some(command), Some(authority))
-                if command != "help" && super::admin::names().any(|name| name == command) =>
-            {
-                let (Ok(reply) | Err(reply)) = self.command(&authority, &line[1..]);
-                Some(Text::new("{1}", &[&reply]))
+            Some(name) if is_admin && name != "help" && admin::command_names().any(|known| known == name) => {
+                self.handle_command(Asker::Chat(id), &line[1..]);
             }
-            (Some(_), _) if self.game.scripts.command(seat, word, rest) => None,
-            (Some(_), authority) => {
-                let known = ["/vote level ID, /vote kick NAME, /yes, /no".to_owned()]
-                    .into_iter()
-                    .chain(self.game.scripts.commands());
-                let known =
-                    known.chain(super::admin::names().filter(|_| authority.is_some()).map(|name| format!("/{name}")));
-                Some(Text::new("Commands: {1}", &[&known.collect::<Vec<_>>().join(", ")]))
-            }
-        };
-        answer.into_iter().zip(self.sessions.get_mut(&from)).for_each(|(answer, session)| session.tell(answer));
+            Some(_) if self.game.run_chat_command(seat, word, rest) => {}
+            Some(_) => return Err(self.list_commands(is_admin)),
+        }
+        Ok(())
+    }
+
+    fn broadcast(&mut self, speaker: Seat, line: &str) {
+        let name = self.game.player(speaker).name.clone();
+        info!(player = name, text = line, "chat");
+        let said = ServerMessage::Said { name, color: self.game.world().color_of(speaker), text: line.to_owned() };
+        for session in self.sessions.values_mut().filter(|session| session.is_seated()) {
+            session.link.send(&said);
+        }
+    }
+
+    fn list_commands(&self, for_admin: bool) -> Text {
+        let mut known = vec!["/vote level ID, /vote kick NAME, /yes, /no".to_owned()];
+        known.extend(self.game.chat_commands());
+        if for_admin {
+            known.extend(admin::command_names().map(|name| format!("/{name}")));
+        }
+        Text::new("Commands: {1}", &[&known.join(", ")])
     }
 }

@@ -1,13 +1,13 @@
-//! What a host decides, and who is banned.
+//! What a host decides.
 
 use std::net::IpAddr;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::{
     content::{Count, Props},
     game::Plan,
-    net::{DEFAULT_PORT, Key, household},
+    net::{DEFAULT_PORT, Key},
 };
 
 /// A server's configuration. [`Config::TEMPLATE`] explains each field.
@@ -19,6 +19,7 @@ pub struct Config {
     pub address: Option<IpAddr>,
     pub port: u16,
     pub seats: Count<256>,
+    pub connections_per_address: Count<256>,
     pub password: String,
     pub mods: Vec<String>,
     pub mode: Option<String>,
@@ -43,6 +44,7 @@ impl Default for Config {
             address: None,
             port: DEFAULT_PORT,
             seats: Count(64),
+            connections_per_address: Count(16),
             password: String::new(),
             mods: Vec::new(),
             mode: None,
@@ -63,6 +65,12 @@ impl Config {
     /// What `bicho serve --init` writes: the defaults, with comments.
     pub const TEMPLATE: &str = include_str!("server.ron");
 
+    /// Whether a file has a field of this name, whose value may be shown in a log.
+    pub fn is_public_field(name: &str) -> bool {
+        let fields = crate::content::ron_text::split(Self::TEMPLATE, "Server").unwrap_or_default();
+        name != "password" && fields.iter().any(|field| field.name == name)
+    }
+
     pub fn plan(&self) -> Plan {
         Plan {
             mode: self.mode.clone(),
@@ -70,27 +78,5 @@ impl Config {
             rotation: self.rotation.clone(),
             props: self.props.clone(),
         }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Bans {
-    pub bans: Vec<Ban>,
-}
-
-/// Keeps out whoever has this key or comes from this address.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Ban {
-    /// What they were called, for the admin.
-    pub name: String,
-    pub key: Option<Key>,
-    pub address: Option<IpAddr>,
-}
-
-impl Ban {
-    pub fn covers(&self, key: Key, address: IpAddr) -> bool {
-        self.key == Some(key) || self.address.map(household) == Some(household(address))
     }
 }

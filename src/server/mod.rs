@@ -1,96 +1,137 @@
-//! Sessions, rotation and administration around one match. Inputs are `handle_*` and `tick`; time is an argument.
+//! Sessions, seats and administration around one match.
+//!
+//! It does no I/O. Inputs are `handle_*` and [`Server::tick`], outputs are `take_*`, and the time is an argument.
 
 mod admin;
+mod admission;
+mod bans;
 mod chat;
 mod config;
-mod feed;
-mod outflow;
+mod downloads;
+mod inputs;
+mod output;
+mod receive;
+mod replicator;
 mod seating;
 mod session;
 mod vote;
 
 use std::{collections::BTreeMap, net::SocketAddr, sync::Arc, time::Duration};
 
-pub use admin::Authority;
-pub use config::{Ban, Bans, Config};
+pub use admin::{Answer, Authority, Ticket};
+use admission::PasswordGuard;
+pub use bans::{Ban, Bans};
+pub use chat::shadowed_commands;
+pub use config::Config;
+use seating::HeldSeats;
 use session::Session;
 
 use crate::{
     content::{Content, Diagnostic, Diagnostics},
     game::{Match, Plan},
     net::{
-        self, Allowance, Datagram, Identity, LOCAL, Time, Traffic,
-        handshake::{Door, Visit},
-        message::{Down, Info, Load, Parting, Up},
-        update::Report,
+        ConnectionId, Datagram, DownloadRate, Identity, Key, Route, Time, Traffic,
+        handshake::Acceptor,
+        message::{DisconnectReason, Load, ServerInfo, ServerMessage, Token},
     },
-    world::{Stat, Text, units::TICKS_PER_SECOND},
+    world::Text,
 };
 
+/// How often timeouts, votes and pings are looked at.
+const HOUSEKEEPING_INTERVAL: Duration = Duration::from_millis(250);
+
 /// What a server asks of whoever runs it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
     Reload,
+    /// Store [`Server::bans`], then call [`Server::handle_bans_saved`].
     SaveBans,
     Stop,
+    /// The answer to a [`Server::handle_console`].
+    Answer(Ticket, Answer),
+}
+
+/// How a server's match begins.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Opening {
+    /// Players gather in a lobby until an admin starts the match.
+    pub lobby: bool,
+    /// Nothing begins until the player at this process's window is seated.
+    pub waits_for_host: bool,
 }
 
 pub struct Server {
     pub game: Match,
-    pub bans: Bans,
     /// Measured by whoever runs it.
     pub load: Load,
     pub addresses: Vec<SocketAddr>,
     pub sent: Traffic,
     pub received: Traffic,
     config: Config,
-    /// Players are gathering, and the host has yet to start the match.
-    lobby: bool,
-    door: Door,
-    sessions: BTreeMap<SocketAddr, Session>,
-    gate: seating::Gate,
-    polls: vote::Polls,
-    downloads: Allowance,
+    in_lobby: bool,
+    is_closing: bool,
+    acceptor: Acceptor,
+    sessions: BTreeMap<ConnectionId, Session>,
+    held_seats: BTreeMap<Token, HeldSeats>,
+    passwords: PasswordGuard,
+    bans: Bans,
+    /// Those who were voted out, and until when.
+    vote_bans: Vec<(Ban, Time)>,
+    muted: Vec<Key>,
+    /// The answers to commands that changed the bans, which wait until those are stored.
+    awaiting_save: Vec<admin::PendingAnswer>,
+    votes: vote::Votes,
+    download_rate: DownloadRate,
     now: Time,
-    outbox: Vec<Datagram>,
+    next_housekeeping: Time,
+    outgoing: Vec<Datagram>,
     requests: Vec<Request>,
 }
 
 impl Server {
-    /// Starts a match at once, or a lobby for it.
-    pub fn new(game: Match, config: Config, identity: Identity, lobby: bool) -> Result<Self, String> {
+    pub fn new(game: Match, config: Config, identity: Identity, opening: Opening) -> Result<Self, String> {
         config.plan().check(&game.content())?;
-        game.scripts.world_mut().remembers = true;
-        let (bans, load, addresses, sent, received, sessions, gate, polls, downloads, now, outbox, requests) =
-            Default::default();
+        game.enable_lag_compensation();
         let mut server = Self {
             game,
-            bans,
-            load,
-            addresses,
-            sent,
-            received,
+            load: Load::default(),
+            addresses: Vec::new(),
+            sent: Traffic::default(),
+            received: Traffic::default(),
             config,
-            lobby,
-            door: Door::new(identity),
-            sessions,
-            gate,
-            polls,
-            downloads,
-            now,
-            outbox,
-            requests,
+            in_lobby: opening.lobby,
+            is_closing: false,
+            acceptor: Acceptor::new(identity),
+            sessions: BTreeMap::new(),
+            held_seats: BTreeMap::new(),
+            passwords: PasswordGuard::default(),
+            bans: Bans::default(),
+            vote_bans: Vec::new(),
+            muted: Vec::new(),
+            awaiting_save: Vec::new(),
+            votes: vote::Votes::default(),
+            download_rate: DownloadRate::default(),
+            now: Time::ZERO,
+            next_housekeeping: Time::ZERO,
+            outgoing: Vec::new(),
+            requests: Vec::new(),
         };
-        server.seat_bots();
-        server.start_plan()?;
+        server.fill_with_bots();
+        if !opening.waits_for_host {
+            server.start_match()?;
+        }
         Ok(server)
     }
 
-    fn start_plan(&mut self) -> Result<(), String> {
+    /// Starts what the configuration asks for, or the lobby before it.
+    fn start_match(&mut self) -> Result<(), String> {
         let content = self.game.content();
-        let lobby = content.level_tagged("lobby").filter(|_| self.lobby);
-        self.lobby = lobby.is_some();
-        self.game.start(lobby.map_or_else(|| self.config.plan(), |level| Plan::repeating(content.names.name(level))))
+        let lobby = content.level_tagged("lobby").filter(|_| self.in_lobby);
+        self.in_lobby = lobby.is_some();
+        match lobby {
+            Some(level) => self.game.start(Plan::repeating(content.names.name(level))),
+            None => self.game.start(self.config.plan()),
+        }
     }
 
     pub fn config(&self) -> &Config {
@@ -100,209 +141,165 @@ impl Server {
     /// Applies new content and a new configuration between ticks, or neither.
     pub fn reload(&mut self, content: Arc<Content>, config: Config) -> Result<(), Diagnostics> {
         let refuse = |text: String| Diagnostics::from(Diagnostic::about("the server's settings", text));
-        let (old, new) = (self.config.plan(), config.plan());
-        if old != new {
-            new.check(&content).map_err(refuse)?;
+        let old_plan = self.config.plan();
+        let new_plan = config.plan();
+        if old_plan != new_plan {
+            new_plan.check(&content).map_err(refuse)?;
         }
-        let offer = self.game.content().offer;
+        let old_offer = self.game.content().offer;
         self.game.reload(content.clone())?;
         self.config = config;
-        if content.offer != offer {
-            for session in self.sessions.values_mut().filter(|session| session.is_guest()) {
-                content.offer.iter().for_each(|offer| session.link.send(&Down::Offer(*offer)));
-                session.fetching.clear();
+        if let Some(offer) = content.offer.filter(|_| content.offer != old_offer) {
+            for session in self.sessions.values_mut().filter(|session| session.has_players()) {
+                session.link.send(&ServerMessage::Offer(offer));
+                session.wanted_files.clear();
             }
         }
-        self.seat_bots();
-        if (&old.mode, &old.start, &old.rotation) != (&new.mode, &new.start, &new.rotation) {
-            self.start_plan().map_err(refuse)?;
-        } else if old != new && !self.lobby {
-            self.game.scripts.set_rules(&new.props);
-            self.game.plan.props = new.props;
+        self.fill_with_bots();
+        if !self.game.is_started() {
+            return Ok(());
+        }
+        if !old_plan.has_levels_of(&new_plan) {
+            self.start_match().map_err(refuse)?;
+        } else if old_plan != new_plan && !self.in_lobby {
+            self.game.set_props(new_plan.props);
         }
         Ok(())
     }
 
-    /// With nobody connected or about to be, it need not tick.
+    /// With nobody connected it need not tick, though [`Self::handle_timeouts`] must go on.
     pub fn is_empty(&self) -> bool {
         self.sessions.is_empty()
     }
 
     /// The people who are connected from elsewhere.
     pub fn guests(&self) -> usize {
-        self.sessions
-            .iter()
-            .filter(|(address, session)| **address != LOCAL && session.is_guest())
-            .map(|(_, session)| session.profiles.len())
-            .sum()
+        let remote = self.sessions.values().filter(|session| !session.is_host() && session.has_players());
+        remote.map(|session| session.profiles.len()).sum()
     }
 
     /// The sessions and the unfinished handshakes: all that it keeps for peers.
     pub fn peers(&self) -> usize {
-        self.sessions.len() + self.door.pending()
+        self.sessions.len() + self.acceptor.pending()
     }
 
-    /// The large downloads that are under way.
-    pub fn transfers(&self) -> usize {
-        self.sessions.values().filter(|session| session.link.is_transferring()).count()
+    pub fn info(&self) -> ServerInfo {
+        describe(&self.game, &self.config, self.in_lobby, self.load, self.now)
     }
 
     pub fn take_datagrams(&mut self) -> Vec<Datagram> {
-        self.outbox.iter().for_each(|(_, datagram)| self.sent.count(datagram));
-        std::mem::take(&mut self.outbox)
+        for datagram in &self.outgoing {
+            self.sent.count(&datagram.bytes);
+        }
+        std::mem::take(&mut self.outgoing)
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {
         std::mem::take(&mut self.requests)
     }
 
-    pub fn info(&self) -> Info {
-        describe(&self.game, &self.config, self.load, self.now)
-    }
-
-    pub fn handle_datagram(&mut self, from: SocketAddr, datagram: &[u8], now: Time) {
-        self.now = now;
-        self.received.count(datagram);
-        if datagram.len() > net::MOST_DATAGRAM {
-            return;
-        }
-        let Some((payloads, session)) =
-            self.sessions.get_mut(&from).and_then(|session| Some((session.link.receive(datagram, now)?, session)))
-        else {
-            match self.door.handle(from, datagram, now, || describe(&self.game, &self.config, self.load, now)) {
-                Some(Visit::Reply(reply)) => self.outbox.push((from, reply)),
-                Some(Visit::Entered(link, key)) => self.enter(from, Session::new(*link, key, now)),
-                None => {}
-            }
-            return;
-        };
-        let next = self.game.scripts.world().tick + 1;
-        for report in payloads.iter().filter_map(|payload| postcard::from_bytes::<Report>(payload).ok()) {
-            session.hear(&report, next, now);
-        }
-        while let Some(message) =
-            self.sessions.get_mut(&from).and_then(|session| session.link.next_message(Up::MOST_BYTES))
-        {
-            match message {
-                Ok(message) => self.handle_message(from, message),
-                Err(_) => self.end(from, "sent nonsense"),
-            }
-        }
-    }
-
-    fn handle_message(&mut self, from: SocketAddr, message: Up) {
-        let (now, content, authority) = (self.now, self.game.content(), self.authority(from));
-        let Some(session) = self.sessions.get_mut(&from) else { return };
-        match message {
-            Up::Bye => self.end(from, "left"),
-            _ if session.closing.is_some() => {}
-            Up::Hello { password, token, players } if session.token.is_none() => {
-                self.greet(from, &password, token, players)
-            }
-            _ if session.token.is_none() => {}
-            Up::Fetch(files) => session.fetch(&content, files),
-            Up::Ready(hash) if session.is_guest() => {
-                session.ready = Some(hash);
-                if content.offer.is_some_and(|offer| offer.hash == hash) && session.seats.is_empty() {
-                    self.seat(from);
-                }
-            }
-            _ if !session.messages.take(now, 1.0, 20.0, 40.0) => {}
-            Up::Repair if session.favours.take(now, 1.0, 0.5, 4.0) => session.feed = None,
-            Up::Play(playing) if session.favours.take(now, 1.0, 0.5, 4.0) => {
-                session.active = now;
-                session.seats.iter().for_each(|seat| self.game.scripts.set_playing(*seat, playing));
-            }
-            Up::Choose { seat, menu, item } if session.seats.contains(&seat) => {
-                session.active = now;
-                self.game.scripts.choose(seat, &menu, item.as_deref());
-            }
-            Up::Chat(line) => self.chat(from, &line),
-            Up::Command(line) => {
-                let reply = authority
-                    .ok_or_else(|| admin::NOT_ADMIN.to_owned())
-                    .and_then(|authority| self.command(&authority, &line));
-                self.sessions
-                    .get_mut(&from)
-                    .into_iter()
-                    .for_each(|session| session.link.send(&Down::Reply(reply.clone())));
-            }
-            _ => {}
-        }
-    }
-
     /// Advances the match by one tick, and sends what is due.
     pub fn tick(&mut self, now: Time) {
-        self.now = now;
-        let tick = self.game.scripts.world().tick + 1;
-        if tick.0.is_multiple_of(TICKS_PER_SECOND / 4) {
-            self.tidy();
+        self.handle_timeouts(now);
+        let tick = self.game.world().tick + 1;
+        let mut inputs = Vec::new();
+        for session in self.sessions.values_mut() {
+            inputs.extend(session.inputs.take(&session.seats, tick));
         }
-        let inputs = self.sessions.values_mut().flat_map(|session| session.take_inputs(tick)).collect();
-        let changes = self.game.step(inputs);
-        self.send_files();
-        self.replicate(&changes);
+        let changes = self.game.is_started().then(|| self.game.step(inputs));
+        self.send_downloads();
+        self.send_updates(changes.as_ref());
     }
 
-    /// Lets go of the silent, the idle and the expired, and publishes pings.
-    fn tidy(&mut self) {
-        let now = self.now;
-        self.door.expire(now);
-        self.release_seats();
+    /// Lets go of the silent, the idle and the expired, and counts votes. [`Self::tick`] does this too.
+    pub fn handle_timeouts(&mut self, now: Time) {
+        self.now = now;
+        if now < self.next_housekeeping {
+            return;
+        }
+        self.next_housekeeping = now + HOUSEKEEPING_INTERVAL;
+        self.acceptor.handle_timeouts(now);
+        self.passwords.handle_timeouts(now);
+        self.vote_bans.retain(|(_, until)| now < *until);
+        self.drop_dead_sessions();
+        self.release_expired_seats();
+        self.bench_idle_players();
+        self.publish_pings();
         self.count_votes();
-        for address in self.sessions.keys().copied().collect::<Vec<_>>() {
-            let Some(session) = self.sessions.get_mut(&address) else { continue };
-            let stranger = session.token.is_none() && now > session.since + net::SILENCE;
-            if session.closing.is_some_and(|until| now > until) || stranger {
-                self.sessions.remove(&address);
-            } else if (session.link.is_dead(now) && address != LOCAL) || session.link.backlog() > 2 * Down::MOST_BYTES {
-                self.lose(address);
-            } else {
-                let (ping, patience) = (
-                    session.link.round_trip().as_millis() as u16,
-                    Duration::from_secs(self.config.idle_seconds.into()),
-                );
-                let idle = address != LOCAL && !self.lobby && !patience.is_zero() && now > session.active + patience;
-                for seat in session.seats.clone() {
-                    let shown = self.game.scripts.world().players[seat.index()].clone();
-                    // Everyone is told of each change, so small ones are let pass.
-                    if shown.ping.abs_diff(ping) > 8 + ping / 8 {
-                        self.game.scripts.world_mut().set_stat(seat, Stat::Ping(ping));
-                    }
-                    if !self.game.scripts.world().exists(seat.slot()) && !idle {
-                        session.active += Duration::from_millis(250).min(now.saturating_sub(session.active));
-                    } else if idle && shown.playing {
-                        self.game.scripts.set_playing(seat, false);
-                        session.tell(Text::new("You were idle, so you are watching. Press Esc to join again.", &[]));
-                    }
+        self.fill_with_bots();
+    }
+
+    fn publish_pings(&mut self) {
+        for session in self.sessions.values() {
+            let ping = session.link.round_trip().as_millis() as u16;
+            for seat in &session.seats {
+                // Everyone is told of each change, so small ones are let pass.
+                let shown = self.game.player(*seat).ping;
+                if shown.abs_diff(ping) > 8 + ping / 8 {
+                    self.game.set_ping(*seat, ping);
                 }
             }
         }
     }
 
-    /// Tells everyone that it is over. They hear it as ticks go on, until [`Self::is_empty`].
-    pub fn shut_down(&mut self) {
-        for address in self.sessions.keys().copied().collect::<Vec<_>>() {
-            self.expel(address, Parting::Other(Text::new("The host has closed the game.", &[])));
+    /// Sends everyone away and admits nobody else. They hear it as ticks go on, until [`Self::is_empty`].
+    pub fn shut_down(&mut self, reason: &DisconnectReason) {
+        self.is_closing = true;
+        for id in self.session_ids(|_| true) {
+            self.disconnect(id, reason.clone());
         }
+        self.release_held_seats(|_| true);
+    }
+
+    /// Tells everyone that the server has failed. It touches no script, as the match may be in any state.
+    pub fn abort(&mut self, now: Time) {
+        /// Nothing will be there to send it again.
+        const COPIES: usize = 3;
+        let reason = DisconnectReason::Other(Text::new("The host's game has crashed.", &[]));
+        for session in self.sessions.values_mut() {
+            session.link.send(&ServerMessage::Goodbye(reason.clone()));
+            for bytes in session.link.flush(now, Vec::new()) {
+                self.outgoing.extend(std::iter::repeat_n(Datagram { route: session.route, bytes }, COPIES));
+            }
+        }
+    }
+
+    /// For loops that change the sessions as they go.
+    fn session_ids(&self, wanted: impl Fn(&Session) -> bool) -> Vec<ConnectionId> {
+        self.sessions.iter().filter(|(_, session)| wanted(session)).map(|(id, _)| *id).collect()
+    }
+
+    fn authority(&self, key: Key, route: Route) -> Option<Authority> {
+        if route == Route::Memory {
+            Some(Authority::Host)
+        } else {
+            self.config.admins.contains(&key).then_some(Authority::Admin(key))
+        }
+    }
+
+    fn authority_of(&self, id: ConnectionId) -> Option<Authority> {
+        let session = self.sessions.get(&id)?;
+        self.authority(session.key, session.route)
     }
 }
 
-fn describe(game: &Match, config: &Config, load: Load, now: Time) -> Info {
-    let (world, bots) = (game.scripts.world(), game.bots().len() as u16);
-    let (mode, level) =
-        (world.catalog.names.name(world.scene.mode).to_owned(), world.catalog.names.name(world.scene.level).to_owned());
-    let (players, seats) = (world.seats.len() as u16 - bots, config.seats.0 as u16);
-    Info {
+fn describe(game: &Match, config: &Config, in_lobby: bool, load: Load, now: Time) -> ServerInfo {
+    let world = game.world();
+    let names = &world.catalog.names;
+    // The lobby is a level with a mode of its own, which is not what people come for.
+    let coming = in_lobby.then(|| config.plan().first_mode(&game.content())).flatten();
+    let bots = game.bots().len();
+    let info = ServerInfo {
         name: config.name.clone(),
-        mode,
-        level,
-        players,
-        bots,
-        seats,
+        mode: names.name(coming.unwrap_or(world.scene.mode)).to_owned(),
+        level: names.name(world.scene.level).to_owned(),
+        lobby: in_lobby,
+        players: (world.seats.len() - bots) as u16,
+        bots: bots as u16,
+        seats: config.seats.0 as u16,
         password: !config.password.is_empty(),
-        uptime: now.as_secs(),
+        uptime: now.since_start().as_secs(),
         load,
-    }
-    .cleaned()
+    };
+    info.cleaned()
 }

@@ -1,268 +1,267 @@
-//! Who gets in, which seats they get, and how they leave.
+//! Which seats players get, how those are held through a lost connection, and how they are given up.
 
-use std::{
-    collections::BTreeMap,
-    net::{IpAddr, SocketAddr},
-    time::Duration,
-};
+use std::{net::IpAddr, time::Duration};
 
-use tracing::info;
+use tracing::{error, info};
 
-use super::{Ban, Server, session::Session};
+use super::{HOUSEKEEPING_INTERVAL, Server, session::Session};
 use crate::{
-    content::{BASE, Color},
+    content::{BASE, Color, Hash},
+    game,
     net::{
-        self, Key, LOCAL, Time, household, is_near,
-        message::{Down, Parting, Profile, Token},
-        text::{LONGEST_NAME, clean, likeness},
+        self, ConnectionId, Key, Route, Time,
+        message::{DisconnectReason, Profile},
+        text::{MAX_NAME, clean, skeleton},
     },
-    world::{Player, Seat, Stat, Text, Tick},
+    world::{Player, Seat, Text},
 };
 
-/// The seats of a connection that was lost.
-struct Held {
-    key: Key,
-    until: Time,
-    /// Each player as they were, in the level that started at this tick.
-    players: Vec<(Seat, Player)>,
-    started: Tick,
-}
+/// A client that neither downloads nor takes its seats is dropped after this long.
+const JOIN_TIMEOUT: Duration = Duration::from_secs(30);
 
-#[derive(Default)]
-pub(super) struct Gate {
-    held: BTreeMap<Token, Held>,
-    /// Wrong passwords by address: how many, and when the next guess is heard.
-    guesses: BTreeMap<IpAddr, (u32, Time)>,
-    /// Bans that end by themselves.
-    pub exiles: Vec<(Ban, Time)>,
-    pub muted: Vec<Key>,
+/// A client that lets this many bytes of messages pile up is not reading them.
+const MAX_UNSENT_BYTES: usize = 16 << 20;
+
+/// Players choose among the first of the named colours.
+const PLAYER_COLORS: usize = 8;
+
+/// The seats of a connection that was lost. Their players are still in the match, with all that they had.
+pub(super) struct HeldSeats {
+    pub key: Key,
+    pub last_route: Route,
+    pub seats: Vec<Seat>,
+    until: Time,
 }
 
 impl Server {
-    const MOST_SESSIONS: usize = 320;
-    const MOST_SESSIONS_EACH: usize = 16;
-
-    /// Takes in a peer that has finished its handshake.
-    pub(super) fn enter(&mut self, from: SocketAddr, session: Session) {
-        self.lose(from);
-        let neighbours = self.sessions.keys().filter(|other| household(other.ip()) == household(from.ip())).count();
-        if self.sessions.len() < Self::MOST_SESSIONS && (neighbours < Self::MOST_SESSIONS_EACH || is_near(from)) {
-            self.sessions.insert(from, session);
-        }
-    }
-
-    pub(super) fn greet(&mut self, from: SocketAddr, password: &str, token: Option<Token>, mut players: Vec<Profile>) {
-        let Some(key) = self.sessions.get(&from).map(|session| session.key) else { return };
-        // A client that reconnects may be back before its old session has been missed.
-        let twin =
-            self.sessions.iter().find(|(_, other)| other.token.is_some() && other.token == token && other.key == key);
-        twin.map(|(address, _)| *address).into_iter().for_each(|address| self.lose(address));
-        let token = token.filter(|token| self.gate.held.get(token).is_some_and(|held| held.key == key));
-        players.truncate(net::MOST_LOCAL_PLAYERS);
-        if let Err(why) = self.admit(from, key, password, token.is_some(), players.len()) {
-            info!(%from, "refused: {}", if let Parting::Other(text) = &why { text.render(None) } else { "wrong password".into() });
-            return self.expel(from, why);
-        }
-        let (admin, offer) = (self.authority(from).is_some(), self.game.content().offer);
-        let Some(session) = self.sessions.get_mut(&from) else { return };
-        let token = token.unwrap_or_else(rand::random);
-        (session.token, session.profiles) = (Some(token), players);
-        session.link.send(&Down::Welcome { token, admin });
-        offer.filter(|_| session.is_guest()).into_iter().for_each(|offer| session.link.send(&Down::Offer(offer)));
-    }
-
-    fn admit(
-        &mut self,
-        from: SocketAddr,
-        key: Key,
-        password: &str,
-        returning: bool,
-        players: usize,
-    ) -> Result<(), Parting> {
-        let refuse = |template: &str| Err(Parting::Other(Text::new(template, &[])));
-        if self.authority(from).is_none() {
-            if self
-                .bans
-                .bans
-                .iter()
-                .chain(self.gate.exiles.iter().map(|(ban, _)| ban))
-                .any(|ban| ban.covers(key, from.ip()))
-            {
-                return refuse("You are banned from this server.");
-            }
-            if players == 0 {
-                return refuse(super::admin::NOT_ADMIN);
-            }
-            if !returning {
-                self.check_password(from, password)?;
-            }
-        }
-        let seats = (self.config.seats.0 as usize).max(if from == LOCAL { players } else { 0 });
-        while !returning && players > 0 && self.people() + players > seats {
-            let patience = Duration::from_secs(self.config.idle_seconds.into());
-            let idle = |(address, session): &(&SocketAddr, &Session)| {
-                **address != LOCAL && session.is_guest() && !patience.is_zero() && self.now > session.active + patience
-            };
-            let Some(idler) = self.sessions.iter().find(idle).map(|(address, _)| *address) else {
-                return refuse("The server is full. Try again later.");
-            };
-            self.expel(idler, Parting::Other(Text::new("You were idle, and someone needed your seat.", &[])));
-        }
-        Ok(())
-    }
-
-    /// Each wrong guess doubles the wait before the next is looked at.
-    fn check_password(&mut self, from: SocketAddr, password: &str) -> Result<(), Parting> {
-        let (who, now, guesses) = (household(from.ip()), self.now, &mut self.gate.guesses);
-        if self.config.password.is_empty() {
-            return Ok(());
-        }
-        let (wrong, until) = guesses.get(&who).copied().unwrap_or_default();
-        if now < until || (wrong == 0 && guesses.len() >= 10_000) {
-            let seconds = (until.saturating_sub(now).as_secs() + 1).to_string();
-            return Err(Parting::Other(Text::new("Too many wrong passwords. Try again in {1} s.", &[&seconds])));
-        }
-        // blake3 compares in constant time.
-        if blake3::hash(password.as_bytes()) == blake3::hash(self.config.password.as_bytes()) {
-            return Ok(());
-        }
-        if !password.is_empty() {
-            guesses.insert(who, (wrong + 1, now + Duration::from_secs(1 << wrong.min(6))));
-        }
-        Err(Parting::Password)
-    }
-
-    /// Those who have a seat or are promised one.
-    fn people(&self) -> usize {
-        let present = self.sessions.values().filter(|session| session.is_guest());
-        let unheld = present.filter(|session| session.token.is_none_or(|token| !self.gate.held.contains_key(&token)));
-        unheld.map(|session| session.profiles.len()).chain(self.gate.held.values().map(|held| held.players.len())).sum()
-    }
-
     /// Keeps as many bots as are wanted and have seats.
-    pub(super) fn seat_bots(&mut self) {
-        let wanted = (self.config.bots.0 as usize).min((self.config.seats.0 as usize).saturating_sub(self.people()));
-        while let Some(newest) = self.game.bots().last().copied().filter(|_| self.game.bots().len() > wanted) {
+    pub(super) fn fill_with_bots(&mut self) {
+        let free = (self.config.seats.0 as usize).saturating_sub(self.people());
+        let wanted = free.min(self.config.bots.0 as usize);
+        while self.game.bots().len() > wanted
+            && let Some(newest) = self.game.bots().last().copied()
+        {
             self.game.leave(newest);
         }
         while self.game.bots().len() < wanted && self.game.add_bot().is_some() {}
     }
 
-    /// Seats the players of a session that has the content.
-    pub(super) fn seat(&mut self, from: SocketAddr) {
-        let Some(session) = self.sessions.get(&from) else { return };
-        let (profiles, key) = (session.profiles.clone(), session.key);
-        let held = session.token.and_then(|token| self.gate.held.remove(&token));
-        self.seat_bots();
-        let alone = self.game.scripts.world().seats.len() == self.game.bots().len();
-        let seats: Vec<Seat> = match held {
-            Some(held) => held.players.iter().map(|(seat, player)| self.restore(*seat, player, held.started)).collect(),
-            None => profiles.iter().filter_map(|profile| self.game.join(self.player(profile))).collect(),
-        };
-        let name = self.names_of(&seats);
-        (from != LOCAL).then(|| info!(%from, %key, "{name} joined"));
-        self.announce(Text::new("{1} joined.", &[&name]));
-        if let Some(session) = self.sessions.get_mut(&from) {
-            session.profiles.resize(seats.len(), Profile::default());
-            (session.seats, session.active) = (seats, self.now);
-            (!self.config.greeting.is_empty()).then(|| session.tell(Text::new("{1}", &[&self.config.greeting])));
-        }
-        // The host's own game has been waiting for them, so it starts from its first tick.
-        if from == LOCAL && alone && self.game.scripts.world().age() < 600 {
-            _ = self.start_plan();
+    /// A client has a catalog. If that is the current one, its players are seated.
+    pub(super) fn handle_ready(&mut self, id: ConnectionId, catalog: Hash) {
+        let is_current = self.game.content().offer.is_some_and(|offer| offer.hash == catalog);
+        let Some(session) = self.sessions.get_mut(&id).filter(|session| session.has_players()) else { return };
+        session.catalog = Some(catalog);
+        if is_current && !session.is_seated() {
+            self.take_seats(id);
         }
     }
 
-    fn player(&self, profile: &Profile) -> Player {
-        let world = self.game.scripts.world();
-        let wished =
-            Some(clean(&profile.name, LONGEST_NAME)).filter(|name| !name.is_empty()).unwrap_or_else(|| "Bicho".into());
-        let taken: Vec<String> = world.seats.iter().map(|seat| likeness(&world.players[seat.index()].name)).collect();
-        let mut names = std::iter::once(wished.clone()).chain((2..).map(|number| format!("{wished} ({number})")));
+    fn take_seats(&mut self, id: ConnectionId) {
+        let Some(session) = self.sessions.get_mut(&id) else { return };
+        session.has_reservation = false;
+        session.last_active = self.now;
+        let profiles = session.profiles.clone();
+
+        // Someone who comes back from a crash may bring more players than before, or fewer.
+        let mut seats =
+            session.token.and_then(|token| self.held_seats.remove(&token)).map_or(Vec::new(), |held| held.seats);
+        let surplus = seats.split_off(seats.len().min(profiles.len()));
+        session.seats.clone_from(&seats);
+        for seat in surplus {
+            self.game.leave(seat);
+        }
+        let newcomers = &profiles[seats.len()..];
+        if let Err(reason) = self.make_room(id, newcomers.len()) {
+            self.disconnect(id, reason);
+            return;
+        }
+        for seat in &seats {
+            self.game.set_away(*seat, false);
+        }
+        if let Some(session) = self.sessions.get_mut(&id) {
+            // The bots must make way before anyone joins.
+            session.has_reservation = true;
+        }
+        self.fill_with_bots();
+        for profile in newcomers {
+            seats.extend(self.game.join(self.new_player(profile)));
+        }
+        self.welcome(id, seats);
+    }
+
+    fn welcome(&mut self, id: ConnectionId, seats: Vec<Seat>) {
+        let names = self.names_of(&seats);
+        self.announce(&Text::new("{1} joined.", &[&names]));
+        let Some(session) = self.sessions.get_mut(&id) else { return };
+        session.has_reservation = false;
+        session.profiles.truncate(seats.len());
+        session.seats = seats;
+        if !self.config.greeting.is_empty() {
+            session.tell(Text::new("{1}", &[&self.config.greeting]));
+        }
+        if !session.is_host() {
+            info!(from = %session.route, key = %session.key, "{names} joined");
+        } else if !self.game.is_started()
+            && let Err(problem) = self.start_match()
+        {
+            error!("{problem}");
+            self.disconnect(id, DisconnectReason::Other(Text::new("{1}", &[&problem])));
+        }
+    }
+
+    fn new_player(&self, profile: &Profile) -> Player {
+        let world = self.game.world();
+        let names = &world.catalog.names;
+        let color = Color::NAMED[..PLAYER_COLORS].iter().position(|(name, _)| *name == profile.color);
         Player {
-            name: names.find(|name| !taken.contains(&likeness(name))).unwrap_or_default(),
-            color: Color::NAMED[..8].iter().position(|(name, _)| *name == profile.color).unwrap_or(0) as u8,
-            icon: world
-                .catalog
-                .names
-                .find(&profile.icon, BASE)
-                .filter(|icon| crate::game::icons(&world.catalog.names).contains(icon)),
+            name: self.distinct_name(&profile.name),
+            color: color.unwrap_or(0) as u8,
+            icon: names.find(&profile.icon, BASE).filter(|icon| game::icons(names).contains(icon)),
             playing: true,
             ..Player::default()
         }
     }
 
-    /// Puts a returning player back in the match, with their team and, in the same round, their lives and score.
-    fn restore(&self, seat: Seat, was: &Player, started: Tick) -> Seat {
-        let scripts = &self.game.scripts;
-        scripts.set_playing(seat, was.playing);
-        let mut world = scripts.world_mut();
-        if was.team.is_some_and(|team| usize::from(team) < world.catalog.modes[world.scene.mode].teams.len()) {
-            world.set_stat(seat, Stat::Team(was.team));
+    /// The name that was asked for, changed so that neither a reader nor a command can take it for someone else.
+    fn distinct_name(&self, wished: &str) -> String {
+        let mut name = clean(wished, MAX_NAME);
+        if name.is_empty() {
+            name.push_str("Bicho");
         }
-        if world.scene.started == started {
-            let lives = was.lives.min(world.players[seat.index()].lives);
-            [Stat::Score(was.score), Stat::Lives(lives)].into_iter().for_each(|stat| world.set_stat(seat, stat));
+        if reads_as_number_or_address(&name) {
+            name.insert(0, '_');
         }
-        seat
+        let world = self.game.world();
+        let taken: Vec<String> = world.seats.iter().map(|seat| skeleton(&world.players[seat.index()].name)).collect();
+        let numbered = (2..).map(|number| format!("{name} ({number})"));
+        let mut candidates = std::iter::once(name.clone()).chain(numbered);
+        candidates.find(|candidate| !taken.contains(&skeleton(candidate))).unwrap_or_default()
     }
 
     pub(super) fn names_of(&self, seats: &[Seat]) -> String {
-        let world = self.game.scripts.world();
-        seats.iter().map(|seat| world.players[seat.index()].name.as_str()).collect::<Vec<_>>().join(", ")
+        let names: Vec<String> = seats.iter().map(|seat| self.game.player(*seat).name.clone()).collect();
+        names.join(", ")
     }
 
-    /// Drops a silent session, and holds its seats.
-    pub(super) fn lose(&mut self, address: SocketAddr) {
-        let Some(Session { token: Some(token), key, seats, .. }) = self.sessions.remove(&address) else { return };
+    pub(super) fn is_idle(&self, session: &Session) -> bool {
+        let patience = Duration::from_secs(self.config.idle_seconds.into());
+        !session.is_host() && !patience.is_zero() && self.now - session.last_active > patience
+    }
+
+    /// Makes spectators of those who have touched nothing for too long.
+    pub(super) fn bench_idle_players(&mut self) {
+        for id in self.session_ids(Session::is_seated) {
+            let is_idle = !self.in_lobby && self.is_idle(&self.sessions[&id]);
+            let Some(session) = self.sessions.get_mut(&id) else { continue };
+            if is_idle {
+                let mut playing = session.seats.clone();
+                playing.retain(|seat| self.game.player(*seat).playing);
+                for seat in &playing {
+                    self.game.set_playing(*seat, false);
+                }
+                if !playing.is_empty() {
+                    session.tell(Text::new("You were idle, so you are watching. Press Esc to join again.", &[]));
+                }
+            } else if session.seats.iter().any(|seat| !self.game.world().exists(seat.slot())) {
+                // Someone who is out of the arena has nothing to do, so that time does not count.
+                session.last_active = (session.last_active + HOUSEKEEPING_INTERVAL).min(self.now);
+            }
+        }
+    }
+
+    pub(super) fn drop_dead_sessions(&mut self) {
+        let now = self.now;
+        self.sessions.retain(|_, session| {
+            let never_said_hello = session.token.is_none() && now - session.connected_at > net::TIMEOUT;
+            let has_closed = session.closing_until.is_some_and(|until| now > until);
+            !never_said_hello && !has_closed
+        });
+        let is_stuck = |session: &Session| {
+            let is_joining = session.has_players() && !session.is_seated();
+            let is_overfull = session.link.backlog(net::Channel::Messages) > MAX_UNSENT_BYTES;
+            let cannot_be_updated = session.replicator.as_ref().is_some_and(|replicator| replicator.is_stalled());
+            (is_joining && now - session.last_download_packet > JOIN_TIMEOUT) || is_overfull || cannot_be_updated
+        };
+        for id in self.session_ids(|session| !session.is_host() && (session.link.is_dead(now) || is_stuck(session))) {
+            self.lose_connection(id);
+        }
+    }
+
+    /// Drops a session without a word, and holds its seats.
+    pub(super) fn lose_connection(&mut self, id: ConnectionId) {
+        let Some(session) = self.sessions.remove(&id) else { return };
+        let Some(token) = session.token.filter(|_| session.is_seated()) else { return };
+        let names = self.names_of(&session.seats);
+        info!(address = %session.route, "{names} lost the connection");
+        self.announce(&Text::new("{1} lost the connection.", &[&names]));
+        for seat in &session.seats {
+            self.game.set_away(*seat, true);
+        }
+        let until = self.now + net::SEAT_HOLD;
+        self.held_seats
+            .insert(token, HeldSeats { key: session.key, last_route: session.route, seats: session.seats, until });
+    }
+
+    /// Seats whose owner is back and downloading are kept for as long as that takes.
+    pub(super) fn release_expired_seats(&mut self) {
+        for session in self.sessions.values() {
+            if let Some(held) = session.token.and_then(|token| self.held_seats.get_mut(&token)) {
+                held.until = held.until.max(self.now + HOUSEKEEPING_INTERVAL);
+            }
+        }
+        let now = self.now;
+        self.release_held_seats(|held| now > held.until);
+    }
+
+    pub(super) fn release_held_seats(&mut self, wanted: impl Fn(&HeldSeats) -> bool) {
+        let released: Vec<_> = self.held_seats.extract_if(.., |_, held| wanted(held)).collect();
+        for (_, held) in released {
+            self.vacate(&held.seats, held.last_route, "did not come back");
+        }
+    }
+
+    /// `how` is for the log.
+    fn vacate(&mut self, seats: &[Seat], route: Route, how: &str) {
         if seats.is_empty() {
             return;
         }
-        let name = self.names_of(&seats);
-        info!(%address, "{name} lost the connection");
-        self.announce(Text::new("{1} lost the connection.", &[&name]));
-        let players =
-            seats.iter().map(|seat| (*seat, self.game.scripts.world().players[seat.index()].clone())).collect();
-        let started = self.game.scripts.world().scene.started;
-        self.gate.held.insert(token, Held { key, until: self.now + net::GRACE, players, started });
-        seats.into_iter().for_each(|seat| self.game.scripts.set_playing(seat, false));
-    }
-
-    /// Frees the seats that have been held long enough, and forgets old grudges.
-    pub(super) fn release_seats(&mut self) {
-        let now = self.now;
-        for (_, held) in self.gate.held.extract_if(.., |_, held| now > held.until).collect::<Vec<_>>() {
-            held.players.into_iter().for_each(|(seat, _)| self.game.leave(seat));
+        let names = self.names_of(seats);
+        if route != Route::Memory {
+            info!(address = %route, "{names} {how}");
         }
-        self.gate.guesses.retain(|_, (_, until)| now < *until + Duration::from_secs(600));
-        self.gate.exiles.retain(|(_, until)| now < *until);
-        self.seat_bots();
-    }
-
-    fn vacate(&mut self, address: SocketAddr, how: &str) {
-        let seats =
-            self.sessions.get_mut(&address).map(|session| std::mem::take(&mut session.seats)).unwrap_or_default();
-        if !seats.is_empty() {
-            let name = self.names_of(&seats);
-            (address != LOCAL).then(|| info!(%address, "{name} {how}"));
-            self.announce(Text::new("{1} left.", &[&name]));
-            seats.into_iter().for_each(|seat| self.game.leave(seat));
+        self.announce(&Text::new("{1} left.", &[&names]));
+        for seat in seats {
+            self.game.leave(*seat);
         }
     }
 
     /// Ends a session at once, for good.
-    pub(super) fn end(&mut self, address: SocketAddr, how: &str) {
-        self.vacate(address, how);
-        self.sessions.remove(&address);
+    pub(super) fn end_session(&mut self, id: ConnectionId, how: &str) {
+        if let Some(session) = self.sessions.remove(&id) {
+            self.vacate(&session.seats, session.route, how);
+        }
     }
 
-    /// Ends a session, telling it why.
-    pub(super) fn expel(&mut self, address: SocketAddr, why: Parting) {
-        self.vacate(address, "was sent away");
-        self.sessions
-            .get_mut(&address)
-            .filter(|session| session.closing.is_none())
-            .into_iter()
-            .for_each(|session| session.part(why.clone(), self.now));
+    /// Ends a session, and tells its client why.
+    pub(super) fn disconnect(&mut self, id: ConnectionId, reason: DisconnectReason) {
+        let Some(session) = self.sessions.get_mut(&id).filter(|session| session.closing_until.is_none()) else {
+            return;
+        };
+        session.say_goodbye(reason, self.now);
+        session.has_reservation = false;
+        let seats = std::mem::take(&mut session.seats);
+        let route = session.route;
+        self.vacate(&seats, route, "was sent away");
     }
+}
+
+/// Whether an admin who typed this name after `ban` would be naming a seat's number or an address.
+fn reads_as_number_or_address(name: &str) -> bool {
+    let first_word = name.split([' ', '/']).next().unwrap_or(name);
+    let shapes = skeleton(first_word);
+    // The skeleton has letters for 0 and 1, and for all that looks like them.
+    let digits = shapes.replace('o', "0").replace('l', "1");
+    let number = digits.strip_prefix(['#', '＃', '﹟', '♯']);
+    let is_number = number.is_some_and(|number| !number.is_empty() && number.chars().all(char::is_numeric));
+    is_number || digits.parse::<IpAddr>().is_ok() || first_word.parse::<IpAddr>().is_ok()
 }

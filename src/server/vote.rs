@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    net::{IpAddr, SocketAddr},
+    net::IpAddr,
     time::Duration,
 };
 
@@ -11,7 +11,7 @@ use tracing::info;
 use super::{Ban, Server};
 use crate::{
     content::{BASE, Level},
-    net::{Key, Time, household},
+    net::{ConnectionId, Key, Time, address_group},
     world::Text,
 };
 
@@ -19,116 +19,123 @@ const DURATION: Duration = Duration::from_secs(30);
 /// Between the votes that one address calls.
 const COOLDOWN: Duration = Duration::from_secs(90);
 /// How long someone who is voted out stays out.
-const EXILE: Duration = Duration::from_secs(300);
+const KICK_DURATION: Duration = Duration::from_secs(300);
+const MIN_VOTERS_TO_KICK: usize = 3;
 
-enum Motion {
+enum Proposal {
     Level(String),
     Kick(Ban),
 }
 
-struct Poll {
-    motion: Motion,
+struct Vote {
+    proposal: Proposal,
     until: Time,
     ballots: BTreeMap<Key, bool>,
 }
 
 #[derive(Default)]
-pub(super) struct Polls {
-    open: Option<Poll>,
-    /// When each address may call its next.
-    cooling: BTreeMap<IpAddr, Time>,
+pub(super) struct Votes {
+    open: Option<Vote>,
+    /// When each address may call its next. The host has none.
+    cooldowns: BTreeMap<Option<IpAddr>, Time>,
 }
 
-fn refusal<T>(template: &str) -> Result<T, Text> {
+fn refuse<T>(template: &str) -> Result<T, Text> {
     Err(Text::new(template, &[]))
 }
 
 impl Server {
     fn voters(&self) -> BTreeSet<Key> {
-        self.sessions.values().filter(|session| !session.seats.is_empty()).map(|session| session.key).collect()
+        self.sessions.values().filter(|session| session.is_seated()).map(|session| session.key).collect()
     }
 
-    pub(super) fn call_vote(&mut self, from: SocketAddr, words: &str) -> Result<(), Text> {
-        if !self.config.votes || self.lobby {
-            return refusal("There is no voting here.");
+    pub(super) fn call_vote(&mut self, id: ConnectionId, words: &str) -> Result<(), Text> {
+        let Some(session) = self.sessions.get(&id) else { return Ok(()) };
+        let group = session.route.ip().map(address_group);
+        if !self.config.votes || self.in_lobby {
+            return refuse("There is no voting here.");
         }
-        if self.polls.open.is_some() {
-            return refusal("A vote is under way. Type /yes or /no.");
+        if self.votes.open.is_some() {
+            return refuse("A vote is under way. Type /yes or /no.");
         }
-        if let Some(until) = self.polls.cooling.get(&household(from.ip())) {
-            return Err(Text::new(
-                "You can call another vote in {1} s.",
-                &[&(until.saturating_sub(self.now).as_secs() + 1).to_string()],
-            ));
+        if let Some(until) = self.votes.cooldowns.get(&group) {
+            let seconds = (*until - self.now).as_secs() + 1;
+            return Err(Text::new("You can call another vote in {1} s.", &[&seconds.to_string()]));
         }
-        let (caller, plain) = (
-            self.sessions.get(&from).map(|session| self.names_of(&session.seats)).unwrap_or_default(),
-            |text: String| Text::new("{1}", &[&text]),
-        );
-        let (motion, question) = match words.split_once(' ').unwrap_or((words, "")) {
-            ("level", id) => {
-                let (content, mode) = (self.game.content(), self.game.scripts.world().scene.mode);
-                let rotation =
-                    self.game.plan.rotation.iter().filter_map(|level| content.names.find::<Level>(level, BASE));
-                let choices: BTreeSet<&str> =
-                    content.stages(mode).into_iter().chain(rotation).map(|level| content.names.name(level)).collect();
-                let Some(level) = choices.iter().find(|level| **level == id || level.rsplit(':').next() == Some(id))
-                else {
-                    return Err(Text::new("Levels: {1}", &[&Vec::from_iter(choices).join(", ")]));
-                };
-                (
-                    Motion::Level((*level).to_owned()),
-                    Text::new("{1} wants to play {2}. Type /yes or /no.", &[&caller, level]),
-                )
-            }
-            ("kick", name) => {
-                let address = self.find_guest(name).map_err(plain)?;
-                if self.voters().len() < 3 || self.authority(address).is_some() {
-                    return refusal("A vote to kick needs three people, and cannot remove an admin.");
-                }
-                let ban = self.ban_for(address);
-                let question = Text::new("{1} wants to kick {2}. Type /yes or /no.", &[&caller, &ban.name]);
-                (Motion::Kick(ban), question)
-            }
-            _ => return refusal("Type /vote level ID, or /vote kick NAME."),
+        let proposal = match words.split_once(' ').unwrap_or((words, "")) {
+            ("level", level) => self.propose_level(level)?,
+            ("kick", name) => self.propose_kick(name)?,
+            _ => return refuse("Type /vote level ID, or /vote kick NAME."),
         };
-        self.polls.cooling.insert(household(from.ip()), self.now + COOLDOWN);
-        self.polls.open = Some(Poll { motion, until: self.now + DURATION, ballots: BTreeMap::new() });
-        self.announce(question);
-        self.vote(from, true)
+        let caller = self.names_of(&session.seats);
+        self.announce(&match &proposal {
+            Proposal::Level(level) => Text::new("{1} wants to play {2}. Type /yes or /no.", &[&caller, level]),
+            Proposal::Kick(ban) => Text::new("{1} wants to kick {2}. Type /yes or /no.", &[&caller, &ban.name]),
+        });
+        self.votes.cooldowns.insert(group, self.now + COOLDOWN);
+        self.votes.open = Some(Vote { proposal, until: self.now + DURATION, ballots: BTreeMap::new() });
+        self.cast_vote(id, true)
     }
 
-    pub(super) fn vote(&mut self, from: SocketAddr, yes: bool) -> Result<(), Text> {
-        let Some((poll, session)) = self.polls.open.as_mut().zip(self.sessions.get(&from)) else {
-            return refusal("No vote is under way.");
-        };
-        poll.ballots.insert(session.key, yes);
+    /// The choice is among the mode's stages and the rotation.
+    fn propose_level(&self, wanted: &str) -> Result<Proposal, Text> {
+        let content = self.game.content();
+        let stages = content.stages(self.game.world().scene.mode);
+        let rotation = self.game.plan.rotation.iter().filter_map(|level| content.names.find::<Level>(level, BASE));
+        let choices: BTreeSet<&str> =
+            stages.into_iter().chain(rotation).map(|level| content.names.name(level)).collect();
+        match choices.iter().find(|level| **level == wanted || level.rsplit(':').next() == Some(wanted)) {
+            Some(level) => Ok(Proposal::Level((*level).to_owned())),
+            None => Err(Text::new("Levels: {1}", &[&Vec::from_iter(choices).join(", ")])),
+        }
+    }
+
+    fn propose_kick(&self, name: &str) -> Result<Proposal, Text> {
+        let person = self.find_person(name).map_err(|problem| Text::new("{1}", &[&problem]))?;
+        if self.voters().len() < MIN_VOTERS_TO_KICK || self.authority(person.key, person.route).is_some() {
+            return refuse("A vote to kick needs three people, and cannot remove an admin.");
+        }
+        Ok(Proposal::Kick(self.ban_for(&person)))
+    }
+
+    pub(super) fn cast_vote(&mut self, id: ConnectionId, yes: bool) -> Result<(), Text> {
+        let Some(vote) = &mut self.votes.open else { return refuse("No vote is under way.") };
+        if let Some(session) = self.sessions.get(&id) {
+            vote.ballots.insert(session.key, yes);
+        }
         Ok(())
     }
 
-    /// A motion passes once more than half of all the people are for it.
+    /// A proposal passes once more than half of all the people are for it.
     pub(super) fn count_votes(&mut self) {
-        self.polls.cooling.retain(|_, until| self.now < *until);
-        let Some(poll) = self.polls.open.take() else { return };
+        self.votes.cooldowns.retain(|_, until| self.now < *until);
+        let Some(vote) = self.votes.open.take() else { return };
         let voters = self.voters();
-        let count = |yes: bool| voters.iter().filter(|key| poll.ballots.get(key) == Some(&yes)).count();
+        let count = |yes: bool| voters.iter().filter(|key| vote.ballots.get(key) == Some(&yes)).count();
         if 2 * count(true) > voters.len() {
-            self.announce(Text::new("The vote passed.", &[]));
-            match poll.motion {
-                Motion::Level(level) => {
-                    info!("players voted for {level}");
-                    _ = self.go_to(&level);
-                }
-                Motion::Kick(ban) => {
-                    info!("players voted to kick {}", ban.name);
-                    self.enforce(&ban, "The other players voted to remove you for five minutes.");
-                    self.gate.exiles.push((ban, self.now + EXILE));
+            self.announce(&Text::new("The vote passed.", &[]));
+            self.carry_out(vote.proposal);
+        } else if 2 * count(false) >= voters.len() || self.now > vote.until {
+            self.announce(&Text::new("The vote failed.", &[]));
+        } else {
+            self.votes.open = Some(vote);
+        }
+    }
+
+    fn carry_out(&mut self, proposal: Proposal) {
+        match proposal {
+            Proposal::Level(level) => {
+                info!("players voted for {level}");
+                // A reload may have taken the level away since the vote was called.
+                if let Err(problem) = self.go_to_level(&level) {
+                    self.announce(&Text::new("{1}", &[&problem]));
                 }
             }
-        } else if 2 * count(false) >= voters.len() || self.now > poll.until {
-            self.announce(Text::new("The vote failed.", &[]));
-        } else {
-            self.polls.open = Some(poll);
+            Proposal::Kick(ban) => {
+                info!("players voted to kick {}", ban.name);
+                self.vote_bans.push((ban, self.now + KICK_DURATION));
+                self.remove_banned("The other players voted to remove you for five minutes.");
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 use anyhow::Result;
 
 use super::{
-    App, Kit, Library, Show,
+    App, AppContext, Library, Show,
     draw::{Shape, Tint},
     game::{Exit, GameScreen, Hosted},
     lang::{self, t, tf},
@@ -14,15 +14,15 @@ use super::{
 };
 use crate::{
     client::{Client, Ending, Options},
-    net::{Conditions, Key},
-    runtime::{self, Cache, Clock, Connection, Host, Hosting, KnownServers, Line},
+    net::{Key, LinkConditions},
+    runtime::{self, Cache, Clock, Connection, Host, HostOptions, KnownServers, Transport},
 };
 
 /// What a page or the command line asks for.
 pub enum Launch {
     Page(Page),
     /// With whether to ask the router to forward the port.
-    Host(Box<Hosting>, bool),
+    Host(Box<HostOptions>, bool),
     /// With the address and the password.
     Join(String, String),
     /// Back into the game that this window hosts.
@@ -43,7 +43,7 @@ pub struct Arcade {
     /// Declared before `hosted`, so that the player leaves before the server stops.
     game: Option<GameScreen>,
     hosted: Option<Hosted>,
-    kit: Kit,
+    kit: AppContext,
     page: Page,
     question: Option<Question>,
     /// The address and the password of the last join, and whether its key has been noted.
@@ -58,7 +58,7 @@ pub struct Arcade {
     /// From the command line.
     pub mods: Vec<String>,
     pub name: Option<String>,
-    pub conditions: Conditions,
+    pub conditions: LinkConditions,
     /// Why the last game could not be joined, if none has been since.
     pub failure: Option<String>,
 }
@@ -67,7 +67,7 @@ impl Arcade {
     /// The match behind the menus stops after this many seconds with no input.
     const STILL_AFTER: f32 = 20.0;
 
-    pub fn new(kit: Kit, mods: Vec<String>) -> Self {
+    pub fn new(kit: AppContext, mods: Vec<String>) -> Self {
         let (library, backdrop) =
             (Library { content: kit.stock.clone(), mods: Default::default() }, Show::behind_menus(&kit.stock));
         let (game, hosted, question, joined, resolving, loading, name, conditions, failure) = Default::default();
@@ -141,12 +141,12 @@ impl Arcade {
                 self.take_library(true);
                 (self.game, self.hosted) = (None, None);
                 if !matches!(self.page, Page::Host(_)) {
-                    hosting.recipe.shelved = self.library.active();
+                    hosting.spec.shelved = self.library.active();
                 }
-                hosting.recipe.mods.extend(self.mods.iter().cloned());
-                hosting.recipe.alone = hosting.recipe.alone.map(|_| self.kit.settings.player_count() as u32);
+                hosting.spec.mods.extend(self.mods.iter().cloned());
+                hosting.spec.alone = hosting.spec.alone.map(|_| self.kit.settings.player_count() as u32);
                 self.hosted = Some(Hosted::new(
-                    Host::start(self.kit.shelf.clone(), Hosting { patient: true, ..*hosting })?,
+                    Host::start(self.kit.shelf.clone(), HostOptions { for_window: true, ..*hosting })?,
                     forward,
                 ));
                 self.carry_out(Launch::Rejoin)?;
@@ -162,7 +162,7 @@ impl Arcade {
                 self.resolving = Some(std::thread::spawn(move || runtime::resolve(&address)));
                 self.page = Page::Main;
             }
-            Launch::Stop => (self.game, self.hosted) = (None, None),
+            Launch::Stop => self.stop_server()?,
             Launch::Quit => self.kit.wishes.quit = true,
         }
         Ok(())
@@ -170,17 +170,46 @@ impl Arcade {
 
     fn connect(&mut self, addresses: Vec<std::net::SocketAddr>) -> Result<()> {
         self.take_library(true);
-        let (home, clock, line) = (&self.kit.shelf.home, Clock::start(), Line::udp(&addresses, self.conditions)?);
+        let (home, clock, line) = (&self.kit.shelf.home, Clock::start(), Transport::udp(&addresses, self.conditions)?);
         let (trusted, players) =
             (KnownServers::key_of(home, &self.joined.0)?, self.kit.settings.profiles(self.name.as_deref()));
-        let options =
-            Options { addresses, identity: home.player_identity()?, trusted, password: self.joined.1.clone(), players };
+        let options = Options {
+            routes: line.routes(),
+            identity: home.player_identity()?,
+            trusted,
+            password: self.joined.1.clone(),
+            players,
+        };
         let client = Client::new(
             options,
             Box::new(Cache::new(Some(home.cache.clone()), self.kit.installed.clone())),
             clock.now(),
         );
         self.game = Some(GameScreen::new(Connection::start(client, line, clock)));
+        Ok(())
+    }
+
+    /// Leaves the game that this window runs, and ends it. It is an error if it has crashed, or cannot save.
+    pub fn stop_server(&mut self) -> Result<()> {
+        if self.joined.0.is_empty() {
+            self.game = None;
+        }
+        self.hosted.take().map_or(Ok(()), |mut hosted| hosted.host.stop())
+    }
+
+    /// Tells the player if the server that this window runs has crashed, or cannot save.
+    fn watch_server(&mut self) -> Result<()> {
+        let Some(hosted) = &self.hosted else { return Ok(()) };
+        let status = hosted.host.status();
+        if let Some(failure) = &status.save_failure {
+            self.kit.report_save_failure(failure);
+        }
+        let has_crashed = status.crash.is_some();
+        drop(status);
+        if has_crashed {
+            self.stop_server()
+                .map_err(|crash| anyhow::anyhow!(tf("The game has crashed: {1}", &[&format!("{crash:#}")])))?;
+        }
         Ok(())
     }
 
@@ -204,7 +233,9 @@ impl Arcade {
             return self.launch(Launch::Quit);
         }
         self.game = None;
-        self.hosted.take_if(|hosted| hosted.host.address.is_none());
+        if self.hosted.as_ref().is_some_and(|hosted| hosted.host.address.is_none()) {
+            self.stop_server()?;
+        }
         match exit {
             Exit::Ended(Ending::Password) => self.question = Some(Question::Password(String::new())),
             Exit::Ended(Ending::KeyChanged(key)) => self.question = Some(Question::NewKey(key)),
@@ -297,6 +328,7 @@ impl Arcade {
 
     fn try_frame(&mut self, ui: &mut egui::Ui) -> Result<()> {
         self.take_library(false);
+        self.watch_server()?;
         if let Some(Ok(resolved)) = self.resolving.take_if(|resolving| resolving.is_finished()).map(JoinHandle::join) {
             self.failure = resolved.as_ref().err().map(|error| format!("{error:#}"));
             self.connect(resolved?)?;
@@ -325,7 +357,7 @@ impl Arcade {
 }
 
 impl App for Arcade {
-    fn kit(&mut self) -> &mut Kit {
+    fn kit(&mut self) -> &mut AppContext {
         &mut self.kit
     }
 

@@ -8,11 +8,11 @@ use super::{Audio, Devices, Progress, Settings, Wishes, draw::Canvas, lang, them
 use crate::{
     client::Bundle,
     content::{Content, picture},
-    runtime::{Selection, Shelf, lock},
+    runtime::{ModRepository, Selection, SyncedFile, lock},
 };
 
-pub struct Kit {
-    pub shelf: Shelf,
+pub struct AppContext {
+    pub shelf: ModRepository,
     /// The stock game as it is built in, which always loads.
     pub stock: Arc<Content>,
     pub stock_bundle: Arc<Bundle>,
@@ -30,24 +30,26 @@ pub struct Kit {
     pub hidden: bool,
     /// Since the last frame.
     pub seconds: f32,
-    /// As they are on disk.
-    saved: (Settings, Progress),
+    settings_file: SyncedFile<Settings>,
+    progress_file: SyncedFile<Progress>,
     /// The language that `lang` has.
     language: Option<String>,
     fallbacks: Fallbacks,
-    /// The player has been told that saving fails.
-    warned: bool,
+    /// The failures to save that the player has been told of.
+    known_save_failures: Vec<String>,
 }
 
-impl Kit {
-    pub fn new(shelf: Shelf, audio: Audio, devices: Devices) -> Result<Self> {
-        let stock = Shelf { checkout: None, ..shelf.clone() }.load(&Selection::default())?.content;
+impl AppContext {
+    pub fn new(shelf: ModRepository, audio: Audio, devices: Devices) -> Result<Self> {
+        let stock = ModRepository { checkout: None, ..shelf.clone() }.load(&Selection::default())?.content;
         let ((settings, bad_settings), (progress, bad_progress)) =
             (shelf.home.recover::<Settings>(Settings::FILE), shelf.home.recover::<Progress>(Progress::FILE));
         lang::choose(&settings.language, &stock.catalog);
         let problems = bad_settings.iter().chain(&bad_progress).inspect(|text| tracing::warn!("{}", text.render(None)));
         let messages: Vec<String> = problems.map(lang::own).collect();
         Ok(Self {
+            settings_file: SyncedFile::new(&shelf.home, Settings::FILE, &settings),
+            progress_file: SyncedFile::new(&shelf.home, Progress::FILE, &progress),
             shelf,
             stock_bundle: Bundle::of(&stock),
             installed: Arc::new(Mutex::new(stock.clone())),
@@ -55,7 +57,7 @@ impl Kit {
             canvas: Canvas::default(),
             audio,
             devices,
-            saved: (settings.clone(), progress.clone()),
+
             settings,
             progress,
             wishes: Wishes::default(),
@@ -63,7 +65,7 @@ impl Kit {
             hidden: false,
             seconds: 0.0,
             language: None,
-            warned: false,
+            known_save_failures: Vec::new(),
             fallbacks: Fallbacks::find(),
         })
     }
@@ -94,6 +96,7 @@ impl Kit {
     }
 
     pub(super) fn begin_frame(&mut self, egui: &egui::Context) {
+        self.canvas.atlas.pixels_per_point = egui.pixels_per_point();
         self.canvas.clear();
         self.fallbacks.install(egui);
         self.seconds = egui.input(|input| input.unstable_dt).min(0.1);
@@ -115,20 +118,43 @@ impl Kit {
         }
     }
 
-    /// Writes the settings and the progress if they have changed.
+    /// Has the settings and the progress written if they have changed.
     fn save(&mut self) {
-        let (home, mut results) = (&self.shelf.home, Vec::new());
-        if self.saved.0 != self.settings {
-            self.saved.0 = self.settings.clone();
-            results.push(home.write(Settings::FILE, &self.settings));
+        if self.settings_file.differs_from(&self.settings) {
+            self.settings_file.submit(&self.settings);
         }
-        if self.saved.1 != self.progress {
-            self.saved.1 = self.progress.clone();
-            results.push(home.write(Progress::FILE, &self.progress));
+        if self.progress_file.differs_from(&self.progress) {
+            self.progress_file.submit(&self.progress);
         }
-        for error in results.into_iter().filter_map(Result::err) {
-            tracing::warn!("{error:#}");
-            self.messages.extend((!std::mem::replace(&mut self.warned, true)).then(|| format!("{error:#}")));
+        // What another window wins counts here at once. Its settings, such as a full screen, stay its own.
+        if let Some(progress) = self.progress_file.poll_changes() {
+            self.progress = progress;
         }
+        for outcome in [self.settings_file.poll_outcome(), self.progress_file.poll_outcome()] {
+            if let Some(Err(failure)) = outcome
+                && self.report_save_failure(&failure)
+            {
+                tracing::warn!("{failure}");
+            }
+        }
+    }
+
+    /// Tells the player, unless they know. Returns whether it was news.
+    pub(super) fn report_save_failure(&mut self, failure: &str) -> bool {
+        // The name of a temporary file, which differs each time, may follow.
+        let gist = failure.split(": ").next().unwrap_or(failure).to_owned();
+        let is_news = !self.known_save_failures.contains(&gist);
+        if is_news {
+            self.known_save_failures.push(gist);
+            self.messages.push(lang::tf("Saving failed, and will be tried again: {1}", &[failure]));
+        }
+        is_news
+    }
+
+    /// Waits until the settings and the progress are stored. It is an error if they cannot be.
+    pub fn close_files(&mut self) -> Result<()> {
+        self.save();
+        let settings_saved = self.settings_file.close();
+        self.progress_file.close().and(settings_saved)
     }
 }

@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     content::{Content, Diagnostics},
-    runtime::{Selection, Shelf, Shelved},
+    runtime::{ListedMod, ModRepository, Selection},
     script::Scripts,
 };
 
@@ -16,12 +16,12 @@ pub struct Library {
     /// Every mod that is switched on and loads, together.
     pub content: Arc<Content>,
     /// Every mod by name, each with why it does not load.
-    pub mods: BTreeMap<String, (Shelved, Option<Diagnostics>)>,
+    pub mods: BTreeMap<String, (ListedMod, Option<Diagnostics>)>,
 }
 
 impl Library {
     /// `extra` are mods that the command line names. `stock` stands in if nothing loads.
-    pub fn load(shelf: &Shelf, disabled: &BTreeSet<String>, extra: &[String], stock: Arc<Content>) -> Self {
+    pub fn load(shelf: &ModRepository, disabled: &BTreeSet<String>, extra: &[String], stock: Arc<Content>) -> Self {
         let load = |selection: &Selection| {
             let content = shelf.load(selection)?.content;
             Scripts::new(content.clone()).map(|_| content)

@@ -1,84 +1,112 @@
-//! The window's device, and the frame that puts egui over the canvas.
+//! ggez's window and graphics device.
+
+use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use ggez::{
-    conf::{Backend, WindowMode, WindowSetup},
-    graphics::Image,
-    winit::event_loop::EventLoop,
+    conf::{Backend, Conf, WindowMode, WindowSetup},
+    context::{ContextFields, HasMut},
+    filesystem::Filesystem,
+    graphics::GraphicsContext,
+    input::{keyboard::KeyboardContext, mouse::MouseContext},
+    winit::{dpi::LogicalSize, event_loop::EventLoop},
 };
+use wgpu::Backends;
 
 use super::{
-    draw::{
-        Canvas,
-        gpu::{self, Gpu},
-    },
-    theme,
+    draw::Canvas,
+    renderer::{self, Renderer},
 };
 
-/// ggez's window and device, with our pipelines and egui's on them.
+const GAME_ID: &str = "bicho-hunt";
+/// A new window takes at most this share of its screen's width and height.
+const MAX_SCREEN_SHARE: f32 = 0.96;
+
+/// The parts of ggez's context that a window needs. Its builder would try one back end only, on an event loop that a
+/// process cannot make twice.
+pub struct Ggez {
+    pub gfx: GraphicsContext,
+    keyboard: KeyboardContext,
+    mouse: MouseContext,
+    fields: ContextFields,
+}
+
+macro_rules! lend_to_ggez {
+    ($($field:ident: $part:ty),*) => {
+        $(impl HasMut<$part> for Ggez {
+            fn retrieve_mut(&mut self) -> &mut $part {
+                &mut self.$field
+            }
+        })*
+    };
+}
+
+lend_to_ggez!(gfx: GraphicsContext, keyboard: KeyboardContext, mouse: MouseContext, fields: ContextFields);
+
 pub struct Screen {
-    pub ggez: ggez::Context,
-    pub egui: egui::Context,
-    pub gpu: Gpu,
-    renderer: egui_wgpu::Renderer,
-    atlas_id: egui::TextureId,
+    pub ggez: Ggez,
+    pub renderer: Renderer,
 }
 
 impl Screen {
-    pub fn open(title: &str, size: [u32; 2], visible: bool) -> Result<(Self, EventLoop<()>)> {
-        let mode = WindowMode::default()
-            .dimensions(size[0] as f32, size[1] as f32)
+    /// `size` is in points, so the window looks as large on a dense screen as on any other.
+    pub fn open(title: &str, size: [u32; 2]) -> Result<(Self, EventLoop<()>)> {
+        let size = LogicalSize::new(size[0] as f32, size[1] as f32);
+        let mode = WindowMode { logical_size: Some(size), ..WindowMode::default() }
             .min_dimensions(320.0, 240.0)
-            .resizable(true)
-            .visible(visible);
-        let builder = ggez::ContextBuilder::new("bicho-hunt", "").with_conf_file(false).backend(Backend::OnlyPrimary);
-        let (ggez, events) = builder.window_setup(WindowSetup::default().title(title)).window_mode(mode).build().map_err(|error| match error {
-            ggez::GameError::GraphicsInitializationError | ggez::GameError::RequestDeviceError(_) => {
-                anyhow!("no Vulkan, Metal or DirectX 12 driver was found\non Debian or Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers")
+            .resizable(true);
+        let (ggez, events) =
+            open_context(Conf { window_mode: mode, window_setup: WindowSetup::default().title(title), ..Conf::new() })?;
+
+        let window = ggez.gfx.window();
+        if let Some(monitor) = window.current_monitor() {
+            let room: LogicalSize<f32> = monitor.size().to_logical(window.scale_factor());
+            let shrink = (room.width / size.width).min(room.height / size.height);
+            if shrink > 0.0 && shrink < 1.0 {
+                let scale = shrink * MAX_SCREEN_SHARE;
+                _ = window.request_inner_size(LogicalSize::new(size.width * scale, size.height * scale));
             }
-            other => anyhow!("cannot open a window, as there seems to be no display: {other}\nrun it on a desktop with DISPLAY set, or under xvfb-run; `bicho serve` needs no window"),
-        })?;
-        let (wgpu, format) = (ggez.gfx.wgpu(), ggez.gfx.surface_format());
-        let gpu = Gpu::new(&wgpu.device, &wgpu.queue, format);
-        let mut renderer = egui_wgpu::Renderer::new(&wgpu.device, format, egui_wgpu::RendererOptions::default());
-        let atlas_id =
-            renderer.register_native_texture_with_sampler_options(&wgpu.device, &gpu.atlas_view, gpu::sampling());
-        Ok((Self { ggez, egui: theme::context(), gpu, renderer, atlas_id }, events))
+        }
+        let renderer = Renderer::new(&ggez.gfx.wgpu().device, &ggez.gfx.wgpu().queue);
+        Ok((Self { ggez, renderer }, events))
     }
 
-    /// Lets a canvas's pictures be shown in the UI.
-    pub fn adopt(&self, canvas: &mut Canvas) {
-        canvas.atlas.texture = self.atlas_id;
-    }
-
-    pub(super) fn keep_textures(&mut self, changes: &egui::TexturesDelta) {
-        let wgpu = self.ggez.gfx.wgpu();
-        changes.set.iter().for_each(|(id, delta)| self.renderer.update_texture(&wgpu.device, &wgpu.queue, *id, delta));
-    }
-
-    /// Draws a canvas and the UI over it, in the window or on an image.
-    pub fn paint(&mut self, canvas: &mut Canvas, output: egui::FullOutput, target: Option<&Image>) -> Result<()> {
-        self.keep_textures(&output.textures_delta);
+    /// Draws a canvas and the UI over it. ggez spins here for as long as the window is hidden, so it must not be.
+    pub fn paint(&mut self, canvas: &mut Canvas, mut output: egui::FullOutput) -> Result<()> {
+        let unused_textures = std::mem::take(&mut output.textures_delta.free);
         let gfx = &mut self.ggez.gfx;
         gfx.begin_frame()?;
-        let (device, queue, target) =
-            (gfx.wgpu().device.clone(), gfx.wgpu().queue.clone(), target.unwrap_or(gfx.frame()).clone());
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [target.width(), target.height()],
-            pixels_per_point: output.pixels_per_point,
-        };
-        let shapes = self.egui.tessellate(output.shapes, output.pixels_per_point);
+        let target = gfx.frame().clone();
         if let Some(encoder) = gfx.commands() {
-            self.gpu.draw(canvas, encoder, target.wgpu(), output.pixels_per_point);
-            self.renderer.update_buffers(&device, &queue, encoder, &shapes, &screen);
-            self.renderer.render(
-                &mut gpu::begin(encoder, target.wgpu(), false, None).forget_lifetime(),
-                &shapes,
-                &screen,
-            );
+            self.renderer.draw(canvas, output, encoder, target.wgpu());
         }
         gfx.end_frame()?;
-        output.textures_delta.free.iter().for_each(|id| self.renderer.free_texture(id));
+        self.renderer.free_textures(&unused_textures);
         Ok(())
     }
+}
+
+fn open_context(mut conf: Conf) -> Result<(Ggez, EventLoop<()>)> {
+    let files = Filesystem::new(GAME_ID, "", Path::new("resources"), Path::new("resources.zip"))?;
+    let mut builder = EventLoop::builder();
+    // Its Quit would end the process with no chance to ask about unsaved work. The shell handles Cmd-Q instead.
+    #[cfg(target_os = "macos")]
+    ggez::winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let events = builder.build().map_err(|error| {
+        anyhow!(
+            "cannot open a window, as there seems to be no display: {error}\n\
+             run it on a desktop with DISPLAY set, or under xvfb-run; `bicho serve` needs no window"
+        )
+    })?;
+    let gfx = renderer::first_backend(|backend| {
+        conf.backend = match backend {
+            Backends::METAL => Backend::Metal,
+            Backends::VULKAN => Backend::Vulkan,
+            Backends::DX12 => Backend::Dx12,
+            _ => Backend::Gl,
+        };
+        Ok(GraphicsContext::new(GAME_ID, &events, &conf, &files)?)
+    })?;
+    let fields = ContextFields { conf, continuing: true, quit_requested: false };
+    Ok((Ggez { gfx, keyboard: KeyboardContext::default(), mouse: MouseContext::default(), fields }, events))
 }

@@ -7,8 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::{
     content::{Color, Count, Num, Share},
     game::Plan,
-    net::{DEFAULT_PORT, MOST_LOCAL_PLAYERS, message::Profile},
-    runtime::Stored,
+    net::{DEFAULT_PORT, MAX_LOCAL_PLAYERS, message::Profile},
+    runtime::{
+        Stored,
+        merge::{self, Merge},
+    },
 };
 
 /// The keys of each action, by its name.
@@ -75,11 +78,48 @@ impl Stored for Settings {
     const TITLE: &str = "Settings";
 }
 
+impl Merge for Settings {
+    fn merge(base: &Self, ours: &Self, theirs: &Self) -> Self {
+        let keys_of_player = |player: usize| {
+            let [base, ours, theirs] =
+                [base, ours, theirs].map(|side| side.keys.get(player).cloned().unwrap_or_default());
+            merge::map(&base, &ours, &theirs, |own, _| own.clone())
+        };
+        let keys = if theirs.keys == base.keys {
+            ours.keys.clone()
+        } else {
+            (0..ours.keys.len().max(theirs.keys.len())).map(keys_of_player).collect()
+        };
+        Self {
+            name: merge::value(&base.name, &ours.name, &theirs.name),
+            icon: merge::value(&base.icon, &ours.icon, &theirs.icon),
+            color: merge::value(&base.color, &ours.color, &theirs.color),
+            mode: merge::value(&base.mode, &ours.mode, &theirs.mode),
+            address: merge::value(&base.address, &ours.address, &theirs.address),
+            port: merge::value(&base.port, &ours.port, &theirs.port),
+            players: merge::value(&base.players, &ours.players, &theirs.players),
+            language: merge::value(&base.language, &ours.language, &theirs.language),
+            effects_volume: merge::value(&base.effects_volume, &ours.effects_volume, &theirs.effects_volume),
+            music_volume: merge::value(&base.music_volume, &ours.music_volume, &theirs.music_volume),
+            full_screen: merge::value(&base.full_screen, &ours.full_screen, &theirs.full_screen),
+            frame_cap: merge::value(&base.frame_cap, &ours.frame_cap, &theirs.frame_cap),
+            ui_scale: merge::value(&base.ui_scale, &ours.ui_scale, &theirs.ui_scale),
+            reduce_shake: merge::value(&base.reduce_shake, &ours.reduce_shake, &theirs.reduce_shake),
+            reduce_flashes: merge::value(&base.reduce_flashes, &ours.reduce_flashes, &theirs.reduce_flashes),
+            mouse_speed: merge::value(&base.mouse_speed, &ours.mouse_speed, &theirs.mouse_speed),
+            favourites: merge::list(&base.favourites, &ours.favourites, &theirs.favourites),
+            recent: merge::list(&base.recent, &ours.recent, &theirs.recent),
+            disabled_mods: merge::set(&base.disabled_mods, &ours.disabled_mods, &theirs.disabled_mods),
+            keys,
+        }
+    }
+}
+
 impl Settings {
     pub const FILE: &str = "settings.ron";
 
     pub fn player_count(&self) -> usize {
-        (self.players.0 as usize).clamp(1, MOST_LOCAL_PLAYERS)
+        (self.players.0 as usize).clamp(1, MAX_LOCAL_PLAYERS)
     }
 
     /// The people at this machine. Those after the first take the next colours.
@@ -96,7 +136,7 @@ impl Settings {
 
     /// The keys of a player's action: their own choice, or else the stock ones, or for the first a mode's `default`.
     pub fn keys_of<'a>(&'a self, player: usize, action: &str, default: Option<&'a str>) -> Vec<&'a str> {
-        const STOCK: [[&str; 5]; MOST_LOCAL_PLAYERS] = [
+        const STOCK: [[&str; 5]; MAX_LOCAL_PLAYERS] = [
             ["A", "D", "W", "S", "Space"],
             ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "ControlRight"],
             ["J", "L", "I", "K", "H"],
@@ -105,7 +145,7 @@ impl Settings {
         let stock = crate::world::Control::STOCK
             .iter()
             .position(|(name, _)| *name == action)
-            .map(|index| STOCK[player % MOST_LOCAL_PLAYERS][index]);
+            .map(|index| STOCK[player % MAX_LOCAL_PLAYERS][index]);
         match self.keys.get(player).and_then(|bindings| bindings.get(action)) {
             Some(keys) => keys.iter().map(String::as_str).collect(),
             None => stock.or(default.filter(|_| player == 0)).into_iter().collect(),
@@ -125,6 +165,15 @@ pub struct Progress {
 
 impl Stored for Progress {
     const TITLE: &str = "Progress";
+}
+
+impl Merge for Progress {
+    fn merge(base: &Self, ours: &Self, theirs: &Self) -> Self {
+        Self {
+            reached: merge::set(&base.reached, &ours.reached, &theirs.reached),
+            best: merge::map(&base.best, &ours.best, &theirs.best, |own, other| *own.min(other)),
+        }
+    }
 }
 
 impl Progress {

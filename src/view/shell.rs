@@ -11,17 +11,21 @@ use ggez::winit::{
     window::{CursorGrabMode, Fullscreen, Icon, WindowId},
 };
 
-use super::{Kit, Screen, input::Raw};
+use super::{AppContext, Screen, input::Raw};
+use crate::runtime::{crash, upnp};
 
 /// What fills a window.
 pub trait App {
-    fn kit(&mut self) -> &mut Kit;
+    fn kit(&mut self) -> &mut AppContext;
 
     /// Builds one frame.
     fn frame(&mut self, ui: &mut egui::Ui);
 
     /// The user has asked to close the window. It closes once [`Wishes::quit`] is set.
     fn close_requested(&mut self);
+
+    /// The window is going, and there may have been no chance to ask: the system can end a program when it logs out.
+    fn keep_unsaved_work(&mut self) {}
 }
 
 /// What a frame asks of its window.
@@ -65,16 +69,41 @@ pub fn step(app: &mut impl App, egui: &egui::Context, mut input: egui::RawInput)
     })
 }
 
+/// Runs a program that has a window. Someone who started it by its icon has no terminal, so its error is also shown in
+/// a dialog.
+pub fn with_error_dialog<R>(title: &str, program: impl FnOnce() -> Result<R>) -> Result<R> {
+    let result = crash::catch(program).unwrap_or_else(|crash| Err(crash.into()));
+    upnp::finish();
+    if let Err(error) = &result
+        && nobody_reads_errors()
+    {
+        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title(title);
+        dialog.set_description(format!("{error:#}")).show();
+    }
+    result
+}
+
+/// A terminal shows an error itself, and a script that takes it through a pipe or a file must not wait for a click.
+fn nobody_reads_errors() -> bool {
+    #[cfg(unix)]
+    let is_captured = std::fs::metadata("/dev/stderr")
+        .is_ok_and(|about| about.is_file() || std::os::unix::fs::FileTypeExt::is_fifo(&about.file_type()));
+    #[cfg(not(unix))]
+    let is_captured = false;
+    // On Windows, the console that an icon opens closes with the program.
+    cfg!(windows) || !(is_captured || std::io::IsTerminal::is_terminal(&std::io::stderr()))
+}
+
 /// Opens a window, and runs an app in it until that quits. Returns the app.
 pub fn run<A: App>(title: &str, size: [u32; 2], start: impl FnOnce() -> Result<A>) -> Result<A> {
-    let (screen, events) = Screen::open(title, size, true)?;
+    let (screen, events) = Screen::open(title, size)?;
     let (mut app, window) = (start()?, screen.ggez.gfx.window());
-    screen.adopt(&mut app.kit().canvas);
+    screen.renderer.adopt(&mut app.kit().canvas);
     window.set_window_icon(
         app.kit().icon().and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok()),
     );
     let input = egui_winit::State::new(
-        screen.egui.clone(),
+        screen.renderer.egui.clone(),
         egui::ViewportId::ROOT,
         window,
         Some(window.scale_factor() as f32),
@@ -90,7 +119,10 @@ pub fn run<A: App>(title: &str, size: [u32; 2], start: impl FnOnce() -> Result<A
         drawn: now,
         shown: Vec::new(),
         title: title.to_owned(),
-        hidden: false,
+        redraw_requested: None,
+        // There, a window cannot be drawn until it is reported to be visible.
+        hidden: cfg!(target_os = "macos"),
+        command_held: false,
         grabbed: false,
         full_screen: false,
         result: Ok(()),
@@ -109,7 +141,10 @@ struct Shell<A> {
     /// The UI that the window shows over a still canvas, or nothing if it must be painted again.
     shown: Vec<egui::epaint::ClippedShape>,
     title: String,
+    /// When the system was asked for a frame that it has not yet called for.
+    redraw_requested: Option<Instant>,
     hidden: bool,
+    command_held: bool,
     grabbed: bool,
     full_screen: bool,
     result: Result<()>,
@@ -133,23 +168,30 @@ impl<A: App> Shell<A> {
         Duration::from_secs_f64(1.0 / rate)
     }
 
-    fn frame(&mut self) -> Result<()> {
+    /// Runs the app once, and draws it if the system has called for that.
+    fn run_frame(&mut self, may_draw: bool) {
+        if self.result.is_ok() {
+            self.result = self.frame(may_draw);
+        }
+    }
+
+    fn frame(&mut self, may_draw: bool) -> Result<()> {
         self.drawn = Instant::now();
         let input = self.input.take_egui_input(self.screen.ggez.gfx.window());
-        let mut output = step(&mut self.app, &self.screen.egui, input);
+        let mut output = step(&mut self.app, &self.screen.renderer.egui, input);
         let (window, kit) = (self.screen.ggez.gfx.window(), self.app.kit());
         self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         if std::mem::replace(&mut self.full_screen, kit.settings.full_screen) != self.full_screen {
             window.set_fullscreen(self.full_screen.then_some(Fullscreen::Borderless(None)));
         }
-        if std::mem::replace(&mut self.grabbed, kit.wishes.grab_mouse && !kit.devices.unfocused) != self.grabbed {
-            // Each platform has only one of the two ways to hold the pointer.
-            let modes = if self.grabbed {
-                [CursorGrabMode::Locked, CursorGrabMode::Confined]
-            } else {
-                [CursorGrabMode::None; 2]
-            };
-            _ = modes.into_iter().find(|mode| window.set_cursor_grab(*mode).is_ok());
+        let wants_grab = kit.wishes.grab_mouse && !kit.devices.unfocused;
+        if wants_grab != self.grabbed {
+            // Each platform has only one of the two ways to hold the pointer. A grab fails while another program has
+            // it, as a window manager does during a click, so it is tried on each frame until it works.
+            let modes: &[_] =
+                if wants_grab { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
+            let has_changed = modes.iter().any(|mode| window.set_cursor_grab(*mode).is_ok());
+            self.grabbed = wants_grab && has_changed;
         }
         if let Some(text) = kit.wishes.paste.then(|| self.input.clipboard_text()).flatten() {
             self.input.egui_input_mut().events.push(egui::Event::Paste(text));
@@ -165,17 +207,17 @@ impl<A: App> Shell<A> {
         let asked = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Self::REST);
         let rest = if kit.devices.pads.is_empty() { Self::REST } else { Duration::from_millis(50) };
         let wait = if kit.wishes.animating || kit.canvas.atlas.is_loading() { Duration::ZERO } else { asked.min(rest) };
-        kit.hidden = self.hidden || window.is_minimized() == Some(true);
+        kit.hidden = !may_draw || self.hidden || window.is_minimized() == Some(true);
         if kit.hidden {
             // Nothing is drawn, but egui must not lose the changes to its textures.
-            self.screen.keep_textures(&output.textures_delta);
+            self.screen.renderer.keep_textures(&output.textures_delta);
             self.due = self.drawn + Self::HIDDEN;
             return Ok(());
         }
         let still = kit.wishes.still && !wait.is_zero() && output.textures_delta.is_empty();
         if !still || output.shapes != self.shown {
             self.shown = if still { output.shapes.clone() } else { Vec::new() };
-            self.screen.paint(&mut kit.canvas, output, None)?;
+            self.screen.paint(&mut kit.canvas, output)?;
         }
 
         self.due = self.drawn + wait.max(self.pace());
@@ -187,15 +229,32 @@ impl<A: App> ApplicationHandler for Shell<A> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
     fn window_event(&mut self, _: &ActiveEventLoop, mut id: WindowId, mut event: WindowEvent) {
-        self.shown.clear();
         if event == WindowEvent::RedrawRequested {
+            if self.redraw_requested.take().is_some() {
+                self.run_frame(true);
+            } else {
+                // The system has lost what the window showed.
+                self.shown.clear();
+                self.due = self.due.min(Instant::now());
+            }
             return;
         }
+        self.shown.clear();
         _ = self.input.on_window_event(self.screen.ggez.gfx.window(), &event);
         if matches!(event, WindowEvent::Resized(_)) {
             ggez::event::process_window_event(&mut self.screen.ggez, &mut id, &mut event);
         }
         let raw = match event {
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.command_held = cfg!(target_os = "macos") && modifiers.state().super_key();
+                None
+            }
+            WindowEvent::KeyboardInput { event, .. }
+                if self.command_held && event.state.is_pressed() && event.logical_key == "q" =>
+            {
+                self.app.close_requested();
+                None
+            }
             WindowEvent::KeyboardInput {
                 event: ggez::winit::event::KeyEvent { physical_key: PhysicalKey::Code(code), state, .. },
                 is_synthetic: false,
@@ -223,6 +282,15 @@ impl<A: App> ApplicationHandler for Shell<A> {
             self.due.min(self.drawn + Duration::from_millis(if self.app.kit().wishes.animating { 1000 } else { 12 }));
     }
 
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if !self.app.kit().wishes.quit {
+            self.app.keep_unsaved_work();
+        }
+        if let Err(failure) = self.app.kit().close_files() {
+            self.result = std::mem::replace(&mut self.result, Ok(())).and(Err(failure));
+        }
+    }
+
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (sideways, _) } = event
             && !self.app.kit().devices.unfocused
@@ -232,10 +300,18 @@ impl<A: App> ApplicationHandler for Shell<A> {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        if Instant::now() >= self.due && self.result.is_ok() {
-            self.result = self.frame();
+        // A frame is drawn only when the system calls for one, which some never do for a hidden window.
+        if self.redraw_requested.is_none() && Instant::now() >= self.due {
+            self.redraw_requested = Some(Instant::now());
+            self.screen.ggez.gfx.window().request_redraw();
+        } else if self.redraw_requested.is_some_and(|since| since.elapsed() >= Self::HIDDEN) {
+            self.run_frame(false);
+            self.redraw_requested = Some(Instant::now());
+            self.screen.ggez.gfx.window().request_redraw();
         }
-        events.set_control_flow(ControlFlow::WaitUntil(self.due));
+        events.set_control_flow(ControlFlow::WaitUntil(
+            self.redraw_requested.map_or(self.due, |since| since + Self::HIDDEN),
+        ));
         if self.result.is_err() || self.app.kit().wishes.quit {
             events.exit();
         }

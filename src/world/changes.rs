@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{I16Vec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, MAX_REWIND, Notice, Outcome, Seat, Slot, Text, World, units};
+use super::{Cell, Limit, MAX_REWIND, Notice, Outcome, Seat, Slot, Text, World, units};
 use crate::content::{Color, Effect, Id, Sound, limits};
 
 /// The bits that say what happened to an entity. Those below are its [`Traits`](super::Traits)'.
@@ -62,6 +62,8 @@ pub struct Changes {
     pub cues: Vec<Cue>,
     /// For one player, or for all.
     pub notices: Vec<(Option<Seat>, Notice)>,
+    /// How many of those are lines of chat or sounds.
+    passing_notices: usize,
     pub attractors: bool,
     pub outcome: bool,
 }
@@ -72,8 +74,8 @@ impl World {
     const STREAK_GAP: u32 = 4;
     /// It is ballistic again after this many ticks in peace.
     const PEACE: u32 = 20;
-    /// More cues or passing notices than this in one tick are dropped.
-    const MOST_CUES: usize = 256;
+    /// The most cues, and the most passing notices, in one tick.
+    const MAX_CUES: usize = 4096;
 
     #[inline]
     pub(super) fn mark(&mut self, slot: Slot, bits: u32) {
@@ -97,19 +99,26 @@ impl World {
     }
 
     pub fn cue(&mut self, cue: Cue) {
-        if self.changes.cues.len() < Self::MOST_CUES {
+        if self.changes.cues.len() < Self::MAX_CUES {
             self.changes.cues.push(cue);
+        } else {
+            self.note_limit(Limit::Cues);
         }
     }
 
     /// Tells one player, or all. What changes nothing is not passed on.
     pub fn notify(&mut self, to: Option<Seat>, notice: Notice) {
-        let passing = matches!(notice, Notice::Chat(_) | Notice::Sound(_));
-        let notices = &mut self.changes.notices;
-        if if passing { notices.len() < Self::MOST_CUES } else { self.screens.apply(to, &notice) } {
-            notices.retain(|(whose, old)| *whose != to || !notice.replaces(old));
-            notices.push((to, notice));
+        if matches!(notice, Notice::Chat(_) | Notice::Sound(_)) {
+            if self.changes.passing_notices >= Self::MAX_CUES {
+                return self.note_limit(Limit::Messages);
+            }
+            self.changes.passing_notices += 1;
+        } else if self.screens.apply(to, &notice) {
+            self.changes.notices.retain(|(whose, old)| *whose != to || !notice.replaces(old));
+        } else {
+            return;
         }
+        self.changes.notices.push((to, notice));
     }
 
     /// The first outcome stands. Returns whether this was it.
@@ -133,11 +142,13 @@ impl World {
 
     /// The cues and notices so far, without closing the tick.
     pub fn take_passing(&mut self) -> (Vec<Cue>, Vec<(Option<Seat>, Notice)>) {
+        self.changes.passing_notices = 0;
         (std::mem::take(&mut self.changes.cues), std::mem::take(&mut self.changes.notices))
     }
 
     /// Closes a tick.
     pub fn take_changes(&mut self) -> Changes {
+        self.drop_loose_lines();
         let tick = self.tick;
         let mut driven = std::mem::take(&mut self.driven);
         driven.retain(|slot| {

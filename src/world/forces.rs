@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Seat, Slot, Target, Tick, Trait, World, units, walls::Hull};
+use super::{Body, Limit, Seat, Slot, Target, Tick, Trait, World, units, walls::Hull};
 use crate::content::{Motion, Num, Shape};
 
 /// An attracting bicho's course, taken as straight until it strays. Gravity is computed from this and not from the
@@ -65,7 +65,11 @@ impl World {
                 strength: strength(kind),
             })
         };
-        let now: Vec<Attractor> = self.bichos().filter_map(current).take(Attractor::MOST).collect();
+        let mut now: Vec<Attractor> = self.bichos().filter_map(current).take(Attractor::MOST + 1).collect();
+        if now.len() > Attractor::MOST {
+            now.pop();
+            self.note_limit(Limit::Attractors);
+        }
         let holds = |(old, new): (&Attractor, &Attractor)| {
             old.slot == new.slot && old.pos(self.tick).distance(new.pos.as_dvec2()) < f64::from(8 * units::PX)
         };
@@ -127,6 +131,9 @@ impl World {
                 self.set(slot, Trait::Parent(None));
             } else {
                 self.bodies[slot.index()].pos = units::within(self.body(root).pos + offset, units::FARTHEST);
+                if self.root(root).0 != root {
+                    self.note_limit(Limit::Attachments);
+                }
             }
         }
     }
@@ -144,7 +151,12 @@ impl World {
         solid.retain(|slot| self.traits(*slot).parent.is_none());
         solid.sort_unstable();
         let mut pairs = Vec::new();
+        self.grid.begin_sweep();
         for a in solid.iter().copied().filter(|_| solid.len() > 1) {
+            if self.grid.is_overworked() {
+                self.note_limit(Limit::Shoves);
+                break;
+            }
             let near = self.overlapping(self.body(a).pos, self.body(a).half);
             pairs.extend(near.into_iter().filter(|b| *b > a && solid.binary_search(b).is_ok()).take(8).map(|b| (a, b)));
         }

@@ -12,6 +12,8 @@ pub(super) struct Grid {
     built: bool,
     /// Searches since it was last discarded. The first few are cheaper without it.
     searches: u32,
+    /// How many bodies searches have looked at.
+    compared: usize,
     /// A cell's side is two to this power.
     shift: u32,
     cells: IVec2,
@@ -75,6 +77,17 @@ impl Grid {
         (self.starts, self.large) = (starts, self.loose.len());
     }
 
+    /// Starts counting the work of a search around each of many bodies, which grows with the square of a pile of them.
+    pub fn begin_sweep(&mut self) {
+        self.compared = 0;
+    }
+
+    pub fn is_overworked(&self) -> bool {
+        /// About a tenth of a second.
+        const MAX_COMPARED: usize = 8_000_000;
+        self.compared > MAX_COMPARED
+    }
+
     /// The bodies whose boxes overlap a box and that are `wanted`, in slot order.
     pub fn search(
         &mut self,
@@ -96,9 +109,11 @@ impl Grid {
             self.build(bodies, size);
         }
         let (first, last) = (self.cell(pos - half - self.reach), self.cell(pos + half + self.reach));
+        self.compared += self.loose.len();
         let mut found: Vec<Slot> = self.loose.iter().copied().filter(fits).collect();
         for row in (first.y..=last.y).map(|y| y * self.cells.x) {
             let (from, to) = (self.starts[(row + first.x) as usize], self.starts[(row + last.x + 1) as usize]);
+            self.compared += (to - from) as usize;
             found.extend(self.slots[from as usize..to as usize].iter().copied().filter(fits));
         }
         found.sort_unstable();

@@ -5,8 +5,10 @@ mod entity;
 mod forces;
 mod grid;
 mod input;
+mod limits;
 mod motion;
 mod openings;
+mod path;
 mod populate;
 mod queries;
 mod reload;
@@ -16,21 +18,29 @@ pub mod units;
 mod walls;
 mod weapons;
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    cell::RefCell,
+    collections::{BTreeSet, VecDeque},
+    sync::Arc,
+};
 
 pub use changes::{Changes, Cue, Dirty, Spot, TileRun};
 pub use entity::*;
 pub use forces::Attractor;
 use glam::IVec2;
 pub use input::{Control, Input};
+pub use limits::Limit;
 pub use openings::{Opening, OpeningQuery};
 pub use queries::Filter;
 pub use screen::*;
 pub use stage::{Cell, Outcome, Scene, Stage, Winner};
 pub use units::{Angle, Tick};
-pub use weapons::{Beam, MAX_REWIND, Shot, Trigger};
+pub use weapons::{Beam, MAX_REWIND, Shot, StampedInput};
 
-use crate::content::{Avatar, Bicho, Catalog, Color, Id, Motion, Walls, limits};
+use crate::content::{
+    Avatar, Bicho, Catalog, Color, Id, Motion, Walls,
+    limits::{ENTITIES, PLAYERS},
+};
 
 /// The arena and everyone in it.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +71,10 @@ pub struct World {
     followers: usize,
     /// Whether any bicho of this level has appeared as another type.
     disguises: bool,
+    /// Whether any entity of this level has had a line to another.
+    has_lines: bool,
+    /// Queries can meet limits too, so it is written through a shared reference.
+    limits_met: RefCell<BTreeSet<Limit>>,
     last_id: u32,
     freed: VecDeque<Slot>,
     past: VecDeque<Vec<IVec2>>,
@@ -75,10 +89,10 @@ impl World {
     pub fn new(catalog: Arc<Catalog>, tick: Tick) -> Self {
         Self {
             tick,
-            bodies: vec![Body::default(); limits::PLAYERS],
-            entities: vec![Entity::default(); limits::PLAYERS],
-            pilots: vec![Pilot::default(); limits::PLAYERS],
-            players: vec![Player::default(); limits::PLAYERS],
+            bodies: vec![Body::default(); PLAYERS],
+            entities: vec![Entity::default(); PLAYERS],
+            pilots: vec![Pilot::default(); PLAYERS],
+            players: vec![Player::default(); PLAYERS],
             census: vec![0; catalog.bichos.all.len()],
             catalog,
             ..Self::default()
@@ -98,6 +112,15 @@ impl World {
     /// Ticks since the level started.
     pub fn age(&self) -> u32 {
         self.tick.since(self.scene.started)
+    }
+
+    fn note_limit(&self, limit: Limit) {
+        self.limits_met.borrow_mut().insert(limit);
+    }
+
+    /// The limits that have been met since the last call.
+    pub fn take_limits_met(&self) -> BTreeSet<Limit> {
+        self.limits_met.take()
     }
 
     pub fn next_id(&mut self) -> u32 {
@@ -177,7 +200,8 @@ impl World {
 
     /// Adds a bicho, unless there are too many.
     pub fn spawn(&mut self, kind: Id<Bicho>, pos: IVec2, vel: IVec2) -> Option<Slot> {
-        if self.population >= limits::ENTITIES {
+        if self.population >= ENTITIES {
+            self.note_limit(Limit::Entities);
             return None;
         }
         let crowded = self.bodies.len() >= Slot::COUNT;
@@ -273,6 +297,7 @@ impl World {
     }
 
     pub fn set(&mut self, slot: Slot, one: Trait) {
+        self.has_lines |= matches!(one, Trait::Line(Some(_)));
         let (exists, traits) = (self.exists(slot), &mut self.entities[slot.index()].traits);
         let before = follows(traits);
         let bit = traits.set(one.bounded());
@@ -344,11 +369,32 @@ impl World {
         player.select(u32::MAX).into_iter().for_each(|stat| self.set_stat(seat, stat));
     }
 
-    /// Empties a seat. What its player owned belongs to nobody, and not to whoever sits there next.
+    /// Empties a seat. What was tied to its player is let go, and does not pass to whoever sits there next.
     pub fn vacate(&mut self, seat: Seat) {
         self.set_player(seat, &Player::default());
-        let owned: Vec<Slot> = self.bichos().filter(|slot| self.traits(*slot).owner == Some(seat)).collect();
-        owned.into_iter().for_each(|slot| self.set(slot, Trait::Owner(None)));
+        for slot in self.everything().collect::<Vec<_>>() {
+            if self.traits(slot).owner == Some(seat) {
+                self.set(slot, Trait::Owner(None));
+            }
+            if self.traits(slot).parent.is_some_and(|(parent, _)| parent == seat.slot()) {
+                self.set(slot, Trait::Parent(None));
+            }
+            if self.traits(slot).line.is_some_and(|line| line.to == seat.slot()) {
+                self.set(slot, Trait::Line(None));
+            }
+        }
+    }
+
+    /// Removes the lines to bichos that have gone, before their slots are used again. One to a dead player stays.
+    fn drop_loose_lines(&mut self) {
+        let has_gone = |slot: Slot| slot.seat().is_none() && !self.exists(slot);
+        if !self.has_lines || !self.changes.entities.iter().any(|(slot, _)| has_gone(*slot)) {
+            return;
+        }
+        let is_loose = |slot: &Slot| self.traits(*slot).line.is_some_and(|line| has_gone(line.to));
+        for slot in self.everything().filter(is_loose).collect::<Vec<_>>() {
+            self.set(slot, Trait::Line(None));
+        }
     }
 
     /// Hashes everything that decides what happens next.

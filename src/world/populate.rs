@@ -10,7 +10,7 @@ use crate::content::{Length, Level, Point, Spawn, Start, extent};
 const BERTH: f32 = 128.0;
 
 impl World {
-    /// A place in a rectangle where a box is clear of walls and is `wanted`, or else the last one tried.
+    /// A place in a rectangle where a box is clear of walls and is `wanted`, or else the last one tried, which is reported.
     pub fn random_place(
         &self,
         rng: &mut impl Rng,
@@ -27,9 +27,10 @@ impl World {
                 |axis: usize| (rng.random_range(low[axis]..=high[axis]) / units::PX * units::PX).max(low[axis]);
             place = IVec2::new(pick(0), pick(1));
             if !self.stage.blocks(place, half) && (attempt > 40 || wanted(place)) {
-                break;
+                return place;
             }
         }
+        self.note_limit(super::Limit::NoFreePlace);
         place
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::{Body, Seat, Slot, World, units};
+use super::{Body, Limit, Seat, Slot, World, units};
 use crate::content::{Bicho, Catalog, Id, Shape};
 
 /// Picks out the entities of a type or with a tag.
@@ -66,8 +66,8 @@ pub(super) fn entry(from: IVec2, to: IVec2, centre: IVec2, half: IVec2, shape: S
 }
 
 impl World {
-    /// More touches than this in one tick are not reported.
-    const MOST_TOUCHES: usize = 200_000;
+    /// The most touches that are reported in one tick.
+    const MAX_TOUCHES: usize = 200_000;
 
     /// Must follow any change to `bodies` from outside.
     pub fn forget_places(&mut self) {
@@ -130,15 +130,15 @@ impl World {
         // A jump across a wrapping edge is no sweep.
         self.sweeps
             .retain(|(slot, from)| (self.bodies[slot.index()].pos - *from).abs().cmplt(self.stage.size / 2).all());
+        self.grid.begin_sweep();
         for slot in self.living().map(Seat::slot).collect::<Vec<_>>() {
+            if self.has_too_many_touches(pairs.len()) {
+                break;
+            }
             let Body { pos, half, .. } = *self.body(slot);
             let watches = |other: Slot, body: &Body| other.seat().is_none() && watched[body.kind.index()].is_some();
-            pairs.extend(
-                self.grid
-                    .search(&self.bodies, self.stage.size, pos, half, watches)
-                    .into_iter()
-                    .map(|bicho| (bicho, slot)),
-            );
+            let near = self.grid.search(&self.bodies, self.stage.size, pos, half, watches);
+            pairs.extend(near.into_iter().filter(|bicho| self.meets(*bicho, slot)).map(|bicho| (bicho, slot)));
         }
         let choosy: Vec<bool> = watched.iter().map(|filter| filter.as_ref().is_some_and(Filter::has_bichos)).collect();
         let mut searchers: Vec<Slot> = self.sweeps.iter().map(|(slot, _)| *slot).collect();
@@ -148,6 +148,9 @@ impl World {
             );
         }
         for slot in searchers {
+            if self.has_too_many_touches(pairs.len()) {
+                break;
+            }
             let Body { pos, half, kind, .. } = *self.body(slot);
             let (Some(filter), from) = (&watched[kind.index()], self.swept(slot).unwrap_or(pos)) else { continue };
             let wanted = |other: Slot, body: &Body| other != slot && (other.seat().is_some() || filter.has(body.kind));
@@ -158,18 +161,22 @@ impl World {
                 half + (pos - from).abs() / 2 + 1,
                 wanted,
             );
-            pairs.extend(near.into_iter().map(|other| (slot, other)));
-            if pairs.len() > Self::MOST_TOUCHES {
-                break;
-            }
+            pairs.extend(near.into_iter().filter(|other| self.meets(slot, *other)).map(|other| (slot, other)));
         }
-        pairs.retain(|(a, b)| self.meets(*a, *b));
         pairs.sort_by_cached_key(|(a, b)| {
             let along = self.swept(*a).map_or(0, |from| (self.body(*b).pos - from).as_i64vec2().length_squared());
             (self.entities[a.index()].id, along, *b)
         });
         pairs.dedup();
         pairs
+    }
+
+    fn has_too_many_touches(&self, found: usize) -> bool {
+        let too_many = found > Self::MAX_TOUCHES || self.grid.is_overworked();
+        if too_many {
+            self.note_limit(Limit::Touches);
+        }
+        too_many
     }
 
     /// The entities whose outlines come within `radius` of a point, nearest centre first.

@@ -24,7 +24,19 @@ pub enum Arg {
 
 impl Text {
     /// A filled-in text stops growing here, in bytes.
-    const LONGEST: usize = 2000;
+    const LONGEST: usize = Self::MAX_BYTES;
+
+    /// The most that a script may put in one, which is enough for nine arguments of the greatest length.
+    pub const MAX_BYTES: usize = 5000;
+
+    /// The bytes of its template and all its arguments.
+    pub fn bytes(&self) -> usize {
+        let bytes_of = |arg: &Arg| match arg {
+            Arg::Plain(text) => text.len(),
+            Arg::Phrase(template, args) => template.len() + args.iter().map(String::len).sum::<usize>(),
+        };
+        self.template.len() + self.args.iter().map(bytes_of).sum::<usize>()
+    }
 
     pub fn new(template: &str, args: &[&str]) -> Self {
         Self { template: template.to_owned(), args: args.iter().map(|arg| Arg::Plain((*arg).to_owned())).collect() }
@@ -112,6 +124,23 @@ pub struct Menu {
     pub closable: bool,
 }
 
+impl HudItem {
+    /// The most copies of its icon that are drawn.
+    pub const MAX_ICONS: u8 = 20;
+
+    fn bytes(&self, key: &str) -> usize {
+        key.len() + self.text.as_ref().map_or(0, Text::bytes)
+    }
+}
+
+impl Menu {
+    fn bytes(&self) -> usize {
+        let bytes_of =
+            |item: &MenuItem| item.id.len() + item.label.bytes() + item.detail.as_ref().map_or(0, Text::bytes);
+        self.title.bytes() + self.text.as_ref().map_or(0, Text::bytes) + self.items.iter().map(bytes_of).sum::<usize>()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Notice {
     Hud(String, Option<HudItem>),
@@ -137,6 +166,9 @@ pub struct Screen {
     pub hud: BTreeMap<String, HudItem>,
     pub menu: Option<Menu>,
     pub music: Option<Id<Sound>>,
+    /// About what its HUD and its menu take.
+    #[serde(skip)]
+    bytes: usize,
 }
 
 impl Screen {
@@ -154,14 +186,33 @@ impl Screens {
         match notice {
             Notice::Hud(key, item) if screen.hud.get(key) == item.as_ref() => return false,
             Notice::Hud(key, Some(item)) if screen.hud.len() < Screen::MOST_ITEMS || screen.hud.contains_key(key) => {
-                screen.hud.insert(key.clone(), item.clone());
+                let old = screen.hud.insert(key.clone(), item.clone());
+                screen.bytes = (screen.bytes + item.bytes(key)).saturating_sub(old.map_or(0, |old| old.bytes(key)));
             }
-            Notice::Hud(key, None) => _ = screen.hud.remove(key),
-            Notice::Menu(menu) if screen.menu != *menu => screen.menu.clone_from(menu),
+            Notice::Hud(key, None) => {
+                screen.bytes = screen.bytes.saturating_sub(screen.hud.remove(key).map_or(0, |old| old.bytes(key)));
+            }
+            Notice::Menu(menu) if screen.menu != *menu => {
+                let old = std::mem::replace(&mut screen.menu, menu.clone());
+                screen.bytes = (screen.bytes + menu.as_ref().map_or(0, Menu::bytes))
+                    .saturating_sub(old.map_or(0, |old| old.bytes()));
+            }
             Notice::Music(music) if screen.music != *music => screen.music = *music,
             _ => return false,
         }
         true
+    }
+
+    /// Whether all the HUDs and menus would still be within their limit after a notice.
+    pub fn have_room_for(&self, notice: &Notice) -> bool {
+        /// A snapshot must hold them, beside a level's tiles.
+        const MAX_BYTES: usize = 4 << 20;
+        let added = match notice {
+            Notice::Hud(key, Some(item)) => item.bytes(key),
+            Notice::Menu(Some(menu)) => menu.bytes(),
+            _ => return true,
+        };
+        self.0.values().map(|screen| screen.bytes).sum::<usize>() + added <= MAX_BYTES
     }
 
     /// A player's own screen, then everyone's.

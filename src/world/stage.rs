@@ -214,38 +214,6 @@ impl Stage {
         if stop < 1.0 { (from + units::round(way * stop), true) } else { (to, false) }
     }
 
-    /// The corners of a shortest walk for a square body, ending at `to`.
-    pub fn path(&self, from: IVec2, to: IVec2, size: i32) -> Option<Vec<IVec2>> {
-        if self.tile == 0 {
-            return Some(vec![to]);
-        }
-        // A node is a block of tiles that holds the body, named by its top left tile.
-        let span = ((size + self.tile - 1) / self.tile).max(1);
-        let half = IVec2::splat(span * self.tile / 2);
-        let middle = |node: IVec2| node * self.tile + half;
-        let open = |node: IVec2| match span {
-            1 => self.index(node).is_some() && !self.cell(node).is_solid(),
-            _ => self.is_free(middle(node), half),
-        };
-        let around = |node: IVec2| (0..9).map(move |index| node + IVec2::new(index % 3 - 1, index / 3 - 1));
-        let node_near = |pos: IVec2| {
-            let nodes = around(self.square(pos - half + self.tile / 2)).filter(|node| open(*node));
-            nodes.min_by_key(|node| (middle(*node) - pos).as_i64vec2().length_squared())
-        };
-        let (start, end) = (node_near(from)?, node_near(to)?);
-        let cost = |a: IVec2, b: IVec2| 5 * (a - b).abs().max_element() + 2 * (a - b).abs().min_element();
-        let steps = |&node: &IVec2| {
-            let passable = move |next: &IVec2| {
-                *next != node && [*next, node.with_x(next.x), node.with_y(next.y)].into_iter().all(open)
-            };
-            around(node).filter(passable).map(move |next| (next, cost(node, next)))
-        };
-        let (nodes, _) =
-            pathfinding::directed::astar::astar(&start, steps, |node| cost(*node, end), |node| *node == end)?;
-        let corners = nodes.windows(3).filter(|run| run[1] - run[0] != run[2] - run[1]).map(|run| middle(run[1]));
-        Some(corners.chain((nodes.len() > 1).then(|| middle(end))).chain([to]).collect())
-    }
-
     /// The indices of the zones that hold a point.
     pub fn zones_at(&self, pos: IVec2) -> impl Iterator<Item = usize> {
         let at = units::px(pos);

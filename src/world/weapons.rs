@@ -28,7 +28,7 @@ impl Beam {
 
 /// A player's input with its stamps.
 #[derive(Clone, Copy, Debug)]
-pub struct Trigger {
+pub struct StampedInput {
     pub seat: Seat,
     pub input: Input,
     /// The tick at which the player saw their own avatar and ballistic bichos.
@@ -129,19 +129,23 @@ impl World {
     }
 
     /// What beams would hit after some ticks of everything's own motion. Only what can reach them is followed.
-    pub fn future_hits(&self, shooter: Seat, beams: &[Beam], ticks: u32) -> Vec<Slot> {
+    /// `may_follow` is asked before each that must be followed tick by tick, and can cut the search short.
+    pub fn future_hits(&self, shooter: Seat, beams: &[Beam], ticks: u32, may_follow: impl Fn() -> bool) -> Vec<Slot> {
         self.hits(shooter, beams, |slot| {
             let body = self.body(slot);
             let reaches = |range: i64| {
                 beams.iter().any(|beam| beam.clearance(body.pos) <= range + i64::from(body.half.max_element()))
             };
-            self.range(slot, ticks).is_none_or(reaches).then(|| self.forecast(slot, ticks))
+            let is_wanted = self.range(slot, ticks).is_none_or(reaches);
+            (is_wanted && (body.path == super::Path::Plain || may_follow())).then(|| self.forecast(slot, ticks))
         })
     }
 
     /// Fires the weapons that these inputs trigger, and judges every shot against the same state.
-    pub fn judge_shots(&mut self, triggers: &[Trigger]) -> Vec<Shot> {
+    pub fn judge_shots(&mut self, triggers: &[StampedInput]) -> Vec<Shot> {
+        const MAX_HITS: usize = 262_144;
         let mut shots = Vec::new();
+        let mut hits_left = MAX_HITS;
         for trigger in triggers {
             let (seat, slot, pilot) = (trigger.seat, trigger.seat.slot(), self.pilots[trigger.seat.index()]);
             let earliest = (self.tick - MAX_REWIND).max(self.entities[slot.index()].born + 1).min(self.tick);
@@ -154,11 +158,16 @@ impl World {
             let view = trigger.view.clamp(self.tick - MAX_REWIND, tick);
             let pos = self.place_at(slot, tick);
             let beams = self.beams(traits, pos, pilot.aim);
-            let hits = if view == self.tick {
+            let mut hits = if view == self.tick {
                 self.hits(seat, &beams, |slot| Some(self.body(slot).pos))
             } else {
                 self.hits(seat, &beams, |slot| self.as_seen(slot, seat, tick, view))
             };
+            if hits.len() > hits_left {
+                hits.truncate(hits_left);
+                self.note_limit(super::Limit::Hits);
+            }
+            hits_left -= hits.len();
             let recent = self.freed.iter().rev().take_while(|slot| self.entities[slot.index()].gone > view);
             let mut ghosts =
                 recent.filter(|slot| self.traits(**slot).shootable && self.entities[slot.index()].born <= view);

@@ -3,7 +3,7 @@
 use bicho::{
     client::{Ending, Options, Phase},
     content::Count,
-    net::message::Up,
+    net::message::ClientMessage,
     server::{Authority, Config, Request},
 };
 
@@ -45,7 +45,7 @@ fn names_that_look_alike_collide_and_any_script_works() {
 fn two_clients_with_one_key_and_address_coexist_and_each_resolved_address_is_tried() {
     let mut net = server(on("lobby"));
     let mut options = net.options("Twin");
-    options.addresses.insert(0, "[2001:db8::1]:6666".parse().unwrap());
+    options.routes.insert(0, bicho::net::Route::udp("[2001:db8::1]:6666".parse().unwrap()));
     net.join_with(options.clone());
     let second = net.connect(options, std::collections::BTreeMap::new());
     net.peers[second].address = std::net::SocketAddr::new(net.peers[0].address.ip(), 5001);
@@ -60,7 +60,7 @@ fn chat_is_one_clean_line_and_floods_and_the_muted_are_held_back() {
     let [a, b] = ["A", "B"].map(|name| net.join(name));
     net.say(a, "hi\x1b[2J\n\u{2003}\u{2003}      Admin: {1}");
     has(&net.peers[b].chat(), &["hi[2J Admin: {1}\n"]);
-    (0..30).for_each(|_| net.peers[a].client.send(&Up::Chat("spam".into())));
+    (0..30).for_each(|_| net.peers[a].client.send(&ClientMessage::Chat("spam".into())));
     net.run(1.0);
     assert!((1..=5).contains(&net.peers[b].chat().matches("spam").count()));
     net.command("mute B");
@@ -76,7 +76,7 @@ fn quotes_and_semicolons_in_a_name_stay_text() {
     net.join("x\"; stop\nstop");
     has(&net.command("status"), &[r#""x\"; stop stop""#, "ping", "192.0.2.0:5000"]);
     net.command("kick x\"; stop stop");
-    assert_eq!((names(&net).len(), net.server.take_requests()), (0, vec![]));
+    assert_eq!((names(&net).len(), net.requests.clone()), (0, vec![]));
 }
 
 #[test]
@@ -113,16 +113,13 @@ fn a_changed_server_key_stops_the_client_before_it_says_anything() {
 fn only_listed_keys_are_admins_and_no_admin_runs_lua() {
     let mut net = server(Config { admins: vec![identity(0).key()], ..on("lobby") });
     let [admin, guest] = ["Admin", "Guest"].map(|name| net.join(name));
-    net.peers[guest].client.send(&Up::Command("stop".into()));
+    net.peers[guest].client.send(&ClientMessage::Command("stop".into()));
     net.say(guest, "/kick Admin");
     net.say(admin, "/lua game.lose()");
     net.say(admin, "/mode team");
     has(net.peers[guest].client.replies[0].as_ref().unwrap_err(), &["not an admin"]);
     has(&net.peers[admin].chat(), &["only the host"]);
-    assert_eq!(
-        (net.server.info().mode.as_str(), names(&net).len(), net.server.take_requests()),
-        ("base:team", 2, vec![])
-    );
+    assert_eq!((net.server.info().mode.as_str(), names(&net).len(), net.requests.clone()), ("base:team", 2, vec![]));
 }
 
 #[test]
@@ -130,7 +127,7 @@ fn a_ban_covers_the_key_and_the_address_until_it_is_lifted() {
     let mut net = server(on("lobby"));
     net.join("Pest");
     net.command("ban Pest");
-    assert_eq!(net.server.take_requests(), [Request::SaveBans]);
+    assert_eq!(net.requests.clone(), [Request::SaveBans]);
     let by_key = net.join_with(Options { identity: identity(0), ..net.options("New") });
     let by_address = net.connect(net.options("Newer"), std::collections::BTreeMap::new());
     net.peers[by_address].address = ([192, 0, 2, 0], 1).into();

@@ -9,7 +9,7 @@ use std::{
 use bicho::{
     client::{Phase, Store},
     content::{Asset, Catalog, Content, Hash},
-    net::Conditions,
+    net::LinkConditions,
     runtime::Cache,
     server::Config,
 };
@@ -20,7 +20,7 @@ use crate::support::{
     noise,
 };
 
-const FAR: Conditions = Conditions { round_trip: Duration::from_millis(100), ..CLEAN };
+const FAR: LinkConditions = LinkConditions { round_trip: Duration::from_millis(100), ..CLEAN };
 
 fn heavy(bytes: usize) -> (Place, Arc<Content>) {
     let place = Place::with_mod(&[
@@ -54,7 +54,7 @@ fn a_megabyte_takes_under_two_seconds_and_the_second_join_downloads_nothing() {
 #[test]
 fn ten_megabytes_at_two_percent_loss_take_under_eight_seconds_and_disturb_nobody() {
     let (place, content) = heavy(10_000_000);
-    let mut net = Net::new(&content, on("lobby"), Conditions { loss: 0.02, ..FAR });
+    let mut net = Net::new(&content, on("lobby"), LinkConditions { loss: 0.02, ..FAR });
     net.join("First");
     fetch(&mut net, cache(&place), 8.0);
     net.run(2.0);
@@ -62,20 +62,25 @@ fn ten_megabytes_at_two_percent_loss_take_under_eight_seconds_and_disturb_nobody
 }
 
 #[test]
-fn a_transfer_lasts_only_as_long_as_its_download_and_delays_no_chat() {
+fn play_and_chat_go_on_while_new_files_arrive_and_the_old_ones_stand_in() {
     let (place, content) = heavy(10);
-    let mut net = Net::new(&content, Config { download_kb_per_s: 500, ..on("lobby") }, BAD);
+    let mut net = Net::new(&content, Config { download_kb_per_s: 200, ..on("lobby") }, BAD);
     fetch(&mut net, cache(&place), 5.0);
-    assert_eq!(net.server.transfers(), 0);
+    let recorded = |net: &Net| {
+        net.peers[0].client.bundle.as_ref().unwrap().recordings.iter().flatten().next().unwrap().bytes.len()
+    };
     for round in 1..=3 {
+        let old = recorded(&net);
         place.write("m/content/sounds/long.wav", [b"RIFF".as_slice(), &noise(1_000_000 + round)].concat());
         net.server.reload(place.content(), net.server.config().clone()).unwrap();
-        net.run_until(2.0, |net| net.server.transfers() == 1);
+        net.run(2.0);
         net.command(&format!("say round {round}"));
         has(&net.peers[0].chat(), &[&format!("round {round}")]);
-        assert!(matches!(net.peers[0].client.phase(), Phase::Loading(..)));
-        net.run_until(20.0, |net| net.server.transfers() == 0);
-        assert!(net.peers[0].client.fetched > round * 1_000_000);
+        assert!(net.peers[0].client.download_progress().is_some());
+        assert!(net.server.game.world().tick.since(net.peers[0].live().world().tick) < 30);
+        assert_eq!(recorded(&net), old);
+        net.run_until(30.0, |net| net.peers[0].client.download_progress().is_none());
+        assert_eq!(recorded(&net), 1_000_004 + round);
     }
     net.run(3.0);
     net.assert_healthy();
@@ -90,7 +95,7 @@ fn downloads_share_one_cap_and_a_slow_one_stays_connected_through_a_level_change
     assert!(
         net.peers
             .iter()
-            .all(|peer| matches!(peer.client.phase(), Phase::Loading(done, total) if done > 100_000 && done < total))
+            .all(|peer| matches!(peer.client.phase(), Phase::Loading(progress) if progress.done > 100_000 && progress.done < progress.total))
     );
     assert!(net.peers.iter().map(|peer| peer.client.fetched).sum::<usize>() < 530_000);
     net.command("level ffa_2");
@@ -121,7 +126,7 @@ fn the_cache_keeps_within_its_cap() {
         .unwrap()
         .map(|entry| entry.unwrap().metadata().unwrap().len())
         .sum();
-    assert!(total <= Cache::MOST_BYTES && store.read(Hash::of(&[23])).is_some());
+    assert!(total <= Cache::MAX_BYTES && store.read(Hash::of(&[23])).is_some());
 }
 
 #[test]

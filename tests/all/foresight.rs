@@ -32,7 +32,10 @@ fn forecasts_and_future_hits_agree_with_following_each_course() {
             let (seat, followed) = (world.seats[0], |slot| world.course(slot).nth(ticks as usize));
             world.everything().for_each(|slot| assert_eq!(Some(world.forecast(slot, ticks)), followed(slot)));
             let beams = world.beams(world.traits(seat.slot()), world.body(seat.slot()).pos, Default::default());
-            assert_eq!((beams.len(), world.future_hits(seat, &beams, ticks)), (2, world.hits(seat, &beams, followed)));
+            assert_eq!(
+                (beams.len(), world.future_hits(seat, &beams, ticks, || true)),
+                (2, world.hits(seat, &beams, followed))
+            );
         },
     );
 }

@@ -3,17 +3,17 @@
 use std::{collections::BTreeMap, net::SocketAddr, time::Duration};
 
 #[cfg(feature = "window")]
-use bicho::view::draw::{Canvas, Theatre, Viewer};
+use bicho::view::draw::{Canvas, MatchRenderer, Viewer};
 use bicho::{
     client::Client,
     content::{Catalog, picture},
     net::{
-        Conditions, Identity, Link, Wire, Writer,
-        handshake::{self, Door, Knock, Visit, Welcome},
-        message::{Down, Packed, Snapshot, Up},
+        ConnectionId, Identity, Link, LinkConditions, Route, SimulatedLink, Time, Writer,
+        handshake::{self, Acceptor, AcceptorEvent, Connector, ConnectorEvent, Occupancy},
+        message::{ClientMessage, Compressed, ServerMessage, Snapshot},
         ops::{self, Motion, Op},
-        stream::{Pace, Receiver, Sender},
-        update::{Chunk, Report, Stroke, Update},
+        stream::{Receiver, ResendPolicy, Sender},
+        update::{Chunk, InputChange, InputPacket, Update},
     },
     world::{Input, Pilot, Seat, Slot, Tick, units},
 };
@@ -25,18 +25,27 @@ use crate::support::{
     noise, property,
 };
 
-const STRANGER: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::new(198, 51, 100, 1)), 9);
+const STRANGER: Route = stranger(9);
+
+const fn stranger(port: u16) -> Route {
+    Route::udp(SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::new(198, 51, 100, 1)), port))
+}
 
 #[test]
 fn no_decoder_panics_on_any_bytes() {
     let catalog = postcard::to_stdvec(&*Place::new(&[]).content().catalog).unwrap();
     property(3000, (vec(prop_oneof![any::<u8>(), 0..8_u8], 0..200), any::<prop::sample::Index>()), |(bytes, at)| {
-        _ = (ops::decode(&bytes), Update::decode(&bytes), Packed(bytes.clone()).unpack(1000), picture::decode(&bytes));
-        _ = handshake::read_info(&[b"BICHO\x02\0\x06", &bytes[..]].concat());
         _ = (
-            postcard::from_bytes::<Up>(&bytes),
-            postcard::from_bytes::<Down>(&bytes),
-            postcard::from_bytes::<Report>(&bytes),
+            ops::decode(&bytes),
+            Update::decode(&bytes),
+            Compressed(bytes.clone()).unpack(1000),
+            picture::decode(&bytes),
+        );
+        _ = handshake::read_info(&[b"BICHO\x03\0\x08", &bytes[..]].concat());
+        _ = (
+            postcard::from_bytes::<ClientMessage>(&bytes),
+            postcard::from_bytes::<ServerMessage>(&bytes),
+            postcard::from_bytes::<InputPacket>(&bytes),
             postcard::from_bytes::<Snapshot>(&bytes),
         );
         let (mut damaged, at) = (catalog.clone(), at.index(catalog.len()));
@@ -94,15 +103,15 @@ fn junk_replays_and_forged_knocks_change_nothing_and_hold_no_memory() {
     net.peers[0].tap = Some(Vec::new());
     net.run(2.0);
     net.say(0, "only once");
-    let (real, own) = (net.peers[0].tap.take().unwrap(), net.peers[0].address);
+    let (real, own) = (net.peers[0].tap.take().unwrap(), Route::udp(net.peers[0].address));
     net.server.take_datagrams();
     let junk = (0..1400).step_by(7).map(noise).chain([handshake::query(), noise(60_000)]);
     let cut = real.iter().flat_map(|datagram| {
         [datagram.clone(), datagram[..datagram.len() / 2].to_vec(), [datagram, &[0][..]].concat()]
     });
     for (port, datagram) in (1..).zip(junk.chain(cut)) {
-        net.server.handle_datagram(SocketAddr::new(STRANGER.ip(), port), &datagram, net.now);
-        assert!(net.server.take_datagrams().iter().all(|(_, reply)| reply.len() <= datagram.len()));
+        net.server.handle_datagram(stranger(port), &datagram, net.now);
+        assert!(net.server.take_datagrams().iter().all(|reply| reply.bytes.len() <= datagram.len()));
         assert_eq!(net.server.peers(), 1);
     }
     real.iter().for_each(|datagram| net.server.handle_datagram(own, datagram, net.now));
@@ -111,21 +120,36 @@ fn junk_replays_and_forged_knocks_change_nothing_and_hold_no_memory() {
     assert_eq!((net.peers[0].chat().matches("only once").count(), net.server.peers()), (1, 1));
 }
 
-/// Finishes a handshake with a server from the address `STRANGER`, and joins as a player.
-fn intrude(net: &mut Net) -> Link {
-    let mut knock = Knock::new(vec![SERVER], &Identity::generate());
-    let (mut link, finish) = loop {
-        knock.poll(net.now).iter().for_each(|(_, datagram)| net.server.handle_datagram(STRANGER, datagram, net.now));
-        if let Some(Welcome::Opened(link, _, finish)) =
-            net.server.take_datagrams().iter().find_map(|(_, reply)| knock.handle(SERVER, reply, net.now))
-        {
-            break (link, finish);
+/// Finishes a handshake with a server.
+fn connect_from(route: Route, net: &mut Net) -> Link {
+    let mut connector = Connector::new(vec![SERVER], &Identity::generate());
+    loop {
+        for datagram in connector.poll_transmit(net.now) {
+            net.server.handle_datagram(route, &datagram.bytes, net.now);
         }
-    };
-    net.server.handle_datagram(STRANGER, &finish, net.now);
-    link.send(&Up::Hello { password: String::new(), token: None, players: net.options("Cheat").players });
-    link.send(&Up::Ready(net.server.game.content().offer.unwrap().hash));
-    *link
+        for reply in net.server.take_datagrams() {
+            if let Some(ConnectorEvent::Connected { established, finish }) =
+                connector.handle_datagram(SERVER, &reply.bytes, net.now)
+            {
+                net.server.handle_datagram(route, &finish, net.now);
+                return established.link;
+            }
+        }
+    }
+}
+
+fn flush_from(route: Route, link: &mut Link, net: &mut Net) {
+    for datagram in link.flush(net.now, Vec::new()) {
+        net.server.handle_datagram(route, &datagram, net.now);
+    }
+}
+
+/// Joins as a player from the address `STRANGER`.
+fn intrude(net: &mut Net) -> Link {
+    let mut link = connect_from(STRANGER, net);
+    link.send(&ClientMessage::Hello { password: String::new(), token: None, players: net.options("Cheat").players });
+    link.send(&ClientMessage::Ready(net.server.game.content().offer.unwrap().hash));
+    link
 }
 
 #[test]
@@ -140,11 +164,11 @@ fn a_client_that_sends_faster_than_the_tick_moves_and_fires_no_faster() {
     for tick in 0..240 {
         for extra in 0..20 {
             let input = Input { held: u16::MAX, pressed: u16::MAX, stick: [127, -128], ..Input::default() };
-            let strokes = (0..80).map(|age| Stroke { player: age % 3, age, lag: 255, input }).collect();
-            let report = postcard::to_stdvec(&Report {
+            let changes = (0..80).map(|age| InputChange { player: age % 3, age, lag: 255, input }).collect();
+            let report = postcard::to_stdvec(&InputPacket {
                 tick: Tick(if extra == 19 { u32::MAX } else { tick * 2 + extra }),
-                strokes,
-                ..Report::default()
+                changes,
+                ..InputPacket::default()
             })
             .unwrap();
             link.flush(net.now, vec![report])
@@ -158,18 +182,33 @@ fn a_client_that_sends_faster_than_the_tick_moves_and_fires_no_faster() {
     assert!((7..=8).contains(&world.players[0].score), "{} shots in 4 s", world.players[0].score);
 }
 
+struct EmptyServer;
+
+impl Occupancy for EmptyServer {
+    fn info(&self) -> bicho::net::message::ServerInfo {
+        Default::default()
+    }
+
+    fn connections(&self) -> impl Iterator<Item = (ConnectionId, Route)> {
+        std::iter::empty()
+    }
+
+    fn max_connections_per_address(&self) -> usize {
+        1
+    }
+}
+
 /// A client, and a link to it that the test speaks on as its server.
 fn posing() -> (Client, Link) {
-    let options = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN).options("Me");
-    let (mut client, mut door) = (
-        Client::new(options, Box::new(Place::new(&[]).content().blobs.clone()), Duration::ZERO),
-        Door::new(identity(5)),
-    );
+    let content = Place::new(&[]).content();
+    let options = Net::new(&content, on("lobby"), CLEAN).options("Me");
+    let mut client = Client::new(options, Box::new(content.blobs.clone()), Time::ZERO);
+    let mut acceptor = Acceptor::new(identity(5));
     loop {
-        for (_, datagram) in client.poll(Duration::ZERO) {
-            match door.handle(STRANGER, &datagram, Duration::ZERO, Default::default) {
-                Some(Visit::Reply(reply)) => client.handle_datagram(SERVER, &reply, Duration::ZERO),
-                Some(Visit::Entered(link, _)) => return (client, *link),
+        for datagram in client.poll(Time::ZERO) {
+            match acceptor.handle_datagram(STRANGER, &datagram.bytes, Time::ZERO, &EmptyServer) {
+                Some(AcceptorEvent::Reply(reply)) => client.handle_datagram(SERVER, &reply, Time::ZERO),
+                Some(AcceptorEvent::Connected(established)) => return (client, established.link),
                 None => {}
             }
         }
@@ -180,9 +219,7 @@ fn posing() -> (Client, Link) {
 fn a_client_survives_nonsense_from_a_server_with_a_message() {
     let (mut client, mut link) = posing();
     link.send(&(200_u8, noise(50)));
-    link.flush(Duration::ZERO, Vec::new())
-        .iter()
-        .for_each(|datagram| client.handle_datagram(SERVER, datagram, Duration::ZERO));
+    link.flush(Time::ZERO, Vec::new()).iter().for_each(|datagram| client.handle_datagram(SERVER, datagram, Time::ZERO));
     has(&format!("{:?}", client.phase()), &["makes no sense"]);
 }
 
@@ -192,12 +229,12 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
     let game = crate::support::start(&content, "ffa_2", 1, 1);
     let (world, (mut client, mut link), offer) = (game.scripts.world(), posing(), content.offer.unwrap());
     let snapshot = Snapshot::of(&world, &[Seat(0)], 0, offer.hash, false);
-    link.send(&Down::Offer(offer));
-    link.send(&Down::Begin(Packed::new(&postcard::to_stdvec(&snapshot).unwrap())));
+    link.send(&ServerMessage::Offer(offer));
+    link.send(&ServerMessage::Begin(Compressed::new(&postcard::to_stdvec(&snapshot).unwrap())));
     #[cfg(feature = "window")]
-    let (egui, mut theatre, mut canvas) = (egui::Context::default(), Theatre::default(), Canvas::default());
+    let (egui, mut theatre, mut canvas) = (egui::Context::default(), MatchRenderer::default(), Canvas::default());
     #[cfg(feature = "window")]
-    let mut watch = |live: &mut bicho::client::Live| {
+    let mut watch = |live: &mut bicho::client::Predictor| {
         live.take_events().iter().for_each(|event| theatre.take(event, live.world()));
         theatre.advance(&live.sight(), 0.05);
         canvas.clear();
@@ -207,7 +244,7 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
     };
     let mut rng = <rand_pcg::Pcg64Mcg as rand::SeedableRng>::seed_from_u64(1);
     for number in 0..1500_u16 {
-        let (now, mut writer) = (Duration::from_millis(u64::from(number) * 3), Writer::default());
+        let (now, mut writer) = (Time::ZERO + Duration::from_millis(u64::from(number) * 3), Writer::default());
         let random = std::iter::repeat_with(|| rand::Rng::random::<[u8; 12]>(&mut rng))
             .filter_map(|bytes| (4..12).find_map(|len| ops::decode(&bytes[..len])));
         let wild = Motion {
@@ -229,7 +266,9 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
         link.flush(now, vec![update.encode()])
             .iter()
             .for_each(|datagram| client.handle_datagram(SERVER, datagram, now));
-        client.poll(now);
+        for datagram in client.poll(now) {
+            link.receive(&datagram.bytes, now);
+        }
         let live = client.live_mut().unwrap();
         live.set_input(0, Input { pressed: 1, stick: [127; 2], ..Input::default() }, now);
         live.sight().place(Slot(0));
@@ -243,10 +282,10 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
 fn peers_of_another_protocol_version_are_told_so() {
     let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
     net.server.handle_datagram(STRANGER, &[b"BICHO\x09\0".as_slice(), &[0; 200]].concat(), net.now);
-    assert_eq!(net.server.take_datagrams()[0].1, b"BICHO\x02\0\0");
+    assert_eq!(net.server.take_datagrams()[0].bytes, b"BICHO\x03\0\0");
     net.connect(net.options("Me"), BTreeMap::new());
     net.peers[0].client.handle_datagram(SERVER, b"BICHO\x09\0\0", net.now);
-    has(&net.peers[0].ending().unwrap(), &["version 9", "version 2", "Update"]);
+    has(&net.peers[0].ending().unwrap(), &["version 9", "version 3", "Update"]);
 }
 
 #[test]
@@ -265,7 +304,7 @@ fn a_picture_past_the_limits_is_refused_and_none_reads_a_file() {
         r#"<filter id="f"><feTurbulence numOctaves="9999999"/></filter><rect width="100" height="100" filter="url(#f)"/>"#,
         r#"<filter id="f"><feMorphology radius="9999"/></filter><rect width="100" height="100" filter="url(#f)"/>"#,
         r#"<pattern id="p" width="300" height="300"><rect width="1" height="1"/></pattern><rect width="100" height="100" fill="url(#p)"/>"#,
-        r#"<path d="M0 0L100 100" stroke="red" stroke-dasharray="0.00001"/>"#,
+        r#"<path d="M0 0L100 100" change="red" change-dasharray="0.00001"/>"#,
     ] {
         has(&picture::decode(svg(128, greedy).as_bytes()).unwrap_err(), &["too long"]);
     }
@@ -278,34 +317,94 @@ fn a_picture_past_the_limits_is_refused_and_none_reads_a_file() {
 #[test]
 fn a_stream_gives_each_chunk_once_and_in_order_over_any_link_and_past_the_last_number() {
     property(4, (0.0..0.4, any::<u64>()), |(loss, seed)| {
-        let conditions = Conditions { loss, ..BAD };
-        let (mut there, mut back) = (Wire::new(conditions, seed), Wire::new(conditions, !seed));
+        let conditions = LinkConditions { loss, ..BAD };
+        let (mut there, mut back) = (SimulatedLink::new(conditions, seed), SimulatedLink::new(conditions, !seed));
         let (mut sender, mut receiver) = (Sender::default(), Receiver::new(64));
-        let (mut pushed, mut taken, mut now) = (0_u32, 0_u32, Duration::ZERO);
+        let (mut pushed, mut taken, mut now) = (0_u32, 0_u32, Time::ZERO);
         while taken < 70_000 {
             now += Duration::from_millis(33);
             while sender.lead() < 64 {
                 sender.push(pushed.to_le_bytes());
                 pushed += 1;
             }
-            let pace = Pace { now, round_trip: conditions.round_trip, spare_bytes: 5 };
+            let pace = ResendPolicy { now, round_trip: conditions.round_trip, redundant_bytes: 5 };
             sender.due(pace).for_each(|(number, chunk)| there.send((number, *chunk), now));
             std::iter::from_fn(|| there.receive(now)).for_each(|(number, chunk)| receiver.receive(number, chunk));
             while let Some(chunk) = receiver.take() {
                 assert_eq!(u32::from_le_bytes(chunk), taken);
                 taken += 1;
             }
-            back.send(receiver.receipt(), now);
+            back.send(receiver.ack(), now);
             std::iter::from_fn(|| back.receive(now)).for_each(|receipt| sender.acknowledge(receipt));
         }
     });
 }
 
 #[test]
-fn a_client_cannot_make_the_server_open_a_transfer() {
+fn a_client_cannot_send_on_the_channel_of_downloads() {
     let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
     let mut link = intrude(&mut net);
-    link.send_bulk(&Up::Bye);
-    link.flush(net.now, Vec::new()).iter().for_each(|datagram| net.server.handle_datagram(STRANGER, datagram, net.now));
-    assert_eq!((net.server.transfers(), net.server.guests()), (0, 1));
+    flush_from(STRANGER, &mut link, &mut net);
+    link.queue_download(&ClientMessage::Bye);
+    link.send_download_packet(net.now);
+    flush_from(STRANGER, &mut link, &mut net);
+    assert_eq!(net.server.guests(), 1);
+    link.send(&ClientMessage::Bye);
+    flush_from(STRANGER, &mut link, &mut net);
+    assert_eq!(net.server.guests(), 0);
+}
+
+#[test]
+fn a_join_and_a_query_succeed_while_one_address_floods_both() {
+    let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
+    let mut flooders: Vec<Connector> = (0..200).map(|_| Connector::new(vec![SERVER], &Identity::generate())).collect();
+    let guest = net.connect(net.options("Me"), net.server.game.content().blobs.clone());
+    for _ in 0..480 {
+        for (port, flooder) in (1..).zip(&mut flooders) {
+            net.server.handle_datagram(stranger(port), &handshake::query(), net.now);
+            for datagram in flooder.poll_transmit(net.now) {
+                net.server.handle_datagram(stranger(port), &datagram.bytes, net.now);
+            }
+            for reply in net.server.take_datagrams() {
+                flooder.handle_datagram(SERVER, &reply.bytes, net.now);
+            }
+        }
+        net.step();
+    }
+    assert_eq!(net.peers[guest].client.phase(), bicho::client::Phase::Playing);
+    net.server.handle_datagram(Route::udp(net.peers[guest].address), &handshake::query(), net.now);
+    assert!(handshake::read_info(&net.server.take_datagrams()[0].bytes).is_some());
+}
+
+#[test]
+fn an_address_that_never_gets_ready_cannot_reserve_the_seats() {
+    let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
+    let players = vec![net.options("Hog").players[0].clone(); 4];
+    for port in 1..=16 {
+        let mut link = connect_from(stranger(port), &mut net);
+        link.send(&ClientMessage::Hello { password: String::new(), token: None, players: players.clone() });
+        flush_from(stranger(port), &mut link, &mut net);
+        net.run(0.1);
+    }
+    assert_eq!(net.server.guests(), 64);
+    let guest = net.join("Me");
+    assert_eq!(net.peers[guest].client.phase(), bicho::client::Phase::Playing);
+}
+
+#[test]
+fn a_connection_does_not_move_to_an_address_that_cannot_answer() {
+    let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
+    let mut link = intrude(&mut net);
+    flush_from(STRANGER, &mut link, &mut net);
+    let victim = Route::udp("203.0.113.7:53".parse().unwrap());
+    flush_from(victim, &mut link, &mut net);
+    for _ in 0..30 {
+        net.server.tick(net.now);
+    }
+    let sent = net.server.take_datagrams();
+    assert!(sent.iter().filter(|datagram| datagram.route == STRANGER).count() > 10);
+    assert!(
+        sent.iter().filter(|datagram| datagram.route == victim).map(|datagram| datagram.bytes.len()).sum::<usize>()
+            < 40
+    );
 }

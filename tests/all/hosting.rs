@@ -59,14 +59,14 @@ fn a_client_with_an_empty_home_plays_a_modded_server_and_downloads_nothing_the_s
 
 #[test]
 #[cfg(unix)]
-fn sigterm_tells_the_players_saves_and_exits_cleanly_and_bans_and_storage_outlast_a_kill() {
+fn ctrl_c_tells_the_players_saves_and_exits_cleanly_and_bans_and_storage_outlast_a_kill() {
     let place = Place::with_mod(&MODDED);
     let (mut server, address) = place.serve("--mod m --level m:l");
     let bots = Running::start(&mut place.command(&format!("bots {address} --count 1 --style restless")));
     server.wait_for("blob hit", 2);
     server.type_line("ban 203.0.113.9");
     server.wait_for("banned 203.0.113.9", 1);
-    crate::support::ran(&mut place.program("kill", &format!("-TERM {}", server.child.id()))).ok();
+    crate::support::ran(&mut place.program("kill", &format!("-INT {}", server.child.id()))).ok();
     assert_eq!(server.child.wait().unwrap().code(), Some(0));
     bots.wait_for("The host has closed the game", 1);
     for _ in 0..2 {
@@ -139,11 +139,11 @@ fn the_router_is_asked_to_forward_the_port_and_then_to_stop() {
         }
     });
     let forwarding = Forwarding::start(7777, Some(router));
-    until("the router has answered", || forwarding.result().is_some());
-    assert_eq!(forwarding.result(), Some(Ok("203.0.113.5:7777".parse().unwrap())));
+    until("the router has answered", || forwarding.outcome().is_some());
+    assert_eq!(forwarding.outcome(), Some(Ok("203.0.113.5:7777".parse().unwrap())));
     has(&heard.lock().unwrap(), &["#AddPortMapping", "<NewExternalPort>7777", "<NewProtocol>UDP"]);
     drop(forwarding);
-    has(&heard.lock().unwrap(), &["#DeletePortMapping"]);
+    until("the port is given back", || heard.lock().unwrap().contains("#DeletePortMapping"));
 }
 
 /// What a router with one internet connection says.

@@ -4,7 +4,7 @@ use bicho::{
     client::{Bundle, Event},
     runtime::lock,
     view::{
-        App, Arcade, Audio, Devices, Kit, Pad, Raw, Settings, Show,
+        App, AppContext, Arcade, Audio, Devices, Pad, Raw, Settings, Show,
         audio::{Mixer, RATE},
         shell, theme,
     },
@@ -26,7 +26,8 @@ struct Keyboard {
 impl Keyboard {
     fn new(files: &[(&str, &str)]) -> Self {
         let place = Place::new(files);
-        let app = Arcade::new(Kit::new(place.shelf(), Audio::offline(), Devices::default()).unwrap(), Vec::new());
+        let app =
+            Arcade::new(AppContext::new(place.shelf(), Audio::offline(), Devices::default()).unwrap(), Vec::new());
         let mut keyboard = Self { app, egui: theme::context(), text: String::new(), ime: None, place };
         keyboard.press(&[Key::F9]);
         keyboard
@@ -217,7 +218,7 @@ fn each_event_of_a_match_is_heard_and_nothing_clips() {
     let area = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1024.0, 768.0));
     _ = egui::Context::default().run_ui(Default::default(), |ui| {
         show.theatre.draw(
-            &bicho::client::Sight::of(&show.game.scripts.world(), 0.0),
+            &bicho::client::RenderState::of(&show.game.scripts.world(), 0.0),
             bicho::view::draw::Viewer { area, seat: None },
             &mut canvas,
             ui.painter(),

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, time::Duration};
 use bicho::{
     client::{Event, Phase},
     content::Count,
-    net::Conditions,
+    net::LinkConditions,
     server::Config,
     world::{Input, Outcome, Slot, Winner, units},
 };
@@ -15,7 +15,7 @@ use crate::support::{
     net::{BAD, CLEAN, Net, on},
 };
 
-const OUTAGE: Conditions = Conditions { loss: 1.0, ..BAD };
+const OUTAGE: LinkConditions = LinkConditions { loss: 1.0, ..BAD };
 
 fn level(spawns: &str) -> Place {
     Place::with_mod(&[("content/levels/l.ron", &format!("Level(title: \"L\", mode: \"sandbox\", spawns: [{spawns}])"))])
@@ -92,7 +92,7 @@ fn ten_minutes_end_with_no_desync_and_the_same_lives_and_scores_everywhere() {
 
 #[test]
 fn nobody_is_dropped_at_a_quarter_loss_or_across_three_seconds_of_silence() {
-    let mut net = Net::new(&Place::new(&[]).content(), on("ffa_5"), Conditions { loss: 0.25, ..BAD });
+    let mut net = Net::new(&Place::new(&[]).content(), on("ffa_5"), LinkConditions { loss: 0.25, ..BAD });
     net.add_bots(8, false);
     net.run(60.0);
     net.peers.iter_mut().for_each(|peer| peer.set_link(OUTAGE));
@@ -179,7 +179,7 @@ fn a_speed_that_is_set_between_two_ticks_does_not_make_a_client_stray() {
 
 #[test]
 fn ten_thousand_bichos_are_sent_once() {
-    let link = Conditions { round_trip: Duration::from_millis(100), ..CLEAN };
+    let link = LinkConditions { round_trip: Duration::from_millis(100), ..CLEAN };
     let [few, many] = [1, 10_000].map(|count| {
         let mut net =
             Net::new(&level(&format!("(bicho: \"red\", count: {count}, speed: (80, 140))")).content(), on("m:l"), link);
@@ -297,7 +297,7 @@ fn a_client_with_no_mods_plays_each_bundled_mod_within_eight_kilobytes_a_second(
 #[test]
 fn the_grapple_does_not_rubber_band_and_the_flag_stays_on_its_carrier() {
     let mut net =
-        Net::new(&Place::new(&[]).load(&["ctf"]).unwrap(), on("ctf:level_1"), Conditions { loss: 0.0, ..BAD });
+        Net::new(&Place::new(&[]).load(&["ctf"]).unwrap(), on("ctf:level_1"), LinkConditions { loss: 0.0, ..BAD });
     net.join("Me");
     net.join("Rival");
     net.run(6.0);

@@ -2,7 +2,7 @@
 
 use bicho::{
     net::message::Profile,
-    runtime::{Host, Hosting, Overrides, Recipe},
+    runtime::{Host, HostOptions, Overrides, ServerSpec},
     world::{Slot, units},
 };
 
@@ -40,7 +40,8 @@ fn a_ron_file_a_script_and_a_sprite_each_reach_both_clients_with_scores_kept() {
             (units::px(world.traits(Slot(256)).size).x, world.traits(Slot(256)).label.as_deref()),
             (50.0, Some("new"))
         );
-        assert!(peer.client.bundle.as_ref().unwrap().blobs.values().any(|blob| **blob == *sprite.as_bytes()));
+        let pictures = &peer.client.bundle.as_ref().unwrap().pictures;
+        assert!(pictures.iter().flatten().any(|blob| *blob.bytes == *sprite.as_bytes()));
         assert_eq!(world.players[world.seats[1].index()].score, 9);
     }
 }
@@ -99,8 +100,10 @@ fn a_game_that_starts_with_a_broken_mod_loads_it_once_it_is_mended() {
     let place = Place::with_mod(&MODDED);
     place.write("m/scripts/blob.lua", "return {");
     let overrides = Overrides { level: Some("m:l".into()), ..Overrides::default() };
-    let recipe = Recipe { overrides, mods: vec![place.path.join("m").display().to_string()], ..Recipe::default() };
-    let host = Host::start(place.shelf(), Hosting { recipe, patient: true, ..Hosting::default() }).unwrap();
+    let recipe =
+        ServerSpec { overrides, mods: vec![place.path.join("m").display().to_string()], ..ServerSpec::default() };
+    let host =
+        Host::start(place.shelf(), HostOptions { spec: recipe, for_window: true, ..HostOptions::default() }).unwrap();
     let connection = host.connect(vec![Profile::default()], Default::default());
     has(&host.status().problems[0].brief(), &["blob.lua:1"]);
     assert_eq!(host.address, None);

@@ -1,8 +1,7 @@
 //! What users have stored opens whole. The samples in `tests/fixtures/` are never changed.
 
 use bicho::{
-    content::Value,
-    runtime::{Home, KnownServers, Overrides, Recipe, Saved, Shelf},
+    runtime::{Home, KnownServers, ModRepository, Overrides, ServerSetup, ServerSpec},
     server::Bans,
 };
 
@@ -15,19 +14,19 @@ fn samples() -> Home {
 #[test]
 fn the_samples_of_a_server_its_mod_and_its_level_load() {
     let (home, place) = (samples(), Place::new(&[]));
-    let recipe = Recipe {
+    let recipe = ServerSpec {
         overrides: Overrides { config: Some(home.data.join("server.ron")), ..Overrides::default() },
-        ..Recipe::default()
+        ..ServerSpec::default()
     };
-    let (content, config) = recipe.cook(&Shelf { home: home.clone(), checkout: None }).unwrap();
+    let ServerSetup { content, config } = recipe.load(&ModRepository { home: home.clone(), checkout: None }).unwrap();
     assert_eq!((config.seats.0, start(&content, "sample:two", 1, 1).scripts.world().bichos().count()), (8, 7));
     assert_eq!(KnownServers::key_of(&home, "Example.org").unwrap(), Some(config.admins[0]));
-    let (bans, saved): (Bans, Saved) = (home.read("bans.ron").unwrap(), home.read("storage/sample.ron").unwrap());
-    assert_eq!((bans.bans[0].key, &saved.values.0["seen"]), (Some(config.admins[0]), &Value::Bool(true)));
+    let bans: Bans = home.read("bans.ron").unwrap();
+    assert_eq!(bans.bans[0].key, Some(config.admins[0]));
 
     let copy = place.shelf().home;
-    copy.write("bans.ron", &bans).and(copy.write("saved.ron", &saved)).unwrap();
-    assert_eq!((copy.read("bans.ron"), copy.read("saved.ron")), (Ok(bans), Ok(saved)));
+    copy.write("bans.ron", &bans).unwrap();
+    assert_eq!(copy.read("bans.ron"), Ok(bans));
 }
 
 #[test]
@@ -43,17 +42,15 @@ fn the_samples_of_settings_and_progress_load() {
 
 #[test]
 fn a_damaged_file_is_set_aside_and_a_newer_one_is_refused_by_name_and_left() {
-    let newer = "Storage(format: 2, values: {}, more: 1)";
-    let place = Place::new(&[("home/damaged.ron", "Storage(val"), ("home/newer.ron", newer), ("home/bans.ron", "Ban")]);
+    let newer = "Bans(format: 2, bans: [], more: 1)";
+    let place = Place::new(&[("home/damaged.ron", "Bans(ba"), ("home/newer.ron", newer), ("home/bans.ron", "Ban")]);
     let home = place.shelf().home;
-    has(&home.recover::<Saved>("damaged.ron").1.unwrap().render(None), &["set aside", "damaged.ron.damaged-1"]);
-    has(&home.recover::<Saved>("newer.ron").1.unwrap().render(None), &["newer.ron", "format 2"]);
-    assert!(
-        home.write("damaged.ron", &Saved::default()).is_ok() && home.write("newer.ron", &Saved::default()).is_err()
-    );
+    has(&home.recover::<Bans>("damaged.ron").1.unwrap().render(None), &["set aside", "damaged.ron.damaged-1"]);
+    has(&home.recover::<Bans>("newer.ron").1.unwrap().render(None), &["newer.ron", "format 2"]);
+    assert!(home.write("damaged.ron", &Bans::default()).is_ok() && home.write("newer.ron", &Bans::default()).is_err());
     assert_eq!(
         (place.read("home/damaged.ron.damaged-1").as_str(), place.read("home/newer.ron").as_str()),
-        ("Storage(val", newer)
+        ("Bans(ba", newer)
     );
     place.run("serve --bind 127.0.0.1 --port 0").fails(&["bans.ron:1"]);
 }
@@ -63,8 +60,11 @@ fn a_damaged_file_is_set_aside_and_a_newer_one_is_refused_by_name_and_left() {
 fn a_save_that_runs_out_of_room_leaves_the_old_file() {
     let place = Place::new(&[]);
     place.run("new lava").ok();
-    place.write("lava-0.1.0.zip", "old");
+    place.run("pack lava").ok();
+    let packed = || std::fs::read(place.path.join("lava-0.1.0.zip")).unwrap();
+    let old = packed();
+    place.write("lava/README.md", "new");
     let script = format!("trap '' XFSZ; ulimit -f 1; exec '{}' pack lava", env!("CARGO_BIN_EXE_bicho"));
     crate::support::ran(place.program("sh", "-c").arg(script)).fails(&["cannot save lava-0.1.0.zip"]);
-    assert_eq!(place.read("lava-0.1.0.zip"), "old");
+    assert_eq!(packed(), old);
 }

@@ -9,7 +9,7 @@ use std::{
 use bicho::{
     content::{Content, Diagnostic, Diagnostics},
     game::{Attempt, Match, attempt},
-    runtime::{Recipe, Shelf, lock},
+    runtime::{ModRepository, ServerSetup, ServerSpec, lock},
     view::lang::{t, tf},
     world::{Opening, OpeningQuery, Outcome, Player},
 };
@@ -28,14 +28,14 @@ pub struct Findings {
 }
 
 /// The content with the unsaved level in it, and the plan that repeats that level.
-fn cook(shelf: &Shelf, recipe: &Recipe) -> Result<(Arc<Content>, bicho::game::Plan), Diagnostics> {
-    recipe.cook(shelf).map(|(content, config)| (content, config.plan()))
+fn cook(shelf: &ModRepository, recipe: &ServerSpec) -> Result<(Arc<Content>, bicho::game::Plan), Diagnostics> {
+    recipe.load(shelf).map(|ServerSetup { content, config }| (content, config.plan()))
 }
 
-pub fn analyse(shelf: Shelf, recipe: Recipe) -> JoinHandle<Findings> {
+pub fn analyse(shelf: ModRepository, recipe: ServerSpec) -> JoinHandle<Findings> {
     let work = move || {
         let (content, plan) = cook(&shelf, &recipe)?;
-        let mut game = Match::new(content, Preview::SEED, Default::default())?;
+        let mut game = Match::new(content, Preview::SEED)?;
         game.start(plan).map_err(|text| Diagnostic::about("the level", text))?;
         let query = OpeningQuery { span: 0..Preview::SPAN, open: 3, limit: 40, ..game.scripts.world().opening_query() };
         let openings =
@@ -57,7 +57,7 @@ type Wins = Option<Vec<u32>>;
 pub struct Trial(Arc<Mutex<(f32, Option<Wins>)>>);
 
 impl Trial {
-    pub fn start(shelf: Shelf, recipe: Recipe) -> Self {
+    pub fn start(shelf: ModRepository, recipe: ServerSpec) -> Self {
         let state = Arc::<Mutex<(f32, Option<Wins>)>>::default();
         let shared = Arc::downgrade(&state);
         std::thread::spawn(move || {

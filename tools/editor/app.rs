@@ -5,10 +5,10 @@ use std::{path::PathBuf, sync::Arc, thread::JoinHandle, time::Instant};
 use anyhow::Result;
 use bicho::{
     client::Bundle,
-    runtime::{Recipe, Watcher},
+    runtime::{ServerSpec, Watcher},
     server::Config,
     view::{
-        App, Kit, Library,
+        App, AppContext, Library,
         game::{GameScreen, Hosted},
     },
 };
@@ -26,7 +26,7 @@ use crate::{
 pub struct Editor {
     /// The screen comes first, so that the player leaves before the server stops.
     pub playtest: Option<(GameScreen, Hosted)>,
-    pub kit: Kit,
+    pub kit: AppContext,
     pub work: Work,
     pub arena: Arena,
     pub dialog: Option<Dialog>,
@@ -41,7 +41,7 @@ pub struct Editor {
     pub library: Library,
     pub bundle: Arc<Bundle>,
     pub reloading: Option<JoinHandle<Library>>,
-    pub watcher: Option<Watcher>,
+    pub watcher: Watcher,
     pub analysing: Option<JoinHandle<Findings>>,
     /// The versions of the text that were last analysed and last kept as a draft.
     pub analysed: Option<u64>,
@@ -49,13 +49,13 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(kit: Kit, mods: Vec<String>, file: Option<PathBuf>) -> Result<Self> {
+    pub fn new(kit: AppContext, mods: Vec<String>, file: Option<PathBuf>) -> Result<Self> {
         let library = Library::load(&kit.shelf, &kit.settings.disabled_mods, &mods, kit.stock.clone());
         let (work, bundle, autosave) =
             (files::blank(&library.content)?, Bundle::of(&library.content), Autosave::new(kit.shelf.home.clone()));
         let (playtest, arena, dialog, findings, trial, bots, status, reloading, analysing, analysed) =
             Default::default();
-        let (watcher, drafted) = (Watcher::new().ok(), (0, Instant::now()));
+        let (watcher, drafted) = (Watcher::new(), (0, Instant::now()));
         let mut editor = Self {
             playtest,
             kit,
@@ -95,7 +95,7 @@ impl Editor {
     }
 
     /// What serves the level as it is now, saved or not.
-    pub fn recipe(&self) -> Recipe {
+    pub fn recipe(&self) -> ServerSpec {
         let work = &self.work;
         let (path, bytes) = match &work.path {
             Some(path) => (path.clone(), work.document.bytes()),
@@ -111,13 +111,13 @@ impl Editor {
             ..Config::default()
         };
         let own = self.library.active().into_iter().filter(|name| *name != work.writer);
-        let mut recipe = Recipe {
+        let mut recipe = ServerSpec {
             config,
             shelved: own.collect(),
             mods: self.mods.clone(),
             unsaved: Some((path, bytes.into())),
             alone: Some(1),
-            ..Recipe::default()
+            ..ServerSpec::default()
         };
         recipe.overrides.bots = self.bots;
         recipe
@@ -125,7 +125,7 @@ impl Editor {
 }
 
 impl App for Editor {
-    fn kit(&mut self) -> &mut Kit {
+    fn kit(&mut self) -> &mut AppContext {
         &mut self.kit
     }
 
@@ -172,6 +172,14 @@ impl App for Editor {
             .show(ui, |ui| self.arena.show(ui, &mut self.work, &mut self.kit, &self.findings.openings));
         if !egui.input(|input| input.pointer.any_down()) && !egui.text_edit_focused() {
             self.work.document.seal();
+        }
+    }
+
+    fn keep_unsaved_work(&mut self) {
+        if self.work.dirty
+            && let Err(failure) = self.autosave.keep(&self.work)
+        {
+            tracing::error!("{failure:#}");
         }
     }
 

@@ -35,9 +35,7 @@ impl Editor {
 
     pub fn aim_watcher(&mut self) {
         let folders = self.kit.shelf.folders(&Selection { mods: self.extra_mods(), ..Selection::default() });
-        self.watcher
-            .iter_mut()
-            .for_each(|watcher| watcher.watch(folders.iter().cloned().chain(self.work.path.clone())));
+        self.watcher.watch(folders.into_iter().chain(self.work.path.clone()));
     }
 
     pub fn reload_mods(&mut self) {
@@ -53,7 +51,7 @@ impl Editor {
 
     /// Follows files that change outside, analyses what has been edited, and keeps a draft.
     pub fn background(&mut self, egui: &egui::Context) {
-        if self.watcher.as_ref().is_some_and(|watcher| watcher.wait(Duration::ZERO)) {
+        if self.watcher.wait(Duration::ZERO) {
             self.reload_mods();
             let outside = self
                 .work

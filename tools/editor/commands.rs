@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bicho::{
-    runtime::{self, Host, Hosting, Shelf, archive},
+    runtime::{self, Host, HostOptions, ModRepository, archive},
     view::{
         game::{GameScreen, Hosted},
         lang::{key, t, tf},
@@ -74,7 +74,7 @@ impl Editor {
     }
 
     pub fn force(&mut self, command: Command, egui: &egui::Context) -> Result<()> {
-        let (shelf, work): (Shelf, _) = (self.kit.shelf.clone(), &mut self.work);
+        let (shelf, work): (ModRepository, _) = (self.kit.shelf.clone(), &mut self.work);
         work.document.seal();
         match command {
             Command::New => files::blank(&work.content).map(|work| self.adopt(work))?,
@@ -99,7 +99,7 @@ impl Editor {
                 )?;
                 self.dialog = Some(Dialog::Message(tf(
                     "The mod is packed in {1}. Others add it with: bicho install FILE.zip",
-                    &[&packed.display().to_string()],
+                    &[&packed.path.display().to_string()],
                 )));
             }
             Command::Quit => {
@@ -119,7 +119,7 @@ impl Editor {
             Command::Playtest | Command::Host => {
                 let host = Host::start(
                     shelf,
-                    Hosting { recipe: self.recipe(), listens: command == Command::Host, ..Hosting::default() },
+                    HostOptions { spec: self.recipe(), listens: command == Command::Host, ..HostOptions::default() },
                 )?;
                 let screen = GameScreen::playtest(host.connect(self.kit.settings.profiles(None), Default::default()));
                 self.playtest = Some((screen, Hosted::new(host, false)));

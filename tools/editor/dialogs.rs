@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bicho::{
     content::{BASE, Content, File, Level},
-    runtime::Shelf,
+    runtime::ModRepository,
     view::{
         lang::{self, t, tf},
         theme::{self, dialog},
@@ -44,7 +44,7 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    pub fn save_as(shelf: &Shelf, work: &Work, then: Option<Command>) -> Self {
+    pub fn save_as(shelf: &ModRepository, work: &Work, then: Option<Command>) -> Self {
         let owner = Some(work.writer.clone())
             .filter(|writer| work.path.is_some() && writer != BASE)
             .or_else(|| Recent::last_mod(shelf))

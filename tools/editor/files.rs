@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use bicho::{
     content::{BASE, Content, File, Hash, Level, is_mod_name},
     game::Plan,
-    runtime::{self, Home, Shelf, Stored},
+    runtime::{self, Home, ModRepository, Stored},
     view::lang::{t, tf},
 };
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ use crate::{
 pub const OWN_MOD: &str = "my_levels";
 
 /// `editor/recent.ron`.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Recent {
     pub files: Vec<PathBuf>,
@@ -38,7 +38,7 @@ impl Recent {
     }
 
     /// The user's mod that the last file was in.
-    pub fn last_mod(shelf: &Shelf) -> Option<String> {
+    pub fn last_mod(shelf: &ModRepository) -> Option<String> {
         let (files, shelved) = (Self::read(&shelf.home).files, shelf.list());
         files
             .iter()
@@ -48,8 +48,11 @@ impl Recent {
 
     /// A list that cannot be kept is no reason to fail an open or a save.
     fn note(home: &Home, path: &Path) {
-        let older = Self::read(home).files.into_iter().filter(|other| other != path);
-        _ = home.write(Self::FILE, &Self { files: [path.to_owned()].into_iter().chain(older).take(10).collect() });
+        _ = home.update(Self::FILE, |recent: &mut Self| {
+            recent.files.retain(|other| other != path);
+            recent.files.insert(0, path.to_owned());
+            recent.files.truncate(10);
+        });
     }
 }
 
@@ -131,14 +134,14 @@ impl Autosave {
 
 /// The name of the mod that a file is in.
 fn owner_of(path: &Path) -> Option<String> {
-    runtime::mod_above(path).map(|folder| Shelf::name_of(&folder.to_string_lossy()))
+    runtime::mod_above(path).map(|folder| ModRepository::name_of(&folder.to_string_lossy()))
 }
 
 /// Whether a file comes with the game or from a server, so that it is no place for the user's work.
-fn is_borrowed(shelf: &Shelf, path: &Path) -> bool {
+fn is_borrowed(shelf: &ModRepository, path: &Path) -> bool {
     let within = |folder: &Path| folder.canonicalize().is_ok_and(|folder| path.starts_with(folder));
     let in_checkout = path.ancestors().any(|folder| {
-        Shelf::name_of(&folder.to_string_lossy()) == BASE
+        ModRepository::name_of(&folder.to_string_lossy()) == BASE
             && ["content", "mods"].iter().any(|part| within(&folder.join(part)))
     });
     within(&shelf.home.cache) || in_checkout
@@ -149,7 +152,7 @@ pub fn blank(content: &std::sync::Arc<Content>) -> Result<Work> {
 }
 
 /// Opens a path, or a level's id.
-pub fn open(shelf: &Shelf, content: &std::sync::Arc<Content>, target: &Path) -> Result<Work> {
+pub fn open(shelf: &ModRepository, content: &std::sync::Arc<Content>, target: &Path) -> Result<Work> {
     let level = target
         .to_str()
         .filter(|_| !target.exists())
@@ -171,7 +174,7 @@ pub fn open(shelf: &Shelf, content: &std::sync::Arc<Content>, target: &Path) -> 
 }
 
 /// Where a level of this name goes among the user's mods. The mod may not exist yet.
-pub fn place(shelf: &Shelf, owner: &str, name: &str) -> Result<(PathBuf, PathBuf)> {
+pub fn place(shelf: &ModRepository, owner: &str, name: &str) -> Result<(PathBuf, PathBuf)> {
     let name = name.trim().trim_end_matches(".ron").to_lowercase().replace(' ', "_");
     ensure!(
         !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)),
@@ -188,7 +191,7 @@ pub fn place(shelf: &Shelf, owner: &str, name: &str) -> Result<(PathBuf, PathBuf
 }
 
 /// Saves under a new name, making the mod if there is none. After a failure the work is as it was.
-pub fn save_as(shelf: &Shelf, work: &mut Work, owner: &str, name: &str) -> Result<()> {
+pub fn save_as(shelf: &ModRepository, work: &mut Work, owner: &str, name: &str) -> Result<()> {
     let (path, folder) = place(shelf, owner, name)?;
     if runtime::mod_above(&path).is_none_or(|found| !found.ends_with(folder.file_name().unwrap_or_default())) {
         let manifest =
@@ -205,7 +208,7 @@ pub fn save_as(shelf: &Shelf, work: &mut Work, owner: &str, name: &str) -> Resul
 }
 
 /// Writes the level, and adds to its mod's `depends` the mods whose ids it uses.
-pub fn write(shelf: &Shelf, work: &mut Work, path: &Path) -> Result<()> {
+pub fn write(shelf: &ModRepository, work: &mut Work, path: &Path) -> Result<()> {
     runtime::save(path, &work.document.bytes())?;
     (work.saved, work.dirty) = (work.document.bytes(), false);
     Recent::note(&shelf.home, path);

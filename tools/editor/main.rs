@@ -22,10 +22,12 @@ use std::{path::PathBuf, process::ExitCode};
 
 use bicho::{
     cli,
-    runtime::{Home, Shelf},
-    view::{Audio, Devices, Kit, shell},
+    runtime::{ModRepository, log::LogOptions},
+    view::{AppContext, Audio, Devices, shell},
 };
 use clap::Parser;
+
+const TITLE: &str = "Bicho Hunt editor";
 
 /// The level editor of Bicho Hunt
 #[derive(Parser)]
@@ -40,10 +42,11 @@ struct Args {
 
 fn main() -> ExitCode {
     let args = Args::parse();
-    cli::start_log(false);
-    cli::finish(Home::locate().and_then(|home| {
-        let kit = Kit::new(Shelf::new(home), Audio::open(), Devices::open())?;
-        let editor = app::Editor::new(kit, args.mods, args.file)?;
-        shell::run("Bicho Hunt editor", [1280, 800], || Ok(editor)).map(|_| true)
-    }))
+    cli::run_program(LogOptions { json: false, in_background: true }, |home| {
+        shell::with_error_dialog(TITLE, || {
+            let kit = AppContext::new(ModRepository::new(home), Audio::open(), Devices::open())?;
+            let editor = app::Editor::new(kit, args.mods, args.file)?;
+            shell::run(TITLE, [1280, 800], || Ok(editor)).map(|_| true)
+        })
+    })
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use bicho::{
-    runtime::{Home, Shelf},
-    view::{Audio, Devices, Kit, shell, theme},
+    runtime::{Home, ModRepository},
+    view::{AppContext, Audio, Devices, shell, theme},
 };
 use egui::{Event, Key, Modifiers};
 use glam::Vec2;
@@ -40,8 +40,8 @@ impl Desk {
     }
 
     fn open(home: &tempfile::TempDir, file: Option<PathBuf>) -> Editor {
-        let shelf = Shelf { home: Home::at(home.path()), checkout: None };
-        Editor::new(Kit::new(shelf, Audio::offline(), Devices::default()).unwrap(), Vec::new(), file).unwrap()
+        let shelf = ModRepository { home: Home::at(home.path()), checkout: None };
+        Editor::new(AppContext::new(shelf, Audio::offline(), Devices::default()).unwrap(), Vec::new(), file).unwrap()
     }
 
     /// Gives each event a frame, and one more to settle in.

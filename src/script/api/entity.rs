@@ -1,18 +1,20 @@
 //! The methods of bichos, players and rules that are not about presentation.
 
 use glam::IVec2;
-use mlua::{BorrowedStr, Error, MultiValue, Result};
+use mlua::{Error, MultiValue, Result};
 
-use super::Shelf;
+use super::ApiTable;
 use crate::{
     content::{Color, Motion, Num, Seconds, Speed, did_you_mean, ron_text},
     script::{
         Handle, Scripts, State,
-        convert::{Finite, Px},
-        timers::Job,
+        convert::{Finite, Px, Word},
+        timers::{self, Job},
     },
-    world::{Line, Pull, Trait, units},
+    world::{Line, Pull, Tick, Trait, units},
 };
+
+const TOO_MANY_TIMERS: &str = "there are too many timers: the limit is 262,144";
 
 impl Scripts {
     fn set_trait(&self, entity: Handle, one: Trait) -> Result<()> {
@@ -20,10 +22,27 @@ impl Scripts {
         self.world_mut().set(slot, one);
         Ok(())
     }
+
+    /// Clients are told of an entity's next delayed impulse, so that they can predict it. Later ones wait their turn.
+    pub(in crate::script) fn schedule_kick(&self, on: Handle, at: Tick, vel: IVec2) {
+        let Some(slot) = self.state().find(on) else { return };
+        let State { world, timers, .. } = &mut *self.state_mut();
+        let mut next = (at, vel);
+        if let Some(waiting) = world.traits(slot).kick.filter(|(due, _)| *due > world.tick) {
+            let (first, second) = if waiting.0 <= at { (waiting, next) } else { (next, waiting) };
+            next = first;
+            if first.0 == second.0 {
+                next.1 += second.1;
+            } else {
+                timers.set(first.0, Job::Kick { on, at: second.0, vel: second.1 });
+            }
+        }
+        world.set(slot, Trait::Kick(Some(next)));
+    }
 }
 
-pub(super) fn install(methods: &Shelf) -> Result<()> {
-    methods.reader("is", |scripts, (entity, word): (Handle, BorrowedStr)| {
+pub(super) fn install(methods: &ApiTable) -> Result<()> {
+    methods.reader("is", |scripts, (entity, word): (Handle, Word)| {
         let (filter, state) = (scripts.filter(Some(&word))?, scripts.state());
         let known = || state.world.catalog.names.exact(state.type_name(entity));
         Ok(match state.find(entity) {
@@ -54,16 +73,13 @@ pub(super) fn install(methods: &Shelf) -> Result<()> {
     install_player(methods)
 }
 
-fn install_motion(methods: &Shelf) -> Result<()> {
+fn install_motion(methods: &ApiTable) -> Result<()> {
     methods.writer("impulse", |scripts, (entity, vel, delay): (Handle, Px, Option<Seconds>)| {
         let (slot, now) = (scripts.state().slot(entity)?, scripts.world().tick);
         match delay.map_or(0, |delay| units::ticks(delay.0)) {
             0 => scripts.world_mut().push(slot, vel.velocity()),
-            delay => {
-                let waiting = scripts.world().traits(slot).kick.filter(|(at, _)| *at > now);
-                let (at, earlier) = waiting.unwrap_or((now + delay, IVec2::ZERO));
-                scripts.world_mut().set(slot, Trait::Kick(Some((at, earlier + vel.velocity()))));
-            }
+            _ if scripts.state().timers.is_full() => return Err(Error::runtime(TOO_MANY_TIMERS)),
+            delay => scripts.schedule_kick(entity, now + delay, vel.velocity()),
         }
         Ok(())
     })?;
@@ -106,7 +122,7 @@ fn install_motion(methods: &Shelf) -> Result<()> {
             scripts.set_trait(entity, Trait::Line(line))
         },
     )?;
-    methods.writer("set_motion", |scripts, (bicho, text): (Handle, BorrowedStr)| {
+    methods.writer("set_motion", |scripts, (bicho, text): (Handle, Word)| {
         let motion: Motion = ron_text::parse(&text).map_err(|fault| Error::runtime(fault.text))?;
         let slot = scripts.state().bicho(bicho)?;
         let pos = scripts.world().body(slot).pos;
@@ -119,37 +135,37 @@ fn install_motion(methods: &Shelf) -> Result<()> {
     })
 }
 
-fn install_calls(methods: &Shelf) -> Result<()> {
+fn install_calls(methods: &ApiTable) -> Result<()> {
     methods.writer("after", |scripts, (on, seconds, name, args): (Handle, Seconds, mlua::Value, MultiValue)| {
-        let Some(name) =
-            name.as_string().map(|name| name.to_string_lossy()).filter(|_| !args.iter().any(mlua::Value::is_function))
-        else {
+        if !name.is_string() || args.iter().any(mlua::Value::is_function) {
             return Err(Error::runtime(
                 "a timer cannot hold a function\ngive the name of one of the script's: self:after(2, \"volley\")",
             ));
-        };
-        let Some(behaviour) = scripts.behaviour(on) else { return scripts.state().bicho(on).map(drop) };
-        if behaviour.get(&name).is_empty() {
-            let hint = did_you_mean(&name, behaviour.names()).unwrap_or_default();
-            return Err(Error::runtime(format!("the script has no function {name:?}\n{hint}")));
         }
+        let name: Word = scripts.lua.unpack(name)?;
+        let Some(behaviour) = scripts.behaviour(on) else { return scripts.state().bicho(on).map(drop) };
+        let Some(name) = behaviour.shared_name(&name) else {
+            let hint = did_you_mean(&name, behaviour.names()).unwrap_or_default();
+            return Err(Error::runtime(format!("the script has no function {:?}\n{hint}", &*name)));
+        };
+        let args = timers::pack(&scripts.lua, args)?;
         let State { timers, world, .. } = &mut *scripts.state_mut();
         if timers.is_full() {
-            return Err(Error::runtime("there are too many timers: the limit is 262,144"));
+            return Err(Error::runtime(TOO_MANY_TIMERS));
         }
         timers.set(world.tick + units::ticks(seconds.0).max(1), Job::Call { on, name, args });
         Ok(())
     })?;
-    methods.writer("cancel", |scripts, (on, name): (Handle, String)| {
-        scripts.state_mut().timers.cancel(on, name);
+    methods.writer("cancel", |scripts, (on, name): (Handle, Word)| {
+        if let Some(name) = scripts.behaviour(on).and_then(|behaviour| behaviour.shared_name(&name)) {
+            scripts.state_mut().timers.cancel(on, name);
+        }
         Ok(())
     })?;
-    methods.writer("send", |scripts, (to, name, args): (Handle, BorrowedStr, MultiValue)| {
-        Ok(scripts.send(to, &name, args))
-    })
+    methods.writer("send", |scripts, (to, name, args): (Handle, Word, MultiValue)| Ok(scripts.send(to, &name, args)))
 }
 
-fn install_player(methods: &Shelf) -> Result<()> {
+fn install_player(methods: &ApiTable) -> Result<()> {
     methods.writer("spawn", |scripts, (player, pos): (Handle, Option<Px>)| {
         // A timer may outlast its player, who then stays out.
         let seat = scripts.state().seat(player).ok().filter(|seat| scripts.world().players[seat.index()].playing);
@@ -163,10 +179,11 @@ fn install_player(methods: &Shelf) -> Result<()> {
     })?;
     methods.writer("remove", |scripts, player: Handle| {
         let seat = scripts.state().seat(player)?;
+        scripts.state_mut().away.entry(seat).and_modify(|deferred| *deferred = None);
         scripts.world_mut().remove(seat.slot(), false);
         Ok(())
     })?;
-    methods.writer("holding", |scripts, (player, action): (Handle, BorrowedStr)| {
+    methods.writer("holding", |scripts, (player, action): (Handle, Word)| {
         let state = scripts.state();
         let input = state.inputs[state.seat(player)?.index()];
         Ok(state.world.control(&action).map_err(Error::runtime)?.is_held(&input))

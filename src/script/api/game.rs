@@ -1,31 +1,34 @@
 //! The functions of `game` for entities, outcomes, chance and stored values.
 
-use mlua::{BorrowedStr, Error, MultiValue, Result, Table, Value};
+use mlua::{Error, MultiValue, Result, Table, Value};
 use rand::Rng;
 
-use super::Shelf;
+use super::ApiTable;
 use crate::{
     content::{self, Data, Kind, Length},
     script::{
-        Fields, Handle, State,
-        convert::{self, Finite, Px, Short},
+        Fields, Handle, State, budget,
+        convert::{self, Finite, Px, Short, Word},
         raw,
     },
     world::{Angle, Outcome, Seat, Winner, units},
 };
 
-/// What one mod may save.
-const STORAGE_BYTES: usize = 1 << 20;
+/// The most in one saved value.
+const VALUE_BYTES: usize = 1 << 20;
 
-pub(super) fn install(game: &Shelf) -> Result<()> {
+/// What a save or a load costs, beside its bytes.
+const STORAGE_STEPS: usize = 100;
+
+pub(super) fn install(game: &ApiTable) -> Result<()> {
     install_entities(game)?;
     install_flow(game)?;
     install_chance(game)?;
     install_files(game)
 }
 
-fn install_entities(game: &Shelf) -> Result<()> {
-    game.writer("spawn", |scripts, (kind, fields): (BorrowedStr, Option<Table>)| {
+fn install_entities(game: &ApiTable) -> Result<()> {
+    game.writer("spawn", |scripts, (kind, fields): (Word, Option<Table>)| {
         let fields = Fields::new(fields, "SpawnFields")?;
         let pos = fields.get("pos")?.map_or(scripts.world().stage.size / 2, Px::place);
         let owner = fields.get::<Handle>("owner")?.and_then(|owner| scripts.state().seat(owner).ok());
@@ -35,19 +38,19 @@ fn install_entities(game: &Shelf) -> Result<()> {
         scripts.send(bicho, "on_spawn", ());
         Ok(bicho)
     })?;
-    game.reader("bichos", |scripts, word: Option<BorrowedStr>| {
+    game.reader("bichos", |scripts, word: Option<Word>| {
         let (filter, state) = (scripts.filter(word.as_deref())?, scripts.state());
         let any = state.world.census().any(|(kind, _)| filter.has(kind));
         let found = state
             .handles(state.world.bichos().take_while(|_| any).filter(|slot| filter.has(state.world.body(*slot).kind)));
-        raw::charge(found.len() / 4);
+        budget::charge(found.len() / 4);
         Ok(raw::Handles(found))
     })?;
-    game.reader("count", |scripts, word: Option<BorrowedStr>| {
+    game.reader("count", |scripts, word: Option<Word>| {
         let filter = scripts.filter(word.as_deref())?;
         Ok(scripts.world().census().filter(|(kind, _)| filter.has(*kind)).map(|(_, count)| count).sum::<u32>())
     })?;
-    game.writer("pending", |scripts, word: Option<BorrowedStr>| {
+    game.writer("pending", |scripts, word: Option<Word>| {
         let (filter, state) = (scripts.filter(word.as_deref())?, scripts.state());
         let spawns = &state.content.levels[state.world.scene.level].spawns;
         let delayed = spawns.iter().any(|spawn| spawn.delay.0 > 0.0);
@@ -59,17 +62,20 @@ fn install_entities(game: &Shelf) -> Result<()> {
         let state = scripts.state();
         Ok(raw::Handles(state.handles(state.playing().map(Seat::slot))))
     })?;
-    game.writer("find", |scripts, name: BorrowedStr| {
+    game.writer("find", |scripts, name: Word| {
         let state = scripts.state();
         Ok(state.names.values().find(|(own, _)| *own == *name).map(|(_, slot)| state.handle(*slot)))
     })?;
-    game.reader("is", |scripts, (kind, word): (BorrowedStr, BorrowedStr)| {
+    game.reader("is", |scripts, (kind, word): (Word, Word)| {
         Ok(if *kind == *"player" { *word == *"player" } else { scripts.filter(Some(&word))?.has(scripts.id(&kind)?) })
     })?;
-    game.writer("reset", |scripts, ()| scripts.reset())
+    game.writer("reset", |scripts, ()| {
+        budget::check_soon();
+        scripts.reset()
+    })
 }
 
-fn install_flow(game: &Shelf) -> Result<()> {
+fn install_flow(game: &ApiTable) -> Result<()> {
     game.reader("outcome", |scripts, ()| Ok(scripts.world().outcome.name()))?;
     game.writer("win", |scripts, winner: Value| {
         let winner = match winner {
@@ -81,13 +87,13 @@ fn install_flow(game: &Shelf) -> Result<()> {
     })?;
     game.writer("lose", |scripts, ()| scripts.decide(Outcome::Lost))?;
     game.writer("draw", |scripts, ()| scripts.decide(Outcome::Draw))?;
-    game.writer("next_level", |scripts, level: BorrowedStr| {
+    game.writer("next_level", |scripts, level: Word| {
         scripts.id(&level).map(|level| scripts.state_mut().next_level = Some(level))
     })?;
-    game.writer("emit", |scripts, (name, args): (BorrowedStr, MultiValue)| Ok(scripts.emit(&name, args)))
+    game.writer("emit", |scripts, (name, args): (Word, MultiValue)| Ok(scripts.emit(&name, args)))
 }
 
-fn install_chance(game: &Shelf) -> Result<()> {
+fn install_chance(game: &ApiTable) -> Result<()> {
     game.reader("random", |scripts, (m, n): (Option<Finite>, Option<Finite>)| {
         let rng = &mut scripts.state_mut().rng;
         let range = match (m, n) {
@@ -99,6 +105,7 @@ fn install_chance(game: &Shelf) -> Result<()> {
     })?;
     game.reader("random_heading", |scripts, ()| Ok(Px(Angle(scripts.state_mut().rng.random()).heading().as_vec2())))?;
     game.reader("random_place", |scripts, size: Option<Length>| {
+        budget::check_soon();
         let State { world, rng, .. } = &mut *scripts.state_mut();
         let half = glam::IVec2::splat(units::length(size.map_or(32.0, |size| size.0)) / 2);
         Ok(Px::at(world.random_place(rng, None, half, |_| true)))
@@ -110,8 +117,8 @@ fn install_chance(game: &Shelf) -> Result<()> {
     game.reader("angle", |_, Px(way)| Ok((libm::atan2(way.y.into(), way.x.into()).to_degrees() + 360.0) % 360.0))
 }
 
-fn install_files(game: &Shelf) -> Result<()> {
-    game.reader("read", |scripts, id: BorrowedStr| {
+fn install_files(game: &ApiTable) -> Result<()> {
+    game.reader("read", |scripts, id: Word| {
         let (id, library) = (scripts.id::<Data>(&id)?, scripts.library());
         if let Some(known) = library.data_files.borrow().get(&id) {
             return Ok(known.clone());
@@ -119,7 +126,7 @@ fn install_files(game: &Shelf) -> Result<()> {
         let value = convert::value_to_lua(&scripts.lua, &scripts.state().content.data[id.index()], true)?;
         Ok(library.data_files.borrow_mut().entry(id).or_insert(value).clone())
     })?;
-    game.reader("data_files", |scripts, prefix: Option<String>| {
+    game.reader("data_files", |scripts, prefix: Option<Word>| {
         let state = scripts.state();
         let fits = |id: &&String| {
             id.split_once(':').is_some_and(|(_, stem)| stem.starts_with(prefix.as_deref().unwrap_or_default()))
@@ -127,30 +134,23 @@ fn install_files(game: &Shelf) -> Result<()> {
         Ok(state.content.names.of(Kind::Data).iter().filter(fits).cloned().collect::<Vec<_>>())
     })?;
     game.writer("save", |scripts, (Short(key), value): (Short, Value)| {
-        let value =
-            (!value.is_nil()).then(|| convert::value_from_lua(value, 0, &mut STORAGE_BYTES.clone())).transpose()?;
-        let State { storage, unsaved, content, .. } = &mut *scripts.state_mut();
-        let name = content.mod_name(scripts.current.get());
-        let saved = storage.entry(name.to_owned()).or_default();
-        let weigh =
-            |key: &str, value: &content::Value| key.len() + serde_json::to_vec(value).map_or(0, |bytes| bytes.len());
-        let others: usize =
-            saved.0.iter().filter(|(other, _)| **other != key).map(|(key, value)| weigh(key, value)).sum();
-        raw::charge(others / 16);
-        match value {
-            Some(value) if others + weigh(&key, &value) > STORAGE_BYTES => {
-                return Err(Error::runtime("a mod's storage is limited to 1 MB"));
-            }
-            Some(value) => saved.0.insert(key, value),
-            None => saved.0.remove(&key),
+        let json = if value.is_nil() {
+            None
+        } else {
+            let mut room = VALUE_BYTES;
+            Some(serde_json::to_string(&convert::value_from_lua(value, 0, &mut room)?).map_err(Error::external)?)
         };
-        unsaved.insert(name.to_owned());
-        Ok(())
+        budget::charge(STORAGE_STEPS + json.as_ref().map_or(0, String::len) / 16);
+        let content = scripts.state().content.clone();
+        scripts.storage.borrow_mut().save(content.mod_name(scripts.current.get()), &key, json).map_err(Error::runtime)
     })?;
-    game.writer("load", |scripts, key: BorrowedStr| {
-        let state = scripts.state();
-        let saved =
-            state.storage.get(state.content.mod_name(scripts.current.get())).and_then(|saved| saved.0.get(&*key));
-        saved.map(|value| convert::value_to_lua(&scripts.lua, value, false)).transpose()
+    game.writer("load", |scripts, Short(key)| {
+        let content = scripts.state().content.clone();
+        let saved = scripts.storage.borrow_mut().get(content.mod_name(scripts.current.get()), &key);
+        let Some(json) = saved.map_err(Error::runtime)? else { return Ok(Value::Nil) };
+        budget::charge(STORAGE_STEPS + json.len() / 16);
+        let value: content::Value = serde_json::from_str(&json)
+            .map_err(|error| Error::runtime(format!("what is stored under {key:?} is not a plain value: {error}")))?;
+        convert::value_to_lua(&scripts.lua, &value, false)
     })
 }

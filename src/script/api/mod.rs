@@ -7,21 +7,28 @@ mod space;
 
 use std::rc::Rc;
 
-use mlua::{BorrowedStr, Error, FromLuaMulti, IntoLuaMulti, LightUserData, Result, Table, Value, Variadic};
+use mlua::{Error, FromLuaMulti, IntoLuaMulti, LightUserData, Result, Table, Value, Variadic};
 
-use super::{Handle, Scripts, convert::no_such, raw};
+use super::{
+    Handle, Scripts, budget,
+    convert::{Word, no_such},
+    raw,
+};
 use crate::{
     content::{Kind, did_you_mean},
     world::Filter,
 };
 
+/// The most of one `print` that is logged, in bytes.
+const MAX_PRINTED: usize = 8000;
+
 /// A table that is being filled with functions.
-struct Shelf<'a> {
+struct ApiTable<'a> {
     scripts: &'a Scripts,
     table: Table,
 }
 
-impl Shelf<'_> {
+impl ApiTable<'_> {
     /// Adds a function that brains may use too.
     fn reader<A: FromLuaMulti, R: IntoLuaMulti>(
         &self,
@@ -44,15 +51,15 @@ impl Shelf<'_> {
 pub(super) fn install(scripts: &Scripts) -> Result<()> {
     let lua = &scripts.lua;
     let [methods, game, globals] =
-        [lua.create_table()?, scripts.tables.game.clone(), lua.globals()].map(|table| Shelf { scripts, table });
+        [lua.create_table()?, scripts.tables.game.clone(), lua.globals()].map(|table| ApiTable { scripts, table });
     entity::install(&methods)?;
     game::install(&game)?;
     space::install(&game)?;
     present::install(&game, &methods)?;
 
-    let get = scripts.function(|scripts, (handle, key): (Handle, BorrowedStr)| scripts.get(handle, &key))?;
-    let set = scripts
-        .function(|scripts, (handle, key, value): (Handle, BorrowedStr, Value)| scripts.set(handle, &key, &value))?;
+    let get = scripts.function(|scripts, (handle, key): (Handle, Word)| scripts.get(handle, &key))?;
+    let set =
+        scripts.function(|scripts, (handle, key, value): (Handle, Word, Value)| scripts.set(handle, &key, &value))?;
     let (index, new_index) = raw::accessors(scripts, get, set, &methods.table)?;
     let describe = scripts.function(|scripts, handle: Handle| match handle.is_rules() {
         true => Ok("rules".to_owned()),
@@ -62,7 +69,7 @@ pub(super) fn install(scripts: &Scripts) -> Result<()> {
     meta.raw_set("__metatable", false)?;
     lua.set_type_metatable::<LightUserData>(Some(meta));
 
-    let missing = scripts.function(|scripts, (_, key): (Value, String)| match key.as_str() {
+    let missing = scripts.function(|scripts, (_, key): (Value, Word)| match &*key {
         "goal" => Ok(Value::Nil),
         key if super::reference::members("game").contains(&key) => {
             scripts.refuse_brains(key).and(Err(Error::runtime("no level has started")))
@@ -74,15 +81,27 @@ pub(super) fn install(scripts: &Scripts) -> Result<()> {
         lua.create_table_from([("__index", Value::Function(missing)), ("__metatable", Value::Boolean(false))])?,
     ))?;
     let misspelt =
-        lua.create_function(|_, (_, key): (Value, String)| Err::<(), _>(no_such("a shot", &key, &["Shot"])))?;
+        lua.create_function(|_, (_, key): (Value, Word)| Err::<(), _>(no_such("a shot", &key, &["Shot"])))?;
     scripts.tables.shot_meta.raw_set("__index", misspelt)?;
     scripts.tables.shot_meta.set_readonly(true);
 
-    globals.reader("require", |scripts, id: String| scripts.require(scripts.id(&id)?, scripts.current.get()))?;
+    globals.reader("require", |scripts, id: Word| scripts.require(scripts.id(&id)?, scripts.current.get()))?;
     globals.reader("print", |scripts, values: Variadic<Value>| {
-        raw::charge(20_000);
-        let words = values.iter().map(Value::to_string).collect::<Result<Vec<_>>>()?;
-        let line: String = words.join(" ").chars().take(2000).map(|c| if c.is_control() { ' ' } else { c }).collect();
+        budget::charge(20_000);
+        let mut line = String::new();
+        for value in values {
+            line.extend((!line.is_empty()).then_some(' '));
+            let room = MAX_PRINTED.saturating_sub(line.len());
+            match value.as_string().map(mlua::LuaString::as_bytes) {
+                Some(text) => line.push_str(&String::from_utf8_lossy(&text[..text.len().min(room)])),
+                None => line.push_str(&value.to_string()?),
+            }
+            if line.len() >= MAX_PRINTED {
+                line.push('…');
+                break;
+            }
+        }
+        let line = line.replace(char::is_control, " ");
         tracing::info!("[{}] {line}", scripts.state().content.mod_name(scripts.current.get()));
         Ok(())
     })?;

@@ -1,13 +1,13 @@
 //! The functions that show and play things: HUD, menus, chat, effects, sounds and music.
 
-use mlua::{BorrowedStr, Error, Result, Table, Value};
+use mlua::{Error, Result, Table, Value};
 
-use super::Shelf;
+use super::ApiTable;
 use crate::{
     content::Color,
     script::{
         Handle, Scripts,
-        convert::{Px, Short},
+        convert::{Px, Short, Word},
     },
     world::{Cue, Notice, Screen, Seat, Spot, Text},
 };
@@ -22,6 +22,9 @@ impl Scripts {
             && !hud.contains_key(key)
         {
             return Err(Error::runtime("a HUD is limited to 64 items"));
+        }
+        if !world.screens.have_room_for(&notice) {
+            return Err(Error::runtime("the texts of all HUDs and menus together are limited to 4 MB"));
         }
         world.notify(seat, notice);
         Ok(())
@@ -40,7 +43,7 @@ impl Scripts {
     }
 }
 
-pub(super) fn install(game: &Shelf, methods: &Shelf) -> Result<()> {
+pub(super) fn install(game: &ApiTable, methods: &ApiTable) -> Result<()> {
     game.writer("hud", |scripts, (key, item)| scripts.show_hud(None, key, item))?;
     methods.writer("hud", |scripts, (player, key, item)| scripts.show_hud(Some(player), key, item))?;
     game.writer("say", |scripts, text| scripts.show(None, Notice::Chat(text)))?;
@@ -49,10 +52,10 @@ pub(super) fn install(game: &Shelf, methods: &Shelf) -> Result<()> {
     methods.writer("music", |scripts, (player, sound)| {
         scripts.show(Some(player), Notice::Music(scripts.optional_id(sound)?))
     })?;
-    game.writer("sound", |scripts, (sound, pos): (BorrowedStr, Option<Px>)| {
+    game.writer("sound", |scripts, (sound, pos): (Word, Option<Px>)| {
         scripts.cue(Cue::Sound(scripts.id(&sound)?, pos.map(Px::whole)))
     })?;
-    methods.writer("sound", |scripts, (player, sound): (_, BorrowedStr)| {
+    methods.writer("sound", |scripts, (player, sound): (_, Word)| {
         scripts.show(Some(player), Notice::Sound(scripts.id(&sound)?))
     })?;
     methods.writer("menu", |scripts, (player, menu): (_, Option<Table>)| {
@@ -66,7 +69,7 @@ pub(super) fn install(game: &Shelf, methods: &Shelf) -> Result<()> {
     game.writer("popup", |scripts, (text, pos, color): (Text, Px, Option<Color>)| {
         scripts.cue(Cue::Popup(text, pos.whole(), color.unwrap_or_default()))
     })?;
-    game.writer("effect", |scripts, (effect, at, color): (BorrowedStr, Value, Option<Color>)| {
+    game.writer("effect", |scripts, (effect, at, color): (Word, Value, Option<Color>)| {
         let spot = match at {
             Value::Vector(_) => Spot::At(scripts.lua.unpack::<Px>(at)?.whole()),
             _ => Spot::On(scripts.state().slot(scripts.lua.unpack(at)?)?),

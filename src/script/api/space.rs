@@ -3,42 +3,44 @@
 use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2};
-use mlua::{BorrowedStr, Error, Function, Result, Table, Value};
+use mlua::{Error, Function, Result, Table, Value};
 
-use super::Shelf;
+use super::ApiTable;
 use crate::{
     content::{Length, Num, Tile},
     script::{
-        Fields, Handle, Scripts,
-        convert::{Finite, Px},
+        Fields, Handle, Scripts, budget,
+        convert::{Finite, Px, Word},
         gather::Handler,
         raw,
     },
     world::{Cell, Opening, OpeningQuery, Slot, World, units},
 };
 
+const MAX_OPENING_BICHOS: usize = 64;
+
 type Radius = Num<0, 32_768>;
 type LookAhead = Num<0, 60>;
 
-pub(super) fn install(game: &Shelf) -> Result<()> {
+pub(super) fn install(game: &ApiTable) -> Result<()> {
     install_queries(game)?;
     install_foresight(game)?;
     install_level(game)
 }
 
-fn install_queries(game: &Shelf) -> Result<()> {
-    game.reader("near", |scripts, (pos, radius, word): (Px, Radius, Option<BorrowedStr>)| {
+fn install_queries(game: &ApiTable) -> Result<()> {
+    game.reader("near", |scripts, (pos, radius, word): (Px, Radius, Option<Word>)| {
         let filter = scripts.filter(word.as_deref())?;
         let found = scripts.world_mut().near(pos.place(), units::length(radius.0), &filter);
-        raw::charge(found.len());
+        budget::charge(found.len());
         Ok(raw::Handles(scripts.state().handles(found)))
     })?;
-    game.reader("nearest", |scripts, (pos, word, except): (Px, BorrowedStr, Option<Handle>)| {
+    game.reader("nearest", |scripts, (pos, word, except): (Px, Word, Option<Handle>)| {
         let (filter, except) = (scripts.filter(Some(&word))?, except.and_then(|except| scripts.state().find(except)));
         let found = scripts.world_mut().nearest(pos.place(), &filter, except);
         Ok(found.map(|slot| scripts.handle(slot)))
     })?;
-    game.reader("raycast", |scripts, (from, to, word): (Px, Px, Option<BorrowedStr>)| {
+    game.reader("raycast", |scripts, (from, to, word): (Px, Px, Option<Word>)| {
         let filter = word.map(|word| scripts.filter(Some(&word))).transpose()?;
         let (end, stopped, by) = scripts.world_mut().raycast(from.place(), to.place(), filter.as_deref());
         Ok((Px::at(end), stopped, by.map(|slot| scripts.handle(slot))))
@@ -47,8 +49,10 @@ fn install_queries(game: &Shelf) -> Result<()> {
         Ok(scripts.world().stage.is_free(pos.place(), IVec2::splat((units::length(size.0) / 2).max(1))))
     })?;
     game.reader("path", |scripts, (from, to, size): (Px, Px, Option<Length>)| {
-        raw::charge(1000);
-        let path = scripts.world().stage.path(from.place(), to.place(), units::length(size.unwrap_or_default().0));
+        budget::charge(1000);
+        let size = units::length(size.unwrap_or_default().0);
+        let path = scripts.world().stage.path(from.place(), to.place(), size, |nodes| budget::step(nodes).is_none());
+        budget::check()?;
         Ok(path.map(|corners| corners.into_iter().map(Px::at).collect::<Vec<_>>()))
     })?;
     game.reader("gravity", |scripts, pos: Px| {
@@ -57,16 +61,16 @@ fn install_queries(game: &Shelf) -> Result<()> {
     })
 }
 
-fn install_foresight(game: &Shelf) -> Result<()> {
+fn install_foresight(game: &ApiTable) -> Result<()> {
     game.reader("forecast", |scripts, (entity, seconds): (Handle, LookAhead)| {
-        raw::charge(units::ticks(seconds.0) as usize / 4);
+        budget::charge(units::ticks(seconds.0) as usize / 4);
         Ok(Px::at(scripts.world().forecast(scripts.state().slot(entity)?, units::ticks(seconds.0))))
     })?;
-    game.reader("trajectory", |scripts, (kind, pos, vel, seconds): (BorrowedStr, Px, Px, LookAhead)| {
+    game.reader("trajectory", |scripts, (kind, pos, vel, seconds): (Word, Px, Px, LookAhead)| {
         let (kind, world) = (scripts.id(&kind)?, scripts.world());
         let flight = world.imagine(&world.catalog.bichos[kind], pos.place(), vel.velocity(), world.tick);
         let places: Vec<IVec2> = flight.take(units::ticks(seconds.0).max(1) as usize).collect();
-        raw::charge(places.len());
+        budget::charge(places.len());
         Ok(places.chunks(4).filter_map(<[_]>::last).copied().map(Px::at).collect::<Vec<_>>())
     })?;
     game.reader("would_hit", |scripts, (player, pos, seconds): (Handle, Option<Px>, Option<LookAhead>)| {
@@ -74,7 +78,9 @@ fn install_foresight(game: &Shelf) -> Result<()> {
         let (seat, world) = (state.seat(player)?, &state.world);
         let from = pos.map_or_else(|| world.forecast(seat.slot(), ahead), Px::place);
         let beams = world.beams(world.traits(seat.slot()), from, world.pilots[seat.index()].aim);
-        Ok(state.handles(world.future_hits(seat, &beams, ahead)))
+        let hits = world.future_hits(seat, &beams, ahead, || budget::step(ahead as usize / 16).is_none());
+        budget::check()?;
+        Ok(state.handles(hits))
     })?;
     game.reader("rate_shot", |scripts, hits: Vec<Handle>| {
         let Some(rater) = scripts.rater() else { return Ok(None) };
@@ -123,7 +129,7 @@ impl Scripts {
     }
 
     fn rate(&self, rater: &Handler, hit: Table, all: &Table) -> Result<f64> {
-        self.enter(rater.owner, 0, || rater.function.call((self.tables.game.raw_get::<Value>("props")?, hit, all)))
+        self.enter(rater.owner, 1, || rater.function.call((self.tables.game.raw_get::<Value>("props")?, hit, all)))
     }
 
     fn census(&self, world: &World, slots: &[Slot]) -> Result<Table> {
@@ -136,7 +142,12 @@ impl Scripts {
 
     /// When and where a cross shot is good, by `rate` or else by the goal's `rate_shot`. With neither, it never is.
     pub fn openings(&self, query: &OpeningQuery, rate: Option<Function>) -> Result<Vec<Opening>> {
-        raw::charge(query.span.len() * query.bichos.len().min(64).pow(2) / 16);
+        if query.bichos.len() > MAX_OPENING_BICHOS {
+            self.warn(
+                "`openings` heeds only the first 64 bichos, so a shot may hit others too\nname fewer in `bichos`",
+            );
+        }
+        budget::charge(query.span.len() * query.bichos.len().min(MAX_OPENING_BICHOS).pow(2) / 16);
         // Ratings are scripts, which may use the world, so the search works on a copy of what it needs.
         let ((world, bichos), rater) = (self.world().excerpt(&query.bichos), self.rater());
         let (all, local) = (self.census(&world, &bichos)?, OpeningQuery { bichos, ..query.clone() });
@@ -152,13 +163,13 @@ impl Scripts {
     }
 }
 
-fn install_level(game: &Shelf) -> Result<()> {
+fn install_level(game: &ApiTable) -> Result<()> {
     game.reader("tile", |scripts, pos: Px| {
         let World { stage, catalog, .. } = &*scripts.world();
         let tile = (stage.tile > 0).then(|| stage.cell(stage.square(pos.place())).tile()).flatten();
         tile.map(|tile| scripts.lua.create_string(catalog.names.name(tile))).transpose()
     })?;
-    game.writer("set_tiles", |scripts, (pos, tile, area, only): (Px, Option<String>, Value, Option<String>)| {
+    game.writer("set_tiles", |scripts, (pos, tile, area, only): (Px, Option<Word>, Value, Option<Word>)| {
         let (tile, named) =
             (scripts.optional_id::<Tile>(tile)?, only.as_ref().and_then(|only| scripts.id::<Tile>(only).ok()));
         let (half, round) = match area {
@@ -173,11 +184,11 @@ fn install_level(game: &Shelf) -> Result<()> {
         let (catalog, centre) = (world.catalog.clone(), pos.place());
         let changes = |old: Cell| match (&only, old.tile()) {
             (None, _) => true,
-            (Some(only), None) => only == "empty",
-            (Some(only), Some(old)) => Some(old) == named || catalog.tiles[old].tags.contains(only),
+            (Some(only), None) => **only == *"empty",
+            (Some(only), Some(old)) => Some(old) == named || catalog.tiles[old].tags.iter().any(|tag| *tag == **only),
         };
         for square in world.stage.squares(centre, half + 1) {
-            raw::charge(1);
+            budget::charge(1);
             let way = world.stage.centre(square) - centre;
             let inside = match round {
                 _ if half == IVec2::ZERO => square == world.stage.square(centre),

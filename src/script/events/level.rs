@@ -38,7 +38,10 @@ impl Scripts {
     /// Starts a level. `fresh` starts a match too: what lasts between levels is forgotten, and everyone joins anew.
     pub fn begin(&self, level: Id<Level>, mode: Id<Mode>, props: &Props, fresh: bool) {
         {
-            let State { world, content, timers, names, zones, next_level, .. } = &mut *self.state_mut();
+            let State { world, content, timers, names, zones, next_level, away, .. } = &mut *self.state_mut();
+            for deferred in away.values_mut() {
+                *deferred = None;
+            }
             let scene = Scene { level, mode, started: world.tick, ..Scene::default() };
             world.begin(scene, Stage::of(&content.levels[level], &content.catalog));
             (*timers, *names, *zones, *next_level) = Default::default();

@@ -1,22 +1,27 @@
 //! Entities appearing, being hurt and dying.
 
 use glam::IVec2;
-use mlua::{Error, Result, Table, Value};
+use mlua::{Result, Table, Value};
 
 use crate::{
-    content::{Bicho, Id},
-    script::{Handle, Scripts, State, convert::Finite, raw, timers::Job},
+    content::{Bicho, Id, Start},
+    script::{
+        DeferredSpawn, Handle, Scripts, State,
+        budget::{self, Overrun},
+        convert::Finite,
+        timers::Job,
+    },
     world::{Angle, Pilot, Seat, Slot, Trait, units},
 };
 
 impl Scripts {
     /// Adds a bicho, without running its handlers yet.
     pub(in crate::script) fn add(&self, kind: Id<Bicho>, pos: IVec2, vel: IVec2, owner: Option<Seat>) -> Result<Slot> {
-        raw::charge(20);
+        budget::charge(20);
         let mut world = self.world_mut();
         let Some(slot) = world.spawn(kind, pos, vel) else {
-            raw::exhaust(raw::Spent::Entities);
-            return Err(raw::check().err().unwrap_or(Error::StackError));
+            budget::exhaust(Overrun::Entities);
+            return Err(Overrun::Entities.error());
         };
         world.relocate(slot, pos);
         world.set(slot, Trait::Owner(owner));
@@ -117,40 +122,63 @@ impl Scripts {
         }
     }
 
-    /// Puts a player in the arena, at `pos` or their own start.
+    /// Puts a player in the arena, at `pos` or their own start. For one who is away, that waits until they are back.
     pub(in crate::script) fn spawn_player(&self, seat: Seat, pos: Option<IVec2>) {
-        {
-            let state = &mut *self.state_mut();
-            let (players, catalog) = (&state.world.players, state.world.catalog.clone());
-            let (team, mode) = (players[seat.index()].team, &catalog.modes[state.world.scene.mode]);
-            let rank = state
-                .playing()
-                .take_while(|other| *other != seat)
-                .filter(|other| players[other.index()].team == team)
-                .count();
-            let State { world, content, rng, .. } = state;
-            let avatar = mode.avatar.unwrap_or_default();
-            let team = team.and_then(|team| mode.teams.get(usize::from(team))).map(|team| &team.name);
-            let starts = &content.levels[world.scene.level].starts;
-            let mut own: Vec<_> = starts.iter().filter(|start| start.team.as_ref() == team).collect();
-            if own.is_empty() {
-                own.extend(starts);
-            }
-            let start = own.get(rank % own.len().max(1));
-            let half = world.default_traits(seat.slot(), avatar.0).size / 2;
-            let pos = pos.unwrap_or_else(|| match start {
-                Some(start) => world.place_at_start(start, half, rng),
-                None if rank == 0 && world.stage.is_free(world.stage.size / 2, half) => world.stage.size / 2,
-                None => world.random_place(rng, None, half, |_| true),
-            });
-            let nearest =
-                starts.iter().min_by_key(|start| (units::place(start.at.px()) - pos).as_i64vec2().length_squared());
-            world.put(seat.slot(), avatar.0, pos, IVec2::ZERO);
-            world.set_pilot(
-                seat,
-                Pilot { aim: Angle::from_degrees(nearest.map_or(0.0, |start| start.aim.0).into()), ..Pilot::default() },
-            );
+        let is_in_arena = self.world().exists(seat.slot());
+        if !is_in_arena && let Some(deferred) = self.state_mut().away.get_mut(&seat) {
+            *deferred = Some(DeferredSpawn { pos });
+            return;
         }
+        self.state_mut().place_avatar(seat, pos);
         self.emit("on_spawn", self.handle(seat.slot()));
+    }
+
+    /// Notes that a player's connection is lost, or is back. They stay in the match with all that they have, and no
+    /// script is told. They are not respawned meanwhile, so that being away costs one life at most.
+    pub fn set_away(&self, seat: Seat, away: bool) {
+        if away {
+            self.state_mut().away.entry(seat).or_default();
+            return;
+        }
+        let deferred = self.state_mut().away.remove(&seat).flatten();
+        let is_playing = self.world().players[seat.index()].playing;
+        if let Some(DeferredSpawn { pos }) = deferred.filter(|_| is_playing) {
+            self.spawn_player(seat, pos);
+        }
+    }
+}
+
+impl State {
+    fn place_avatar(&mut self, seat: Seat, pos: Option<IVec2>) {
+        let content = self.content.clone();
+        let starts = &content.levels[self.world.scene.level].starts;
+        let pool = self.start_pool(seat, starts);
+        let earlier = self.playing().take_while(|other| *other != seat);
+        let rank = earlier.filter(|other| self.start_pool(*other, starts) == pool).count();
+        let mut own: Vec<&Start> = starts.iter().filter(|start| start.team.as_deref() == pool).collect();
+        if own.is_empty() {
+            own.extend(starts);
+        }
+
+        let Self { world, rng, .. } = self;
+        let avatar = world.catalog.modes[world.scene.mode].avatar.unwrap_or_default();
+        let half = world.default_traits(seat.slot(), avatar.0).size / 2;
+        let pos = pos.unwrap_or_else(|| match own.get(rank % own.len().max(1)) {
+            Some(start) => world.place_at_start(start, half, rng),
+            None if rank == 0 && world.stage.is_free(world.stage.size / 2, half) => world.stage.size / 2,
+            None => world.random_place(rng, None, half, |_| true),
+        });
+        let nearest =
+            starts.iter().min_by_key(|start| (units::place(start.at.px()) - pos).as_i64vec2().length_squared());
+        let aim = Angle::from_degrees(nearest.map_or(0.0, |start| start.aim.0).into());
+        world.put(seat.slot(), avatar.0, pos, IVec2::ZERO);
+        world.set_pilot(seat, Pilot { aim, ..Pilot::default() });
+    }
+
+    /// The player's team, if it has starts of its own. All other players take turns at the remaining starts.
+    fn start_pool<'a>(&self, seat: Seat, starts: &'a [Start]) -> Option<&'a str> {
+        let team = self.world.players[seat.index()].team?;
+        let team = self.world.catalog.modes[self.world.scene.mode].teams.get(usize::from(team))?;
+        starts.iter().filter_map(|start| start.team.as_deref()).find(|name| *name == team.name)
     }
 }

@@ -9,7 +9,10 @@ use std::rc::Rc;
 use mlua::{IntoLuaMulti, Value};
 
 use super::{Behaviour, Handle, Scripts};
-use crate::world::{Notice, Outcome, Seat, Slot, Winner};
+use crate::{
+    content::{Diagnostic, Diagnostics},
+    world::{Notice, Outcome, Seat, Slot, Winner},
+};
 
 impl Scripts {
     /// The functions of a bicho's type, or of one of the rules.
@@ -77,6 +80,19 @@ impl Scripts {
         let rules = self.rules.borrow();
         let all = rules.iter().flat_map(|(_, behaviour)| behaviour.names()).filter(|name| name.starts_with('/'));
         all.map(str::to_owned).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// A warning at each of the rules' handlers of this name, in every mode, level, goal and mod.
+    pub fn warn_at_handlers(&self, name: &str, text: &str) -> Vec<Diagnostic> {
+        let library = self.library();
+        let gathered = library.gathered();
+        let mut warnings = Diagnostics::default();
+        for behaviour in [&gathered.modes, &gathered.mods, &gathered.levels, &gathered.goals].into_iter().flatten() {
+            for handler in behaviour.get(name) {
+                warnings.push(library.warn_at(&handler.function, handler.owner, text));
+            }
+        }
+        warnings.0
     }
 
     /// The winner as scripts see it: a player, a team's name or nil.

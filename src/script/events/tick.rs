@@ -7,9 +7,17 @@ use mlua::Result;
 
 use crate::{
     content::Walls,
-    script::{Handle, Scripts, State, convert::Px, raw, timers::Job},
-    world::{Seat, Shot, Slot, Trigger},
+    script::{
+        Handle, Scripts, State,
+        convert::Px,
+        raw,
+        timers::{self, Job},
+    },
+    world::{Seat, Shot, Slot, StampedInput},
 };
+
+/// The failures of bichos' `on_tick` in one tick after which a failing handler is skipped.
+const MAX_FAILURES: u32 = 17;
 
 /// What the world did on a tick, judged before any handler ran.
 struct Happenings {
@@ -19,11 +27,8 @@ struct Happenings {
 }
 
 impl Scripts {
-    /// Steps that each call of a bicho's `on_tick` adds to the budget that they share.
-    const STEPS_PER_TICKER: i64 = 200;
-
     /// Advances the match by one tick.
-    pub fn tick(&self, triggers: &[Trigger]) {
+    pub fn tick(&self, triggers: &[StampedInput]) {
         let actions = self.take_inputs(triggers);
         let happened = self.move_and_judge(triggers);
         self.engine(|| self.publish_tick());
@@ -47,9 +52,9 @@ impl Scripts {
     }
 
     /// Steers the avatars. Returns the mode's actions that went down or up.
-    fn take_inputs(&self, triggers: &[Trigger]) -> Vec<(Handle, String, bool)> {
+    fn take_inputs(&self, triggers: &[StampedInput]) -> Vec<(Handle, String, bool)> {
         let (state, mut events) = (&mut *self.state_mut(), Vec::new());
-        for Trigger { seat, input, .. } in triggers {
+        for StampedInput { seat, input, .. } in triggers {
             let before = std::mem::replace(&mut state.inputs[seat.index()], *input);
             state.world.steer(*seat, input);
             let released = (before.held | input.pressed) & !input.held;
@@ -63,7 +68,7 @@ impl Scripts {
         events
     }
 
-    fn move_and_judge(&self, triggers: &[Trigger]) -> Happenings {
+    fn move_and_judge(&self, triggers: &[StampedInput]) -> Happenings {
         let (library, state) = (self.library(), &mut *self.state_mut());
         let (gathered, world) = (library.gathered(), &mut state.world);
         world.restate_early_changes();
@@ -182,7 +187,8 @@ impl Scripts {
         };
         while let Some(job) = next() {
             match job {
-                Job::Call { on, name, args } => _ = self.send(on, &name, args),
+                Job::Call { on, name, args } => _ = self.engine(|| Ok(self.send(on, &name, timers::unpack(args)?))),
+                Job::Kick { on, at, vel } => self.schedule_kick(on, at, vel),
                 Job::Expire(handle) => self.destroy(handle, false, None),
                 Job::Spawn(index) => _ = self.engine(|| self.spawn_delayed(index)),
             }
@@ -211,9 +217,12 @@ impl Scripts {
         let (next, mut failures) = (Cell::new(0), 0);
         while let Some(owner) = jobs.get(next.get()).map(|job| ticker(job).owner) {
             let run = jobs[next.get()..].iter().take_while(|job| ticker(job).owner == owner).count();
-            let extra = Self::STEPS_PER_TICKER * run as i64;
+            if self.must_skip(ticker(&jobs[next.get()])) {
+                next.set(next.get() + run);
+                continue;
+            }
             let Err(error) =
-                self.enter(owner, extra, || raw::call_each(self, functions, &jobs[..next.get() + run], &next))
+                self.enter(owner, run, || raw::call_each(self, functions, &jobs[..next.get() + run], &next))
             else {
                 continue;
             };
@@ -222,7 +231,10 @@ impl Scripts {
             jobs.drain(..jobs.len().min(next.replace(0) + 1));
             // An error costs far more than a call, so a handler that fails for a whole crowd rests until the next tick.
             failures += 1;
-            if failures > 16 || ticker(&failed).broken.get() {
+            if failures == MAX_FAILURES {
+                self.warn("an `on_tick` fails for so many bichos that it was skipped for the others\nmend its error");
+            }
+            if failures >= MAX_FAILURES || ticker(&failed).broken.get() {
                 jobs.retain(|job| job.1 != failed.1);
             }
         }

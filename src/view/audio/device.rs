@@ -5,48 +5,68 @@ use std::{
     sync::{
         Arc, Mutex, Weak,
         atomic::{AtomicBool, Ordering},
-        mpsc,
     },
     time::Duration,
 };
 
-use super::{Job, Mixer, RATE};
+use rodio::cpal::{
+    self,
+    traits::{DeviceTrait, HostTrait},
+};
+
+use super::{Mixer, RATE};
 use crate::runtime::lock;
 
-/// Plays, and renders clips, until the game ends. A device that is lost is looked for again, ever less often.
-pub(super) fn run(mixer: &Weak<Mutex<Mixer>>, jobs: &mpsc::Receiver<Job>) {
-    let mut opened = open(mixer).inspect_err(|error| tracing::warn!("there is no sound: {error}")).ok();
-    while let Some((sink, lost)) = opened.take() {
-        while !lost.load(Ordering::Relaxed) {
-            match jobs.recv_timeout(Duration::from_millis(200)) {
-                Ok(job) => job(),
-                Err(mpsc::RecvTimeoutError::Timeout) => {}
-                Err(mpsc::RecvTimeoutError::Disconnected) => return,
+/// The device holds two buffers of this length and the mixer one block, so a sound starts within 20 ms.
+const BUFFER_MS: u32 = 8;
+/// How often to look for a device while there is none, and whether the default one has changed.
+const CHECK_INTERVAL: Duration = Duration::from_secs(2);
+
+struct Playback {
+    _sink: rodio::MixerDeviceSink,
+    device: Option<cpal::DeviceId>,
+    is_lost: Arc<AtomicBool>,
+}
+
+/// Plays on whichever device is the default, whenever there is one, until the mixer is dropped.
+pub(super) fn run(mixer: &Weak<Mutex<Mixer>>) {
+    let mut playback: Option<Playback> = None;
+    let mut has_complained = false;
+    while mixer.strong_count() > 0 {
+        // ALSA would print several lines at each try.
+        #[cfg(target_os = "linux")]
+        let _quiet = alsa::Output::local_error_handler();
+        let device = cpal::default_host().default_output_device();
+        let id = device.as_ref().and_then(|device| device.id().ok());
+        playback.take_if(|playback| playback.is_lost.load(Ordering::Relaxed) || playback.device != id);
+        if playback.is_none() {
+            match device.ok_or(rodio::DeviceSinkError::NoDevice).and_then(|device| open(device, mixer)) {
+                Ok(opened) => playback = Some(opened),
+                Err(_) if has_complained => {}
+                Err(error) => tracing::warn!("there is no sound until a device is plugged in: {error}"),
             }
+            has_complained = true;
         }
-        drop(sink);
-        let waits = (0..).map(|tries: u32| Duration::from_secs(1 << tries.min(5)));
-        opened = waits.take_while(|_| mixer.strong_count() > 0).find_map(|wait| {
-            std::thread::sleep(wait);
-            open(mixer).ok()
-        });
+        std::thread::sleep(CHECK_INTERVAL);
     }
 }
 
-/// The device, and whether it has been lost.
-fn open(mixer: &Weak<Mutex<Mixer>>) -> Result<(rodio::MixerDeviceSink, Arc<AtomicBool>), rodio::DeviceSinkError> {
-    let lost = Arc::<AtomicBool>::default();
-    let flag = lost.clone();
-    let on_error = move |error: rodio::cpal::StreamError| {
-        if error != rodio::cpal::StreamError::BufferUnderrun && !flag.swap(true, Ordering::Relaxed) {
+fn open(device: cpal::Device, mixer: &Weak<Mutex<Mixer>>) -> Result<Playback, rodio::DeviceSinkError> {
+    let is_lost = Arc::<AtomicBool>::default();
+    let flag = is_lost.clone();
+    let on_error = move |error: cpal::StreamError| {
+        if error != cpal::StreamError::BufferUnderrun && !flag.swap(true, Ordering::Relaxed) {
             tracing::warn!("the sound device was lost: {error}");
         }
     };
-    let mut sink =
-        rodio::DeviceSinkBuilder::from_default_device()?.with_error_callback(on_error).open_sink_or_fallback()?;
+    let id = device.id().ok();
+    let rate = device.default_output_config().map_or(RATE, |config| config.sample_rate());
+    let builder = rodio::DeviceSinkBuilder::from_device(device)?
+        .with_buffer_size(cpal::BufferSize::Fixed(rate * BUFFER_MS / 1000));
+    let mut sink = builder.with_error_callback(on_error).open_sink_or_fallback()?;
     sink.log_on_drop(false);
     sink.mixer().add(Output { mixer: mixer.clone(), block: [[0.0; 2]; Output::BLOCK], at: 0 });
-    Ok((sink, lost))
+    Ok(Playback { _sink: sink, device: id, is_lost })
 }
 
 /// The mixer, as a device reads it.
@@ -57,7 +77,7 @@ struct Output {
 }
 
 impl Output {
-    const BLOCK: usize = 256;
+    const BLOCK: usize = 128;
 }
 
 impl Iterator for Output {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::synth::{Clip, RATE};
+use super::{RATE, synth::Clip};
 
 struct Voice {
     clip: Clip,

@@ -9,19 +9,24 @@ use std::{
     sync::{Arc, Mutex, OnceLock, mpsc},
 };
 
+pub use crate::content::sound::RATE;
 pub use mixer::Mixer;
 use synth::Clip;
-pub use synth::RATE;
 
-use super::draw::Theatre;
+use super::draw::MatchRenderer;
 use crate::{
     client::{Bundle, Event},
-    content::{BASE, Hash, Id, Sound, View},
-    runtime::lock,
+    content::{BASE, Hash, Id, Sound, View, sound},
+    runtime::{crash, lock},
     world::{Outcome, Seat, Winner, World},
 };
 
 type Job = Box<dyn FnOnce() + Send>;
+
+fn decode(bytes: Arc<[u8]>) -> Clip {
+    let recording = sound::decode(bytes).inspect_err(|problem| tracing::warn!("a sound is left out: {problem}"));
+    recording.map(|recording| recording.samples.into()).unwrap_or_default()
+}
 
 pub struct Audio {
     pub mixer: Arc<Mutex<Mixer>>,
@@ -44,25 +49,35 @@ impl Audio {
     pub fn open() -> Self {
         let ((worker, jobs), audio) = (mpsc::channel::<Job>(), Self::offline());
         let mixer = Arc::downgrade(&audio.mixer);
-        std::thread::spawn(move || device::run(&mixer, &jobs));
+        std::thread::spawn(move || device::run(&mixer));
+        std::thread::spawn(move || {
+            for job in jobs {
+                // The crash is logged, and costs one sound.
+                _ = crash::catch(job);
+            }
+        });
         Self { worker: Some(worker), ..audio }
     }
 
     /// Makes sounds mean this bundle's, and gets its short ones ready.
     pub fn show(&mut self, bundle: &Arc<Bundle>) {
-        if self.bundle.hash == bundle.hash {
+        if self.bundle.id == bundle.id {
             return;
         }
-        let sounds = || bundle.catalog.sounds.all.iter().zip(&bundle.catalog.recordings);
+        let sounds = || bundle.catalog.sounds.all.iter().zip(&bundle.recordings);
         self.hashes = sounds()
             .map(|(recipe, recording)| {
-                recording.map_or_else(|| Hash::of(&postcard::to_stdvec(recipe).unwrap_or_default()), |asset| asset.hash)
+                recording
+                    .as_ref()
+                    .map_or_else(|| Hash::of(&postcard::to_stdvec(recipe).unwrap_or_default()), |asset| asset.hash)
             })
             .collect();
         self.clips.retain(|hash, _| self.hashes.contains(hash));
         self.bundle = bundle.clone();
         let short = (0..).zip(sounds()).filter(|(_, (recipe, recording))| {
-            recording.map_or(recipe.length().is_ok_and(|seconds| seconds < 4.0), |asset| asset.len < 200_000)
+            recording
+                .as_ref()
+                .map_or(recipe.length().is_ok_and(|seconds| seconds < 4.0), |asset| asset.bytes.len() < 200_000)
         });
         short.take(if self.worker.is_some() { 300 } else { 0 }).for_each(|(index, _)| _ = self.clip(Id::new(index)));
     }
@@ -78,12 +93,11 @@ impl Audio {
             let (slot, bundle) = (Arc::downgrade(self.clips.entry(hash).or_default()), self.bundle.clone());
             let job = move || {
                 let Some(slot) = slot.upgrade() else { return };
-                let recorded = bundle.blobs.get(&hash).map(|bytes| {
-                    synth::decode(bytes.clone()).inspect_err(|error| tracing::warn!("a sound is left out: {error}"))
-                });
-                _ = slot.set(
-                    recorded.map_or_else(|| synth::render(&bundle.catalog.sounds[sound]), Result::unwrap_or_default),
-                );
+                let clip = match &bundle.recordings[sound.index()] {
+                    Some(blob) => decode(blob.bytes.clone()),
+                    None => synth::render(&bundle.catalog.sounds[sound]),
+                };
+                _ = slot.set(clip);
             };
             match &self.worker {
                 Some(worker) => _ = worker.send(Box::new(job)),
@@ -114,7 +128,7 @@ impl Audio {
     }
 
     /// Sounds an event as the player in the seat `own` hears it.
-    pub fn take(&mut self, event: &Event, world: &World, theatre: &Theatre, own: Option<Seat>) {
+    pub fn take(&mut self, event: &Event, world: &World, theatre: &MatchRenderer, own: Option<Seat>) {
         let facing = own.filter(|_| world.scene.view == View::FirstPerson).map(|seat| world.pilots[seat.index()].aim);
         let (sound, pos) = match *event {
             Event::Effect { effect, pos, .. } => (world.catalog.effects[effect].sound, Some(pos)),

@@ -1,34 +1,11 @@
-//! Turns a `Sound(...)` recipe or a recording into samples.
+//! Turns a `Sound(...)` recipe into samples.
 
-use std::{f32::consts::TAU, io::Cursor, sync::Arc};
+use std::{f32::consts::TAU, sync::Arc};
 
-use rodio::Source;
-
-use crate::content::{Note, Sound, Track, Wave};
-
-pub const RATE: u32 = 44_100;
-
-/// A recording is cut off after this many seconds.
-const LONGEST: usize = 600;
+use crate::content::{Note, Sound, Track, Wave, sound::RATE};
 
 /// Mono samples at [`RATE`].
 pub type Clip = Arc<[f32]>;
-
-pub fn decode(bytes: Arc<[u8]>) -> Result<Clip, rodio::decoder::DecoderError> {
-    let decoder = rodio::Decoder::new(Cursor::new(bytes))?;
-    let (channels, rate) = (usize::from(decoder.channels().get()), f64::from(decoder.sample_rate().get()));
-    let samples: Vec<f32> = decoder.take(LONGEST * RATE as usize * 2).collect();
-    let mono: Vec<f32> = samples
-        .chunks(channels)
-        .map(|frame| frame.iter().filter(|sample| sample.is_finite()).sum::<f32>() / channels as f32)
-        .collect();
-    let places = (0..LONGEST * RATE as usize).map(|index| index as f64 * rate / f64::from(RATE));
-    Ok(places
-        .map_while(|at| {
-            Some(mono.get(at as usize)? * (1.0 - at.fract() as f32) + mono.get(at as usize + 1)? * at.fract() as f32)
-        })
-        .collect())
-}
 
 pub fn render(sound: &Sound) -> Clip {
     let samples = |seconds: f32| (seconds * RATE as f32).round() as usize;

@@ -248,12 +248,42 @@ pub struct Canvas {
 impl Canvas {
     /// Forgets the last frame.
     pub fn clear(&mut self) {
+        if self.atlas.is_review_due() {
+            self.review_pictures();
+        }
         self.spare.extend(
             self.passes
                 .drain(..)
                 .rev()
                 .filter_map(|pass| if let Pass::Flat(_, layers) = pass { Some(*layers) } else { None }),
         );
+    }
+
+    /// Tells the atlas which pictures this frame shows, and how large.
+    pub fn review_pictures(&mut self) {
+        /// In first person, anything may be walked up to.
+        const CLOSE_UP_WIDTH: f32 = 256.0;
+        let sprite = Shape::Sprite([0; 4]).encode().0;
+        for pass in &self.passes {
+            match pass {
+                Pass::Flat(camera, layers) => {
+                    // A crowd shares a few sprites, so most quads say nothing new.
+                    let mut last = None;
+                    for quad in layers.0.iter().flatten().filter(|quad| quad.shape == sprite) {
+                        if last.replace((quad.cell, quad.half.x)) != Some((quad.cell, quad.half.x)) {
+                            self.atlas.note_shown(quad.cell, 2.0 * quad.half.x.abs() * camera.zoom);
+                        }
+                    }
+                }
+                Pass::Solid(room) => {
+                    let walls = room.visible.iter().flat_map(|part| &room.mesh[part.start as usize..part.end as usize]);
+                    for panel in walls.chain(&room.billboards).filter(|panel| panel.shape == u32::from(sprite)) {
+                        self.atlas.note_shown(panel.cell, CLOSE_UP_WIDTH);
+                    }
+                }
+            }
+        }
+        self.atlas.review();
     }
 
     /// Adds a flat view, and has `draw` fill it.

@@ -8,7 +8,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::{Atlas, Quad, Shape, Tint};
 use crate::{
-    client::Sight,
+    client::RenderState,
     content::{Color, Effect, Picture},
     world::{Angle, Beam, Slot, Text, units},
 };
@@ -29,7 +29,7 @@ pub(super) struct Particle {
 }
 
 impl Particle {
-    pub fn quad(&self, sight: &Sight, atlas: &Atlas) -> Option<Quad> {
+    pub fn quad(&self, sight: &RenderState, atlas: &Atlas) -> Option<Quad> {
         let (shape, aspect) = self.sprite.map_or(Some((Shape::Glow, 1.0)), |sprite| atlas.frame(sprite, self.age))?;
         let share = self.age / self.life;
         let half = Vec2::new(1.0, aspect) * (self.size.0 + (self.size.1 - self.size.0) * share) / 2.0;
@@ -155,6 +155,15 @@ impl Effects {
                     sprite: spray.sprite,
                     tint,
                 });
+            }
+        }
+    }
+
+    /// Leaves particles where their entity last was, once that has gone. Its slot will be another's.
+    pub fn release_riders(&mut self, sight: &RenderState) {
+        for particle in self.ground.iter_mut().chain(&mut self.air) {
+            if let Some(slot) = particle.rides.take_if(|slot| !sight.world.exists(*slot)) {
+                particle.pos += sight.place(slot);
             }
         }
     }

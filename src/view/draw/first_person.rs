@@ -11,7 +11,7 @@ use super::{
     flat::{health_bar, is_spent, plain},
 };
 use crate::{
-    client::Sight,
+    client::RenderState,
     content::{Color, Picture},
     world::{Angle, Beam, Seat, Slot, Tick, World, units},
 };
@@ -123,7 +123,7 @@ impl Mesh {
         self.panels = panels.into();
     }
 
-    pub fn view(&mut self, sight: &Sight, eye: Eye, effects: &Effects, atlas: &Atlas) -> Room {
+    pub fn view(&mut self, sight: &RenderState, eye: Eye, effects: &Effects, atlas: &Atlas) -> Room {
         let (world, side) = (sight.world, storey(sight.world));
         let source = Some((world.scene.started, world.stage.edits, atlas.generation));
         if std::mem::replace(&mut self.built_from, source) != source {
@@ -152,7 +152,7 @@ impl Mesh {
     }
 }
 
-fn billboards(sight: &Sight, eye: Eye, effects: &Effects, atlas: &Atlas) -> Vec<Panel> {
+fn billboards(sight: &RenderState, eye: Eye, effects: &Effects, atlas: &Atlas) -> Vec<Panel> {
     let (world, seconds, right) = (sight.world, sight.seconds(), eye.aim.heading().as_vec2().perp().extend(0.0));
     let (level, mut panels) = (storey(world) * 0.44, Vec::new());
     let stand = |shape: Shape, centre: Vec3, half: Vec2, tint: Tint| {

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::{Atlas, Camera, Layers, Quad, Shape, Tint};
 use crate::{
-    client::Sight,
+    client::RenderState,
     content::{self, Bicho, Color, Facing, Id, Picture, Walls, WeaponShape, limits},
     world::{Angle, Beam, Body, Seat, Slot, World, units},
 };
@@ -54,7 +54,7 @@ pub(super) fn plain(shape: content::Shape) -> Shape {
 }
 
 /// Whether a projectile has reached its wall, and only waits for the server to say so.
-pub(super) fn is_spent(sight: &Sight, slot: Slot) -> bool {
+pub(super) fn is_spent(sight: &RenderState, slot: Slot) -> bool {
     sight.bodies[slot.index()].vel == IVec2::ZERO
         && sight.world.body(slot).vel != IVec2::ZERO
         && sight.world.shown(slot).walls == Walls::Destroy
@@ -75,7 +75,7 @@ pub(super) fn health_bar(world: &World, slot: Slot) -> Option<[Quad; 2]> {
 }
 
 pub(super) struct Flat<'a> {
-    pub sight: &'a Sight<'a>,
+    pub sight: &'a RenderState<'a>,
     pub camera: Camera,
     pub atlas: &'a Atlas,
     pub layers: &'a mut Layers,

@@ -8,8 +8,9 @@ use wgpu::{Buffer, BufferUsages, CommandEncoder, Device, Queue, TextureFormat, T
 
 use super::{
     Canvas, Quad,
-    atlas::{MIP_LEVELS, SIDE},
+    atlas::Upload,
     canvas::{Panel, Pass},
+    rasterizer::{MIP_LEVELS, SIDE},
 };
 
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -45,7 +46,13 @@ pub struct Gpu {
     depth: Option<TextureView>,
 }
 
-fn texture(device: &Device, size: [u32; 2], levels: u32, format: TextureFormat, usage: TextureUsages) -> wgpu::Texture {
+pub fn texture(
+    device: &Device,
+    size: [u32; 2],
+    levels: u32,
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::Texture {
     let size = wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 };
     device.create_texture(&wgpu::TextureDescriptor {
         label: None,
@@ -212,7 +219,7 @@ impl Gpu {
     }
 
     fn upload_sprites(&self, canvas: &mut Canvas) {
-        for ([x, y], levels) in canvas.atlas.uploads.drain(..) {
+        for Upload { corner: [x, y], mip_levels: levels } in canvas.atlas.uploads.drain(..) {
             for (mip_level, image) in (0..).zip(levels) {
                 let origin = wgpu::Origin3d { x: x >> mip_level, y: y >> mip_level, z: 0 };
                 let layout = wgpu::TexelCopyBufferLayout {

@@ -6,8 +6,9 @@ mod effects;
 mod first_person;
 mod flat;
 pub(super) mod gpu;
+mod rasterizer;
 mod theatre;
 
 pub use atlas::Atlas;
 pub use canvas::{Camera, Canvas, Layers, Quad, Shape, Tint};
-pub use theatre::{Comfort, Theatre, Viewer};
+pub use theatre::{Comfort, MatchRenderer, Viewer};

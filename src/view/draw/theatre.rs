@@ -11,7 +11,7 @@ use super::{
     flat::Flat,
 };
 use crate::{
-    client::{Event, Sight},
+    client::{Event, RenderState},
     content::{Color, View},
     view::lang,
     world::{Angle, Seat, Slot, World, units},
@@ -33,7 +33,7 @@ pub struct Viewer {
 }
 
 #[derive(Default)]
-pub struct Theatre {
+pub struct MatchRenderer {
     pub comfort: Comfort,
     effects: Effects,
     mesh: Mesh,
@@ -54,7 +54,7 @@ fn caption(painter: &Painter, at: egui::Pos2, text: &str, size: f32, color: Colo
     }
 }
 
-impl Theatre {
+impl MatchRenderer {
     /// A scrolling view shows this much of the arena's height, and no more than this of its width.
     const SCROLL: Vec2 = Vec2::new(2200.0, 768.0);
 
@@ -95,7 +95,8 @@ impl Theatre {
     }
 
     /// Lets effects age, and lays trails.
-    pub fn advance(&mut self, sight: &Sight, seconds: f32) {
+    pub fn advance(&mut self, sight: &RenderState, seconds: f32) {
+        self.effects.release_riders(sight);
         self.effects.advance(seconds);
         self.wounds.iter_mut().for_each(|(_, left)| *left -= seconds * 4.0);
         self.wounds.retain(|(_, left)| *left > 0.0);
@@ -120,7 +121,13 @@ impl Theatre {
     }
 
     /// Draws the level's own view. Returns its camera, unless that is first person.
-    pub fn draw(&mut self, sight: &Sight, viewer: Viewer, canvas: &mut Canvas, painter: &Painter) -> Option<Camera> {
+    pub fn draw(
+        &mut self,
+        sight: &RenderState,
+        viewer: Viewer,
+        canvas: &mut Canvas,
+        painter: &Painter,
+    ) -> Option<Camera> {
         let shared = sight.world.scene.view == View::Arena && sight.own.len() > 1;
         let mut own = sight.own.iter().map(|own| own.seat);
         self.owner = own.find(|seat| !shared && (sight.own.len() == 1 || viewer.seat == Some(*seat)));
@@ -152,7 +159,7 @@ impl Theatre {
     }
 
     /// Draws the arena from above, whatever the level's view.
-    pub fn draw_flat(&mut self, sight: &Sight, mut camera: Camera, canvas: &mut Canvas, painter: &Painter) {
+    pub fn draw_flat(&mut self, sight: &RenderState, mut camera: Camera, canvas: &mut Canvas, painter: &Painter) {
         let (world, painter) = (sight.world, painter.with_clip_rect(camera.area));
         self.watching = (camera.centre, camera.reach());
         if !self.comfort.no_shake && self.effects.shake > 0.1 {
@@ -206,7 +213,7 @@ impl Theatre {
         self.popups(world, &painter, |pos| Some(camera.to_screen(pos)));
     }
 
-    fn draw_first_person(&mut self, sight: &Sight, eye: Eye, canvas: &mut Canvas, painter: &Painter) {
+    fn draw_first_person(&mut self, sight: &RenderState, eye: Eye, canvas: &mut Canvas, painter: &Painter) {
         let (world, area) = (sight.world, eye.area);
         self.watching = (eye.pos, Vec2::splat(600.0));
         canvas.cover(area, Shape::Box, world.scene.background.0.into());

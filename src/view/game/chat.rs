@@ -6,7 +6,7 @@ use egui::{Align2, Context, Key, Rect, RichText, vec2};
 
 use crate::{
     client::Client,
-    net::{Time, text::LONGEST_CHAT},
+    net::{Time, text::MAX_CHAT},
     view::{
         lang::{self, t},
         theme::{self, GOLD},
@@ -54,7 +54,7 @@ pub(super) fn show(
         }
         if let Some(text) = draft {
             let edit = egui::TextEdit::singleline(text)
-                .char_limit(LONGEST_CHAT)
+                .char_limit(MAX_CHAT)
                 .hint_text(t("Say something, or /help"))
                 .desired_width(f32::INFINITY);
             let response = ui.add(edit);

@@ -8,7 +8,7 @@ use super::hud::overlay;
 use crate::{
     client::Client,
     content::Diagnostic,
-    net::message::Up,
+    net::message::ClientMessage,
     runtime::Host,
     view::{
         lang::{t, tf},
@@ -67,7 +67,7 @@ impl Console {
                     {
                         self.last = std::mem::take(&mut self.line);
                         self.log.push_back((format!("> {}", self.last), FAINT));
-                        client.send(&Up::Command(format!("lua {}", self.last)));
+                        client.send(&ClientMessage::Command(format!("lua {}", self.last)));
                     }
                     theme::hold_focus(&response);
                 });

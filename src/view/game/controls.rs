@@ -4,10 +4,10 @@ use egui::{Align2, Context, Key, Rect};
 
 use super::{Exit, NetGraph, Open, State, menu::Nudge};
 use crate::{
-    client::{Client, Live},
+    client::{Client, Predictor},
     content::View,
-    net::{Time, message::Up},
-    view::{Kit, input::Reading},
+    net::{Time, message::ClientMessage},
+    view::{AppContext, input::Reading},
     world::Input,
 };
 
@@ -16,7 +16,7 @@ impl State {
     pub(super) fn shortcuts(
         &mut self,
         egui: &Context,
-        kit: &mut Kit,
+        kit: &mut AppContext,
         client: &mut Client,
         hosting: bool,
     ) -> Option<Exit> {
@@ -48,7 +48,7 @@ impl State {
         if (free || self.open.any()) && !asked && pressed(Key::Escape) {
             match menu {
                 _ if self.open.any() => self.open = Open::default(),
-                Some((menu, true)) => client.send(&Up::Choose { seat, menu, item: None }),
+                Some((menu, true)) => client.send(&ClientMessage::Choose { seat, menu, item: None }),
                 _ if self.brief => return Some(Exit::Menu),
                 _ => self.open.pause = true,
             }
@@ -57,7 +57,7 @@ impl State {
     }
 
     /// Passes each player's input to the match, and returns it. One who is in a menu or typing stands still.
-    pub(super) fn steer(&mut self, egui: &Context, kit: &Kit, live: &mut Live, now: Time) -> Vec<Input> {
+    pub(super) fn steer(&mut self, egui: &Context, kit: &AppContext, live: &mut Predictor, now: Time) -> Vec<Input> {
         live.advance(now);
         let (seats, mut inputs) = (live.seats().to_vec(), Vec::new());
         for (player, seat) in seats.iter().enumerate() {
@@ -83,7 +83,14 @@ impl State {
         inputs
     }
 
-    pub(super) fn menus(&mut self, egui: &Context, kit: &mut Kit, client: &mut Client, area: Rect, inputs: &[Input]) {
+    pub(super) fn menus(
+        &mut self,
+        egui: &Context,
+        kit: &mut AppContext,
+        client: &mut Client,
+        area: Rect,
+        inputs: &[Input],
+    ) {
         let (Some(live), mut choices) = (client.live(), Vec::new()) else { return };
         for (player, (seat, input)) in live.seats().iter().zip(inputs).enumerate() {
             let Some(menu) = live.world().screens.menu(*seat) else {
@@ -120,7 +127,11 @@ impl State {
                 &live.world().catalog,
                 &kit.canvas.atlas,
             );
-            choices.extend(chosen.map(|item| Up::Choose { seat: *seat, menu: menu.id.clone(), item: Some(item) }));
+            choices.extend(chosen.map(|item| ClientMessage::Choose {
+                seat: *seat,
+                menu: menu.id.clone(),
+                item: Some(item),
+            }));
         }
         for choice in choices {
             kit.audio.click();

@@ -3,7 +3,10 @@
 use egui::{RichText, Ui};
 
 use crate::{
-    runtime::{Host, lan, upnp::Forwarding},
+    runtime::{
+        Host, lan,
+        upnp::{Failure, Forwarding},
+    },
     view::{
         lang::{t, tf},
         theme::{self},
@@ -38,7 +41,7 @@ impl Hosted {
     /// Lists the addresses that friends can join, each a button that copies it.
     pub fn invitation(&self, ui: &mut Ui) {
         let Some(port) = self.host.address.map(|address| address.port().to_string()) else { return };
-        let outside = self.forwarding.as_ref().map(Forwarding::result);
+        let outside = self.forwarding.as_ref().map(Forwarding::outcome);
         theme::note(ui, &t("Friends can join at these addresses. Choose one to copy it."));
         for address in outside.iter().flatten().flatten().map(ToString::to_string).chain(self.addresses.iter().cloned())
         {
@@ -51,9 +54,13 @@ impl Hosted {
             &match outside {
                 Some(None) => t("Asking the router to forward the port…"),
                 Some(Some(Ok(_))) => t("The router forwards the port. The first address works from the internet."),
-                Some(Some(Err(_))) => tf(
-                    "The router did not forward the port. For friends outside your home, forward UDP port {1} to this machine by hand.",
-                    &[&port],
+                Some(Some(Err(Failure::NotPublic(ip)))) => tf(
+                    "Your router is behind another, at {1}, so no forwarding on it helps. Use IPv6, or let a friend host.",
+                    &[&ip.to_string()],
+                ),
+                Some(Some(Err(Failure::NoRouter(reason) | Failure::Refused(reason)))) => tf(
+                    "The router did not forward the port ({2}). For friends outside your home, forward UDP port {1} to this machine by hand.",
+                    &[&port, &reason],
                 ),
                 None => {
                     tf("For friends outside your home, forward UDP port {1} on your router to this machine.", &[&port])

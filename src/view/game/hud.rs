@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Color32, Context, Id, Rect, Ui, vec2};
 
 use crate::{
-    client::Sight,
+    client::RenderState,
     view::{
         draw::{Atlas, Tint},
         lang::{self, tf},
@@ -51,7 +51,7 @@ impl Line {
         Self { text, size, color, ..Self::default() }
     }
 
-    fn of(item: &HudItem, sight: &Sight, atlas: &Atlas) -> Self {
+    fn of(item: &HudItem, sight: &RenderState, atlas: &Atlas) -> Self {
         let size = [(TextSize::Small, 15.0), (TextSize::Large, 38.0)]
             .into_iter()
             .find(|(size, _)| *size == item.size)
@@ -62,7 +62,7 @@ impl Line {
             .iter()
             .map(|text| lang::text(text, &sight.world.catalog))
             .chain(left.map(|left| if left < 60 { left.to_string() } else { clock(left) }));
-        let icons = item.icon.map_or(0, |_| item.count.unwrap_or(1).min(20));
+        let icons = item.icon.map_or(0, |_| item.count.unwrap_or(1).min(HudItem::MAX_ICONS));
         Self {
             icons: vec![atlas.image(item.icon, size + 5.0); icons.into()],
             text: words.collect::<Vec<_>>().join(" "),
@@ -157,7 +157,7 @@ pub(super) fn scale_in(egui: &Context, area: Rect) -> f32 {
 pub fn show(
     egui: &Context,
     area: Rect,
-    sight: &Sight,
+    sight: &RenderState,
     &Personal { seats, notes, seen_for }: &Personal,
     atlas: &Atlas,
 ) -> Margins {

@@ -20,12 +20,12 @@ use menu::Cursor;
 use prompts::{beside, lobby, waiting};
 
 use super::{
-    Kit,
-    draw::{Camera, Shape, Theatre, Tint},
+    AppContext,
+    draw::{Camera, MatchRenderer, Shape, Tint},
 };
 use crate::{
     client::{Ending, Phase},
-    net::message::Up,
+    net::message::ClientMessage,
     runtime::Connection,
     world::Angle,
 };
@@ -63,7 +63,7 @@ pub struct GameScreen {
 struct State {
     /// Escape leaves at once, with no menu.
     brief: bool,
-    theatre: Theatre,
+    theatre: MatchRenderer,
     open: Open,
     console: Console,
     graph: Option<NetGraph>,
@@ -96,7 +96,7 @@ impl GameScreen {
     }
 
     /// `hosted` is the server, if this window runs it.
-    pub fn frame(&mut self, ui: &mut Ui, kit: &mut Kit, hosted: Option<&Hosted>) -> Option<Exit> {
+    pub fn frame(&mut self, ui: &mut Ui, kit: &mut AppContext, hosted: Option<&Hosted>) -> Option<Exit> {
         let (egui, state, clock) = (ui.ctx().clone(), &mut self.state, &self.connection.clock);
         let (mut client, now) = (self.connection.client(), clock.now());
         kit.wishes.animating = true;
@@ -130,7 +130,7 @@ impl GameScreen {
         state.menus(&egui, kit, &mut client, area, &inputs);
         state.extras(ui, kit, client.live()?, area, margins);
         if let Some(line) = chat::show(&egui, area, margins.bottom_left, &client, &mut state.open.chat, now) {
-            client.send(&Up::Chat(line));
+            client.send(&ClientMessage::Chat(line));
         }
         state.graph.iter_mut().for_each(|graph| graph.show(&egui, area, &client, now));
         if client.live()?.lobby && !state.open.pause {
@@ -143,10 +143,11 @@ impl GameScreen {
         }
         if let Some(Hosted { host, .. }) = hosted {
             host.status().timing = state.open.console;
-            Some(host.status().problems.clone())
-                .filter(|problems| !problems.is_empty())
-                .iter()
-                .for_each(|problems| console::problems(&egui, area, problems));
+            let status = host.status().clone();
+            let problems: Vec<_> = status.problems.into_iter().chain(status.overload).collect();
+            if !problems.is_empty() {
+                console::problems(&egui, area, &problems);
+            }
             state.open.console.then(|| state.console.show(&egui, area, &mut client, host));
         }
         if state.open.pause {

@@ -4,10 +4,10 @@ use egui::{Align2, Context, Key, Rect, Ui, vec2};
 
 use super::{Exit, Hosted, State};
 use crate::{
-    client::{Client, Phase},
-    net::message::Up,
+    client::{Client, Phase, Progress},
+    net::message::ClientMessage,
     view::{
-        Kit,
+        AppContext,
         lang::{self, t, tf},
         theme::{self},
     },
@@ -24,7 +24,7 @@ pub(super) fn waiting(egui: &Context, phase: &Phase, local: bool) -> bool {
     // The dialog may come up in mid fight, and a shot must not press its button.
     egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Space));
     let progress = |ui: &mut Ui| {
-        if let Phase::Loading(done, total) = *phase {
+        if let Phase::Loading(Progress { done, total }) = *phase {
             ui.add(egui::ProgressBar::new(done as f32 / total.max(1) as f32).text(format!(
                 "{} / {} kB",
                 done / 1000,
@@ -37,7 +37,7 @@ pub(super) fn waiting(egui: &Context, phase: &Phase, local: bool) -> bool {
 }
 
 /// Who has gathered, how others can come, and the host's way to start.
-pub(super) fn lobby(egui: &Context, area: Rect, kit: &Kit, client: &mut Client, hosted: Option<&Hosted>) {
+pub(super) fn lobby(egui: &Context, area: Rect, kit: &AppContext, client: &mut Client, hosted: Option<&Hosted>) {
     let (players, mut start) =
         (client.live().map_or(0, |live| live.world().seats.len()), kit.devices.was_pressed("F5"));
     beside(egui, area, |ui| {
@@ -50,7 +50,7 @@ pub(super) fn lobby(egui: &Context, area: Rect, kit: &Kit, client: &mut Client, 
         }
     });
     if start && client.admin {
-        client.send(&Up::Command("start".into()));
+        client.send(&ClientMessage::Command("start".into()));
     }
 }
 
@@ -79,12 +79,12 @@ impl State {
                     theme::heading(ui, &lang::phrase(&world.scene.title, &world.catalog));
                     theme::note(ui, &lang::phrase(&world.scene.hint, &world.catalog));
                     if live.lobby && client.admin && theme::first(theme::button(ui, &t("Start the match"))).clicked() {
-                        message = Some(Up::Command("start".into()));
+                        message = Some(ClientMessage::Command("start".into()));
                     }
                     let side = theme::button(ui, &if playing { t("Spectate") } else { t("Join") });
                     let resume = theme::button(ui, &t("Resume"));
                     theme::first(if playing { resume.clone() } else { side.clone() });
-                    message = side.clicked().then_some(Up::Play(!playing)).or(message.take());
+                    message = side.clicked().then_some(ClientMessage::Play(!playing)).or(message.take());
                     self.open.pause = !resume.clicked() && message.is_none();
                     exit = theme::button(ui, &t("Main menu")).clicked().then_some(Exit::Menu);
                     exit = theme::button(ui, &t("Quit to desktop")).clicked().then_some(Exit::Quit).or(exit.take());

@@ -5,10 +5,10 @@ use glam::Vec2;
 
 use super::{Exit, State, board, hud};
 use crate::{
-    client::{Event, Live},
+    client::{Event, Predictor},
     content::{Action, View},
     view::{
-        Kit, Progress,
+        AppContext, Progress,
         draw::{Comfort, Tint, Viewer},
         input::key_names,
         lang::{self, t},
@@ -34,7 +34,7 @@ fn record_win(world: &World, progress: &mut Progress) -> Option<(String, String)
 }
 
 impl State {
-    pub(super) fn take_events(&mut self, kit: &mut Kit, live: &mut Live, alone: bool) -> Option<Exit> {
+    pub(super) fn take_events(&mut self, kit: &mut AppContext, live: &mut Predictor, alone: bool) -> Option<Exit> {
         let (events, world, seats) = (live.take_events(), live.world(), live.seats());
         self.theatre.comfort = Comfort { no_shake: kit.settings.reduce_shake, no_flashes: kit.settings.reduce_flashes };
         self.theatre.advance(&live.sight(), kit.seconds);
@@ -73,7 +73,7 @@ impl State {
     }
 
     /// Draws the match and its HUD. Returns the area that it covers, and what the HUD takes of that.
-    pub(super) fn draw(&mut self, ui: &Ui, kit: &mut Kit, live: &mut Live) -> (Rect, hud::Margins) {
+    pub(super) fn draw(&mut self, ui: &Ui, kit: &mut AppContext, live: &mut Predictor) -> (Rect, hud::Margins) {
         let (sight, window, seats) = (live.sight(), ui.ctx().content_rect(), live.seats());
         let (world, mut result) = (sight.world, (window, hud::Margins::default()));
         // Where each player has a view of their own, the window is split.
@@ -121,7 +121,7 @@ impl State {
     }
 
     /// The keys that one of this machine's players has for the mode's actions, and how a spectator joins.
-    fn notes(kit: &Kit, world: &World, player: usize, seat: Seat) -> Vec<String> {
+    fn notes(kit: &AppContext, world: &World, player: usize, seat: Seat) -> Vec<String> {
         if !world.players[seat.index()].playing {
             return vec![t("You are watching. Press Esc to join.")];
         }
@@ -135,7 +135,7 @@ impl State {
     }
 
     /// The kill feed, the scoreboard and a campaign's last words.
-    pub(super) fn extras(&mut self, ui: &Ui, kit: &Kit, live: &Live, area: Rect, margins: hud::Margins) {
+    pub(super) fn extras(&mut self, ui: &Ui, kit: &AppContext, live: &Predictor, area: Rect, margins: hud::Margins) {
         let (egui, world) = (ui.ctx(), live.world());
         self.feed.show(ui, area.right_top() + vec2(-12.0, 12.0 + margins.top_right), &kit.canvas.atlas, kit.seconds);
         let asked = kit.wishes.playing

@@ -6,10 +6,10 @@ use egui::Ui;
 
 use crate::{
     content::{Count, Mode},
-    runtime::{Hosting, Recipe},
+    runtime::{HostOptions, ServerSpec},
     server::Config,
     view::{
-        Kit, Launch, Library,
+        AppContext, Launch, Library,
         lang::{self, t},
         theme,
     },
@@ -35,7 +35,7 @@ fn member(ui: &mut Ui, set: &mut BTreeSet<String>, key: &str, default: bool, lab
 }
 
 impl HostForm {
-    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut Kit, library: &Library) -> Option<Launch> {
+    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut AppContext, library: &Library) -> Option<Launch> {
         let (content, settings, modes, active) =
             (&library.content, &mut kit.settings, super::modes(library), library.active());
         if !modes.iter().any(|(mode, _)| *mode == settings.mode) {
@@ -119,11 +119,11 @@ impl HostForm {
             .filter(|name| active.contains(name) != self.switched.contains(*name))
             .cloned()
             .collect();
-        let mut recipe = Recipe { config, shelved, alone: (!listens).then_some(1), ..Recipe::default() };
+        let mut recipe = ServerSpec { config, shelved, alone: (!listens).then_some(1), ..ServerSpec::default() };
         recipe.overrides.bots = self.bots;
         recipe.overrides.max_players = self.seats;
         Some(Launch::Host(
-            Box::new(Hosting { recipe, listens, lobby: listens, ..Hosting::default() }),
+            Box::new(HostOptions { spec: recipe, listens, lobby: listens, ..HostOptions::default() }),
             listens && self.forward,
         ))
     }

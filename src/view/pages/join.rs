@@ -7,7 +7,7 @@ use crate::{
     net::DEFAULT_PORT,
     runtime::lan::{Browser, Sighting},
     view::{
-        Kit, Launch, Settings,
+        AppContext, Launch, Settings,
         lang::{self, t, tf},
         theme::{self, FAINT, TEXT},
     },
@@ -44,7 +44,7 @@ impl Join {
         settings.favourites.iter().chain(&settings.recent).cloned().collect()
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut Kit, content: &Content) -> Option<Launch> {
+    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut AppContext, content: &Content) -> Option<Launch> {
         let (settings, findings) = (&mut kit.settings, self.browser.findings());
         let mut launch = theme::row(ui, &t("Address"), 90.0, |ui| {
             let field = theme::field(ui, &mut settings.address, &t("A friend's address"), false);

@@ -14,10 +14,10 @@ use super::thumbnails::{self, Patch};
 use crate::{
     client::Bundle,
     content::{Campaign, Content, Id, Level},
-    runtime::{Hosting, Recipe},
+    runtime::{HostOptions, ServerSpec},
     server::Config,
     view::{
-        Kit, Launch, Library,
+        AppContext, Launch, Library,
         draw::Tint,
         lang::{self, t},
         theme::{self, FAINT, GOLD, TEXT},
@@ -56,7 +56,7 @@ impl Levels {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, kit: &Kit, library: &Library) -> Option<Launch> {
+    pub(super) fn show(&mut self, ui: &mut Ui, kit: &AppContext, library: &Library) -> Option<Launch> {
         self.take_thumbnails();
         let (content, catalog, mut chosen) = (&library.content, &library.content.catalog, None);
         for (name, _) in library.mods.iter().filter(|(_, (_, problems))| problems.is_some()) {
@@ -121,7 +121,10 @@ impl Levels {
         }
         let config = Config { start: Some(content.names.name(chosen?).to_owned()), ..Config::default() };
         Some(Launch::Host(
-            Box::new(Hosting { recipe: Recipe { config, alone: Some(1), ..Recipe::default() }, ..Hosting::default() }),
+            Box::new(HostOptions {
+                spec: ServerSpec { config, alone: Some(1), ..ServerSpec::default() },
+                ..HostOptions::default()
+            }),
             false,
         ))
     }
@@ -129,7 +132,7 @@ impl Levels {
     fn card(
         &self,
         ui: &mut Ui,
-        kit: &Kit,
+        kit: &AppContext,
         content: &Content,
         id: Id<Level>,
         number: Option<usize>,
@@ -155,7 +158,7 @@ impl Levels {
         fade.indices = vec![0, 1, 2, 1, 2, 3];
         painter.add(fade);
         if level.backdrop.is_some() {
-            kit.canvas.atlas.image(level.backdrop, 1.0).paint_at(ui, picture);
+            kit.canvas.atlas.image(level.backdrop, picture.width()).paint_at(ui, picture);
         }
         for patch in self.thumbnails.get(&id.0).into_iter().flatten() {
             let rect = Rect::from_min_size(

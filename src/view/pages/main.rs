@@ -6,7 +6,7 @@ use super::{Page, host::HostForm, join::Join};
 use crate::{
     content::{Color, Picture},
     view::{
-        Kit, Launch, Library,
+        AppContext, Launch, Library,
         draw::Tint,
         game::Hosted,
         input::key_names,
@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-pub(super) fn show(ui: &mut Ui, kit: &mut Kit, library: &Library, hosted: Option<&Hosted>) -> Option<Launch> {
+pub(super) fn show(ui: &mut Ui, kit: &mut AppContext, library: &Library, hosted: Option<&Hosted>) -> Option<Launch> {
     let (window, atlas, mut launch) = (ui.ctx().content_rect(), &kit.canvas.atlas, None);
     // The size is not the picture's own, which is unknown until that has been decoded.
     let size = vec2(1.0, 0.25) * ((window.height() - 500.0) * 3.0).min(700.0);
@@ -64,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, kit: &mut Kit, library: &Library, hosted: Option
 }
 
 /// The choices that are remembered.
-fn profile(ui: &mut Ui, kit: &mut Kit, library: &Library) -> Option<Launch> {
+fn profile(ui: &mut Ui, kit: &mut AppContext, library: &Library) -> Option<Launch> {
     let (settings, atlas, names, width) = (&mut kit.settings, &kit.canvas.atlas, &kit.stock.names, 125.0);
     ui.spacing_mut().item_spacing.y = 12.0;
     theme::row(ui, &t("Name"), width, |ui| theme::field(ui, &mut settings.name, "Bicho", false));

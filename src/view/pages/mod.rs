@@ -11,7 +11,7 @@ mod title;
 
 use egui::Ui;
 
-use super::{Kit, Launch, Library, game::Hosted, lang};
+use super::{AppContext, Launch, Library, game::Hosted, lang};
 use crate::content::Mode;
 
 pub enum Page {
@@ -45,7 +45,7 @@ impl Page {
 pub(super) fn show(
     page: &mut Page,
     ui: &mut Ui,
-    kit: &mut Kit,
+    kit: &mut AppContext,
     library: &Library,
     hosted: Option<&Hosted>,
 ) -> Option<Launch> {

@@ -6,7 +6,7 @@ use super::Page;
 use crate::{
     runtime::Watcher,
     view::{
-        Kit, Launch, Library,
+        AppContext, Launch, Library,
         lang::{self, t, tf},
         theme::{self, GOLD, RED},
     },
@@ -19,13 +19,13 @@ pub struct Mods {
 }
 
 impl Mods {
-    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut Kit, library: &Library) -> Option<Launch> {
+    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut AppContext, library: &Library) -> Option<Launch> {
         if self.watcher.is_none() {
-            self.watcher = Watcher::new().ok();
+            self.watcher = Some(Watcher::new());
             self.watcher.iter_mut().for_each(|watcher| watcher.watch(kit.shelf.folders(&Default::default())));
         }
         theme::in_order(ui);
-        let mut stale = self.watcher.as_ref().is_some_and(|watcher| watcher.wait(std::time::Duration::ZERO));
+        let mut stale = self.watcher.as_mut().is_some_and(|watcher| watcher.wait(std::time::Duration::ZERO));
         theme::note(
             ui,
             &tf(

@@ -6,7 +6,7 @@ use egui::Ui;
 
 use crate::{
     view::{
-        Kit, Library, Settings,
+        AppContext, Library, Settings,
         input::key_names,
         lang::{self, t, tf},
         theme,
@@ -38,7 +38,7 @@ fn factor(ui: &mut Ui, label: &str, value: &mut f32, choices: impl Iterator<Item
 
 impl Rebinding {
     /// Takes the next key for the action that waits. The UI does not see that key.
-    pub(super) fn listen(&mut self, ui: &Ui, kit: &mut Kit) {
+    pub(super) fn listen(&mut self, ui: &Ui, kit: &mut AppContext) {
         let Some(action) = self.action.clone() else { return };
         let cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
         self.action.take_if(|_| cancelled);
@@ -52,7 +52,7 @@ impl Rebinding {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut Kit, library: &Library) {
+    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut AppContext, library: &Library) {
         let (settings, catalog) = (&mut kit.settings, &library.content.catalog);
         theme::columns(ui, |left, right| {
             let screen = left.checkbox(&mut settings.full_screen, t("Full screen (F11)"));

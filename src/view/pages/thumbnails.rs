@@ -40,7 +40,7 @@ pub(super) fn draw(content: Arc<Content>) -> Receiver<(Id<Level>, Vec<Patch>)> {
             blank.extend(patches.is_empty().then_some(id));
             sender.send((id, patches)).ok()?;
         }
-        let mut game = Match::new(content.clone(), 1, Default::default()).ok()?;
+        let mut game = Match::new(content.clone(), 1).ok()?;
         game.join(crate::world::Player { playing: true, ..Default::default() });
         for id in blank {
             game.start(Plan::repeating(content.names.name::<Level>(id))).ok()?;

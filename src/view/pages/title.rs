@@ -3,14 +3,14 @@
 use egui::{Color32, Rect, RichText, Ui, vec2};
 
 use crate::view::{
-    Kit,
+    AppContext,
     draw::{Shape, Tint},
     lang::t,
     theme,
 };
 
 /// Draws the water, and the title fading in `height` of the way down the window, with its reflection if it is `mirrored`.
-fn scene(ui: &Ui, kit: &mut Kit, seconds: &mut f32, height: f32, mirrored: bool) {
+fn scene(ui: &Ui, kit: &mut AppContext, seconds: &mut f32, height: f32, mirrored: bool) {
     *seconds += kit.seconds;
     kit.wishes.animating |= *seconds < 10.0;
     let (window, atlas) = (ui.ctx().content_rect(), &kit.canvas.atlas);
@@ -35,13 +35,13 @@ fn scene(ui: &Ui, kit: &mut Kit, seconds: &mut f32, height: f32, mirrored: bool)
 }
 
 /// Returns whether it is over, or has been skipped.
-pub(super) fn opening(ui: &Ui, kit: &mut Kit, seconds: &mut f32) -> bool {
+pub(super) fn opening(ui: &Ui, kit: &mut AppContext, seconds: &mut f32) -> bool {
     scene(ui, kit, seconds, 0.4, true);
     *seconds > 2.6 || !kit.devices.pressed.is_empty() || kit.devices.pads.iter().any(|pad| !pad.pressed.is_empty())
 }
 
 /// Returns whether the player has had enough of it.
-pub(super) fn ending(ui: &mut Ui, kit: &mut Kit, title: &str, words: &str, seconds: &mut f32) -> bool {
+pub(super) fn ending(ui: &mut Ui, kit: &mut AppContext, title: &str, words: &str, seconds: &mut f32) -> bool {
     scene(ui, kit, seconds, 0.16, false);
     let window = ui.ctx().content_rect();
     let rect = Rect::from_center_size(window.center() + vec2(0.0, 70.0), vec2(640.0, 360.0));

@@ -11,7 +11,7 @@ use std::{
 use bicho::{
     content::{Content, Diagnostics},
     game::{Match, Plan},
-    runtime::{Home, Selection, Shelf},
+    runtime::{Home, ModRepository, Selection},
     script::Scripts,
 };
 
@@ -92,8 +92,8 @@ impl Place {
         std::fs::read_to_string(self.path.join(path)).unwrap_or_default()
     }
 
-    pub fn shelf(&self) -> Shelf {
-        Shelf { home: Home::at(self.path.join("home")), checkout: None }
+    pub fn shelf(&self) -> ModRepository {
+        ModRepository { home: Home::at(self.path.join("home")), checkout: None }
     }
 
     /// Loads mods, by folder or by name, and their scripts.
@@ -200,7 +200,7 @@ impl Drop for Running {
 }
 
 pub fn start(content: &Arc<Content>, level: &str, bots: usize, seed: u64) -> Match {
-    let mut game = Match::new(content.clone(), seed, Default::default()).unwrap();
+    let mut game = Match::new(content.clone(), seed).unwrap();
     (0..bots).for_each(|_| _ = game.add_bot());
     game.start(Plan::repeating(level)).unwrap();
     game

@@ -3,22 +3,23 @@
 use std::{collections::BTreeMap, net::SocketAddr, sync::Arc, time::Duration};
 
 use bicho::{
-    client::{Bot, Client, Ending, Event, Live, Options, Phase, Store},
+    client::{Bot, Client, Ending, Event, Options, Phase, Predictor, Store},
     content::Content,
     game::Match,
     net::{
-        Conditions, Identity, Time, Wire,
-        message::{Profile, Up},
+        Identity, LinkConditions, Route, SimulatedLink, Time,
+        message::{ClientMessage, Profile},
     },
     script::Brains,
-    server::{Authority, Config, Server},
+    server::{Authority, Config, Opening, Request, Server},
     world::Seat,
 };
 
-pub const SERVER: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 250)), 6666);
-pub const CLEAN: Conditions =
-    Conditions { round_trip: Duration::from_millis(20), jitter: Duration::ZERO, loss: 0.0, duplication: 0.0 };
-pub const BAD: Conditions = Conditions {
+pub const SERVER: Route =
+    Route::udp(SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 250)), 6666));
+pub const CLEAN: LinkConditions =
+    LinkConditions { round_trip: Duration::from_millis(20), jitter: Duration::ZERO, loss: 0.0, duplication: 0.0 };
+pub const BAD: LinkConditions = LinkConditions {
     round_trip: Duration::from_millis(150),
     jitter: Duration::from_millis(30),
     loss: 0.05,
@@ -29,16 +30,18 @@ const STEP: Duration = Duration::from_nanos(1_000_000_000 / 240);
 pub struct Peer {
     pub client: Client,
     pub address: SocketAddr,
-    pub wires: [Wire<Vec<u8>>; 2],
+    pub wires: [SimulatedLink<Vec<u8>>; 2],
     pub bot: Option<Bot>,
     pub events: Vec<Event>,
     /// Every datagram that it has sent, if this is set.
     pub tap: Option<Vec<Vec<u8>>>,
+    /// Its path drops larger datagrams on their way to it.
+    pub max_datagram: usize,
 }
 
 impl Peer {
     #[track_caller]
-    pub fn live(&self) -> &Live {
+    pub fn live(&self) -> &Predictor {
         self.client.live().unwrap_or_else(|| panic!("not playing: {:?}", self.client.phase()))
     }
 
@@ -46,7 +49,7 @@ impl Peer {
         self.live().seats()[0]
     }
 
-    pub fn set_link(&mut self, conditions: Conditions) {
+    pub fn set_link(&mut self, conditions: LinkConditions) {
         self.wires.iter_mut().for_each(|wire| wire.conditions = conditions);
     }
 
@@ -63,7 +66,9 @@ pub struct Net {
     pub server: Server,
     pub peers: Vec<Peer>,
     pub now: Time,
-    pub conditions: Conditions,
+    pub conditions: LinkConditions,
+    /// All that the server has asked for.
+    pub requests: Vec<Request>,
     steps: u64,
 }
 
@@ -76,17 +81,16 @@ pub fn on(level: &str) -> Config {
 }
 
 impl Net {
-    pub fn new(content: &Arc<Content>, config: Config, conditions: Conditions) -> Self {
+    pub fn new(content: &Arc<Content>, config: Config, conditions: LinkConditions) -> Self {
         let server =
-            Server::new(Match::new(content.clone(), 7, Default::default()).unwrap(), config, identity(1000), false)
-                .unwrap();
-        Self { server, peers: Vec::new(), now: Time::ZERO, conditions, steps: 0 }
+            Server::new(Match::new(content.clone(), 7).unwrap(), config, identity(1000), Opening::default()).unwrap();
+        Self { server, peers: Vec::new(), now: Time::ZERO, conditions, requests: Vec::new(), steps: 0 }
     }
 
     pub fn options(&self, name: &str) -> Options {
         let players = vec![Profile { name: name.into(), color: "green".into(), icon: String::new() }];
         Options {
-            addresses: vec![SERVER],
+            routes: vec![SERVER],
             identity: identity(self.peers.len()),
             trusted: None,
             password: String::new(),
@@ -97,10 +101,18 @@ impl Net {
     /// Connects a client, and returns its index.
     pub fn connect(&mut self, options: Options, store: impl Store + 'static) -> usize {
         let index = self.peers.len();
-        let wires = [0, 1].map(|way| Wire::new(self.conditions, 2 * index as u64 + way));
+        let wires = [0, 1].map(|way| SimulatedLink::new(self.conditions, 2 * index as u64 + way));
         let (client, address) =
             (Client::new(options, Box::new(store), self.now), SocketAddr::from(([192, 0, 2, index as u8], 5000)));
-        self.peers.push(Peer { client, address, wires, bot: None, events: Vec::new(), tap: None });
+        self.peers.push(Peer {
+            client,
+            address,
+            wires,
+            bot: None,
+            events: Vec::new(),
+            tap: None,
+            max_datagram: usize::MAX,
+        });
         index
     }
 
@@ -132,27 +144,30 @@ impl Net {
         if self.steps.is_multiple_of(4) {
             for peer in &mut self.peers {
                 std::iter::from_fn(|| peer.wires[0].receive(now))
-                    .for_each(|datagram| self.server.handle_datagram(peer.address, &datagram, now));
+                    .for_each(|datagram| self.server.handle_datagram(Route::udp(peer.address), &datagram, now));
             }
             self.server.tick(now);
-            for (to, datagram) in self.server.take_datagrams() {
-                assert!(datagram.len() <= bicho::net::MOST_DATAGRAM);
+            self.requests.extend(self.server.take_requests());
+            for bicho::net::Datagram { route, bytes: datagram } in self.server.take_datagrams() {
+                assert!(datagram.len() <= bicho::net::MAX_DATAGRAM);
                 self.peers
                     .iter_mut()
-                    .filter(|peer| peer.address == to)
+                    .filter(|peer| Route::udp(peer.address) == route && datagram.len() <= peer.max_datagram)
                     .for_each(|peer| peer.wires[1].send(datagram.clone(), now));
             }
         }
         for peer in &mut self.peers {
             std::iter::from_fn(|| peer.wires[1].receive(now))
                 .for_each(|datagram| peer.client.handle_datagram(SERVER, &datagram, now));
-            for (_, datagram) in peer.client.poll(now).into_iter().filter(|(to, _)| *to == SERVER) {
+            for datagram in peer.client.poll(now).into_iter().filter(|sent| sent.route == SERVER).map(|sent| sent.bytes)
+            {
+                assert!(datagram.len() <= bicho::net::MAX_DATAGRAM);
                 peer.tap.iter_mut().for_each(|tap| tap.push(datagram.clone()));
                 peer.wires[0].send(datagram, now);
             }
             let seen = peer.bot.as_mut().map(|bot| bot.act(&mut peer.client, now));
             peer.events.extend(
-                seen.or(peer.client.live_mut().filter(|_| peer.bot.is_none()).map(Live::take_events))
+                seen.or(peer.client.live_mut().filter(|_| peer.bot.is_none()).map(Predictor::take_events))
                     .unwrap_or_default(),
             );
             peer.events.drain(..peer.events.len().saturating_sub(64) / 64 * 64);
@@ -175,7 +190,7 @@ impl Net {
     }
 
     pub fn say(&mut self, peer: usize, line: &str) {
-        self.peers[peer].client.send(&Up::Chat(line.into()));
+        self.peers[peer].client.send(&ClientMessage::Chat(line.into()));
         self.run(0.6);
     }
 

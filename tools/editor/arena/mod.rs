@@ -5,10 +5,10 @@ mod marks;
 mod tools;
 
 use bicho::{
-    client::Sight,
+    client::RenderState,
     view::{
-        Kit,
-        draw::{Camera, Theatre},
+        AppContext,
+        draw::{Camera, MatchRenderer},
         lang::t,
     },
     world::{Opening, units},
@@ -43,7 +43,7 @@ pub struct Arena {
     pub period: f32,
     /// The centre and the zoom, unless the whole arena is shown.
     pub view: Option<(Vec2, f32)>,
-    theatre: Theatre,
+    theatre: MatchRenderer,
     /// Where the press was, where the pointer was on the last frame, and what it does.
     drag: Option<(Vec2, Vec2, Drag)>,
     owed: f32,
@@ -51,7 +51,7 @@ pub struct Arena {
 
 impl Default for Arena {
     fn default() -> Self {
-        let (theatre, bicho, tile) = (Theatre::default(), String::new(), String::new());
+        let (theatre, bicho, tile) = (MatchRenderer::default(), String::new(), String::new());
         Self {
             tool: Tool::Select,
             bicho,
@@ -73,7 +73,7 @@ impl Default for Arena {
 }
 
 impl Arena {
-    pub fn show(&mut self, ui: &mut Ui, work: &mut Work, kit: &mut Kit, openings: &[Opening]) {
+    pub fn show(&mut self, ui: &mut Ui, work: &mut Work, kit: &mut AppContext, openings: &[Opening]) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         let camera = self.navigate(&response, units::px(work.preview.world.stage.size));
         self.pointer = response.hover_pos().map(|at| self.snapped(camera.to_arena(at)));
@@ -83,7 +83,7 @@ impl Arena {
             (work.tick, self.owed) = ((work.tick + self.owed as u32) % (Preview::SPAN + 1), self.owed.fract());
         }
         kit.wishes.animating = !work.preview.seek(work.tick) || self.playing;
-        self.theatre.draw_flat(&Sight::of(&work.preview.world, 0.0), camera, &mut kit.canvas, &painter);
+        self.theatre.draw_flat(&RenderState::of(&work.preview.world, 0.0), camera, &mut kit.canvas, &painter);
         self.marks(&painter, camera, work, openings);
         if let (Some(at), None) = (self.pointer, &self.drag) {
             let readout = painter.clip_rect().left_bottom() + egui::vec2(8.0, -6.0);

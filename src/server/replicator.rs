@@ -7,7 +7,7 @@ use crate::{
     net::{
         Link, Time, Writer,
         ops::{self, Motion, Op},
-        stream::{Receipt, Sender},
+        stream::{Ack, Sender},
         update::{Chunk, Sample, Update},
     },
     world::{
@@ -35,8 +35,11 @@ pub struct Budget {
     pub burst: usize,
 }
 
-pub struct Feed {
+pub struct Replicator {
+    /// Numbers the client's snapshots.
     pub epoch: u8,
+    /// See [`crate::game::Match::epoch`].
+    pub match_epoch: u32,
     own: Vec<Seat>,
     /// Where it looks when none of its own are in the arena.
     pub focus: Option<IVec2>,
@@ -53,16 +56,19 @@ pub struct Feed {
     updates: u32,
 }
 
-impl Feed {
+impl Replicator {
     /// A chunk is closed once it passes this many bytes.
-    const CHUNK: usize = Link::MOST_PAYLOAD - ops::LONGEST - 20;
+    const CHUNK: usize = Link::MAX_PAYLOAD - ops::LONGEST - 20;
+    /// More than fit in the time that a silent peer is given.
+    const MAX_SENDS: u8 = 100;
     const UPDATES_BETWEEN_CHECKS: u32 = 30;
     const UPDATES_BETWEEN_LOOKS: u32 = 6;
 
-    pub fn new(epoch: u8, own: Vec<Seat>, budget: Budget) -> Self {
+    pub fn new(epoch: u8, match_epoch: u32, own: Vec<Seat>, budget: Budget) -> Self {
         let (known, sampled, sender) = Default::default();
         Self {
             epoch,
+            match_epoch,
             own,
             focus: None,
             budget,
@@ -81,8 +87,13 @@ impl Feed {
         self.sender.lead() > 1000
     }
 
-    pub fn acknowledge(&mut self, receipt: Receipt) {
-        self.sender.acknowledge(receipt);
+    /// Whether a chunk has been sent so often that it will never arrive, as on a path that drops large datagrams.
+    pub fn is_stalled(&self) -> bool {
+        self.sender.failed_sends() > Self::MAX_SENDS
+    }
+
+    pub fn acknowledge(&mut self, ack: Ack) {
+        self.sender.acknowledge(ack);
     }
 
     fn write(&mut self, op: &Op) {
@@ -267,7 +278,7 @@ impl Feed {
 
         let blank = Update { epoch: self.epoch, tick: world.tick.0 as u16, heard, ..Update::default() };
         let (mut updates, mut last_bytes, mut bytes) = (vec![blank.clone()], 0, 0);
-        for (number, chunk) in self.sender.due(link.pace(now, self.budget.usual)) {
+        for (number, chunk) in self.sender.due(link.resend_policy(now, self.budget.usual)) {
             let len = chunk.bytes.len() + 3;
             if last_bytes + len > Self::CHUNK + ops::LONGEST {
                 updates.push(blank.clone());
@@ -280,12 +291,12 @@ impl Feed {
             }
         }
         let room = self.budget.usual.saturating_sub(bytes).max(self.budget.usual / 2) / Sample::BYTES;
-        for samples in self.samples(world, room).chunks(Link::MOST_PAYLOAD / (2 * Sample::BYTES)) {
+        for samples in self.samples(world, room).chunks(Link::MAX_PAYLOAD / (2 * Sample::BYTES)) {
             if last_bytes + samples.len() * 2 * Sample::BYTES > Self::CHUNK + ops::LONGEST {
                 updates.push(blank.clone());
             }
             updates.last_mut().into_iter().for_each(|update| update.samples = samples.to_vec());
-            last_bytes = Link::MOST_PAYLOAD;
+            last_bytes = Link::MAX_PAYLOAD;
         }
         updates.iter().map(Update::encode).collect()
     }

@@ -8,7 +8,7 @@ use rand_pcg::Pcg64Mcg;
 use super::Time;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Conditions {
+pub struct LinkConditions {
     pub round_trip: Duration,
     /// Each datagram's delay varies over a range this wide, which reorders them.
     pub jitter: Duration,
@@ -17,21 +17,21 @@ pub struct Conditions {
     pub duplication: f64,
 }
 
-pub struct Wire<T> {
-    pub conditions: Conditions,
+pub struct SimulatedLink<T> {
+    pub conditions: LinkConditions,
     rng: Pcg64Mcg,
     /// By when each arrives, then by the order of sending.
     travelling: BTreeMap<(Time, u64), T>,
     count: u64,
 }
 
-impl<T: Clone> Wire<T> {
-    pub fn new(conditions: Conditions, seed: u64) -> Self {
+impl<T: Clone> SimulatedLink<T> {
+    pub fn new(conditions: LinkConditions, seed: u64) -> Self {
         Self { conditions, rng: Pcg64Mcg::seed_from_u64(seed), travelling: BTreeMap::new(), count: 0 }
     }
 
     pub fn send(&mut self, item: T, now: Time) {
-        let Conditions { round_trip, jitter, loss, duplication } = self.conditions;
+        let LinkConditions { round_trip, jitter, loss, duplication } = self.conditions;
         let copies =
             if self.rng.random::<f64>() < loss { 0 } else { 1 + usize::from(self.rng.random::<f64>() < duplication) };
         for item in std::iter::repeat_n(item, copies) {
