@@ -34,6 +34,7 @@ declare extern type Entity with
 	vel: vector
 	--- Width and height.
 	size: vector
+	--- Rounded to a whole number, and at least 0, as is `max_health`.
 	health: number
 	max_health: number
 	--- Private to each mod. Keep plain values and entities in it: it survives a reload, and a script's locals do not.
@@ -44,7 +45,7 @@ declare extern type Entity with
 	tint: string?
 	--- A glowing ring of this colour.
 	aura: string?
-	--- A line of text above it.
+	--- A line of text above it, of 100 bytes at most.
 	label: string?
 	--- Whether shots hit it.
 	shootable: boolean
@@ -53,7 +54,8 @@ declare extern type Entity with
 	--- Whether it is of this type or has this tag. Every player is "player".
 	function is(self, type_or_tag: string): boolean
 	--- Runs the `on_damage` handlers, then takes health; at 0 it dies. `source` is the bicho that did it. Returns
-	--- whether the damage was dealt.
+	--- whether the damage was dealt. The amount is rounded to a whole number after the handlers. A negative one heals,
+	--- even past `max_health`.
 	function damage(self, amount: number, by: Player?, source: Bicho?): boolean
 	--- Adds to its velocity. With a `delay` longer than their ping, its player sees it with no correction.
 	function impulse(self, vel: vector, delay: number?): ()
@@ -97,6 +99,7 @@ end
 
 --- A person or a bot. The handle, `team`, `lives`, `score` and `data` last through deaths and levels, until the mode
 --- changes; going to spectate empties `data`. `spawn` gives them the mode's avatar, and resets the other fields to that.
+--- One whose connection is lost stays in the match for up to 60 s, with all that they have and no key held.
 declare extern type Player extends Entity with
 	--- Read-only.
 	name: string
@@ -106,7 +109,9 @@ declare extern type Player extends Entity with
 	bot: boolean
 	--- One of the mode's `teams`.
 	team: string?
+	--- Rounded to a whole number.
 	lives: number
+	--- Rounded to a whole number.
 	score: number
 	--- In degrees.
 	aim: number
@@ -123,7 +128,8 @@ declare extern type Player extends Entity with
 	can_fire: boolean
 	--- Whether the weapon has reloaded. Read-only.
 	loaded: boolean
-	--- Puts them in the arena, at `pos` or else their start, with a loaded weapon. Runs the rules' `on_spawn`.
+	--- Puts them in the arena, at `pos` or else their start, with a loaded weapon. Runs the rules' `on_spawn`. For one
+	--- who is out of the arena and has lost their connection, all that waits until they are back.
 	function spawn(self, pos: vector?): ()
 	--- Takes them out of the arena with their `death` effect. Runs `on_death`, then `on_kill` if another player did it.
 	function kill(self, by: Player?): ()
@@ -208,7 +214,8 @@ export type RulesScript = {
 	on_start: ((self: Rules) -> ())?,
 	--- A player enters the match. It runs before the first `on_start` for those present, with `starting` true.
 	on_join: ((self: Rules, player: Player, starting: boolean) -> ())?,
-	--- A player is about to leave, or to spectate, and is no longer in `game.players()`.
+	--- A player is about to leave, or to spectate, and is no longer in `game.players()`. After a lost connection, it
+	--- runs only when the hold on their seat ends.
 	on_leave: ((self: Rules, player: Player) -> ())?,
 	on_spawn: ((self: Rules, player: Player) -> ())?,
 	on_tick: ((self: Rules) -> ())?,
@@ -230,7 +237,7 @@ export type RulesScript = {
 	on_choice: ((self: Rules, player: Player, menu: string, item: string?) -> ())?,
 	--- The outcome is decided. `winner` is a player, a team or nil. The next level starts 3 s later.
 	on_end: ((self: Rules, outcome: string, winner: (Player | string)?) -> ())?,
-	--- Chat commands: `/heal some text` calls `commands.heal`.
+	--- Chat commands: `/heal some text` calls `commands.heal`. `check` warns of a name that a built-in command has.
 	commands: { [string]: (self: Rules, player: Player, text: string) -> () }?,
 	--- A goal's pure opinion of a shot that hits `hit` out of `all`: 1 or more wins, above 0 helps, the rest is no use.
 	--- Bots, the editor's timeline and `check --solve` ask it.
@@ -247,7 +254,7 @@ export type HudItem = {
 	--- "small", "normal" or "large".
 	size: string?,
 	color: string?,
-	--- A sprite, drawn `count` times before the text.
+	--- A sprite, drawn `count` times before the text, 20 at most.
 	icon: string?,
 	count: number?,
 	--- A bar filled from 0 to 1.
@@ -371,7 +378,8 @@ declare game: {
 	raycast: (from: vector, to: vector, type_or_tag: string?) -> (vector, boolean, Entity?),
 	--- Whether a square of this size is inside the arena and clear of solid tiles.
 	is_free: (pos: vector, size: number) -> boolean,
-	--- The corners of a shortest walk over open tiles for a body of this size, or nil if there is none.
+	--- The corners of a shortest walk over open tiles for a body of this size, or nil if there is none. The search
+	--- counts against the handler's budget.
 	path: (from: vector, to: vector, size: number?) -> { vector }?,
 	--- The acceleration at a point, in px/s².
 	gravity: (pos: vector) -> vector,
@@ -440,8 +448,10 @@ declare game: {
 	read: (id: string) -> any,
 	--- The ids of the data files, of every mod, whose names start with this text.
 	data_files: (prefix: string?) -> { string },
-	--- Keeps a plain value between runs, or with nil forgets it. Each mod has 1 MB. `sim` and `test` start empty.
+	--- Keeps a plain value between runs, or with nil forgets it. Each mod has 64 MB, and a value 1 MB. `sim` and
+	--- `test` start empty.
 	save: (key: string, value: any) -> (),
+	--- What was last saved under this key, or nil. It is an error if the storage cannot be read.
 	load: (key: string) -> any,
 }
 
