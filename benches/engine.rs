@@ -104,9 +104,10 @@ fn sprites(shelf: &ModRepository, screen: &mut Screen, count: u32) -> Result<Dur
     let (mut canvas, mut theatre) = (Canvas::default(), MatchRenderer::default());
     canvas.atlas.show(&Bundle::of(&content), true);
     let painter = egui::Painter::new(screen.renderer.egui.clone(), egui::LayerId::background(), AREA);
-    let (wgpu, target) = (screen.ggez.gfx.wgpu(), screen.ggez.gfx.frame().wgpu());
+    let renderer = &mut screen.renderer;
+    let target = renderer.offscreen_frame([1024, 768]).create_view(&Default::default());
     let time = median(301, || {
-        let mut encoder = wgpu.device.create_command_encoder(&Default::default());
+        let mut encoder = renderer.device.create_command_encoder(&Default::default());
         let time = timed(|| {
             game.step(Vec::new());
             canvas.clear();
@@ -116,11 +117,11 @@ fn sprites(shelf: &ModRepository, screen: &mut Screen, count: u32) -> Result<Dur
                 &mut canvas,
                 &painter,
             );
-            screen.renderer.gpu.draw(&mut canvas, &mut encoder, target, 1.0);
+            renderer.gpu.draw(&mut canvas, &mut encoder, &target, 1.0);
             encoder.finish()
         });
-        wgpu.queue.submit([]);
-        _ = wgpu.device.poll(wgpu::PollType::wait_indefinitely());
+        renderer.queue.submit([]);
+        _ = renderer.device.poll(wgpu::PollType::wait_indefinitely());
         time
     });
     anyhow::ensure!(canvas.quads() >= count as usize, "not every bicho was drawn");

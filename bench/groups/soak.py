@@ -25,7 +25,7 @@ def send_junk(port, seed, stop):
         stranger.bind(("127.0.0.1", 0))
         while not stop.wait(10 / JUNK_PER_SECOND):
             for _ in range(10):
-                opening = b"BICHO\x01\x00" + bytes([rng.randrange(8)]) if rng.random() < 0.5 else b""
+                opening = b"BICHO\x03\x00" + bytes([rng.randrange(8)]) if rng.random() < 0.5 else b""
                 stranger.sendto(opening + rng.randbytes(rng.randrange(1500)), ("127.0.0.1", port))
 
 

@@ -22,8 +22,7 @@ function Stakes.keep()
 	table.clear(ledger().staked)
 end
 
--- Takes forfeited points from those who are playing. The others pay on the tick after they return: `on_join` would be
--- too soon, since a player who reconnects is given their old score after it.
+-- Takes forfeited points from those who are playing. Spectators pay on the tick after they return.
 function Stakes.collect()
 	local owed = ledger().owed
 	for _, player in game.players() do

@@ -225,7 +225,7 @@ pub struct Weapon {
 pub enum WeaponShape {
     /// Nothing: `on_shot` does the work.
     #[default]
-    StampedInput,
+    Trigger,
     /// A horizontal and a vertical beam through the shooter, each to the first wall.
     Cross { width: Length },
     /// One beam along the aim, to the first wall.

@@ -230,6 +230,7 @@ impl Match {
         inputs.retain(|trigger| self.scripts.world().players[trigger.seat.index()].playing);
         self.scripts.tick(&inputs);
         self.move_on_when_due();
+        self.scripts.bench_the_away();
         self.scripts.report_limits();
         self.scripts.renew_budget();
         let changes = self.scripts.world_mut().take_changes();

@@ -79,10 +79,12 @@ pub fn pack(
     );
 
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let real_folder = folder.canonicalize()?;
     let mut total = 0;
     let mut left_out = unloaded_folders(folder)?;
     for Entry { inner, path: source } in mod_folder::walk(folder, is_packed_folder)? {
-        if File::new("", &inner, []).role() == Ok(Role::Other) && !is_paper(&inner) {
+        let is_inside = source.canonicalize().is_ok_and(|real| real.starts_with(&real_folder));
+        if File::new("", &inner, []).role() == Ok(Role::Other) && !(is_paper(&inner) && is_inside) {
             left_out.extend((!mod_folder::same_file(&source, &path)).then_some(inner));
             continue;
         }

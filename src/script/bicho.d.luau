@@ -55,7 +55,7 @@ declare extern type Entity with
 	function is(self, type_or_tag: string): boolean
 	--- Runs the `on_damage` handlers, then takes health; at 0 it dies. `source` is the bicho that did it. Returns
 	--- whether the damage was dealt. The amount is rounded to a whole number after the handlers. A negative one heals,
-	--- even past `max_health`.
+	--- up to `max_health`.
 	function damage(self, amount: number, by: Player?, source: Bicho?): boolean
 	--- Adds to its velocity. With a `delay` longer than their ping, its player sees it with no correction.
 	function impulse(self, vel: vector, delay: number?): ()

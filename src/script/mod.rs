@@ -58,8 +58,7 @@ pub struct State {
     pub rng: Pcg64Mcg,
     /// Each seat's input on this tick.
     pub inputs: Vec<Input>,
-    /// The players whose connection is lost, each with the spawn that waits for their return.
-    away: BTreeMap<Seat, Option<DeferredSpawn>>,
+    away: BTreeMap<Seat, Away>,
     pub next_level: Option<Id<Level>>,
     types: handle::Types,
     timers: timers::Timers,
@@ -72,9 +71,14 @@ pub struct State {
     filters: Vec<FxHashMap<Box<str>, Rc<Filter>>>,
 }
 
-#[derive(Clone, Copy)]
-struct DeferredSpawn {
-    pos: Option<glam::IVec2>,
+/// What has become of the avatar of a player whose connection is lost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Away {
+    #[default]
+    AsLeft,
+    Respawned,
+    /// It waits outside the arena for their return.
+    Benched,
 }
 
 /// The `self` and the functions of a mode, a mod, a level or a goal.

@@ -4,6 +4,7 @@ mod app;
 pub mod audio;
 pub mod draw;
 pub mod game;
+mod gl_window;
 mod input;
 mod kit;
 pub mod lang;

@@ -45,11 +45,21 @@ pub(super) fn first_backend<T>(mut open: impl FnMut(Backends) -> Result<T>) -> R
     Err(anyhow!("no graphics driver works here ({})\n{advice}", failures.join("; ")))
 }
 
+pub(super) fn find_adapter(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<wgpu::Adapter> {
+    let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+    pollster::block_on(instance.request_adapter(&options)).ok().context("no device was found")
+}
+
+pub(super) fn open_device(adapter: &wgpu::Adapter) -> Result<(Device, Queue)> {
+    let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+    Ok(pollster::block_on(adapter.request_device(&wanted))?)
+}
+
 pub struct Renderer {
     pub egui: egui::Context,
     pub gpu: Gpu,
-    device: Device,
-    queue: Queue,
+    pub device: Device,
+    pub queue: Queue,
     ui_renderer: egui_wgpu::Renderer,
     atlas_id: egui::TextureId,
 }
@@ -70,11 +80,7 @@ impl Renderer {
                 backends,
                 ..wgpu::InstanceDescriptor::new_without_display_handle()
             });
-            let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
-                .ok()
-                .context("no device was found")?;
-            let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-            let (device, queue) = pollster::block_on(adapter.request_device(&wanted))?;
+            let (device, queue) = open_device(&find_adapter(&instance, None)?)?;
             Ok(Self::new(&device, &queue))
         })
     }
@@ -84,7 +90,7 @@ impl Renderer {
         canvas.atlas.texture = self.atlas_id;
     }
 
-    /// For a frame that is not drawn, since egui sends each change to its textures only once.
+    /// It is needed for a frame that is not drawn too, since egui sends each change to its textures only once.
     pub(super) fn keep_textures(&mut self, changes: &egui::TexturesDelta) {
         for (id, delta) in &changes.set {
             self.ui_renderer.update_texture(&self.device, &self.queue, *id, delta);
@@ -97,7 +103,7 @@ impl Renderer {
         }
     }
 
-    /// Records the drawing of one frame.
+    /// Records the drawing of one frame, after [`Self::keep_textures`].
     pub(super) fn draw(
         &mut self,
         canvas: &mut Canvas,
@@ -105,7 +111,6 @@ impl Renderer {
         encoder: &mut CommandEncoder,
         target: &TextureView,
     ) {
-        self.keep_textures(&output.textures_delta);
         let size_in_pixels = [target.texture().width(), target.texture().height()];
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
         let shapes = self.egui.tessellate(output.shapes, output.pixels_per_point);
@@ -114,11 +119,15 @@ impl Renderer {
         self.ui_renderer.render(&mut gpu::begin(encoder, target, false, None).forget_lifetime(), &shapes, &screen);
     }
 
+    pub fn offscreen_frame(&self, size: [u32; 2]) -> wgpu::Texture {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        gpu::texture(&self.device, size, 1, FORMAT, usage)
+    }
+
     /// Draws one frame, and reads it back.
     pub fn capture(&mut self, canvas: &mut Canvas, output: egui::FullOutput, size: [u32; 2]) -> Result<RgbaImage> {
         let [width, height] = size;
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let target = gpu::texture(&self.device, size, 1, FORMAT, usage);
+        let target = self.offscreen_frame(size);
         let row_bytes = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -127,6 +136,7 @@ impl Renderer {
             mapped_at_creation: false,
         });
         let mut encoder = self.device.create_command_encoder(&Default::default());
+        self.keep_textures(&output.textures_delta);
         self.draw(canvas, output, &mut encoder, &target.create_view(&Default::default()));
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
         encoder.copy_texture_to_buffer(

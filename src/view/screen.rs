@@ -9,23 +9,25 @@ use ggez::{
     filesystem::Filesystem,
     graphics::GraphicsContext,
     input::{keyboard::KeyboardContext, mouse::MouseContext},
-    winit::{dpi::LogicalSize, event_loop::EventLoop},
+    winit::{dpi::LogicalSize, event::WindowEvent, event_loop::EventLoop, window::Window},
 };
 use wgpu::Backends;
 
 use super::{
     draw::Canvas,
+    gl_window::GlWindow,
     renderer::{self, Renderer},
 };
 
 const GAME_ID: &str = "bicho-hunt";
+const MIN_SIZE: LogicalSize<f32> = LogicalSize::new(320.0, 240.0);
 /// A new window takes at most this share of its screen's width and height.
 const MAX_SCREEN_SHARE: f32 = 0.96;
 
 /// The parts of ggez's context that a window needs. Its builder would try one back end only, on an event loop that a
 /// process cannot make twice.
-pub struct Ggez {
-    pub gfx: GraphicsContext,
+struct Ggez {
+    gfx: GraphicsContext,
     keyboard: KeyboardContext,
     mouse: MouseContext,
     fields: ContextFields,
@@ -43,70 +45,111 @@ macro_rules! lend_to_ggez {
 
 lend_to_ggez!(gfx: GraphicsContext, keyboard: KeyboardContext, mouse: MouseContext, fields: ContextFields);
 
+enum Output {
+    Ggez(Box<Ggez>),
+    OpenGl(Box<GlWindow>),
+}
+
 pub struct Screen {
-    pub ggez: Ggez,
     pub renderer: Renderer,
+    output: Output,
 }
 
 impl Screen {
     /// `size` is in points, so the window looks as large on a dense screen as on any other.
     pub fn open(title: &str, size: [u32; 2]) -> Result<(Self, EventLoop<()>)> {
         let size = LogicalSize::new(size[0] as f32, size[1] as f32);
-        let mode = WindowMode { logical_size: Some(size), ..WindowMode::default() }
-            .min_dimensions(320.0, 240.0)
-            .resizable(true);
-        let (ggez, events) =
-            open_context(Conf { window_mode: mode, window_setup: WindowSetup::default().title(title), ..Conf::new() })?;
-
-        let window = ggez.gfx.window();
-        if let Some(monitor) = window.current_monitor() {
-            let room: LogicalSize<f32> = monitor.size().to_logical(window.scale_factor());
-            let shrink = (room.width / size.width).min(room.height / size.height);
-            if shrink > 0.0 && shrink < 1.0 {
-                let scale = shrink * MAX_SCREEN_SHARE;
-                _ = window.request_inner_size(LogicalSize::new(size.width * scale, size.height * scale));
+        let events = event_loop()?;
+        let output = renderer::first_backend(|backend| match backend {
+            Backends::METAL => open_with_ggez(&events, title, size, Backend::Metal),
+            Backends::VULKAN => open_with_ggez(&events, title, size, Backend::Vulkan),
+            Backends::DX12 => open_with_ggez(&events, title, size, Backend::Dx12),
+            _ => {
+                let attributes =
+                    Window::default_attributes().with_title(title).with_inner_size(size).with_min_inner_size(MIN_SIZE);
+                Ok(Output::OpenGl(Box::new(GlWindow::open(&events, attributes)?)))
             }
+        })?;
+        let renderer = match &output {
+            Output::Ggez(ggez) => Renderer::new(&ggez.gfx.wgpu().device, &ggez.gfx.wgpu().queue),
+            Output::OpenGl(gl) => Renderer::new(&gl.device, &gl.queue),
+        };
+        let screen = Self { renderer, output };
+        shrink_to_monitor(screen.window(), size);
+        Ok((screen, events))
+    }
+
+    pub fn window(&self) -> &Window {
+        match &self.output {
+            Output::Ggez(ggez) => ggez.gfx.window(),
+            Output::OpenGl(gl) => &gl.window,
         }
-        let renderer = Renderer::new(&ggez.gfx.wgpu().device, &ggez.gfx.wgpu().queue);
-        Ok((Self { ggez, renderer }, events))
+    }
+
+    pub fn handle_resize(&mut self) {
+        let mut id = self.window().id();
+        let mut event = WindowEvent::Resized(self.window().inner_size());
+        match &mut self.output {
+            Output::Ggez(ggez) => ggez::event::process_window_event(&mut **ggez, &mut id, &mut event),
+            Output::OpenGl(gl) => gl.fit_to_window(),
+        }
     }
 
     /// Draws a canvas and the UI over it. ggez spins here for as long as the window is hidden, so it must not be.
     pub fn paint(&mut self, canvas: &mut Canvas, mut output: egui::FullOutput) -> Result<()> {
-        let unused_textures = std::mem::take(&mut output.textures_delta.free);
-        let gfx = &mut self.ggez.gfx;
-        gfx.begin_frame()?;
-        let target = gfx.frame().clone();
-        if let Some(encoder) = gfx.commands() {
-            self.renderer.draw(canvas, output, encoder, target.wgpu());
+        let textures = std::mem::take(&mut output.textures_delta);
+        self.renderer.keep_textures(&textures);
+        match &mut self.output {
+            Output::Ggez(ggez) => {
+                ggez.gfx.begin_frame()?;
+                let target = ggez.gfx.frame().clone();
+                if let Some(encoder) = ggez.gfx.commands() {
+                    self.renderer.draw(canvas, output, encoder, target.wgpu());
+                }
+                ggez.gfx.end_frame()?;
+            }
+            Output::OpenGl(gl) => gl.present(|encoder, target| self.renderer.draw(canvas, output, encoder, target)),
         }
-        gfx.end_frame()?;
-        self.renderer.free_textures(&unused_textures);
+        self.renderer.free_textures(&textures.free);
         Ok(())
     }
 }
 
-fn open_context(mut conf: Conf) -> Result<(Ggez, EventLoop<()>)> {
-    let files = Filesystem::new(GAME_ID, "", Path::new("resources"), Path::new("resources.zip"))?;
+fn shrink_to_monitor(window: &Window, size: LogicalSize<f32>) {
+    let Some(monitor) = window.current_monitor() else { return };
+    let room: LogicalSize<f32> = monitor.size().to_logical(window.scale_factor());
+    let shrink = (room.width / size.width).min(room.height / size.height);
+    if shrink > 0.0 && shrink < 1.0 {
+        let scale = shrink * MAX_SCREEN_SHARE;
+        _ = window.request_inner_size(LogicalSize::new(size.width * scale, size.height * scale));
+    }
+}
+
+fn event_loop() -> Result<EventLoop<()>> {
     let mut builder = EventLoop::builder();
     // Its Quit would end the process with no chance to ask about unsaved work. The shell handles Cmd-Q instead.
     #[cfg(target_os = "macos")]
     ggez::winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
-    let events = builder.build().map_err(|error| {
+    builder.build().map_err(|error| {
         anyhow!(
             "cannot open a window, as there seems to be no display: {error}\n\
              run it on a desktop with DISPLAY set, or under xvfb-run; `bicho serve` needs no window"
         )
-    })?;
-    let gfx = renderer::first_backend(|backend| {
-        conf.backend = match backend {
-            Backends::METAL => Backend::Metal,
-            Backends::VULKAN => Backend::Vulkan,
-            Backends::DX12 => Backend::Dx12,
-            _ => Backend::Gl,
-        };
-        Ok(GraphicsContext::new(GAME_ID, &events, &conf, &files)?)
-    })?;
-    let fields = ContextFields { conf, continuing: true, quit_requested: false };
-    Ok((Ggez { gfx, keyboard: KeyboardContext::default(), mouse: MouseContext::default(), fields }, events))
+    })
+}
+
+fn open_with_ggez(events: &EventLoop<()>, title: &str, size: LogicalSize<f32>, backend: Backend) -> Result<Output> {
+    let window_mode = WindowMode { logical_size: Some(size), ..WindowMode::default() };
+    let conf = Conf {
+        window_mode: window_mode.min_dimensions(MIN_SIZE.width, MIN_SIZE.height).resizable(true),
+        window_setup: WindowSetup::default().title(title),
+        backend,
+    };
+    let files = Filesystem::new(GAME_ID, "", Path::new("resources"), Path::new("resources.zip"))?;
+    Ok(Output::Ggez(Box::new(Ggez {
+        gfx: GraphicsContext::new(GAME_ID, events, &conf, &files)?,
+        keyboard: KeyboardContext::default(),
+        mouse: MouseContext::default(),
+        fields: ContextFields { conf, continuing: true, quit_requested: false },
+    })))
 }

@@ -97,7 +97,7 @@ fn nobody_reads_errors() -> bool {
 /// Opens a window, and runs an app in it until that quits. Returns the app.
 pub fn run<A: App>(title: &str, size: [u32; 2], start: impl FnOnce() -> Result<A>) -> Result<A> {
     let (screen, events) = Screen::open(title, size)?;
-    let (mut app, window) = (start()?, screen.ggez.gfx.window());
+    let (mut app, window) = (start()?, screen.window());
     screen.renderer.adopt(&mut app.kit().canvas);
     window.set_window_icon(
         app.kit().icon().and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok()),
@@ -158,8 +158,7 @@ impl<A: App> Shell<A> {
 
     /// The least time between frames.
     fn pace(&mut self) -> Duration {
-        let monitor =
-            || self.screen.ggez.gfx.window().current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        let monitor = || self.screen.window().current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         // Where there is vertical sync, that sets the pace, and this only has to stay out of its way.
         let rate = match self.app.kit().settings.frame_cap.0 {
             0 => monitor().filter(|rate| *rate > 20_000).map_or(60.0, |rate| f64::from(rate) / 1000.0 * 1.1),
@@ -177,9 +176,9 @@ impl<A: App> Shell<A> {
 
     fn frame(&mut self, may_draw: bool) -> Result<()> {
         self.drawn = Instant::now();
-        let input = self.input.take_egui_input(self.screen.ggez.gfx.window());
+        let input = self.input.take_egui_input(self.screen.window());
         let mut output = step(&mut self.app, &self.screen.renderer.egui, input);
-        let (window, kit) = (self.screen.ggez.gfx.window(), self.app.kit());
+        let (window, kit) = (self.screen.window(), self.app.kit());
         self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         if std::mem::replace(&mut self.full_screen, kit.settings.full_screen) != self.full_screen {
             window.set_fullscreen(self.full_screen.then_some(Fullscreen::Borderless(None)));
@@ -228,7 +227,7 @@ impl<A: App> Shell<A> {
 impl<A: App> ApplicationHandler for Shell<A> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
-    fn window_event(&mut self, _: &ActiveEventLoop, mut id: WindowId, mut event: WindowEvent) {
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         if event == WindowEvent::RedrawRequested {
             if self.redraw_requested.take().is_some() {
                 self.run_frame(true);
@@ -240,9 +239,9 @@ impl<A: App> ApplicationHandler for Shell<A> {
             return;
         }
         self.shown.clear();
-        _ = self.input.on_window_event(self.screen.ggez.gfx.window(), &event);
+        _ = self.input.on_window_event(self.screen.window(), &event);
         if matches!(event, WindowEvent::Resized(_)) {
-            ggez::event::process_window_event(&mut self.screen.ggez, &mut id, &mut event);
+            self.screen.handle_resize();
         }
         let raw = match event {
             WindowEvent::ModifiersChanged(modifiers) => {
@@ -303,11 +302,11 @@ impl<A: App> ApplicationHandler for Shell<A> {
         // A frame is drawn only when the system calls for one, which some never do for a hidden window.
         if self.redraw_requested.is_none() && Instant::now() >= self.due {
             self.redraw_requested = Some(Instant::now());
-            self.screen.ggez.gfx.window().request_redraw();
+            self.screen.window().request_redraw();
         } else if self.redraw_requested.is_some_and(|since| since.elapsed() >= Self::HIDDEN) {
             self.run_frame(false);
             self.redraw_requested = Some(Instant::now());
-            self.screen.ggez.gfx.window().request_redraw();
+            self.screen.window().request_redraw();
         }
         events.set_control_flow(ControlFlow::WaitUntil(
             self.redraw_requested.map_or(self.due, |since| since + Self::HIDDEN),

@@ -252,6 +252,15 @@ impl World {
         self.entities[seat.index()] = Entity { id: self.players[seat.index()].id, shown, traits, ..Entity::default() };
     }
 
+    /// Puts an avatar back as it was when it was removed.
+    pub fn restore_avatar(&mut self, seat: Seat) {
+        let Entity { shown, traits, .. } = self.entities[seat.index()].clone();
+        self.put(seat.slot(), shown, self.body(seat.slot()).pos, IVec2::ZERO);
+        for one in traits.select(Dirty::TRAITS) {
+            self.set(seat.slot(), one);
+        }
+    }
+
     /// Takes an entity out of the arena; one that `died` shows its death effect.
     pub fn remove(&mut self, slot: Slot, died: bool) {
         if !self.exists(slot) {

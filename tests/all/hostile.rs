@@ -304,7 +304,7 @@ fn a_picture_past_the_limits_is_refused_and_none_reads_a_file() {
         r#"<filter id="f"><feTurbulence numOctaves="9999999"/></filter><rect width="100" height="100" filter="url(#f)"/>"#,
         r#"<filter id="f"><feMorphology radius="9999"/></filter><rect width="100" height="100" filter="url(#f)"/>"#,
         r#"<pattern id="p" width="300" height="300"><rect width="1" height="1"/></pattern><rect width="100" height="100" fill="url(#p)"/>"#,
-        r#"<path d="M0 0L100 100" change="red" change-dasharray="0.00001"/>"#,
+        r#"<path d="M0 0L100 100" stroke="red" stroke-dasharray="0.00001"/>"#,
     ] {
         has(&picture::decode(svg(128, greedy).as_bytes()).unwrap_err(), &["too long"]);
     }

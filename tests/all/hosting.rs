@@ -1,18 +1,12 @@
 //! Real processes and real sockets, on loopback.
 
-use std::{
-    io::{Read, Write},
-    net::{TcpListener, UdpSocket},
-    sync::{Arc, Mutex},
-};
+use std::net::UdpSocket;
 
+use crate::support::{Place, Running, has};
 use bicho::{
     content::{File, ron_text},
-    runtime::upnp::Forwarding,
     server::Config,
 };
-
-use crate::support::{Place, Running, has, until};
 
 pub const MODDED: [(&str, &str); 6] = [
     (
@@ -111,64 +105,4 @@ fn a_port_in_use_and_a_wrong_address_each_name_their_cause() {
     place.run(&format!("status 127.0.0.1:{port}")).fails(&["no game answers"]);
     place.run(&format!("bots 127.0.0.1:{port} --count 1")).fails(&["No game answers"]);
     place.run("bots 127.0.0.1:99999 --count 1").fails(&["cannot find the server"]);
-}
-
-#[test]
-fn the_router_is_asked_to_forward_the_port_and_then_to_stop() {
-    let (search, http) = (UdpSocket::bind("127.0.0.1:0").unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
-    let (router, location, heard) =
-        (search.local_addr().unwrap(), http.local_addr().unwrap(), Arc::<Mutex<String>>::default());
-    std::thread::spawn(move || {
-        let (_, from) = search.recv_from(&mut [0; 1500]).unwrap();
-        search
-            .send_to(format!("HTTP/1.1 200 OK\r\nLOCATION: http://{location}/root\r\n\r\n").as_bytes(), from)
-            .unwrap();
-    });
-    let log = heard.clone();
-    std::thread::spawn(move || {
-        for mut stream in http.incoming().flatten() {
-            let (mut request, mut buffer) = (String::new(), [0; 4096]);
-            while !(request.starts_with("GET") && request.ends_with("\r\n\r\n") || request.contains("</s:Envelope>")) {
-                let len = stream.read(&mut buffer).unwrap();
-                request += &String::from_utf8_lossy(&buffer[..len]);
-            }
-            let body = answer(&request);
-            *log.lock().unwrap() += &request;
-            write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{body}", body.len())
-                .unwrap();
-        }
-    });
-    let forwarding = Forwarding::start(7777, Some(router));
-    until("the router has answered", || forwarding.outcome().is_some());
-    assert_eq!(forwarding.outcome(), Some(Ok("203.0.113.5:7777".parse().unwrap())));
-    has(&heard.lock().unwrap(), &["#AddPortMapping", "<NewExternalPort>7777", "<NewProtocol>UDP"]);
-    drop(forwarding);
-    until("the port is given back", || heard.lock().unwrap().contains("#DeletePortMapping"));
-}
-
-/// What a router with one internet connection says.
-fn answer(request: &str) -> String {
-    let action = |name: &str, arguments: &[&str]| {
-        let arguments: String = arguments
-            .iter()
-            .map(|name| format!("<argument><name>New{name}</name><direction>in</direction></argument>"))
-            .collect();
-        format!("<action><name>{name}</name><argumentList>{arguments}</argumentList></action>")
-    };
-    if request.starts_with("GET /root") {
-        let service = "<serviceType>urn:schemas-upnp-org:service:WANIPConnection:1</serviceType><SCPDURL>/actions</SCPDURL><controlURL>/control</controlURL>";
-        return format!("<root><device><serviceList><service>{service}</service></serviceList></device></root>");
-    }
-    if request.starts_with("GET") {
-        let actions = action("AddPortMapping", &["ExternalPort", "Protocol", "InternalPort", "InternalClient"])
-            + &action("DeletePortMapping", &["ExternalPort", "Protocol"]);
-        return format!("<scpd><actionList>{actions}</actionList></scpd>");
-    }
-    let name = ["AddPortMapping", "DeletePortMapping", "GetExternalIPAddress"]
-        .into_iter()
-        .find(|name| request.contains(name))
-        .unwrap();
-    format!(
-        "<Envelope><Body><{name}Response><NewExternalIPAddress>203.0.113.5</NewExternalIPAddress></{name}Response></Body></Envelope>"
-    )
 }

@@ -2,6 +2,7 @@
 
 mod admin;
 mod commands;
+mod connections;
 mod content;
 mod docs;
 mod downloads;
@@ -9,11 +10,18 @@ mod editor;
 mod foresight;
 mod hostile;
 mod hosting;
+mod limits;
 #[cfg(feature = "window")]
 mod menus;
+mod mod_files;
 mod netplay;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod pictures;
+mod processes;
 mod reload;
+mod router;
 mod sandbox;
+mod storage;
 mod stored;
 mod support;
 #[cfg(all(feature = "window", target_os = "linux"))]

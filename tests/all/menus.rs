@@ -81,7 +81,8 @@ impl Keyboard {
         });
     }
 
-    fn saved(&self) -> Settings {
+    fn saved(&mut self) -> Settings {
+        self.app.kit().close_files().unwrap();
         self.place.shelf().home.read(Settings::FILE).unwrap()
     }
 }

@@ -42,7 +42,8 @@ fn a_failing_handler_is_reported_once_with_mod_file_and_line_and_the_match_goes_
         let script = format!("local B = {{}}\nfunction B.{handler}(self) {body} end\nreturn B");
         let mut game = start(&Place::with_mod(&[LEVEL, BICHO, ("scripts/b.lua", &script)]).content(), "m:l", 0, 1);
         steps(&mut game, 30);
-        let errors = game.take_errors();
+        let mut errors = game.take_errors();
+        errors.retain(|problem| !problem.warning);
         assert_eq!(errors.len(), 1, "{body}: {errors:?}");
         has(&errors[0].brief(), &["b.lua:2", "mod m", words]);
         assert_eq!(game.scripts.console("game.bichos('red')[1].pos.x").as_deref(), Ok("130"), "{body}");

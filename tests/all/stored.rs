@@ -68,3 +68,8 @@ fn a_save_that_runs_out_of_room_leaves_the_old_file() {
     crate::support::ran(place.program("sh", "-c").arg(script)).fails(&["cannot save lava-0.1.0.zip"]);
     assert_eq!(packed(), old);
 }
+
+#[test]
+fn a_weapon_that_only_tells_its_script_loads() {
+    Place::with_mod(&[("content/weapons/w.ron", "Weapon(shape: Trigger)")]).content();
+}

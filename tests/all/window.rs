@@ -163,10 +163,35 @@ fn screenshots_look_as_they_did() {
 #[test]
 fn a_missing_display_or_driver_is_named_with_what_to_do() {
     let desktop = Desktop::new(&[]);
-    ran(desktop.place.command("play").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"))
-        .fails(&["no display", "xvfb-run"]);
-    ran(desktop.on(desktop.place.command("play")).env("VK_ICD_FILENAMES", "absent").env("VK_DRIVER_FILES", "absent"))
-        .fails(&["Vulkan", "mesa-vulkan-drivers"]);
+    ran(desktop.place.command("play").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY")).fails(&["no display"]);
+    let mut command = without_vulkan(desktop.on(desktop.place.command("play")));
+    ran(command.env("__EGL_VENDOR_LIBRARY_FILENAMES", "absent")).fails(&["Vulkan", "OpenGL", "mesa-vulkan-drivers"]);
+}
+
+fn without_vulkan(mut command: Command) -> Command {
+    command.env("VK_ICD_FILENAMES", "absent").env("VK_DRIVER_FILES", "absent");
+    command
+}
+
+#[test]
+fn without_vulkan_the_game_is_drawn_with_opengl() {
+    let desktop = Desktop::new(&[]);
+    let game = desktop.open(without_vulkan(desktop.place.command("play coop_01")));
+    game.wait_for("drawing with OpenGL", 1);
+    until("a red heart is shown", || desktop.is(0, 25, 27));
+}
+
+#[test]
+fn the_window_is_as_large_to_the_eye_at_any_scale_factor() {
+    let width_at = |scale: &str| {
+        let desktop = Desktop::new(&[]);
+        let mut command = desktop.place.command("");
+        command.env("WINIT_X11_SCALE_FACTOR", scale);
+        let _game = desktop.open(command);
+        let geometry = desktop.xdotool("search --name Bicho getwindowgeometry --shell");
+        geometry.lines().find_map(|line| line.strip_prefix("WIDTH=")?.parse::<u32>().ok()).unwrap()
+    };
+    assert_eq!(width_at("1"), 2 * width_at("0.5"));
 }
 
 #[test]

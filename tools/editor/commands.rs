@@ -97,10 +97,15 @@ impl Editor {
                     None,
                     &shelf.home.data.join("exports"),
                 )?;
-                self.dialog = Some(Dialog::Message(tf(
+                let mut message = tf(
                     "The mod is packed in {1}. Others add it with: bicho install FILE.zip",
                     &[&packed.path.display().to_string()],
-                )));
+                );
+                if !packed.left_out.is_empty() {
+                    message += "\n";
+                    message += &tf("Left out: {1}", &[&packed.left_out.join(", ")]);
+                }
+                self.dialog = Some(Dialog::Message(message));
             }
             Command::Quit => {
                 self.autosave.discard();

@@ -179,7 +179,7 @@ fn install_player(methods: &ApiTable) -> Result<()> {
     })?;
     methods.writer("remove", |scripts, player: Handle| {
         let seat = scripts.state().seat(player)?;
-        scripts.state_mut().away.entry(seat).and_modify(|deferred| *deferred = None);
+        scripts.state_mut().away.entry(seat).and_modify(|away| *away = Default::default());
         scripts.world_mut().remove(seat.slot(), false);
         Ok(())
     })?;

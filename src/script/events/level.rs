@@ -39,8 +39,8 @@ impl Scripts {
     pub fn begin(&self, level: Id<Level>, mode: Id<Mode>, props: &Props, fresh: bool) {
         {
             let State { world, content, timers, names, zones, next_level, away, .. } = &mut *self.state_mut();
-            for deferred in away.values_mut() {
-                *deferred = None;
+            for away in away.values_mut() {
+                *away = Default::default();
             }
             let scene = Scene { level, mode, started: world.tick, ..Scene::default() };
             world.begin(scene, Stage::of(&content.levels[level], &content.catalog));

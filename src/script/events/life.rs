@@ -6,12 +6,12 @@ use mlua::{Result, Table, Value};
 use crate::{
     content::{Bicho, Id, Start},
     script::{
-        DeferredSpawn, Handle, Scripts, State,
+        Away, Handle, Scripts, State,
         budget::{self, Overrun},
         convert::Finite,
         timers::Job,
     },
-    world::{Angle, Pilot, Seat, Slot, Trait, units},
+    world::{Angle, Pilot, Seat, Slot, Trait, Traits, units},
 };
 
 impl Scripts {
@@ -100,7 +100,9 @@ impl Scripts {
         let vetoed = self.send(target, "on_damage", &damage) == no || self.emit("on_damage", &damage) == no;
         let Some(slot) = vulnerable().filter(|_| !vetoed) else { return Ok(false) };
         let Finite(amount) = damage.raw_get("amount")?;
-        let health = self.world().traits(slot).health.saturating_sub(amount.round() as i32).max(0);
+        let Traits { health, max_health, .. } = *self.world().traits(slot);
+        // A negative amount heals, up to the maximum.
+        let health = health.saturating_sub(amount.round() as i32).clamp(0, health.max(max_health));
         self.world_mut().set(slot, Trait::Health(health));
         match slot.seat() {
             _ if health > 0 => {}
@@ -122,28 +124,35 @@ impl Scripts {
         }
     }
 
-    /// Puts a player in the arena, at `pos` or their own start. For one who is away, that waits until they are back.
+    /// Puts a player in the arena, at `pos` or their own start.
     pub(in crate::script) fn spawn_player(&self, seat: Seat, pos: Option<IVec2>) {
-        let is_in_arena = self.world().exists(seat.slot());
-        if !is_in_arena && let Some(deferred) = self.state_mut().away.get_mut(&seat) {
-            *deferred = Some(DeferredSpawn { pos });
-            return;
+        if !self.world().exists(seat.slot())
+            && let Some(away) = self.state_mut().away.get_mut(&seat)
+        {
+            *away = Away::Respawned;
         }
         self.state_mut().place_avatar(seat, pos);
         self.emit("on_spawn", self.handle(seat.slot()));
     }
 
     /// Notes that a player's connection is lost, or is back. They stay in the match with all that they have, and no
-    /// script is told. They are not respawned meanwhile, so that being away costs one life at most.
+    /// script is told.
     pub fn set_away(&self, seat: Seat, away: bool) {
+        let state = &mut *self.state_mut();
         if away {
-            self.state_mut().away.entry(seat).or_default();
-            return;
+            state.away.entry(seat).or_default();
+        } else if state.away.remove(&seat) == Some(Away::Benched) && state.world.players[seat.index()].playing {
+            state.world.restore_avatar(seat);
         }
-        let deferred = self.state_mut().away.remove(&seat).flatten();
-        let is_playing = self.world().players[seat.index()].playing;
-        if let Some(DeferredSpawn { pos }) = deferred.filter(|_| is_playing) {
-            self.spawn_player(seat, pos);
+    }
+
+    /// Keeps those who were respawned while away out of the arena, so that being away costs one life at most. It is
+    /// done once the handlers are, so that these see a spawn like any other.
+    pub fn bench_the_away(&self) {
+        let State { away, world, .. } = &mut *self.state_mut();
+        for (seat, away) in away.iter_mut().filter(|(_, away)| **away == Away::Respawned) {
+            *away = if world.exists(seat.slot()) { Away::Benched } else { Away::AsLeft };
+            world.remove(seat.slot(), false);
         }
     }
 }

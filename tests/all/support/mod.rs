@@ -175,6 +175,11 @@ impl Running {
         Self { child, log }
     }
 
+    /// Its output goes where the command says.
+    pub fn silent(command: &mut Command) -> Self {
+        Self { child: command.spawn().unwrap(), log: Arc::default() }
+    }
+
     pub fn log(&self) -> String {
         self.log.lock().unwrap().clone()
     }

@@ -62,7 +62,33 @@ impl Peer {
     }
 }
 
+/// The line that all of the server's datagrams share, with a queue as a home router has.
+#[derive(Default)]
+pub struct Uplink {
+    pub bytes_per_second: Option<f64>,
+    pub offered: usize,
+    pub dropped: usize,
+    free_at: Time,
+}
+
+impl Uplink {
+    const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
+    /// When a datagram leaves, unless the queue is full.
+    fn admit(&mut self, bytes: usize, now: Time) -> Option<Time> {
+        let Some(rate) = self.bytes_per_second else { return Some(now) };
+        self.offered += 1;
+        if self.free_at - now > Self::LONGEST_WAIT {
+            self.dropped += 1;
+            return None;
+        }
+        self.free_at = self.free_at.max(now) + Duration::from_secs_f64(bytes as f64 / rate);
+        Some(self.free_at)
+    }
+}
+
 pub struct Net {
+    pub uplink: Uplink,
     pub server: Server,
     pub peers: Vec<Peer>,
     pub now: Time,
@@ -84,7 +110,15 @@ impl Net {
     pub fn new(content: &Arc<Content>, config: Config, conditions: LinkConditions) -> Self {
         let server =
             Server::new(Match::new(content.clone(), 7).unwrap(), config, identity(1000), Opening::default()).unwrap();
-        Self { server, peers: Vec::new(), now: Time::ZERO, conditions, requests: Vec::new(), steps: 0 }
+        Self {
+            uplink: Uplink::default(),
+            server,
+            peers: Vec::new(),
+            now: Time::ZERO,
+            conditions,
+            requests: Vec::new(),
+            steps: 0,
+        }
     }
 
     pub fn options(&self, name: &str) -> Options {
@@ -150,10 +184,12 @@ impl Net {
             self.requests.extend(self.server.take_requests());
             for bicho::net::Datagram { route, bytes: datagram } in self.server.take_datagrams() {
                 assert!(datagram.len() <= bicho::net::MAX_DATAGRAM);
-                self.peers
-                    .iter_mut()
-                    .filter(|peer| Route::udp(peer.address) == route && datagram.len() <= peer.max_datagram)
-                    .for_each(|peer| peer.wires[1].send(datagram.clone(), now));
+                let Some(leaves) = self.uplink.admit(datagram.len(), now) else { continue };
+                for peer in &mut self.peers {
+                    if Route::udp(peer.address) == route && datagram.len() <= peer.max_datagram {
+                        peer.wires[1].send(datagram.clone(), leaves);
+                    }
+                }
             }
         }
         for peer in &mut self.peers {
