@@ -151,9 +151,11 @@ fn settings_change_language_and_keys_by_keyboard() {
     let mut keys = Keyboard::new(&[]);
     keys.enter(5, "settings");
     keys.press(&[Key::ArrowDown, Key::ArrowRight]);
-    assert!(keys.saved().language == "zh-cn" && keys.text.contains("设置"));
+    has(&keys.text, &["设置"]);
     keys.press(&[[Key::Tab; 10].as_slice(), &[Key::Enter, Key::Q]].concat());
-    assert_eq!(keys.saved().keys_of(0, "left", None), ["Q"]);
+    let saved = keys.saved();
+    assert_eq!(saved.language, "zh-cn");
+    assert_eq!(saved.keys_of(0, "left", None), ["Q"]);
 }
 
 #[test]
