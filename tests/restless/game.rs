@@ -51,6 +51,8 @@ pub fn bicho(home: &Path) -> Command {
 
 fn in_home(mut command: Command, home: &Path) -> Command {
     command.current_dir(home).env("BICHO_HOME", home).env_remove("BICHO_CHECKOUT").env_remove("WAYLAND_DISPLAY");
+    // Every desktop has one, and Mesa prints an error where there is none.
+    command.env("XDG_RUNTIME_DIR", home);
     command
 }
 
