@@ -14,8 +14,9 @@ use std::{
 
 use anyhow::{Context, Result};
 use bicho::{
-    client::{Bundle, RenderState},
+    client::Bundle,
     content::{Content, File},
+    frame::Frame,
     game::{Match, Plan},
     net::message::Profile,
     runtime::{Home, Host, HostOptions, ModRepository, Selection, ServerSpec},
@@ -29,8 +30,8 @@ use bicho::{
 use model::{
     document::Document,
     edits::{Edit, List},
+    parsed::ParsedLevel,
     preview::Preview,
-    reading::Reading,
 };
 use rand::Rng;
 
@@ -54,19 +55,19 @@ fn report_ms(name: &str, time: Duration) {
 
 fn main() -> Result<()> {
     let (started, home) = (Instant::now(), tempfile::tempdir()?);
-    let shelf = ModRepository { home: Home::at(home.path()), checkout: None };
-    let mut arcade = Arcade::new(AppContext::new(shelf.clone(), Audio::open(), Devices::open())?, Vec::new());
+    let repository = ModRepository { home: Home::at(home.path()), checkout: None };
+    let mut arcade = Arcade::new(AppContext::new(repository.clone(), Audio::open(), Devices::open())?, Vec::new());
     let (mut screen, _events) = Screen::open("Bicho Hunt", [1024, 768])?;
-    screen.renderer.adopt(&mut arcade.kit().canvas);
+    screen.renderer.adopt(&mut arcade.context().canvas);
     // A key skips the opening, as soon as there is a window to take it.
-    arcade.kit().devices.take(bicho::view::Raw::Key("Space".into(), true));
+    arcade.context().devices.handle_event(bicho::view::InputEvent::Key { name: "Space".into(), is_down: true });
     for _ in 0..2 {
         let output = shell::step(
             &mut arcade,
             &screen.renderer.egui,
             egui::RawInput { screen_rect: Some(AREA), ..Default::default() },
         );
-        screen.paint(&mut arcade.kit().canvas, output)?;
+        screen.paint(&mut arcade.context().canvas, output)?;
     }
     anyhow::ensure!(arcade.screen() == "main");
     report_ms("start_to_menu", started.elapsed());
@@ -74,34 +75,36 @@ fn main() -> Result<()> {
     std::thread::sleep(Duration::from_secs(2));
 
     for count in [10_000, 100_000] {
-        println!("sprites_{count}\t{}\tµs", sprites(&shelf, &mut screen, count)?.as_micros());
+        println!("sprites_{count}\t{}\tµs", sprites(&repository, &mut screen, count)?.as_micros());
     }
     for count in [100, 10_000] {
-        editor(&shelf, count)?;
+        editor(&repository, count)?;
     }
     Ok(())
 }
 
-fn load(shelf: &ModRepository, text: &str) -> Result<Arc<Content>> {
-    let path = shelf.home.data.join("level.ron");
+fn load(repository: &ModRepository, text: &str) -> Result<Arc<Content>> {
+    let path = repository.home.data.join("level.ron");
     let selection = Selection {
-        shelved: Vec::new(),
+        listed_mods: Vec::new(),
         mods: Vec::new(),
         wanted: vec![path.display().to_string()],
         unsaved: Some((path, text.as_bytes().into())),
     };
-    Ok(shelf.load(&selection)?.content)
+    Ok(repository.load(&selection)?.content)
 }
 
 /// One tick of motion, filling the quads, uploading them and recording the draw. Submitting is left out, as it is for
 /// the peer, because a software driver rasterises there.
-fn sprites(shelf: &ModRepository, screen: &mut Screen, count: u32) -> Result<Duration> {
+fn sprites(repository: &ModRepository, screen: &mut Screen, count: u32) -> Result<Duration> {
     let spawns = ["red", "blue", "green", "yellow"]
         .map(|kind| format!("(bicho: \"{kind}\", count: {}, speed: (80, 140))", count / 4));
-    let content = load(shelf, &format!("Level(title: \"Crowd\", mode: \"sandbox\", spawns: [{}])", spawns.join(",")))?;
+    let content =
+        load(repository, &format!("Level(title: \"Crowd\", mode: \"sandbox\", spawns: [{}])", spawns.join(",")))?;
     let mut game = Match::new(content.clone(), rand::random())?;
     game.start(Plan::repeating("unnamed:level")).map_err(anyhow::Error::msg)?;
-    let (mut canvas, mut theatre) = (Canvas::default(), MatchRenderer::default());
+    let mut canvas = Canvas::default();
+    let mut match_renderer = MatchRenderer::default();
     canvas.atlas.show(&Bundle::of(&content), true);
     let painter = egui::Painter::new(screen.renderer.egui.clone(), egui::LayerId::background(), AREA);
     let renderer = &mut screen.renderer;
@@ -111,8 +114,8 @@ fn sprites(shelf: &ModRepository, screen: &mut Screen, count: u32) -> Result<Dur
         let time = timed(|| {
             game.step(Vec::new());
             canvas.clear();
-            theatre.draw(
-                &RenderState::of(&game.scripts.world(), 0.5),
+            match_renderer.draw(
+                &Frame::of(game.world(), 0.5),
                 Viewer { area: AREA, seat: None },
                 &mut canvas,
                 &painter,
@@ -130,7 +133,7 @@ fn sprites(shelf: &ModRepository, screen: &mut Screen, count: u32) -> Result<Dur
 
 /// A level of single spawns on a map of 256 × 256 tiles, from a fresh seed. Each operation includes reading the level
 /// again and rebuilding its preview.
-fn editor(shelf: &ModRepository, count: usize) -> Result<()> {
+fn editor(repository: &ModRepository, count: usize) -> Result<()> {
     let mut rng = rand::rng();
     let mut text = "Level(\n    title: \"Large\",\n    mode: \"sandbox\",\n    tiles: (size: 32, legend: {\"#\": \"wall\"}, rows: [\n".to_owned();
     for _ in 0..256 {
@@ -146,23 +149,23 @@ fn editor(shelf: &ModRepository, count: usize) -> Result<()> {
         writeln!(text, "        (bicho: \"red\", at: ({x}, {y}), vel: ({across}, {down})),")?;
     }
     text += "    ],\n)\n";
-    let content = load(shelf, &text)?;
-    let (mut document, mut reading) = (Document::open(&File::new("", "", text.as_bytes()))?, Reading::default());
+    let content = load(repository, &text)?;
+    let (mut document, mut parsed) = (Document::open(&File::new("", "", text.as_bytes()))?, ParsedLevel::default());
     let mut refresh = |document: &Document| {
-        reading.read(document.text(), &content, "base");
-        Preview::new(&reading.level, &content)
+        parsed.read(document.text(), &content, "base");
+        Preview::new(&parsed.level, &content)
     };
     report_ms(&format!("editor_open_{count}"), timed(|| refresh(&document)));
     let mut edit = |edit: Edit| {
         timed(|| {
-            document.seal();
+            document.end_undo_step();
             document.replace(edit.apply(document.text()));
             refresh(&document)
         })
     };
     report_ms(
         &format!("editor_move_{count}"),
-        median(41, || edit(Edit::Move([(List::Spawns, rng.random_range(0..count))].into(), glam::Vec2::ONE))),
+        median(41, || edit(Edit::Move([List::Spawns.item(rng.random_range(0..count))].into(), glam::Vec2::ONE))),
     );
     let square = || glam::IVec2::from([(); 2].map(|()| rand::random_range(0..256)));
     report_ms(
@@ -179,14 +182,15 @@ fn editor(shelf: &ModRepository, count: usize) -> Result<()> {
         median(41, || timed(|| while !preview.seek(rng.random_range(0..Preview::SPAN / 12) * 12 + 11) {})),
     );
 
-    let path = shelf.home.data.join("level.ron");
+    let path = repository.home.data.join("level.ron");
     let config = Config { rotation: vec![path.display().to_string()], ..Config::default() };
-    let recipe = ServerSpec { config, unsaved: Some((path, text.as_bytes().into())), ..ServerSpec::default() };
+    let spec = ServerSpec { config, unsaved: Some((path, text.as_bytes().into())), ..ServerSpec::default() };
     let playtest = || {
         let started = Instant::now();
-        let host = Host::start(shelf.clone(), HostOptions { spec: recipe.clone(), ..HostOptions::default() }).ok()?;
+        let host =
+            Host::start(repository.clone(), HostOptions { spec: spec.clone(), ..HostOptions::default() }).ok()?;
         let connection = host.connect(vec![Profile::default()], Default::default());
-        while connection.client().live().is_none_or(|live| live.world().bichos().count() < count) {
+        while connection.client().predictor().is_none_or(|predictor| predictor.world().bichos().count() < count) {
             std::thread::sleep(Duration::from_millis(1));
         }
         Some(started.elapsed())

@@ -7,6 +7,8 @@ pub mod content;
 
 pub mod world;
 
+pub mod frame;
+
 pub mod script;
 
 pub mod game;

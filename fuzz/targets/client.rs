@@ -11,7 +11,7 @@ use bicho::{
         Identity, Link, Time, Writer,
         handshake::{Acceptor, AcceptorEvent},
         message::{Compressed, Profile, ServerMessage, Snapshot},
-        ops::{self, Motion, Op},
+        ops::{self, MotionState, Op},
         update::{Chunk, Update},
     },
     world::{Input, Seat, Slot, units::PX},
@@ -22,8 +22,8 @@ static SNAPSHOT: LazyLock<Snapshot> = LazyLock::new(|| {
     let mut game = Match::new(STOCK.clone(), 1).unwrap();
     game.add_bot();
     game.start(Plan::repeating("ffa_2")).unwrap();
-    let world = game.scripts.world();
-    Snapshot::of(&world, &[Seat(0)], 0, Hash::default(), false)
+    let world = game.world();
+    Snapshot::of(world, &[Seat(0)], 0, Hash::default(), false)
 });
 
 fn connect(catalog: &[u8]) -> (Client, Link) {
@@ -52,8 +52,8 @@ fn encode(ops: impl IntoIterator<Item = Op>) -> Vec<u8> {
 /// Two avatars and two bichos.
 fn opening() -> Vec<u8> {
     let pos = glam::IVec2::splat(300 * PX);
-    let motion = Motion { pos, vel: pos / 200, pilot: Default::default() };
-    encode([0, 1, 256, 257].map(|slot| Op::Put(Slot(slot), 0, motion)))
+    let motion = MotionState { pos, vel: pos / 200, pilot: Default::default() };
+    encode([0, 1, 256, 257].map(|slot| Op::Put { slot: Slot(slot), shown: 0, motion }))
 }
 
 /// What the server does, the ops that it sends, and the player's stick.
@@ -69,7 +69,7 @@ libfuzzer_sys::fuzz_target!(|input: (Damage, Damage, Vec<Round>)| {
     for (deed, ops, stick) in [(Deed::Wait(0), &opening[..], [0; 2])].iter().chain(&input.2).take(30) {
         // Ops that do not decode would only end the session.
         let chunks = [ops.to_vec(), encode(vec![Op::Tick; 3])].into_iter().filter(|ops| ops::decode(ops).is_some());
-        let chunks = chunks.zip(&mut numbers).map(|(bytes, number)| (number, Chunk { closes: true, bytes })).collect();
+        let chunks = chunks.zip(&mut numbers).map(|(bytes, number)| (number, Chunk { ends_tick: true, bytes })).collect();
         let update = Update { tick: (now.since_start().as_millis() / 17) as u16, chunks, ..Update::default() };
         for datagram in
             link.flush(now, vec![update.encode()]).into_iter().chain(deed.datagrams::<ServerMessage>(&mut link, now))
@@ -78,11 +78,10 @@ libfuzzer_sys::fuzz_target!(|input: (Damage, Damage, Vec<Round>)| {
         }
         now += Duration::from_millis(17) * (3 + u32::from(deed.ticks()));
         client.poll(now).iter().for_each(|datagram| _ = link.receive(&datagram.bytes, now));
-        if let Some(live) = client.live_mut() {
-            live.set_input(0, Input { pressed: Input::FIRE, stick: *stick, ..Input::default() }, now);
-            let sight = live.sight();
-            sight.world.everything().for_each(|slot| _ = sight.place(slot));
-            live.as_drawn(|_| ());
-        }
+        if let Some(predictor) = client.predictor_mut() {
+            predictor.set_input(0, Input { pressed: Input::FIRE, stick: *stick, ..Input::default() }, now);
+            predictor.frame();
+predictor.with_predicted_world(|_| ());
+}
     }
 });

@@ -61,7 +61,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if game.start(Plan { mode: Some("x".into()), ..Plan::repeating("x") }).is_ok() {
         let input = Input { pressed: Input::FIRE, stick: [127, -127], ..Input::default() };
         for _ in 0..5 {
-            let tick = game.scripts.world().tick + 1;
+            let tick = game.world().tick + 1;
             game.step(vec![StampedInput { seat, input, tick, view: tick }]);
         }
     }

@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
-    let (home, addresses, clock) = (&setting.shelf.home, runtime::resolve(&args.address)?, Clock::start());
+    let (home, addresses, clock) = (&setting.repository.home, runtime::resolve(&args.address)?, Clock::start());
     let mut line = Transport::udp(&addresses, LinkConditions::default())?;
     let trusted = args.trust.or(KnownServers::key_of(home, &args.address)?);
     let options = Options {

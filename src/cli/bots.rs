@@ -1,6 +1,8 @@
 //! `bicho bots`
 
 use std::{
+    fmt,
+    net::SocketAddr,
     sync::{
         Arc, Mutex,
         atomic::{AtomicBool, Ordering},
@@ -9,12 +11,11 @@ use std::{
 };
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::{BadLink, Setting, complain, say};
 use crate::{
-    client::{Bot, Client, Health, Options, Phase},
-    content::{Color, Mode},
+    client::{Bot, Client, Ending, Options, Phase, PredictionStats},
+    content::{Color, Content, Mode},
     net::{Identity, Time, message::Profile, text::printable},
     runtime::{self, Cache, Clock, Transport},
     script::Brains,
@@ -55,143 +56,215 @@ enum Style {
 /// Traffic is counted from this long after a bot has joined, to leave out the join itself.
 const SETTLING: Duration = Duration::from_secs(3);
 
+/// They arrive one after another, at a pace that a server's limit on handshakes allows.
+const ARRIVAL_INTERVAL: Duration = Duration::from_millis(14);
+const TURN_INTERVAL: Duration = Duration::from_millis(4);
+
+/// A link's totals at a moment.
+#[derive(Clone, Copy)]
+struct TrafficSample {
+    at: Time,
+    bytes_down: u64,
+    bytes_up: u64,
+}
+
 struct Guest {
     client: Client,
-    line: Transport,
+    transport: Transport,
     bot: Bot,
     /// The mode that its brains were looked up for.
     mode: String,
-    joined: Option<Time>,
-    health: Health,
-    /// The time and the bytes down and up, when it had settled and at the latest.
-    traffic: Option<[(Time, u64, u64); 2]>,
+    joined_at: Option<Time>,
+    stats: PredictionStats,
+    /// When it had settled, and at the latest.
+    first_sample: Option<TrafficSample>,
+    last_sample: Option<TrafficSample>,
+}
+
+/// The installed mods that have a brain for the last mode that was asked for. No code comes from the server.
+#[derive(Default)]
+struct BrainSource {
+    mode: String,
+    content: Option<Arc<Content>>,
+}
+
+impl BrainSource {
+    fn brains_for(&mut self, mode: &str, setting: &Setting) -> Result<Option<Brains>> {
+        if self.mode != mode {
+            self.mode = mode.to_owned();
+            // The name is the server's word, so it must not be taken for a path.
+            let content = setting.load(Some(&self.mode).filter(|mode| !mode.contains(['/', '\\', '.'])))?.content;
+            let has_brain =
+                content.names.exact::<Mode>(mode).is_some_and(|mode| content.catalog.modes[mode].brain.is_some());
+            if !has_brain {
+                tracing::warn!("no brain for {} is installed here, so the bots are restless", printable(mode));
+            }
+            self.content = has_brain.then_some(content);
+        }
+        Ok(self.content.clone().map(|content| Brains::new(content, rand::random())).transpose()?)
+    }
 }
 
 impl Guest {
-    fn tend(&mut self, now: Time) {
+    fn new(index: usize, args: &Args, addresses: &[SocketAddr], cache: Cache, now: Time) -> Result<Self> {
+        // The first two colours may pick a team.
+        let (color, _) = Color::NAMED[2 + index % 6];
+        let profile = Profile { name: format!("Bot {}", index + 1), color: color.into(), icon: String::new() };
+        let transport = Transport::udp(addresses, args.link.conditions())?;
+        let options = Options {
+            routes: transport.routes(),
+            identity: Identity::generate(),
+            trusted: None,
+            password: args.password.clone(),
+            players: vec![profile],
+        };
+        Ok(Self {
+            client: Client::new(options, Box::new(cache), now),
+            transport,
+            bot: Bot::new(None, rand::random()),
+            mode: String::new(),
+            joined_at: None,
+            stats: PredictionStats::default(),
+            first_sample: None,
+            last_sample: None,
+        })
+    }
+
+    fn play(&mut self, now: Time) {
         self.bot.act(&mut self.client, now);
-        if let Some((live, link)) = self.client.live().zip(self.client.link()) {
-            let sample = (now, link.received.bytes, link.sent.bytes);
-            self.health = live.health;
-            if now > *self.joined.get_or_insert(now) + SETTLING {
-                self.traffic.get_or_insert([sample; 2])[1] = sample;
-            }
+        let Some((predictor, link)) = self.client.predictor().zip(self.client.link()) else { return };
+        self.stats = predictor.stats;
+        if now > *self.joined_at.get_or_insert(now) + SETTLING {
+            let sample = TrafficSample { at: now, bytes_down: link.received.bytes, bytes_up: link.sent.bytes };
+            self.first_sample.get_or_insert(sample);
+            self.last_sample = Some(sample);
         }
     }
 
-    /// Finds a brain for the server's mode among the mods that are installed here. No code comes from the server.
-    fn find_brains(
-        &mut self,
-        setting: &Setting,
-        known: &mut Option<(String, Option<Arc<crate::content::Content>>)>,
-    ) -> Result<()> {
-        let Some(world) = self.client.live().map(|live| live.world()) else { return Ok(()) };
+    /// Keeps its brains those of the server's mode, and logs their errors.
+    fn update_brains(&mut self, source: &mut BrainSource, setting: &Setting) -> Result<()> {
+        let Some(predictor) = self.client.predictor() else { return Ok(()) };
+        let world = predictor.world();
         let mode = world.catalog.names.name(world.scene.mode);
         if self.mode != mode {
             self.mode = mode.to_owned();
-            if known.as_ref().is_none_or(|(known, _)| known != mode) {
-                let content = setting.load(Some(&self.mode).filter(|mode| !mode.contains(['/', '\\', '.'])))?.content;
-                let found =
-                    content.names.exact::<Mode>(mode).is_some_and(|mode| content.catalog.modes[mode].brain.is_some());
-                if !found {
-                    tracing::warn!("no brain for {} is installed here, so the bots are restless", printable(mode));
-                }
-                *known = Some((self.mode.clone(), found.then_some(content)));
-            }
-            self.bot.brains = known
-                .as_ref()
-                .and_then(|(_, content)| content.clone())
-                .map(|content| Brains::new(content, rand::random()))
-                .transpose()?;
+            self.bot.brains = source.brains_for(mode, setting)?;
         }
-        self.bot.brains.iter().flat_map(Brains::take_errors).for_each(|error| tracing::error!("{error}"));
+        for error in self.bot.brains.iter().flat_map(Brains::take_errors) {
+            tracing::error!("{error}");
+        }
         Ok(())
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        match self.client.phase() {
+            Phase::Ended(ending) => Some(ending),
+            _ => None,
+        }
     }
 }
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
-    let (addresses, installed) = (runtime::resolve(&args.address)?, Arc::new(Mutex::new(setting.load(None)?.content)));
+    let clock = Clock::start();
+    let mut guests = play_until_done(setting, args, &clock)?;
+    let summary = Summary::of(&guests);
+    if let Some(ending) = guests.iter().find_map(Guest::ending) {
+        complain(format_args!("error: {}", printable(&ending.text().render(None))));
+    } else if summary.joined == 0 {
+        complain(format_args!(
+            "error: no bot got into a game at {} in time: check the address and the port",
+            args.address
+        ));
+    }
+    for guest in &mut guests {
+        guest.transport.close(&mut guest.client, clock.now());
+    }
+    if args.json {
+        say(serde_json::to_value(&summary)?)?;
+    } else {
+        say(&summary)?;
+    }
+    Ok(summary.joined == usize::from(args.count) && summary.dropped == 0)
+}
+
+/// Until the time is up, the user interrupts, or every bot has been sent away.
+fn play_until_done(setting: &Setting, args: &Args, clock: &Clock) -> Result<Vec<Guest>> {
+    let addresses = runtime::resolve(&args.address)?;
+    let installed = Arc::new(Mutex::new(setting.load(None)?.content));
     let interrupted = Arc::<AtomicBool>::default();
     let flag = interrupted.clone();
     ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))?;
-    let (clock, mut guests, mut known) = (Clock::start(), Vec::<Guest>::new(), None);
-    let ended = |guest: &Guest| if let Phase::Ended(ending) = guest.client.phase() { Some(ending) } else { None };
-    while args.seconds.is_none_or(|seconds| clock.now().since_start() < seconds) && !interrupted.load(Ordering::Relaxed)
-    {
-        let (now, number) = (clock.now(), guests.len());
-        // They arrive one after another, at a pace that a server's door keeps up with.
-        if number < args.count.into() && now.since_start() >= Duration::from_millis(14) * number as u32 {
-            let profile = Profile {
-                name: format!("Bot {}", number + 1),
-                color: Color::NAMED[2 + number % 6].0.into(),
-                icon: String::new(),
-            };
-            let line = Transport::udp(&addresses, args.link.conditions())?;
-            let options = Options {
-                routes: line.routes(),
-                identity: Identity::generate(),
-                trusted: None,
-                password: args.password.clone(),
-                players: vec![profile],
-            };
-            let client = Client::new(
-                options,
-                Box::new(Cache::new(Some(setting.shelf.home.cache.clone()), installed.clone())),
-                now,
-            );
-            let bot = Bot::new(None, rand::random());
-            guests.push(Guest {
-                client,
-                line,
-                bot,
-                mode: String::new(),
-                joined: None,
-                health: Health::default(),
-                traffic: None,
-            });
-        } else if guests.iter().all(|guest| ended(guest).is_some()) && number == usize::from(args.count) {
-            break;
+
+    let began = clock.now();
+    let mut guests = Vec::<Guest>::new();
+    let mut brain_source = BrainSource::default();
+    loop {
+        let now = clock.now();
+        let have_all_come = guests.len() == usize::from(args.count);
+        let have_all_gone = have_all_come && guests.iter().all(|guest| guest.ending().is_some());
+        let is_time_up = args.seconds.is_some_and(|limit| now - began >= limit);
+        if have_all_gone || is_time_up || interrupted.load(Ordering::Relaxed) {
+            return Ok(guests);
+        }
+        if !have_all_come && now - began >= ARRIVAL_INTERVAL * guests.len() as u32 {
+            let cache = Cache::new(Some(setting.repository.home.cache.clone()), installed.clone());
+            guests.push(Guest::new(guests.len(), args, &addresses, cache, now)?);
         }
         for guest in &mut guests {
             let now = clock.now();
-            guest.line.pump(&mut guest.client, now);
+            guest.transport.pump(&mut guest.client, now);
             if args.style == Style::Play {
-                guest.find_brains(setting, &mut known)?;
+                guest.update_brains(&mut brain_source, setting)?;
             }
-            guest.tend(now);
+            guest.play(now);
         }
-        std::thread::sleep(now + Duration::from_millis(4) - clock.now());
+        std::thread::sleep(now + TURN_INTERVAL - clock.now());
     }
+}
 
-    let joined = guests.iter().filter(|guest| guest.joined.is_some()).count();
-    let dropped = guests
-        .iter()
-        .filter(|guest| guest.joined.is_some() && (guest.client.drops > 0 || ended(guest).is_some()))
-        .count();
-    match guests.iter().find_map(ended) {
-        Some(ending) => complain(format_args!("error: {}", printable(&ending.text().render(None)))),
-        None if joined == 0 => complain(format_args!(
-            "error: no bot got into a game at {} in time: check the address and the port",
-            args.address
-        )),
-        None => {}
+#[derive(Default, serde::Serialize)]
+struct Summary {
+    joined: usize,
+    dropped: usize,
+    checks: u64,
+    desyncs: u64,
+    /// For each bot.
+    down_bytes_per_s: f64,
+    up_bytes_per_s: f64,
+    downloaded_bytes: usize,
+}
+
+impl Summary {
+    fn of(guests: &[Guest]) -> Self {
+        let mut summary = Self::default();
+        let mut measured = Duration::ZERO;
+        let mut bytes_down = 0;
+        let mut bytes_up = 0;
+        for guest in guests {
+            if guest.joined_at.is_some() {
+                summary.joined += 1;
+                summary.dropped += usize::from(guest.client.drops > 0 || guest.ending().is_some());
+            }
+            summary.checks += u64::from(guest.stats.checks);
+            summary.desyncs += u64::from(guest.stats.desyncs);
+            summary.downloaded_bytes += guest.client.fetched;
+            if let Some((first, last)) = guest.first_sample.zip(guest.last_sample) {
+                measured += last.at - first.at;
+                bytes_down += last.bytes_down.saturating_sub(first.bytes_down);
+                bytes_up += last.bytes_up.saturating_sub(first.bytes_up);
+            }
+        }
+        let seconds = measured.as_secs_f64().max(0.001);
+        summary.down_bytes_per_s = (bytes_down as f64 / seconds).round();
+        summary.up_bytes_per_s = (bytes_up as f64 / seconds).round();
+        summary
     }
-    let sum = |count: fn(&Guest) -> u64| guests.iter().map(count).sum::<u64>();
-    let (checks, desyncs) = (sum(|guest| guest.health.checks.into()), sum(|guest| guest.health.desyncs.into()));
-    let spans = || guests.iter().filter_map(|guest| guest.traffic);
-    let seconds = spans().map(|[first, last]| (last.0 - first.0).as_secs_f64()).sum::<f64>().max(0.001);
-    let down = (spans().map(|[first, last]| last.1.saturating_sub(first.1)).sum::<u64>() as f64 / seconds).round();
-    let up = (spans().map(|[first, last]| last.2.saturating_sub(first.2)).sum::<u64>() as f64 / seconds).round();
-    let fetched = sum(|guest| guest.client.fetched as u64);
-    guests.iter_mut().for_each(|guest| guest.line.close(&mut guest.client, clock.now()));
-    if args.json {
-        say(
-            json!({"joined": joined, "dropped": dropped, "checks": checks, "desyncs": desyncs, "down_bytes_per_s": down, "up_bytes_per_s": up, "downloaded_bytes": fetched}),
-        )?;
-    } else {
-        say(format_args!(
-            "{joined} joined, {dropped} dropped; {checks} checks, {desyncs} desyncs; each took {down} B/s down and {up} B/s up"
-        ))?;
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} joined, {} dropped; ", self.joined, self.dropped)?;
+        write!(out, "{} checks, {} desyncs; ", self.checks, self.desyncs)?;
+        write!(out, "each took {} B/s down and {} B/s up", self.down_bytes_per_s, self.up_bytes_per_s)
     }
-    Ok(joined == usize::from(args.count) && dropped == 0)
 }

@@ -13,6 +13,6 @@ pub struct Args {
 }
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
-    let home = &setting.shelf.home;
+    let home = &setting.repository.home;
     say(if args.server { home.server_identity() } else { home.player_identity() }?.key()).map(|()| true)
 }

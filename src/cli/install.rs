@@ -20,8 +20,13 @@ pub struct Args {
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
     let on_breakage = if args.force { OnBreakage::InstallAnyway } else { OnBreakage::Refuse };
     let InstalledMod { manifest, replaced } =
-        archive::install(&setting.shelf, &args.archive, &setting.mods, on_breakage)?;
-    say(format_args!("Installed {} {} in {}", manifest.name, manifest.version, setting.shelf.home.mods().display()))?;
+        archive::install(&setting.repository, &args.archive, &setting.mods, on_breakage)?;
+    say(format_args!(
+        "Installed {} {} in {}",
+        manifest.name,
+        manifest.version,
+        setting.repository.home.mods().display()
+    ))?;
     if let Some(old) = replaced {
         say(format_args!("The copy that it replaces is now in {}", old.display()))?;
     }

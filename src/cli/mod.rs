@@ -94,7 +94,7 @@ impl BadLink {
 
 /// What every command is given.
 struct Setting {
-    shelf: ModRepository,
+    repository: ModRepository,
     mods: Vec<String>,
 }
 
@@ -104,7 +104,7 @@ impl Setting {
     }
 
     fn load<'a>(&self, wanted: impl IntoIterator<Item = &'a String>) -> Result<Loaded> {
-        Ok(self.shelf.load(&self.selection(wanted))?)
+        Ok(self.repository.load(&self.selection(wanted))?)
     }
 }
 
@@ -114,7 +114,7 @@ pub fn main() -> ExitCode {
     let log =
         LogOptions { json: cli.log_json, in_background: cli.command.as_ref().is_none_or(Command::runs_in_real_time) };
     run_program(log, |home| {
-        let setting = Setting { shelf: ModRepository::new(home), mods: cli.mods };
+        let setting = Setting { repository: ModRepository::new(home), mods: cli.mods };
         match cli.command {
             Some(Command::Serve(args)) => serve::run(setting, args),
             Some(Command::Bots(args)) => bots::run(&setting, &args),

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::{Setting, report, sim::Scenario};
 use crate::{
     runtime,
-    view::{self, Show},
+    view::{self, LocalMatch},
 };
 
 /// Draws one frame of a level to a PNG file. It needs no display
@@ -41,7 +41,7 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
         "{} exists and is not a picture, so it is left as it is: choose another name",
         args.output.display()
     );
-    let mut show = Show::new(args.scenario.start(setting)?);
+    let mut show = LocalMatch::new(args.scenario.start(setting)?);
     (0..args.tick).for_each(|_| _ = show.step());
     let mut png = Cursor::new(Vec::new());
     view::screenshot(&mut show, args.size, &args.language)?.write_to(&mut png, image::ImageFormat::Png)?;

@@ -41,7 +41,7 @@ pub fn run(setting: Setting, args: Args) -> Result<bool> {
     // Signals are caught first, so that one just after "listening on" is not fatal.
     let signals = catch_signals()?;
     let spec = ServerSpec { overrides: args.overrides, mods: setting.mods, ..ServerSpec::default() };
-    let mut host = Host::start(setting.shelf, HostOptions { spec, listens: true, ..HostOptions::default() })?;
+    let mut host = Host::start(setting.repository, HostOptions { spec, listens: true, ..HostOptions::default() })?;
 
     let stop = host.stopper();
     let console = host.console();

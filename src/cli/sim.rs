@@ -48,7 +48,7 @@ impl Scenario {
         }
         game.start(Plan { mode: self.mode.clone(), ..Plan::repeating(&loaded.level(&self.level)) })
             .map_err(anyhow::Error::msg)?;
-        game.scripts.world_mut().take_changes();
+        game.world_mut().take_changes();
         Ok(game)
     }
 }
@@ -56,12 +56,12 @@ impl Scenario {
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
     let mut game = args.scenario.start(setting)?;
     let (started, mut ticks) = (Instant::now(), 0);
-    while ticks < args.ticks && game.scripts.world().outcome == Outcome::Running {
+    while ticks < args.ticks && game.world().outcome == Outcome::Running {
         game.step(Vec::new());
         ticks += 1;
     }
     let ns_per_tick = (started.elapsed().as_nanos() / u128::from(ticks.max(1))) as u64;
-    let (errors, digest, world) = (game.take_errors(), game.scripts.digest(), game.scripts.world());
+    let (errors, digest, world) = (game.take_errors(), game.digest(), game.world());
     let is_clean = report(&errors);
     let players = world.seats.iter().map(|seat| &world.players[seat.index()]);
     if args.json {

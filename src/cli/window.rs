@@ -68,9 +68,9 @@ fn open(
     launch: impl FnOnce(&AppContext) -> Option<Launch>,
 ) -> Result<bool> {
     let arcade = shell::with_error_dialog(TITLE, || {
-        let kit = AppContext::new(setting.shelf, Audio::open(), Devices::open())?;
-        let launch = launch(&kit);
-        let mut arcade = Arcade::new(kit, setting.mods);
+        let context = AppContext::new(setting.repository, Audio::open(), Devices::open())?;
+        let launch = launch(&context);
+        let mut arcade = Arcade::new(context, setting.mods);
         arcade.name = player.name;
         arcade.conditions = link.map(BadLink::conditions).unwrap_or_default();
         let start = || launch.map_or(Ok(()), |launch| arcade.launch(launch)).map(|()| arcade);
@@ -89,44 +89,36 @@ pub fn menu(setting: Setting) -> Result<bool> {
 }
 
 pub fn play(setting: Setting, Play { level, mode, bots, no_watch, player, link }: Play) -> Result<bool> {
-    open(setting, player, Some(&link), |kit| {
-        let names = &kit.stock.names;
-        let levels = kit
-            .stock
-            .catalog
-            .campaigns
-            .all
-            .iter()
-            .take(1)
-            .flat_map(|campaign| &campaign.levels)
-            .map(|level| names.name(*level));
-        let reached =
-            levels.enumerate().filter(|(index, level)| *index == 0 || kit.progress.reached.contains(*level)).last();
-        let config = Config {
-            start: level.or(reached.filter(|_| mode.is_none()).map(|(_, level)| level.to_owned())),
-            ..Config::default()
-        };
-        let recipe = ServerSpec {
-            config,
+    open(setting, player, Some(&link), |context| {
+        let start = if level.is_none() && mode.is_none() { furthest_level(context) } else { level };
+        let spec = ServerSpec {
+            config: Config { start, ..Config::default() },
             overrides: Overrides { mode, bots, no_watch, max_players: Some(256), ..Overrides::default() },
             alone: Some(1),
             ..ServerSpec::default()
         };
-        Some(Launch::Host(Box::new(HostOptions { spec: recipe, ..HostOptions::default() }), false))
+        Some(Launch::host(HostOptions { spec, ..HostOptions::default() }))
     })
 }
 
+/// Where the player is in the stock campaign.
+fn furthest_level(context: &AppContext) -> Option<String> {
+    let campaign = context.stock.catalog.campaigns.all.first()?;
+    let levels: Vec<&str> = campaign.levels.iter().map(|level| context.stock.names.name(*level)).collect();
+    let furthest = levels.iter().rfind(|level| context.progress.reached.contains(**level));
+    furthest.or(levels.first()).map(ToString::to_string)
+}
 pub fn host(setting: Setting, Host { overrides, player }: Host) -> Result<bool> {
-    let hosting = HostOptions {
+    let options = HostOptions {
         spec: ServerSpec { overrides, ..ServerSpec::default() },
         listens: true,
         lobby: true,
         ..HostOptions::default()
     };
-    open(setting, player, None, |_| Some(Launch::Host(Box::new(hosting), false)))
+    open(setting, player, None, |_| Some(Launch::host(options)))
 }
 
 pub fn join(setting: Setting, Join { address, password, player, link }: Join) -> Result<bool> {
     runtime::resolve(&address)?;
-    open(setting, player, Some(&link), |_| Some(Launch::Join(address, password)))
+    open(setting, player, Some(&link), |_| Some(Launch::Join { address, password }))
 }

@@ -1,12 +1,15 @@
 //! A computer player at the keys of a real client.
 
+use std::ops::RangeInclusive;
+
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{Client, Event};
+use super::{Client, Predictor};
 use crate::{
+    frame::Event,
     net::{Time, message::ClientMessage},
-    script::Brains,
+    script::{Brains, Choice},
     world::{Angle, Cue, Input, Spot, Tick},
 };
 
@@ -32,35 +35,47 @@ impl Bot {
 
     /// Acts, if the client has reached a new tick. Returns the events that it has seen since it last did.
     pub fn act(&mut self, client: &mut Client, now: Time) -> Vec<Event> {
-        let Some(live) = client.live_mut().filter(|live| live.tick() != self.acted_at) else { return Vec::new() };
-        let (events, seat, mut choice) = (live.take_events(), live.seats()[0], None);
-        self.acted_at = live.tick();
-        if let Some(brains) = &mut self.brains {
-            let cue = |event: &Event| match *event {
-                Event::Effect { effect, pos, on, .. } => {
-                    Some(Cue::Effect(effect, on.map_or(Spot::At(pos.as_i16vec2()), Spot::On), None))
-                }
-                _ => None,
-            };
-            let cues: Vec<Cue> = events.iter().filter_map(cue).collect();
-            let thought = live.as_drawn(|world| brains.think(world, &[seat], &cues)).pop().unwrap_or_default();
-            (self.input, choice) = (thought.input, thought.choice);
-        } else {
-            if live.tick() >= self.turn_at {
-                let (last, way) =
-                    (self.input.stick, |rng: &mut Pcg64Mcg| [(); 2].map(|()| rng.random_range(-1..=1) * 127));
-                self.input.stick = std::iter::repeat_with(|| way(&mut self.rng))
-                    .find(|stick| *stick != last && *stick != [0, 0])
-                    .unwrap_or(last);
-                (self.input.aim, self.turn_at) =
-                    (Angle(self.rng.random()), live.tick() + self.rng.random_range(15..=45));
-            }
-            self.input.pressed = if live.can_fire(0) { Input::FIRE } else { 0 };
+        let Some(predictor) = client.predictor_mut() else { return Vec::new() };
+        if predictor.tick() == self.acted_at {
+            return Vec::new();
         }
-        live.set_input(0, self.input, now);
-        if let Some((menu, item)) = choice {
+        self.acted_at = predictor.tick();
+        let events = predictor.take_events();
+        let seat = predictor.seats()[0];
+        let mut choice = None;
+        if let Some(brains) = &mut self.brains {
+            let cues: Vec<Cue> = events.iter().filter_map(as_cue).collect();
+            let mut thoughts = predictor.with_predicted_world(|world| brains.think(world, &[seat], &cues));
+            let thought = thoughts.pop().unwrap_or_default();
+            self.input = thought.input;
+            choice = thought.choice;
+        } else {
+            self.fidget(predictor);
+        }
+        predictor.set_input(0, self.input, now);
+        if let Some(Choice { menu, item }) = choice {
             client.send(&ClientMessage::Choose { seat, menu, item });
         }
         events
     }
+
+    fn fidget(&mut self, predictor: &Predictor) {
+        const TICKS_BETWEEN_TURNS: RangeInclusive<u32> = 15..=45;
+        if predictor.tick() >= self.turn_at {
+            let last = self.input.stick;
+            while self.input.stick == last || self.input.stick == [0, 0] {
+                self.input.stick = std::array::from_fn(|_| self.rng.random_range(-1..=1) * Input::FULL_TILT);
+            }
+            self.input.aim = Angle(self.rng.random());
+            self.turn_at = predictor.tick() + self.rng.random_range(TICKS_BETWEEN_TURNS);
+        }
+        self.input.pressed = if predictor.can_fire(0) { Input::FIRE } else { 0 };
+    }
+}
+
+/// An effect, in the form in which brains on a server get it.
+fn as_cue(event: &Event) -> Option<Cue> {
+    let Event::Effect { effect, pos, on, .. } = *event else { return None };
+    let spot = on.map_or(Spot::At(pos.as_i16vec2()), Spot::On);
+    Some(Cue::Effect { effect, spot, color: None })
 }

@@ -6,24 +6,26 @@ use crate::{net::Time, world::units::TICKS_PER_SECOND};
 
 /// Reads in ticks: local time plus an offset.
 #[derive(Debug)]
-pub(super) struct Clock {
+pub(super) struct TickClock {
     /// Where among the recent samples, from 0 for the lowest to 1, the offset should lie.
-    rank: f64,
+    quantile: f64,
     samples: VecDeque<f64>,
     target: f64,
     offset: Option<f64>,
     read_at: Time,
 }
 
-impl Clock {
+impl TickClock {
     const SAMPLES: usize = 90;
     /// It runs at most this much fast or slow while it catches up.
     const SLEW: f64 = 0.06;
     /// An error of more ticks than this is jumped.
     const JUMP: f64 = 8.0;
+    /// So many samples in a row that are that far off are no accident.
+    const CONVINCING_SAMPLES: usize = 6;
 
-    pub fn new(rank: f64) -> Self {
-        Self { rank, samples: VecDeque::new(), target: 0.0, offset: None, read_at: Time::ZERO }
+    pub fn new(quantile: f64) -> Self {
+        Self { quantile, samples: VecDeque::new(), target: 0.0, offset: None, read_at: Time::ZERO }
     }
 
     pub fn is_set(&self) -> bool {
@@ -35,19 +37,19 @@ impl Clock {
         self.samples.push_front(tick - in_ticks(at.since_start()));
         self.samples.truncate(Self::SAMPLES);
         // After a stall of the server or a change of route, the old samples mean nothing.
-        if self.samples.iter().take(6).all(|sample| (sample - self.target).abs() > Self::JUMP) {
-            self.samples.truncate(6);
+        if self.samples.iter().take(Self::CONVINCING_SAMPLES).all(|sample| (sample - self.target).abs() > Self::JUMP) {
+            self.samples.truncate(Self::CONVINCING_SAMPLES);
         }
         let mut sorted = Vec::from(self.samples.clone());
-        let index = ((sorted.len() - 1) as f64 * self.rank).round() as usize;
+        let index = ((sorted.len() - 1) as f64 * self.quantile).round() as usize;
         self.target = *sorted.select_nth_unstable_by(index, f64::total_cmp).1;
     }
 
     /// The tick now, with `margin` ticks added.
     pub fn read(&mut self, now: Time, margin: f64) -> f64 {
-        let (target, most) = (self.target + margin, in_ticks(now - self.read_at) * Self::SLEW);
+        let (target, max_step) = (self.target + margin, in_ticks(now - self.read_at) * Self::SLEW);
         let near = self.offset.filter(|offset| (target - offset).abs() < Self::JUMP);
-        let offset = near.map_or(target, |offset| offset + (target - offset).clamp(-most, most));
+        let offset = near.map_or(target, |offset| offset + (target - offset).clamp(-max_step, max_step));
         (self.offset, self.read_at) = (Some(offset), now);
         in_ticks(now.since_start()) + offset
     }

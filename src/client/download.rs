@@ -132,7 +132,7 @@ impl Download {
     /// Once the catalog has come, it says which other files are needed.
     fn read_catalog(&mut self, store: &mut dyn Store) -> Result<(), &'static str> {
         let Some(bytes) = self.files.get(&self.offer.hash).filter(|_| self.catalog.is_none()) else { return Ok(()) };
-        let catalog: Catalog = postcard::from_bytes(bytes).ok().filter(Catalog::is_sound).ok_or(DAMAGED)?;
+        let catalog: Catalog = postcard::from_bytes(bytes).ok().filter(Catalog::is_within_limits).ok_or(DAMAGED)?;
         let assets: BTreeMap<Hash, Asset> =
             catalog.assets().chain([self.offer]).map(|asset| (asset.hash, asset)).collect();
         if assets.values().map(|asset| asset.len as usize).sum::<usize>() > limits::DOWNLOAD_BYTES {

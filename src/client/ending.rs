@@ -21,7 +21,7 @@ impl Ending {
         Self::Other(Text::new(template, args))
     }
 
-    pub(super) fn nonsense() -> Self {
+    pub(super) fn malformed() -> Self {
         Self::because("The server sent something that makes no sense, so the connection was closed.", &[])
     }
 

@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::{ChatLine, Client, Download, Ending, Event, Predictor, replica::Replica};
+use super::{ChatLine, Client, Download, Ending, Predictor, replica::Replica};
 use crate::{
+    frame::Event,
     net::{
         Link, Route, Time,
         message::{ClientMessage, Compressed, DisconnectReason, ServerMessage, Snapshot},
@@ -61,7 +62,7 @@ impl Client {
     fn handle_notice(&mut self, to: Option<Seat>, notice: Notice, now: Time) {
         match (notice, &mut self.predictor) {
             (Notice::Chat(text), _) => keep(&mut self.chat, ChatLine { speaker: None, text, at: now }),
-            (Notice::Sound(sound), Some(predictor)) => predictor.events.push(Event::Sound(sound, None)),
+            (Notice::Sound(sound), Some(predictor)) => predictor.events.push(Event::Sound { sound, pos: None }),
             (notice, Some(predictor)) => _ = predictor.world_mut().screens.apply(to, &notice),
             (_, None) => {}
         }
@@ -89,14 +90,14 @@ impl Client {
     }
 
     fn begin(&mut self, compressed: &Compressed, now: Time) -> Result<(), Ending> {
-        let bytes = compressed.unpack(ServerMessage::MAX_BYTES).ok_or_else(Ending::nonsense)?;
-        let snapshot: Snapshot = postcard::from_bytes(&bytes).map_err(|_| Ending::nonsense())?;
+        let bytes = compressed.unpack(ServerMessage::MAX_BYTES).ok_or_else(Ending::malformed)?;
+        let snapshot: Snapshot = postcard::from_bytes(&bytes).map_err(|_| Ending::malformed())?;
         // One for a catalog that has since been replaced is followed by another.
         let Some(bundle) = self.bundle.as_ref().filter(|bundle| bundle.catalog_hash == snapshot.catalog) else {
             return Ok(());
         };
         let lobby = snapshot.lobby;
-        let replica = Replica::new(snapshot, bundle.catalog.clone()).map_err(|_| Ending::nonsense())?;
+        let replica = Replica::new(snapshot, bundle.catalog.clone()).map_err(|_| Ending::malformed())?;
         let round_trip = self.link().map(Link::round_trip).unwrap_or_default();
         let predictor = if let Some(predictor) = &mut self.predictor {
             predictor.restart(replica);

@@ -7,11 +7,11 @@ mod bundle;
 mod clock;
 mod download;
 mod ending;
-mod event;
-mod live;
+mod local_player;
 mod messages;
+mod predictor;
 mod replica;
-mod sight;
+mod trail;
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
@@ -20,9 +20,7 @@ pub use bundle::{Blob, Bundle};
 use download::Download;
 pub use download::{Progress, Store};
 pub use ending::Ending;
-pub use event::Event;
-pub use live::{Health, Predictor};
-pub use sight::{Own, RenderState};
+pub use predictor::{PredictionStats, Predictor};
 
 use crate::{
     content::Color,
@@ -153,11 +151,11 @@ impl Client {
         self.download.as_ref().map(Download::progress)
     }
 
-    pub fn live(&self) -> Option<&Predictor> {
+    pub fn predictor(&self) -> Option<&Predictor> {
         self.predictor.as_ref()
     }
 
-    pub fn live_mut(&mut self) -> Option<&mut Predictor> {
+    pub fn predictor_mut(&mut self) -> Option<&mut Predictor> {
         self.predictor.as_mut()
     }
 
@@ -232,13 +230,13 @@ impl Client {
         let State::Connected(connected) = &mut self.state else { return Vec::new() };
         let mut unreliable = Vec::new();
         if let Some(predictor) = &mut self.predictor {
-            predictor.lossy = connected.link.is_lossy(now);
+            predictor.is_link_lossy = connected.link.is_lossy(now);
             predictor.advance(now);
-            if self.repaired < predictor.health.desyncs {
-                self.repaired = predictor.health.desyncs;
+            if self.repaired < predictor.stats.desyncs {
+                self.repaired = predictor.stats.desyncs;
                 connected.link.send(&ClientMessage::Repair);
             }
-            unreliable.extend(predictor.report(now).and_then(|packet| postcard::to_stdvec(&packet).ok()));
+            unreliable.extend(predictor.poll_input_packet(now).and_then(|packet| postcard::to_stdvec(&packet).ok()));
         }
         let interval = if connected.finish.is_some() {
             FINISH_INTERVAL
@@ -293,7 +291,7 @@ impl Client {
         while let State::Connected(connected) = &mut self.state
             && let Some(message) = connected.link.poll_message(ServerMessage::MAX_BYTES)
         {
-            self.handle_message(message.map_err(|_| Ending::nonsense())?, now)?;
+            self.handle_message(message.map_err(|_| Ending::malformed())?, now)?;
         }
         Ok(())
     }
@@ -301,8 +299,8 @@ impl Client {
     fn handle_updates(&mut self, payloads: &[Vec<u8>], now: Time) -> Result<(), Ending> {
         let Some(predictor) = &mut self.predictor else { return Ok(()) };
         for payload in payloads {
-            let update = Update::decode(payload).ok_or_else(Ending::nonsense)?;
-            predictor.receive(update, now).map_err(|_| Ending::nonsense())?;
+            let update = Update::decode(payload).ok_or_else(Ending::malformed)?;
+            predictor.handle_update(update, now).map_err(|_| Ending::malformed())?;
         }
         Ok(())
     }

@@ -2,32 +2,43 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::Event;
+use super::trail::{Trail, TrailPoint};
 use crate::{
     content::{Catalog, limits},
+    frame::Event,
     net::{
+        MAX_LOCAL_PLAYERS,
         message::Snapshot,
-        ops::{self, Motion, Op},
+        ops::{self, MotionState, Op},
         stream::Receiver,
         text::{MAX_SHOWN_NAME, clean},
         update::{Chunk, Sample, Update},
     },
-    world::{Angle, Attractor, Body, Pilot, Seat, Slot, Stat, Tick, Trait, World, units},
+    world::{Attractor, Body, Muzzle, Property, Screen, Seat, Slot, Stat, Steering, Tick, TileRun, World},
 };
+
+/// A server that sends more than this ahead of what has been applied is not playing fair.
+const MAX_QUEUED_OPS: usize = 1 << 20;
+/// How many chunks may be held while an earlier one is missing.
+const CHUNK_WINDOW: u16 = 2048;
 
 /// The server sent what no server sends.
 #[derive(Clone, Copy, Debug)]
-pub struct Nonsense;
+pub struct Malformed;
 
-/// What applying ticks brought.
+/// A shot by one of the client's own players, which it has usually shown already.
+pub(super) struct OwnShot {
+    pub seat: Seat,
+    pub tick: Tick,
+}
+
+/// What applying ops has brought.
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct Applied {
     pub events: Vec<Event>,
-    /// The client's own shots, which it has usually shown already.
-    pub own_shots: Vec<(Seat, Tick)>,
+    pub own_shots: Vec<OwnShot>,
     /// The entities whose future has changed.
     pub touched: Vec<Slot>,
     /// The tiles or the attractors changed, and so may any future.
@@ -36,49 +47,57 @@ pub(super) struct News {
     pub desyncs: u32,
 }
 
+impl Applied {
+    pub fn is_empty(&self) -> bool {
+        self.touched.is_empty() && self.events.is_empty() && self.checks == 0
+    }
+}
+
 pub(super) struct Replica {
     pub world: World,
     pub epoch: u8,
     pub own: Vec<Seat>,
     /// The last tick that has come whole.
-    pub horizon: Tick,
+    pub received_until: Tick,
     pub chunks: Receiver<Chunk>,
     ops: VecDeque<Op>,
     /// How many of `ops` make whole ticks.
-    whole: usize,
-    /// The recent places of each driven entity, oldest first.
-    trails: FxHashMap<Slot, VecDeque<(Tick, IVec2, Angle)>>,
+    ready_ops: usize,
+    /// One for each driven entity.
+    trails: FxHashMap<Slot, Trail>,
+}
+
+fn is_within_limits(snapshot: &Snapshot) -> bool {
+    snapshot.attractors.len() <= Attractor::MAX
+        && snapshot.players.len() <= limits::PLAYERS
+        && snapshot.screens.0.values().all(|screen| screen.hud.len() <= Screen::MAX_ITEMS)
+        && snapshot.stage.is_within_limits()
+        && (1..=MAX_LOCAL_PLAYERS).contains(&snapshot.seats.len())
 }
 
 impl Replica {
-    const MOST_OPS: usize = 1 << 20;
-    /// A driven entity goes on straight for this many ticks past its last sample.
-    const COASTING: u32 = 8;
-
-    pub fn new(snapshot: Snapshot, catalog: Arc<Catalog>) -> Result<Self, Nonsense> {
-        let Snapshot { epoch, seats, tick, scene, stage, outcome, attractors, players, screens, .. } = snapshot;
-        let few = attractors.len() <= Attractor::MOST
-            && players.len() <= limits::PLAYERS
-            && screens.0.values().all(|screen| screen.hud.len() <= 64);
-        if !few || !stage.is_sound() || !(1..=crate::net::MAX_LOCAL_PLAYERS).contains(&seats.len()) {
-            return Err(Nonsense);
+    pub fn new(snapshot: Snapshot, catalog: Arc<Catalog>) -> Result<Self, Malformed> {
+        if !is_within_limits(&snapshot) {
+            return Err(Malformed);
         }
-        let mut world = World::new(catalog, tick);
-        world.begin(scene, stage);
-        (world.outcome, world.attractors, world.screens) = (outcome, attractors, screens);
-        for (seat, mut player) in players {
+        let mut world = World::new(catalog, snapshot.tick);
+        world.begin(snapshot.scene, snapshot.stage);
+        world.outcome = snapshot.outcome;
+        world.attractors = snapshot.attractors;
+        world.screens = snapshot.screens;
+        for (seat, mut player) in snapshot.players {
             player.name = clean(&player.name, MAX_SHOWN_NAME);
             world.set_player(seat, &player);
             world.ready_avatar(seat);
         }
         Ok(Self {
             world,
-            epoch,
-            own: seats,
-            horizon: tick,
-            chunks: Receiver::new(2048),
+            epoch: snapshot.epoch,
+            own: snapshot.seats,
+            received_until: snapshot.tick,
+            chunks: Receiver::new(CHUNK_WINDOW),
             ops: VecDeque::new(),
-            whole: 0,
+            ready_ops: 0,
             trails: FxHashMap::default(),
         })
     }
@@ -87,163 +106,176 @@ impl Replica {
         self.trails.keys().copied()
     }
 
-    /// Takes the chunks and samples of an update that was sent at `tick`.
-    pub fn receive(&mut self, update: Update, tick: Tick) -> Result<(), Nonsense> {
-        update.chunks.into_iter().for_each(|(number, chunk)| self.chunks.receive(number, chunk));
-        while let Some(Chunk { closes, bytes }) = self.chunks.take() {
-            self.ops.extend(ops::decode(&bytes).filter(|_| self.ops.len() < Self::MOST_OPS).ok_or(Nonsense)?);
-            if closes {
-                self.horizon = self.horizon + self.ops.range(self.whole..).filter(|op| **op == Op::Tick).count() as u32;
-                self.whole = self.ops.len();
+    /// Queues the chunks and samples of an update that was sent at `tick`.
+    pub fn handle_update(&mut self, update: Update, tick: Tick) -> Result<(), Malformed> {
+        for (number, chunk) in update.chunks {
+            self.chunks.receive(number, chunk);
+        }
+        while let Some(chunk) = self.chunks.take() {
+            if self.ops.len() >= MAX_QUEUED_OPS {
+                return Err(Malformed);
+            }
+            self.ops.extend(ops::decode(&chunk.bytes).ok_or(Malformed)?);
+            if chunk.ends_tick {
+                let new_ticks = self.ops.range(self.ready_ops..).filter(|op| **op == Op::Tick).count();
+                self.received_until = self.received_until + new_ticks as u32;
+                self.ready_ops = self.ops.len();
             }
         }
         for Sample { slot, pos, aim } in update.samples {
-            if let Some(trail) = self
-                .trails
-                .get_mut(&slot)
-                .filter(|trail| trail.len() < 64 && trail.back().is_none_or(|last| last.0 < tick))
-            {
-                trail.push_back((tick, pos, aim));
+            if let Some(trail) = self.trails.get_mut(&slot) {
+                trail.push(TrailPoint { tick, pos, aim });
             }
         }
         Ok(())
     }
 
-    fn next_op(&mut self, wanted: impl Fn(&Op) -> bool) -> Option<Op> {
-        let op = self.ops.pop_front_if(|op| self.whole > 0 && wanted(op))?;
-        self.whole -= 1;
+    fn pop_op_if(&mut self, wanted: impl Fn(&Op) -> bool) -> Option<Op> {
+        let op = self.ops.pop_front_if(|op| self.ready_ops > 0 && wanted(op))?;
+        self.ready_ops -= 1;
         Some(op)
     }
 
-    /// Applies whole ticks up to `until`. `shown` holds the bodies as they are drawn.
-    pub fn apply(&mut self, until: Tick, shown: &[Body], news: &mut News) {
+    /// Applies whole ticks up to `until`. `drawn` holds the bodies as they are drawn.
+    pub fn apply(&mut self, until: Tick, drawn: &[Body]) -> Applied {
+        let mut applied = Applied::default();
         loop {
-            while let Some(op) = self.next_op(|op| *op != Op::Tick) {
-                self.apply_op(op, shown, news);
+            while let Some(op) = self.pop_op_if(|op| *op != Op::Tick) {
+                self.apply_op(op, drawn, &mut applied);
             }
-            news.touched.extend(self.world.forget_changes());
-            if self.world.tick >= until || self.next_op(|_| true).is_none() {
-                return;
+            applied.touched.extend(self.world.forget_changes());
+            if self.world.tick >= until || self.pop_op_if(|op| *op == Op::Tick).is_none() {
+                return applied;
             }
-            while let Some(op) = self.next_op(|op| matches!(op, Op::Steer(..))) {
-                self.apply_op(op, shown, news);
+            while let Some(op) = self.pop_op_if(|op| matches!(op, Op::Steer(_))) {
+                self.apply_op(op, drawn, &mut applied);
             }
             self.world.advance();
             self.follow_trails();
         }
     }
 
-    /// Puts each driven entity between its samples.
     fn follow_trails(&mut self) {
-        let tick = self.world.tick;
         for (slot, trail) in &mut self.trails {
-            while trail.get(1).is_some_and(|second| second.0 < tick) && trail.len() > 2 {
-                trail.pop_front();
-            }
-            let (Some(&(from, start, start_aim)), Some(&(to, end, end_aim))) =
-                (trail.front(), trail.get(1).or(trail.front()))
-            else {
-                continue;
-            };
-            let share =
-                |tick: Tick| f64::from(tick.min(to + Self::COASTING).since(from)) / f64::from(to.since(from).max(1));
-            // A leap of more than 100 px a tick is no motion to draw.
-            let leap = (end - start).abs().max_element() / to.since(from).max(1) as i32 > 100 * units::PX;
-            let at = |tick: Tick| {
-                if leap {
-                    if tick < to { start } else { end }
-                } else {
-                    start + units::round((end - start).as_dvec2() * share(tick))
-                }
-            };
+            let pose = trail.pose_at(self.world.tick);
             let body = &mut self.world.bodies[slot.index()];
-            body.pos = units::within(at(tick), units::FARTHEST);
-            body.vel = if leap { IVec2::ZERO } else { units::within(body.pos - at(tick - 1), units::FASTEST) };
-            if let Some(pilot) = self.world.pilots.get_mut(slot.index()) {
-                pilot.aim = start_aim.turned(end_aim.past(start_aim) * share(tick).min(1.0));
+            body.pos = pose.pos;
+            body.vel = pose.vel;
+            if let Some(seat) = slot.seat() {
+                self.world.pilots[seat.index()].aim = pose.aim;
             }
         }
     }
 
-    fn set_motion(&mut self, slot: Slot, Motion { pos, vel, pilot }: Motion) {
-        self.trails.remove(&slot);
-        self.world.bodies[slot.index()].driven = false;
-        self.world.set_pos(slot, pos);
-        self.world.set_vel(slot, vel);
-        slot.seat().into_iter().for_each(|seat| self.world.set_pilot(seat, pilot));
-    }
-
-    fn apply_op(&mut self, op: Op, shown: &[Body], news: &mut News) {
+    fn apply_op(&mut self, op: Op, drawn: &[Body], applied: &mut Applied) {
         let world = &mut self.world;
         match op {
-            Op::Steer(seat, stick, aim) => {
+            Op::Tick => {}
+            Op::Remove { slot, .. } | Op::Set { slot, .. } | Op::Move { slot, .. } | Op::Drive(slot)
+                if !world.exists(slot) => {}
+            Op::Steer(Steering { seat, stick, aim }) => {
                 let pilot = &mut world.pilots[seat.index()];
-                *pilot = Pilot { stick, aim: aim.unwrap_or(pilot.aim), ..*pilot };
+                pilot.stick = stick;
+                pilot.aim = aim.unwrap_or(pilot.aim);
             }
-            Op::Fire(seat, from) => {
-                let (pos, aim) = from.unwrap_or((world.body(seat.slot()).pos, world.pilots[seat.index()].aim));
-                world.pilots[seat.index()].loaded_at = world.tick + world.traits(seat.slot()).reload;
-                if self.own.contains(&seat) {
-                    news.own_shots.push((seat, world.tick));
-                } else {
-                    news.events.extend(Event::shot(world, seat, pos, aim, Vec::new()));
-                }
-            }
-            Op::Gone(slot, died) if world.exists(slot) => {
-                let drawn = shown.get(slot.index()).filter(|body| body.exists() && world.traits(slot).parent.is_none());
-                news.events.extend(Event::death(world, slot, drawn.unwrap_or(world.body(slot)).pos).filter(|_| died));
-                world.remove(slot, died);
-                self.trails.remove(&slot);
-            }
-            Op::Put(slot, shown, motion) => {
+            Op::Fire { seat, muzzle } => self.fire(seat, muzzle, applied),
+            Op::Remove { slot, died } => self.remove(slot, died, drawn, applied),
+            Op::Put { slot, shown, motion } => {
                 world.put(slot, shown, motion.pos, motion.vel);
                 self.set_motion(slot, motion);
-                news.events.extend(
-                    slot.seat()
-                        .filter(|seat| self.own.contains(seat))
-                        .map(|seat| Event::Turned(seat, motion.pilot.aim)),
-                );
+                if let Some(seat) = self.own_seat(slot) {
+                    applied.events.push(Event::Turned { seat, aim: motion.pilot.aim });
+                }
             }
-            Op::Trait(slot, one) if world.exists(slot) => {
-                let hurt = matches!(one, Trait::Health(health) if health < world.traits(slot).health);
-                news.events
-                    .extend((hurt && world.entities[slot.index()].born < world.tick).then_some(Event::Hurt(slot)));
-                world.set(slot, one);
+            Op::Set { slot, property } => {
+                let is_hurt = matches!(property, Property::Health(health) if health < world.properties(slot).health);
+                // What it is told just as it appears is no wound.
+                if is_hurt && world.entities[slot.index()].born < world.tick {
+                    applied.events.push(Event::Hurt(slot));
+                }
+                world.set(slot, property);
             }
-            Op::Move(slot, motion) if world.exists(slot) => {
-                let turned =
-                    |seat: &Seat| self.own.contains(seat) && world.pilots[seat.index()].aim != motion.pilot.aim;
-                news.events.extend(slot.seat().filter(turned).map(|seat| Event::Turned(seat, motion.pilot.aim)));
+            Op::Move { slot, motion } => {
+                let aim = motion.pilot.aim;
+                if let Some(seat) = self.own_seat(slot)
+                    && self.world.pilots[seat.index()].aim != aim
+                {
+                    applied.events.push(Event::Turned { seat, aim });
+                }
                 self.set_motion(slot, motion);
             }
-            Op::Drive(slot) if world.exists(slot) => {
-                let Motion { pos, vel, pilot } = Motion::of(world, slot);
+            Op::Drive(slot) => {
                 world.bodies[slot.index()].driven = true;
-                self.trails.insert(slot, [(world.tick - 1, pos - vel, pilot.aim), (world.tick, pos, pilot.aim)].into());
+                self.trails.insert(slot, Trail::new(world.tick, MotionState::of(world, slot)));
             }
-            Op::Stat(seat, Stat::Name(name)) => world.set_stat(seat, Stat::Name(clean(&name, MAX_SHOWN_NAME))),
-            Op::Stat(seat, stat) => world.set_stat(seat, stat),
-            Op::Tiles(run) => {
-                (run.first..run.first.saturating_add(run.len).min(world.stage.cells.len() as u32))
-                    .for_each(|index| world.set_tile(index, run.cell));
-                news.level_changed = true;
-            }
-            Op::Cue(cue) => news.events.extend(Event::cue(world, cue)),
-            Op::Attractor(index, attractor) => {
-                world.attractors.truncate(usize::from(index).min(Attractor::MOST));
+            Op::Stat { seat, stat: Stat::Name(name) } => world.set_stat(seat, Stat::Name(clean(&name, MAX_SHOWN_NAME))),
+            Op::Stat { seat, stat } => world.set_stat(seat, stat),
+            Op::Tiles(run) => self.set_tiles(run, applied),
+            Op::Cue(cue) => applied.events.extend(Event::of_cue(world, cue)),
+            Op::Attractor { index, attractor } => {
+                world.attractors.truncate(usize::from(index).min(Attractor::MAX));
                 world.attractors.extend(attractor);
-                news.level_changed = true;
+                applied.level_changed = true;
             }
             Op::Outcome(outcome) => {
                 world.outcome = outcome;
-                news.events.push(Event::Ended(outcome));
+                applied.events.push(Event::Ended(outcome));
             }
-            Op::Check(sum) => {
-                let ballistic = (0..).map(Slot).zip(&world.bodies).filter(|(_, body)| body.exists() && !body.driven);
-                news.checks += 1;
-                news.desyncs += u32::from(ops::checksum(world, ballistic.map(|(slot, _)| slot)) != sum);
-            }
-            Op::Tick | Op::Gone(..) | Op::Trait(..) | Op::Move(..) | Op::Drive(_) => {}
+            Op::Check(sum) => self.check(sum, applied),
+        }
+    }
+
+    fn own_seat(&self, slot: Slot) -> Option<Seat> {
+        slot.seat().filter(|seat| self.own.contains(seat))
+    }
+
+    /// Makes an entity ballistic.
+    fn set_motion(&mut self, slot: Slot, motion: MotionState) {
+        self.trails.remove(&slot);
+        self.world.bodies[slot.index()].driven = false;
+        self.world.set_pos(slot, motion.pos);
+        self.world.set_vel(slot, motion.vel);
+        if let Some(seat) = slot.seat() {
+            self.world.set_pilot(seat, motion.pilot);
+        }
+    }
+
+    fn fire(&mut self, seat: Seat, muzzle: Option<Muzzle>, applied: &mut Applied) {
+        let world = &mut self.world;
+        world.pilots[seat.index()].loaded_at = world.tick + world.properties(seat.slot()).reload;
+        if self.own.contains(&seat) {
+            applied.own_shots.push(OwnShot { seat, tick: world.tick });
+            return;
+        }
+        let known = Muzzle { pos: world.body(seat.slot()).pos, aim: world.pilots[seat.index()].aim };
+        applied.events.extend(Event::of_shot(world, seat, muzzle.unwrap_or(known), Vec::new()));
+    }
+
+    fn remove(&mut self, slot: Slot, died: bool, drawn: &[Body], applied: &mut Applied) {
+        let world = &mut self.world;
+        if died {
+            // It dies where the player saw it, which for a ballistic bicho is ahead of the replica.
+            let is_free = world.properties(slot).attachment.is_none();
+            let seen = drawn.get(slot.index()).filter(|body| body.exists() && is_free);
+            applied.events.extend(Event::of_death(world, slot, seen.unwrap_or(world.body(slot)).pos));
+        }
+        world.remove(slot, died);
+        self.trails.remove(&slot);
+    }
+
+    fn set_tiles(&mut self, run: TileRun, applied: &mut Applied) {
+        let end = run.first.saturating_add(run.len).min(self.world.stage.cells.len() as u32);
+        for index in run.first..end {
+            self.world.set_tile(index, run.cell);
+        }
+        applied.level_changed = true;
+    }
+
+    fn check(&self, sum: u16, applied: &mut Applied) {
+        let ballistic = (0..).map(Slot).zip(&self.world.bodies).filter(|(_, body)| body.exists() && !body.driven);
+        applied.checks += 1;
+        if ops::checksum(&self.world, ballistic.map(|(slot, _)| slot)) != sum {
+            applied.desyncs += 1;
         }
     }
 }

@@ -81,7 +81,7 @@ impl Catalog {
     }
 
     /// Whether a catalog that a server sent is whole and keeps to the limits.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_within_limits(&self) -> bool {
         let counts = [
             (Kind::Bicho, self.bichos.all.len()),
             (Kind::Avatar, self.avatars.all.len()),
@@ -125,8 +125,8 @@ impl Catalog {
 #[derive(Clone, Debug, Default)]
 pub struct Logic {
     pub owner: ModIndex,
-    /// In order. One marked `true` comes from a patch and adds handlers; the others replace them.
-    pub scripts: Vec<(Id<Script>, bool)>,
+    /// In order.
+    pub scripts: Vec<ScriptUse>,
     /// With the defaults of its own params beneath.
     pub props: Props,
     pub params: Params,
@@ -201,4 +201,12 @@ impl Content {
     pub fn level_tagged(&self, tag: &str) -> Option<Id<Level>> {
         self.names.ids().find(|level| self.levels[*level].tags.iter().any(|own| own == tag))
     }
+}
+
+/// A definition's use of a script.
+#[derive(Clone, Copy, Debug)]
+pub struct ScriptUse {
+    pub script: Id<Script>,
+    /// A patch's handlers are added to those before it. Others replace those of their name.
+    pub is_patch: bool,
 }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::{
     Asset, Catalog, Content, Data, Defs, Diagnostic, Diagnostics, File, Hash, Id, Kind, Logic, Mod, ModFiles, ModIndex,
-    Named, Names, Params, Props, Role, Script, Value, checks, limits, manifest, picture,
+    Named, Names, Params, Props, Role, Script, ScriptUse, Value, checks, limits, manifest, picture,
     ron_text::{self, Field},
     sound,
 };
@@ -314,7 +314,7 @@ impl<'a> Loader<'a> {
 
     fn add_logic(&self, source: &Source, field: Field, logic: &mut Logic) -> Result<(), Diagnostic> {
         match field.name {
-            "script" => logic.scripts.push((self.parse(source, field)?, source.patch)),
+            "script" => logic.scripts.push(ScriptUse { script: self.parse(source, field)?, is_patch: source.patch }),
             "params" => {
                 for (key, mut param) in self.parse::<Params>(source, field)? {
                     let accepted =

@@ -19,7 +19,7 @@ mod svg_cost;
 pub mod unloaded;
 mod value;
 
-pub use catalog::{Asset, Catalog, Content, Defs, Hash, Logic, Mod};
+pub use catalog::{Asset, Catalog, Content, Defs, Hash, Logic, Mod, ScriptUse};
 pub use checks::LevelFault;
 pub use defs::*;
 pub use diagnostic::{Diagnostic, Diagnostics, did_you_mean};

@@ -3,16 +3,16 @@
 use resvg::usvg::{Group, Node, NonZeroRect, Paint, Path, Tree, filter::Kind};
 
 /// In pixels covered by shapes and layers.
-const MOST_WORK: f32 = 2e9;
+const MAX_WORK: f32 = 2e9;
 /// In pixels of the layers that exist at one time.
-const MOST_HELD: f32 = 64e6;
+const MAX_HELD: f32 = 64e6;
 
 /// Whether it can be drawn at `scale` times its own size.
 pub(super) fn is_affordable(tree: &Tree, scale: f32) -> bool {
     let zoom = scale * scale;
     // resvg cuts a layer down to five times the picture's width and height.
     let largest = 25.0 * tree.size().width() * tree.size().height() * zoom;
-    Surface { largest, zoom, held: 0.0 }.work(tree.root()) <= MOST_WORK
+    Surface { largest, zoom, held: 0.0 }.work(tree.root()) <= MAX_WORK
 }
 
 /// What a group is drawn on.
@@ -35,9 +35,9 @@ fn stretch(transform: resvg::usvg::Transform) -> f32 {
 
 impl Surface {
     fn work(self, group: &Group) -> f32 {
-        let mut total = if self.held <= MOST_HELD { 0.0 } else { f32::INFINITY };
+        let mut total = if self.held <= MAX_HELD { 0.0 } else { f32::INFINITY };
         for node in group.children() {
-            if total > MOST_WORK {
+            if total > MAX_WORK {
                 break;
             }
             let covered = (node.abs_layer_bounding_box().map_or(0.0, area) * self.zoom).min(self.largest);

@@ -1,184 +1,317 @@
 //! Runs a match on checked content: inputs, the world, the handlers, the changes. Also bots and mods' tests.
 
+mod bots;
 mod plan;
 mod solve;
 pub mod testing;
 
-use std::{cell::Ref, rc::Rc, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
+use bots::Bots;
 pub use plan::Plan;
+use plan::Round;
 pub use solve::{Attempt, attempt};
 
 use crate::{
-    content::{Color, Content, Diagnostic, Diagnostics, Id, Level, Mode, Props, Sprite, limits},
-    script::{Brains, Scripts, Storage},
-    world::{Changes, Cue, Outcome, Player, Seat, StampedInput, Stat, Tick, Winner, World, units},
+    content::{Content, Diagnostic, Diagnostics, Id, Level, Mode, Props, Sprite},
+    script::{Scripts, Storage},
+    world::{
+        Changes, Happenings, Input, Opening, OpeningQuery, Outcome, Player, Scene, Seat, StampedInput, Stat, Tick,
+        Winner, World, units,
+    },
 };
 
 /// How long an outcome holds before the next level, in ticks.
 pub const OUTCOME_TICKS: u32 = 3 * units::TICKS_PER_SECOND;
 
 /// Level after level, for the same players. It is a function of content, seed and inputs.
+///
+/// Seat players with [`Self::join`] and [`Self::add_bot`], call [`Self::start`], and then [`Self::step`] for each tick.
 pub struct Match {
-    pub scripts: Rc<Scripts>,
-    pub plan: Plan,
-    /// Rises whenever clients must be told everything again: at each level, and each reload.
-    pub epoch: u32,
-    seed: u64,
-    started: bool,
+    world: World,
+    scripts: Scripts,
+    bots: Bots,
+    plan: Plan,
     /// The place in the rotation of the level being played, since a rotation may name a level twice.
     rotation_index: usize,
-    brains: Option<Brains>,
-    bots: Vec<Seat>,
-    /// What the bots saw on the last tick.
-    cues: Vec<Cue>,
-    decided: Option<Tick>,
+    epoch: u32,
+    is_started: bool,
+    /// When this level's outcome was first seen.
+    decided_at: Option<Tick>,
 }
 
 impl Match {
     /// A match with no level yet, so that players can be seated before [`Self::start`].
     pub fn new(content: Arc<Content>, seed: u64) -> Result<Self, Diagnostics> {
-        Ok(Self::on(Scripts::new(content)?, seed))
+        Ok(Self::with_scripts(Scripts::new(content)?, seed))
     }
 
-    /// Without this, what mods save is forgotten with the match.
-    pub fn set_storage(&self, storage: Box<dyn Storage>) {
-        self.scripts.set_storage(storage);
-    }
-
-    /// Keeps the recent past, so that shots can be judged as their shooters saw them.
-    pub fn enable_lag_compensation(&self) {
-        self.scripts.world_mut().remembers = true;
-    }
-
-    fn on(scripts: Rc<Scripts>, seed: u64) -> Self {
-        scripts.wipe(seed);
+    fn with_scripts(mut scripts: Scripts, seed: u64) -> Self {
+        scripts.reset(seed);
         Self {
+            world: World::new(scripts.content().catalog.clone(), Tick(0)),
             scripts,
+            bots: Bots::new(seed),
             plan: Plan::default(),
-            epoch: 0,
-            seed,
-            started: false,
             rotation_index: 0,
-            brains: None,
-            bots: Vec::new(),
-            cues: Vec::new(),
-            decided: None,
+            epoch: 0,
+            is_started: false,
+            decided_at: None,
         }
     }
 
-    pub fn content(&self) -> Arc<Content> {
-        self.scripts.state().content.clone()
+    /// Advances the match by one tick. `inputs` are people's; bots think for themselves.
+    pub fn step(&mut self, inputs: Vec<StampedInput>) -> Changes {
+        let inputs = self.complete_inputs(inputs);
+        let touch_filters = self.scripts.touch_filters();
+
+        let actions = self.world.steer_avatars(&inputs);
+        let wall_hits = self.world.move_everything(&touch_filters);
+        let shots = self.world.judge_shots(&inputs);
+        let touches = self.world.touches(&touch_filters);
+        self.scripts.react(&mut self.world, Happenings { actions, shots, touches, wall_hits });
+        self.scripts.tick(&mut self.world);
+        self.world.track_attractors();
+        self.move_on_when_due();
+        self.scripts.end_tick(&mut self.world);
+
+        let changes = self.world.take_changes();
+        self.bots.observe(&changes.cues);
+        changes
     }
 
-    pub fn world(&self) -> Ref<'_, World> {
-        self.scripts.world()
+    /// Adds the inputs of the bots and of those who are away, and drops those of spectators.
+    fn complete_inputs(&mut self, mut inputs: Vec<StampedInput>) -> Vec<StampedInput> {
+        let tick = self.world.tick + 1;
+        for (seat, thought) in self.bots.think(&mut self.world, &self.scripts) {
+            if let Some(choice) = thought.choice {
+                self.choose(seat, &choice.menu, choice.item.as_deref());
+            }
+            inputs.push(StampedInput { seat, input: thought.input, tick, view: tick });
+        }
+        for seat in self.scripts.away_seats() {
+            let input = Input { aim: self.world.pilots[seat.index()].aim, ..Input::default() };
+            inputs.push(StampedInput { seat, input, tick, view: tick });
+        }
+        inputs.retain(|stamped| self.player(stamped.seat).playing);
+        inputs
     }
 
-    pub fn player(&self, seat: Seat) -> Ref<'_, Player> {
-        Ref::map(self.world(), |world| &world.players[seat.index()])
+    fn move_on_when_due(&mut self) {
+        if self.world.outcome == Outcome::Running {
+            return;
+        }
+        let decided_at = *self.decided_at.get_or_insert(self.world.tick);
+        if self.world.tick.since(decided_at) >= OUTCOME_TICKS {
+            let round = self.plan.next(&self.world, &mut self.scripts, &mut self.rotation_index);
+            self.begin(round, false);
+        }
     }
 
-    pub fn is_started(&self) -> bool {
-        self.started
-    }
-
-    /// Begins the first level of a plan, as a fresh match.
+    /// Begins the first level of a plan, as a new match.
     pub fn start(&mut self, plan: Plan) -> Result<(), String> {
-        let (level, mode) = plan.first(&mut self.scripts.state_mut())?;
+        let round = plan.first(&self.world, &mut self.scripts)?;
         self.plan = plan;
         self.rotation_index = 0;
-        self.go_to(level, mode);
+        self.begin(round, true);
         Ok(())
     }
 
-    /// Begins a fresh match on a level, and goes on with the plan after it.
-    pub fn go_to(&mut self, level: Id<Level>, mode: Id<Mode>) {
-        self.scripts.renew_budget();
-        self.begin(level, mode, true);
+    /// Begins a new match on a level, and goes on with a plan after it.
+    pub fn go_to(&mut self, level: Id<Level>, mode: Id<Mode>, plan: Plan) {
+        self.plan = plan;
+        self.begin(Round { level, mode }, true);
+    }
+
+    /// A different mode always makes it a new match.
+    fn begin(&mut self, round: Round, is_new_match: bool) {
+        let is_new_match = is_new_match || round.mode != self.world.scene.mode;
+        self.epoch += 1;
+        self.is_started = true;
+        self.decided_at = None;
+        self.bots.observe(&[]);
+        self.scripts.begin(&mut self.world, round.level, round.mode, &self.plan.props, is_new_match);
     }
 
     /// Lays other props over the rules', from now on.
     pub fn set_props(&mut self, props: Props) {
-        self.scripts.set_rules(&props);
+        self.scripts.set_props(&mut self.world, &props);
         self.plan.props = props;
     }
 
-    /// A different mode makes it a fresh match.
-    fn begin(&mut self, level: Id<Level>, mode: Id<Mode>, fresh: bool) {
-        let fresh = fresh || mode != self.scripts.world().scene.mode;
-        (self.epoch, self.started, self.decided) = (self.epoch + 1, true, None);
-        self.cues.clear();
-        self.scripts.begin(level, mode, &self.plan.props, fresh);
+    /// Swaps in a new set between ticks, or keeps the old one. A level that changed starts again.
+    pub fn reload(&mut self, content: Arc<Content>) -> Result<(), Diagnostics> {
+        let old = self.content();
+        let Scene { level: old_level, mode: old_mode, .. } = self.world.scene;
+        self.scripts.reload(&mut self.world, content.clone())?;
+        self.bots.forget_brains();
+        self.epoch += 1;
+        if !self.is_started {
+            return Ok(());
+        }
+        let level = content.names.translate(&old.names, old_level);
+        let mode = content.names.translate(&old.names, old_mode);
+        let Some((level, mode)) = level.zip(mode) else {
+            self.start_what_is_left();
+            return Ok(());
+        };
+        if content.logic(level).hashes == old.logic(old_level).hashes {
+            self.scripts.set_props(&mut self.world, &self.plan.props);
+            return Ok(());
+        }
+        // A level that was played in its own mode follows a change of that.
+        let was_in_own_mode = old.levels[old_level].mode == Some(old_mode);
+        let own_mode = content.levels[level].mode.filter(|_| was_in_own_mode);
+        self.begin(Round { level, mode: own_mode.unwrap_or(mode) }, false);
+        Ok(())
+    }
+
+    /// After the level or the mode has gone: starts the plan, or else its mode, or else the default.
+    fn start_what_is_left(&mut self) {
+        let same_mode = Plan { mode: self.plan.mode.clone(), ..Plan::default() };
+        for plan in [self.plan.clone(), same_mode, Plan::default()] {
+            if self.start(plan).is_ok() {
+                return;
+            }
+        }
     }
 
     /// Seats a player, unless every seat is taken.
     pub fn join(&mut self, player: Player) -> Option<Seat> {
-        let seat = {
-            let mut world = self.scripts.world_mut();
-            // Taken last are a seat that was given up on this very tick, so that clients see it change hands, and that
-            // of a winner who has left, so that the win does not pass to a newcomer.
-            let is_warm = |seat: &Seat| {
-                let was_just_left = self.started && world.entities[seat.index()].gone == world.tick;
-                was_just_left || world.outcome == Outcome::Won(Winner::Player(*seat))
-            };
-            let free = (0..=u8::MAX).map(Seat).filter(|seat| world.players[seat.index()].id == 0);
-            let seat = free.min_by_key(is_warm)?;
-            let id = world.next_id();
-            world.set_player(seat, &Player { id, playing: player.playing && !self.started, ..player.clone() });
-            seat
+        let seat = self.free_seat()?;
+        let id = self.world.next_id();
+        let playing = player.playing;
+        self.world.set_player(seat, &Player { id, playing: false, ..player });
+        self.world.inputs[seat.index()] = Input::default();
+        self.set_playing(seat, playing);
+        Some(seat)
+    }
+
+    /// Two kinds of seat are taken last: one that was given up on this very tick, so that clients see it change hands,
+    /// and that of a winner who has left, so that the win does not pass to a newcomer.
+    fn free_seat(&self) -> Option<Seat> {
+        let world = &self.world;
+        let is_best_left_empty = |seat: &Seat| {
+            let was_just_left = self.is_started && world.entities[seat.index()].gone == world.tick;
+            was_just_left || world.outcome == Outcome::Won(Winner::Player(*seat))
         };
-        self.scripts.state_mut().inputs[seat.index()] = Default::default();
-        if self.started {
-            self.scripts.set_playing(seat, player.playing);
-        }
+        let free = (0..=u8::MAX).map(Seat).filter(|seat| self.player(*seat).id == 0);
+        free.min_by_key(is_best_left_empty)
+    }
+
+    /// Seats a computer player, unless every seat is taken.
+    pub fn add_bot(&mut self) -> Option<Seat> {
+        let seat = self.join(self.bots.next_player(&self.world)?)?;
+        self.bots.seats.push(seat);
         Some(seat)
     }
 
     pub fn leave(&mut self, seat: Seat) {
-        if self.started {
-            self.scripts.set_playing(seat, false);
-        }
-        self.scripts.world_mut().vacate(seat);
-        self.scripts.set_away(seat, false);
-        self.bots.retain(|bot| *bot != seat);
+        self.set_playing(seat, false);
+        self.world.vacate(seat);
+        self.set_away(seat, false);
+        self.bots.seats.retain(|bot| *bot != seat);
     }
 
     /// A seated player enters the match, or leaves it to watch.
-    pub fn set_playing(&self, seat: Seat, playing: bool) {
-        if self.started {
-            self.scripts.set_playing(seat, playing);
+    pub fn set_playing(&mut self, seat: Seat, playing: bool) {
+        if self.is_started {
+            self.scripts.set_playing(&mut self.world, seat, playing);
         } else {
-            self.scripts.world_mut().set_stat(seat, Stat::Playing(playing));
+            self.world.set_stat(seat, Stat::Playing(playing));
         }
     }
 
     /// A player's connection is lost, or is back. Meanwhile they hold no key, and keep all that they have.
     pub fn set_away(&mut self, seat: Seat, away: bool) {
-        self.scripts.set_away(seat, away);
+        self.scripts.set_away(&mut self.world, seat, away);
     }
 
-    pub fn set_ping(&self, seat: Seat, milliseconds: u16) {
-        self.scripts.world_mut().set_stat(seat, Stat::Ping(milliseconds));
+    pub fn set_ping(&mut self, seat: Seat, milliseconds: u16) {
+        self.world.set_stat(seat, Stat::Ping(milliseconds));
     }
 
     /// A player chose an item of a menu, or closed it.
-    pub fn choose(&self, seat: Seat, menu: &str, item: Option<&str>) {
-        self.scripts.choose(seat, menu, item);
+    pub fn choose(&mut self, seat: Seat, menu: &str, item: Option<&str>) {
+        self.scripts.choose(&mut self.world, seat, menu, item);
     }
 
     /// Runs a chat command such as `/heal`, and returns whether any script has it.
-    pub fn run_chat_command(&self, seat: Seat, command: &str, text: &str) -> bool {
-        self.scripts.command(seat, command, text)
+    pub fn run_chat_command(&mut self, seat: Seat, command: &str, text: &str) -> bool {
+        self.scripts.run_chat_command(&mut self.world, seat, command, text)
     }
 
     pub fn chat_commands(&self) -> Vec<String> {
-        self.scripts.commands()
+        self.scripts.chat_commands()
     }
 
     /// Runs a line of Lua that the host typed, and gives what it returns.
-    pub fn console(&self, code: &str) -> Result<String, String> {
-        self.scripts.console(code)
+    pub fn console(&mut self, code: &str) -> Result<String, String> {
+        self.scripts.console(&mut self.world, code)
+    }
+
+    /// When and where a cross shot is good, as the level's goal rates it.
+    pub fn openings(&mut self, query: &OpeningQuery) -> Result<Vec<Opening>, String> {
+        self.scripts.openings(&mut self.world, query).map_err(|error| error.to_string())
+    }
+
+    /// Without this, what mods save is forgotten with the match.
+    pub fn set_storage(&mut self, storage: Box<dyn Storage>) {
+        self.scripts.set_storage(storage);
+    }
+
+    /// Keeps the recent past, so that shots can be judged as their shooters saw them.
+    pub fn enable_lag_compensation(&mut self) {
+        self.world.keeps_history = true;
+    }
+
+    pub fn content(&self) -> Arc<Content> {
+        self.scripts.content()
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// For changes that no script is to be told of.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    pub fn player(&self, seat: Seat) -> &Player {
+        &self.world.players[seat.index()]
+    }
+
+    /// The bots' seats, oldest first.
+    pub fn bots(&self) -> &[Seat] {
+        &self.bots.seats
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn is_started(&self) -> bool {
+        self.is_started
+    }
+
+    /// Rises whenever clients must be told everything again: at each level, and each reload.
+    pub fn epoch(&self) -> u32 {
+        self.epoch
+    }
+
+    /// A hash of all that decides the match's future.
+    pub fn digest(&self) -> String {
+        const HEX_DIGITS: usize = 32;
+        let mut hasher = blake3::Hasher::new();
+        self.world.digest(&mut hasher);
+        self.scripts.digest(&mut hasher);
+        hasher.finalize().to_hex()[..HEX_DIGITS].to_owned()
+    }
+
+    /// The handlers and brains that have failed since the last call, and warnings of the limits that were met.
+    pub fn take_errors(&self) -> Vec<Diagnostic> {
+        [self.scripts.take_errors(), self.bots.take_errors()].concat()
     }
 
     /// A warning at each of the rules' handlers of this name.
@@ -195,107 +328,7 @@ impl Match {
     pub fn take_rough_times(&self) -> Vec<Duration> {
         self.scripts.take_rough_times()
     }
-
-    /// The bots' seats, oldest first.
-    pub fn bots(&self) -> &[Seat] {
-        &self.bots
-    }
-
-    /// Seats a computer player, unless every seat is taken.
-    pub fn add_bot(&mut self) -> Option<Seat> {
-        let content = self.content();
-        let taken = |name: &str| self.scripts.world().players.iter().any(|player| player.name == name);
-        let number =
-            (self.bots.len() + 1..=2 * limits::PLAYERS).chain(1..).find(|number| !taken(&format!("Bot {number}")))?;
-        let icons = icons(&content.names);
-        let icon = icons.get(number % icons.len().max(1)).copied();
-        // Bots keep off the first two colours, which may pick a team, and begin with those that people take last.
-        let color = 7 - ((number - 1) % (Color::NAMED.len() - 4)) as u8;
-        let seat = self.join(Player {
-            name: format!("Bot {number}"),
-            color,
-            icon,
-            bot: true,
-            playing: true,
-            ..Player::default()
-        })?;
-        self.bots.push(seat);
-        Some(seat)
-    }
-
-    /// Advances by one tick. `inputs` are people's; bots think for themselves.
-    pub fn step(&mut self, mut inputs: Vec<StampedInput>) -> Changes {
-        self.ask_bots(&mut inputs);
-        inputs.extend(self.scripts.state().inputs_of_the_away());
-        inputs.retain(|trigger| self.scripts.world().players[trigger.seat.index()].playing);
-        self.scripts.tick(&inputs);
-        self.move_on_when_due();
-        self.scripts.bench_the_away();
-        self.scripts.report_limits();
-        self.scripts.renew_budget();
-        let changes = self.scripts.world_mut().take_changes();
-        if !self.bots.is_empty() {
-            self.cues.clone_from(&changes.cues);
-        }
-        changes
-    }
-
-    fn ask_bots(&mut self, inputs: &mut Vec<StampedInput>) {
-        if self.brains.is_none() && !self.bots.is_empty() {
-            // The same scripts have loaded once already, for the rules.
-            self.brains = Brains::beside(&self.scripts, self.seed ^ 0xB07).ok();
-        }
-        let Some(brains) = self.brains.as_mut().filter(|_| !self.bots.is_empty()) else { return };
-        let thoughts = brains.think(&mut self.scripts.world_mut(), &self.bots, &self.cues);
-        let tick = self.scripts.world().tick + 1;
-        for (seat, thought) in self.bots.iter().copied().zip(thoughts) {
-            if let Some((menu, item)) = thought.choice {
-                self.scripts.choose(seat, &menu, item.as_deref());
-            }
-            inputs.push(StampedInput { seat, input: thought.input, tick, view: tick });
-        }
-    }
-
-    fn move_on_when_due(&mut self) {
-        let (tick, outcome) = (self.scripts.world().tick, self.scripts.world().outcome);
-        if outcome != Outcome::Running && tick.since(*self.decided.get_or_insert(tick)) >= OUTCOME_TICKS {
-            let (level, mode) = self.plan.next(&mut self.scripts.state_mut(), &mut self.rotation_index);
-            self.begin(level, mode, false);
-        }
-    }
-
-    /// Swaps in a new set between ticks, or keeps the old one. A level that changed starts again.
-    pub fn reload(&mut self, content: Arc<Content>) -> Result<(), Diagnostics> {
-        let (old, scene) = (self.content(), self.scripts.world().scene.clone());
-        self.scripts.reload(content.clone())?;
-        (self.brains, self.epoch) = (None, self.epoch + 1);
-        self.cues.clear();
-        if !self.started {
-            return Ok(());
-        }
-        match content.names.translate(&old.names, scene.level).zip(content.names.translate(&old.names, scene.mode)) {
-            Some((level, _)) if content.logic(level).hashes == old.logic(scene.level).hashes => {
-                self.scripts.set_rules(&self.plan.props)
-            }
-            Some((level, mode)) => {
-                let (was, own) = (old.levels[scene.level].mode, content.levels[level].mode);
-                self.begin(level, own.filter(|_| was == Some(scene.mode)).unwrap_or(mode), false);
-            }
-            None => {
-                let plans =
-                    [self.plan.clone(), Plan { mode: self.plan.mode.clone(), ..Plan::default() }, Plan::default()];
-                plans.into_iter().find_map(|plan| self.start(plan).ok());
-            }
-        }
-        Ok(())
-    }
-
-    /// The handlers and brains that have failed since the last call, and warnings of the limits that were met.
-    pub fn take_errors(&self) -> Vec<Diagnostic> {
-        self.scripts.take_errors().into_iter().chain(self.brains.iter().flat_map(Brains::take_errors)).collect()
-    }
 }
-
 /// The sprites that a player can choose as an icon.
 pub fn icons(names: &crate::content::Names) -> Vec<Id<Sprite>> {
     names.ids().filter(|sprite| names.name(*sprite).contains(":icon_")).collect()

@@ -4,8 +4,8 @@ use rand::seq::IndexedRandom;
 
 use crate::{
     content::{BASE, Content, Id, Level, Mode, Props},
-    script::State,
-    world::Outcome,
+    script::Scripts,
+    world::{Outcome, World},
 };
 
 /// What a match is to play. It holds ids as text, so that it lasts through a reload.
@@ -44,23 +44,21 @@ impl Plan {
         let named = self.start.iter().chain(&self.rotation).map(|level| content.names.resolve::<Level>(level, BASE));
         let mut levels = named.collect::<Result<Vec<_>, _>>()?;
         if levels.is_empty() {
-            levels = content.stages(mode.map_or_else(|| content.names.resolve(Self::DEFAULT_MODE, BASE), Ok)?);
+            levels = content.stages(self.mode_or_default(content)?);
         }
         let mut params = crate::content::Params::new();
-        for (level, mode) in levels.into_iter().map(|level| with_mode(content, level, mode)) {
-            let goal = content.goal_of(&content.levels[level], mode).map(|goal| content.logic(goal));
-            params.extend(
-                [content.logic(level), content.logic(mode)]
-                    .into_iter()
-                    .chain(goal)
-                    .flat_map(|logic| logic.params.clone()),
-            );
+        for level in levels {
+            let Round { level, mode } = Round::new(content, level, mode);
+            params.extend(content.logic(level).params.clone());
+            params.extend(content.logic(mode).params.clone());
+            if let Some(goal) = content.goal_of(&content.levels[level], mode) {
+                params.extend(content.logic(goal).params.clone());
+            }
         }
-        content
-            .check_props(&mut self.props.clone(), &params, false, BASE)
-            .into_iter()
-            .next()
-            .map_or(Ok(()), |(_, text)| Err(text))
+        match content.check_props(&mut self.props.clone(), &params, false, BASE).into_iter().next() {
+            Some((_, problem)) => Err(problem),
+            None => Ok(()),
+        }
     }
 
     /// Whether it plays the same levels in the same mode as another, whatever their props.
@@ -87,64 +85,89 @@ impl Plan {
         self.mode.as_ref().map(|mode| content.names.resolve(mode, BASE)).transpose()
     }
 
-    pub(super) fn first(&self, state: &mut State) -> Result<(Id<Level>, Id<Mode>), String> {
-        let content = state.content.clone();
-        let mode = self.mode(&content)?;
+    fn mode_or_default(&self, content: &Content) -> Result<Id<Mode>, String> {
+        content.names.resolve(self.mode.as_deref().unwrap_or(Self::DEFAULT_MODE), BASE)
+    }
+
+    pub(super) fn first(&self, world: &World, scripts: &mut Scripts) -> Result<Round, String> {
+        let content = scripts.content();
+        let chosen_mode = self.mode(&content)?;
         if let Some(level) = self.start.as_ref().or(self.rotation.first()) {
-            return Ok(with_mode(&content, content.names.resolve(level, BASE)?, mode));
+            return Ok(Round::new(&content, content.names.resolve(level, BASE)?, chosen_mode));
         }
-        let mode = mode.map_or_else(|| content.names.resolve(Self::DEFAULT_MODE, BASE), Ok)?;
+        let mode = self.mode_or_default(&content)?;
         let mut openers = content.catalog.campaigns.all.iter().filter_map(|campaign| campaign.levels.first().copied());
-        let level =
-            openers.find(|level| content.levels[*level].mode == Some(mode)).or_else(|| pick_stage(state, mode, None));
-        let level = level.or(content.level_tagged("lobby"));
-        Ok((level.ok_or_else(|| format!("the mode {} has no levels", content.names.name(mode)))?, mode))
+        let level = openers
+            .find(|level| content.levels[*level].mode == Some(mode))
+            .or_else(|| pick_stage(world, scripts, mode, None))
+            .or_else(|| content.level_tagged("lobby"))
+            .ok_or_else(|| format!("the mode {} has no levels", content.names.name(mode)))?;
+        Ok(Round { level, mode })
     }
 
     /// `rotation_index` is the place in the rotation of the level that has ended, and is moved on.
-    pub(super) fn next(&self, state: &mut State, rotation_index: &mut usize) -> (Id<Level>, Id<Mode>) {
-        let (content, current, mode) = (state.content.clone(), state.world.scene.level, state.world.scene.mode);
-        let after = |levels: &[Id<Level>]| {
-            levels.iter().position(|level| *level == current).map(|index| levels[(index + 1) % levels.len()])
-        };
+    pub(super) fn next(&self, world: &World, scripts: &mut Scripts, rotation_index: &mut usize) -> Round {
+        let content = scripts.content();
+        let current = world.scene.level;
+        let mode = world.scene.mode;
+        let chosen_mode = self.mode(&content).ok().flatten();
+
         let rotation: Vec<Id<Level>> =
             self.rotation.iter().filter_map(|level| content.names.find(level, BASE)).collect();
-        let campaign = content.catalog.campaigns.all.iter().find_map(|campaign| after(&campaign.levels));
-        let chosen = match (state.world.outcome, state.next_level) {
-            _ if !rotation.is_empty() => {
-                // A vote or an admin may have gone elsewhere since.
-                let is_in_place = rotation.get(*rotation_index) == Some(&current);
-                let place = if is_in_place {
-                    Some(*rotation_index)
-                } else {
-                    rotation.iter().position(|level| *level == current)
-                };
-                *rotation_index = place.map_or(0, |place| (place + 1) % rotation.len());
-                rotation[*rotation_index]
-            }
-            (_, Some(level)) => level,
-            (Outcome::Won(_), _) if campaign.is_some() => campaign.unwrap_or(current),
-            _ if campaign.is_some() => current,
-            _ => return (pick_stage(state, mode, Some(current)).unwrap_or(current), mode),
+        if !rotation.is_empty() {
+            *rotation_index = next_in_rotation(&rotation, *rotation_index, current);
+            return Round::new(&content, rotation[*rotation_index], chosen_mode);
+        }
+        let Some(level) = scripts.next_level().or_else(|| next_in_campaign(&content, current, world.outcome)) else {
+            let level = pick_stage(world, scripts, mode, Some(current)).unwrap_or(current);
+            return Round { level, mode };
         };
-        let keeps_mode = rotation.is_empty() && content.stages(mode).contains(&chosen);
-        with_mode(&content, chosen, self.mode(&content).ok().flatten().or(keeps_mode.then_some(mode)))
+        let same_mode = content.stages(mode).contains(&level).then_some(mode);
+        Round::new(&content, level, chosen_mode.or(same_mode))
     }
 }
 
-fn with_mode(content: &Content, level: Id<Level>, mode: Option<Id<Mode>>) -> (Id<Level>, Id<Mode>) {
-    (level, mode.or(content.levels[level].mode).unwrap_or_default())
+/// A level, and the mode that it is played in.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Round {
+    pub level: Id<Level>,
+    pub mode: Id<Mode>,
+}
+
+impl Round {
+    /// Without a mode, it is the level's own.
+    fn new(content: &Content, level: Id<Level>, mode: Option<Id<Mode>>) -> Self {
+        Self { level, mode: mode.or(content.levels[level].mode).unwrap_or_default() }
+    }
+}
+
+fn next_in_rotation(rotation: &[Id<Level>], index: usize, current: Id<Level>) -> usize {
+    // A vote or an admin may have gone elsewhere since.
+    let is_in_place = rotation.get(index) == Some(&current);
+    let place = if is_in_place { Some(index) } else { rotation.iter().position(|level| *level == current) };
+    place.map_or(0, |place| (place + 1) % rotation.len())
+}
+
+/// If the level is in a campaign: the next one after a win, and otherwise itself again.
+fn next_in_campaign(content: &Content, current: Id<Level>, outcome: Outcome) -> Option<Id<Level>> {
+    content.catalog.campaigns.all.iter().find_map(|campaign| {
+        let index = campaign.levels.iter().position(|level| *level == current)?;
+        let next = campaign.levels[(index + 1) % campaign.levels.len()];
+        Some(if matches!(outcome, Outcome::Won(_)) { next } else { current })
+    })
 }
 
 /// One of the mode's stages that come nearest to suiting the number playing, and not the last one if there is a choice.
-fn pick_stage(state: &mut State, mode: Id<Mode>, last: Option<Id<Level>>) -> Option<Id<Level>> {
-    let (content, playing) = (state.content.clone(), state.playing().count() as u32);
+fn pick_stage(world: &World, scripts: &mut Scripts, mode: Id<Mode>, last: Option<Id<Level>>) -> Option<Id<Level>> {
+    let content = scripts.content();
+    let playing = world.playing().count() as u32;
     let misfit = |level: &Id<Level>| {
         let (fewest, most) = content.levels[*level].players;
-        (fewest.0.saturating_sub(playing) + playing.saturating_sub(most.0), Some(*level) == last)
+        let players_off = fewest.0.saturating_sub(playing) + playing.saturating_sub(most.0);
+        (players_off, Some(*level) == last)
     };
     let mut stages = content.stages(mode);
     let best = stages.iter().map(misfit).min()?;
     stages.retain(|level| misfit(level) == best);
-    stages.choose(&mut state.rng).copied()
+    stages.choose(&mut *scripts.rng()).copied()
 }

@@ -43,12 +43,12 @@ pub fn attempt(
     game.start(Plan::repeating(level)).map_err(refuse)?;
     let mut ticks = 0;
     while ticks < Attempt::TICKS
-        && game.scripts.world().outcome == Outcome::Running
+        && game.world().outcome == Outcome::Running
         && go_on(ticks as f32 / Attempt::TICKS as f32)
     {
         game.step(Vec::new());
         ticks += 1;
     }
-    let outcome = game.scripts.world().outcome;
+    let outcome = game.world().outcome;
     Ok(Attempt { outcome, ticks, errors: game.take_errors() })
 }

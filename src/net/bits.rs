@@ -2,6 +2,9 @@
 
 use serde::{Serialize, de::DeserializeOwned};
 
+/// What the length of a [`Writer::value`] usually needs.
+const VALUE_LENGTH_BITS: u32 = 2;
+
 #[derive(Clone, Debug, Default)]
 pub struct Writer {
     bytes: Vec<u8>,
@@ -22,9 +25,14 @@ impl Writer {
         }
     }
 
-    pub fn flag(&mut self, value: bool) -> bool {
+    pub fn flag(&mut self, value: bool) {
         self.bits(value.into(), 1);
-        value
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        for byte in bytes {
+            self.bits((*byte).into(), u8::BITS);
+        }
     }
 
     /// An exponential Golomb code: a value below two to the power of `usual` takes `usual + 1` bits.
@@ -36,6 +44,7 @@ impl Writer {
         self.bits(shifted as u32, width);
     }
 
+    /// In zigzag order: 0, -1, 1, -2 and so on.
     pub fn signed(&mut self, value: i32, usual: u32) {
         self.number((value << 1 ^ value >> 31) as u32, usual);
     }
@@ -43,8 +52,8 @@ impl Writer {
     /// A rare value, as postcard's bytes.
     pub fn value(&mut self, value: &impl Serialize) {
         let bytes = postcard::to_stdvec(value).unwrap_or_default();
-        self.number(bytes.len() as u32, 2);
-        bytes.into_iter().for_each(|byte| self.bits(byte.into(), 8));
+        self.number(bytes.len() as u32, VALUE_LENGTH_BITS);
+        self.bytes(&bytes);
     }
 
     /// Its length in bytes.
@@ -86,7 +95,10 @@ impl<'a> Reader<'a> {
     pub fn number(&mut self, usual: u32) -> Option<u32> {
         let mut width = usual;
         while !self.flag()? {
-            width = Some(width + 1).filter(|width| *width <= 32)?;
+            width += 1;
+            if width > u32::BITS {
+                return None;
+            }
         }
         u32::try_from((1 << width | u64::from(self.bits(width)?)) - (1 << usual)).ok()
     }
@@ -95,8 +107,12 @@ impl<'a> Reader<'a> {
         self.number(usual).map(|code| (code >> 1) as i32 ^ -((code & 1) as i32))
     }
 
+    pub fn bytes(&mut self, count: u32) -> Option<Vec<u8>> {
+        (0..count).map(|_| self.bits(u8::BITS).map(|byte| byte as u8)).collect()
+    }
+
     pub fn value<T: DeserializeOwned>(&mut self) -> Option<T> {
-        let bytes = (0..self.number(2)?).map(|_| self.bits(8).map(|byte| byte as u8)).collect::<Option<Vec<u8>>>()?;
-        postcard::from_bytes(&bytes).ok()
+        let length = self.number(VALUE_LENGTH_BITS)?;
+        postcard::from_bytes(&self.bytes(length)?).ok()
     }
 }

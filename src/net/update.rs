@@ -1,4 +1,4 @@
-//! The two unreliable payloads: a server's update and a client's report.
+//! The two unreliable payloads: a server's update and a client's input packet.
 
 use glam::{I16Vec2, IVec2};
 use serde::{Deserialize, Serialize};
@@ -9,8 +9,8 @@ use crate::world::{Angle, Input, Slot, Tick, units::PX};
 /// Some ops of the stream. It is sent again until it is acknowledged.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chunk {
-    /// The ticks so far are whole.
-    pub closes: bool,
+    /// With it, the ticks so far are whole.
+    pub ends_tick: bool,
     pub bytes: Vec<u8>,
 }
 
@@ -34,6 +34,42 @@ impl Sample {
     /// About what one costs.
     pub const BYTES: usize = 6;
     const GRAIN: i32 = PX / 4;
+    /// What an axis usually needs, in grains, and the most that it may be.
+    const AXIS_BITS: u32 = 12;
+    const MAX_AXIS: u32 = 1 << 17;
+    const AIM_BITS: u32 = 9;
+    const AIM_SHIFT: u32 = u16::BITS - Self::AIM_BITS;
+
+    fn write(&self, out: &mut Writer) {
+        out.slot(self.slot);
+        let grains = (self.pos + Self::GRAIN / 2).max(IVec2::ZERO) / Self::GRAIN;
+        out.number(grains.x as u32, Self::AXIS_BITS);
+        out.number(grains.y as u32, Self::AXIS_BITS);
+        if self.slot.seat().is_some() {
+            let half_step = 1 << (Self::AIM_SHIFT - 1);
+            out.bits((u32::from(self.aim.0) + half_step) >> Self::AIM_SHIFT, Self::AIM_BITS);
+        }
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        let slot = input.slot()?;
+        let mut axis = || input.number(Self::AXIS_BITS).filter(|grains| *grains <= Self::MAX_AXIS);
+        let pos = IVec2::new(axis()? as i32, axis()? as i32) * Self::GRAIN;
+        let mut aim = Angle(0);
+        if slot.seat().is_some() {
+            aim = Angle((input.bits(Self::AIM_BITS)? << Self::AIM_SHIFT) as u16);
+        }
+        Some(Self { slot, pos, aim })
+    }
+}
+
+/// What the server has had of a client's inputs, by which the client sets its clock. Both count from the update's tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InputTiming {
+    /// The tick of the newest input packet.
+    pub newest: i32,
+    /// The tick that it came in time for.
+    pub arrival: i32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,76 +77,76 @@ pub struct Update {
     pub epoch: u8,
     /// The low bits of the server's tick.
     pub tick: u16,
-    /// Of the newest report: its tick and the tick that it came in time for, each from `tick`.
-    pub heard: Option<(i32, i32)>,
+    pub input_timing: Option<InputTiming>,
     /// Each after its number.
     pub chunks: Vec<(u16, Chunk)>,
     pub samples: Vec<Sample>,
 }
 
+/// What these numbers usually need, in bits.
+const TIMING_BITS: u32 = 2;
+const CHUNK_GAP_BITS: u32 = 0;
+const CHUNK_LENGTH_BITS: u32 = 5;
+
 impl Update {
+    /// Each chunk and each sample follows a flag that says that there is one more.
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Writer::default();
-        out.bits(self.epoch.into(), 8);
-        out.bits(self.tick.into(), 16);
-        out.flag(self.heard.is_some());
-        self.heard.iter().flat_map(|(stamp, arrival)| [*stamp, *arrival]).for_each(|ticks| out.signed(ticks, 2));
+        out.bits(self.epoch.into(), u8::BITS);
+        out.bits(self.tick.into(), u16::BITS);
+        out.flag(self.input_timing.is_some());
+        if let Some(timing) = self.input_timing {
+            out.signed(timing.newest, TIMING_BITS);
+            out.signed(timing.arrival, TIMING_BITS);
+        }
         let mut last: Option<u16> = None;
-        for (number, Chunk { closes, bytes }) in &self.chunks {
+        for (number, chunk) in &self.chunks {
             out.flag(true);
             match last.replace(*number) {
-                Some(last) => out.number(number.wrapping_sub(last).wrapping_sub(1).into(), 0),
-                None => out.bits((*number).into(), 16),
+                Some(last) => out.number(number.wrapping_sub(last).wrapping_sub(1).into(), CHUNK_GAP_BITS),
+                None => out.bits((*number).into(), u16::BITS),
             }
-            out.flag(*closes);
-            out.number(bytes.len() as u32, 5);
-            bytes.iter().for_each(|byte| out.bits((*byte).into(), 8));
+            out.flag(chunk.ends_tick);
+            out.number(chunk.bytes.len() as u32, CHUNK_LENGTH_BITS);
+            out.bytes(&chunk.bytes);
         }
         out.flag(false);
-        for Sample { slot, pos, aim } in &self.samples {
+        for sample in &self.samples {
             out.flag(true);
-            out.slot(*slot);
-            ((*pos + Sample::GRAIN / 2).max(IVec2::ZERO) / Sample::GRAIN)
-                .to_array()
-                .into_iter()
-                .for_each(|axis| out.number(axis as u32, 12));
-            slot.seat().iter().for_each(|_| out.bits((u32::from(aim.0) + 64) >> 7, 9));
+            sample.write(&mut out);
         }
         out.finish()
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let mut input = Reader::new(bytes);
-        let mut update = Self { epoch: input.bits(8)? as u8, tick: input.bits(16)? as u16, ..Self::default() };
+        let mut update =
+            Self { epoch: input.bits(u8::BITS)? as u8, tick: input.bits(u16::BITS)? as u16, ..Self::default() };
         if input.flag()? {
-            update.heard = Some((input.signed(2)?, input.signed(2)?));
+            update.input_timing =
+                Some(InputTiming { newest: input.signed(TIMING_BITS)?, arrival: input.signed(TIMING_BITS)? });
         }
         while input.flag()? {
             let number = match update.chunks.last() {
-                Some((last, _)) => last.wrapping_add(input.number(0)? as u16).wrapping_add(1),
-                None => input.bits(16)? as u16,
+                Some((last, _)) => last.wrapping_add(input.number(CHUNK_GAP_BITS)? as u16).wrapping_add(1),
+                None => input.bits(u16::BITS)? as u16,
             };
-            let closes = input.flag()?;
-            let bytes = (0..input.number(5)?).map(|_| input.bits(8).map(|byte| byte as u8)).collect::<Option<_>>()?;
-            update.chunks.push((number, Chunk { closes, bytes }));
+            let ends_tick = input.flag()?;
+            let length = input.number(CHUNK_LENGTH_BITS)?;
+            update.chunks.push((number, Chunk { ends_tick, bytes: input.bytes(length)? }));
         }
         while input.flag() == Some(true) {
-            let slot = input.slot()?;
-            let mut axis = || input.number(12).filter(|axis| *axis <= 1 << 17).map(|axis| axis as i32 * Sample::GRAIN);
-            let pos = IVec2::new(axis()?, axis()?);
-            let aim = Angle(if slot.seat().is_some() { (input.bits(9)? << 7) as u16 } else { 0 });
-            update.samples.push(Sample { slot, pos, aim });
+            update.samples.push(Sample::read(&mut input)?);
         }
         Some(update)
     }
 }
-
 /// One of a connection's players changed their input.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InputChange {
     /// Which of them.
     pub player: u8,
-    /// In ticks before the report's.
+    /// In ticks before the packet's.
     pub age: u8,
     /// How many ticks further back they saw other players.
     pub lag: u8,

@@ -43,9 +43,9 @@ pub fn create(folder: &Path) -> Result<String> {
 }
 
 /// The manifest of the mod in a folder, if it and its scripts load beside the `others`.
-fn verify(shelf: &ModRepository, folder: &Path, others: &[String]) -> Result<Manifest> {
+fn verify(repository: &ModRepository, folder: &Path, others: &[String]) -> Result<Manifest> {
     let given = folder.to_string_lossy().into_owned();
-    let content = shelf
+    let content = repository
         .load(&Selection { mods: [others, std::slice::from_ref(&given)].concat(), ..Selection::default() })?
         .content;
     Scripts::new(content.clone())?;
@@ -63,14 +63,14 @@ pub struct PackedMod {
 /// Checks a mod and writes it to `to`, or to `NAME-VERSION.zip` in the folder `beside`. It packs only what the game
 /// loads and the mod's papers, since a folder that someone works in also holds passwords, keys and logs.
 pub fn pack(
-    shelf: &ModRepository,
+    repository: &ModRepository,
     folder: &Path,
     others: &[String],
     to: Option<&Path>,
     beside: &Path,
 ) -> Result<PackedMod> {
     ensure!(folder.is_dir(), "{} is not a mod's folder", folder.display());
-    let manifest = verify(shelf, folder, others)?;
+    let manifest = verify(repository, folder, others)?;
     let path = to.map_or_else(|| beside.join(format!("{}-{}.zip", manifest.name, manifest.version)), Path::to_owned);
     ensure!(
         may_replace(&path),
@@ -151,7 +151,7 @@ pub enum OnBreakage {
 
 /// Unpacks and checks an archive, then puts it among the user's mods.
 pub fn install(
-    shelf: &ModRepository,
+    repository: &ModRepository,
     archive: &Path,
     others: &[String],
     on_breakage: OnBreakage,
@@ -159,12 +159,12 @@ pub fn install(
     let file = fs::File::open(archive).with_context(|| format!("cannot open {}", archive.display()))?;
     let zip = ZipArchive::new(std::io::BufReader::new(file))
         .with_context(|| format!("{} is not a zip file", archive.display()))?;
-    let mods = shelf.home.mods();
+    let mods = repository.home.mods();
     fs::create_dir_all(&mods).with_context(|| format!("cannot create {}", mods.display()))?;
     let staging = tempfile::tempdir_in(&mods)?;
     let unpacked = staging.path().join("mod");
     unpack(zip, &unpacked).with_context(|| format!("cannot install {}", archive.display()))?;
-    let manifest = verify(shelf, &unpacked, others).map_err(|error| {
+    let manifest = verify(repository, &unpacked, others).map_err(|error| {
         anyhow::anyhow!(
             "{} does not load:\n{}",
             archive.display(),
@@ -173,16 +173,16 @@ pub fn install(
     })?;
     ensure!(manifest.name != BASE, "an archive cannot replace the stock game");
 
-    let mut listed = shelf.list();
+    let mut listed = repository.list();
     if on_breakage == OnBreakage::Refuse {
         check_dependants(&manifest, &listed)?;
     }
 
     let installed = listed.remove(&manifest.name).filter(|found| !found.bundled).and_then(|found| found.folder);
     let target = installed.unwrap_or_else(|| mods.join(&manifest.name));
-    let replaced = target.exists().then(|| shelf.home.unused_path(&format!("replaced/{}", manifest.name)));
+    let replaced = target.exists().then(|| repository.home.unused_path(&format!("replaced/{}", manifest.name)));
     if let Some(spare) = &replaced {
-        fs::create_dir_all(shelf.home.data.join("replaced"))?;
+        fs::create_dir_all(repository.home.data.join("replaced"))?;
         fs::rename(&target, spare).with_context(|| format!("cannot move {} aside", target.display()))?;
     }
     fs::rename(unpacked, &target).with_context(|| format!("cannot create {}", target.display()))?;

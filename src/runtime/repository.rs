@@ -22,7 +22,7 @@ pub struct Selection {
     /// Names or folders, as a user gives them. A word that is both means the folder.
     pub mods: Vec<String>,
     /// Names from [`ModRepository::list`], which never mean a folder.
-    pub shelved: Vec<String>,
+    pub listed_mods: Vec<String>,
     /// Levels, as ids or paths, and modes. The mods that they name are loaded too.
     pub wanted: Vec<String>,
     /// A level that stands in for the file at its path, which need not exist.
@@ -206,7 +206,7 @@ struct Gathering<'a> {
 impl Gathering<'_> {
     fn gather(&mut self, selection: &Selection) -> Result<(), Diagnostic> {
         self.needed.extend(selection.wanted.iter().filter_map(|id| Some(id.split_once(':')?.0.to_lowercase())));
-        self.needed.extend(selection.shelved.iter().cloned());
+        self.needed.extend(selection.listed_mods.iter().cloned());
         for name_or_folder in &selection.mods {
             self.add_given_mod(name_or_folder)?;
         }

@@ -350,7 +350,7 @@ fn open_first_server(shared: &Shared) -> Result<(Server, StorageWriter, Option<D
     let Shared { repository, options, .. } = shared;
     let identity = if options.listens { repository.home.server_identity()? } else { Identity::generate() };
     let open = |setup: ServerSetup| {
-        let game = Match::new(setup.content, rand::random())?;
+        let mut game = Match::new(setup.content, rand::random())?;
         let (storage, writer) = DiskStorage::open(&repository.home);
         game.set_storage(Box::new(storage));
         let opening = Opening { lobby: options.lobby, waits_for_host: options.for_window };

@@ -52,8 +52,8 @@ pub struct ServerSpec {
     pub overrides: Overrides,
     /// Mods beside the configuration's.
     pub mods: Vec<String>,
-    /// See [`Selection::shelved`].
-    pub shelved: Vec<String>,
+    /// See [`Selection::listed_mods`].
+    pub listed_mods: Vec<String>,
     /// How many play at this machine with nobody else, so that the mode's usual bots should join them.
     pub alone: Option<u32>,
     /// See [`Selection::unsaved`].
@@ -88,7 +88,12 @@ impl ServerSpec {
 
     fn selection(&self, config: &Config) -> Selection {
         let wanted = config.rotation.iter().chain(&config.start).chain(&config.mode).cloned().collect();
-        Selection { mods: config.mods.clone(), shelved: self.shelved.clone(), wanted, unsaved: self.unsaved.clone() }
+        Selection {
+            mods: config.mods.clone(),
+            listed_mods: self.listed_mods.clone(),
+            wanted,
+            unsaved: self.unsaved.clone(),
+        }
     }
 
     /// The folders and files in which a change can matter.

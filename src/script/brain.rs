@@ -5,177 +5,241 @@ use std::{cell::RefCell, collections::BTreeMap, rc::Rc, sync::Arc};
 use mlua::{Error, Result, Table, Value};
 
 use super::{
-    Duty, Handle, Scripts,
+    Handle, Purpose, Scripts, Vm,
     convert::{self, Finite, Px, Word},
     hud_to_lua, menu_to_lua,
 };
 use crate::{
     content::{Catalog, Content, Diagnostic, Diagnostics, Mode},
-    world::{Angle, Control, Cue, Input, Seat, Spot, Tick, World},
+    world::{Angle, Control, Cue, Input, Seat, Spot, Text, Tick, World},
 };
 
 /// What a bot does on the next tick.
 #[derive(Clone, Debug, Default)]
 pub struct Thought {
     pub input: Input,
-    /// A menu's id, and the item picked or `None` to close it.
-    pub choice: Option<(String, Option<String>)>,
+    pub choice: Option<Choice>,
 }
 
+/// An answer to a menu.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub menu: String,
+    /// With none, the menu is closed.
+    pub item: Option<String>,
+}
+
+/// What a bot's methods have asked for.
 #[derive(Default)]
 struct Mind {
     thought: Thought,
     taps: Vec<Control>,
 }
 
-pub struct Brains {
-    /// Each bot's table, with the id of the player that it was made for.
-    bots: BTreeMap<Seat, (u32, Table)>,
-    minds: Rc<RefCell<BTreeMap<Seat, Mind>>>,
-    meta: Table,
-    /// The set and the start of the level that the bots know.
-    level: Option<(Arc<Catalog>, Tick)>,
-    owns_budget: bool,
-    scripts: Rc<Scripts>,
+type Minds = Rc<RefCell<BTreeMap<Seat, Mind>>>;
+
+struct Bot {
+    /// The player that it was made for, since a seat changes hands.
+    player_id: u32,
+    table: Table,
 }
 
+/// An effect, as `on_effect` is told of it.
+struct SeenEffect<'a> {
+    name: &'a str,
+    pos: Px,
+    entity: Option<Handle>,
+}
+
+pub struct Brains {
+    bots: BTreeMap<Seat, Bot>,
+    minds: Minds,
+    metatable: Table,
+    /// The content and the start of the level that the bots know.
+    catalog: Option<Arc<Catalog>>,
+    level_started: Tick,
+    owns_budget: bool,
+    vm: Rc<Vm>,
+}
 impl Brains {
     /// For a client, where each thought has the budget of a tick.
     pub fn new(content: Arc<Content>, seed: u64) -> std::result::Result<Self, Diagnostics> {
-        Self::on(Scripts::with_duty(content, Duty::Brains, Rc::default())?, seed, true)
+        Self::on(Vm::for_purpose(content, Purpose::Brains, Rc::default())?, seed, true)
     }
 
     /// For a server, where a mod's brains and its rules share the budget of each tick.
     pub fn beside(rules: &Scripts, seed: u64) -> std::result::Result<Self, Diagnostics> {
-        let content = rules.state().content.clone();
-        Self::on(Scripts::with_duty(content, Duty::Brains, rules.tick_budget.clone())?, seed, false)
+        let budget = rules.vm().tick_budget.clone();
+        Self::on(Vm::for_purpose(rules.content(), Purpose::Brains, budget)?, seed, false)
     }
 
-    fn on(scripts: Rc<Scripts>, seed: u64, owns_budget: bool) -> std::result::Result<Self, Diagnostics> {
+    fn on(vm: Rc<Vm>, seed: u64, owns_budget: bool) -> std::result::Result<Self, Diagnostics> {
         let minds = Rc::default();
-        scripts.wipe(seed);
-        let meta = bot_meta(&scripts, &minds).map_err(|error| Diagnostic::about("Lua", convert::cause(&error)))?;
-        Ok(Self { bots: BTreeMap::new(), minds, meta, level: None, owns_budget, scripts })
+        vm.wipe(seed);
+        let metatable = bot_metatable(&vm, &minds).map_err(|error| Diagnostic::about("Lua", convert::cause(&error)))?;
+        Ok(Self { bots: BTreeMap::new(), minds, metatable, catalog: None, level_started: Tick(0), owns_budget, vm })
     }
 
     pub fn take_errors(&self) -> Vec<Diagnostic> {
-        self.scripts.take_errors()
+        self.vm.take_errors()
     }
 
     /// Has each of these bots look at a world and at the last tick's cues. The world comes back unchanged.
     pub fn think(&mut self, world: &mut World, seats: &[Seat], cues: &[Cue]) -> Vec<Thought> {
         if self.owns_budget {
-            self.scripts.renew_budget();
+            self.vm.renew_budget();
         }
-        world.veiled(|world| {
-            std::mem::swap(world, &mut self.scripts.world_mut());
+        world.with_disguises(|world| {
+            self.vm.swap_world(world);
             let thoughts = self.think_within(seats, cues).unwrap_or_else(|_| vec![Thought::default(); seats.len()]);
-            std::mem::swap(world, &mut self.scripts.world_mut());
+            self.vm.swap_world(world);
             thoughts
         })
     }
 
     fn think_within(&mut self, seats: &[Seat], cues: &[Cue]) -> Result<Vec<Thought>> {
-        let (scripts, library) = (&self.scripts, self.scripts.library());
-        let (catalog, started) = (scripts.world().catalog.clone(), scripts.world().scene.started);
-        if !self.level.as_ref().is_some_and(|known| Arc::ptr_eq(&known.0, &catalog) && known.1 == started) {
-            self.level = Some((catalog.clone(), started));
-            self.bots.clear();
-            library.forgive();
-            scripts.state_mut().learn_types();
-            scripts.publish_scene()?;
-        }
-        scripts.publish_tick()?;
-        let mode = scripts.state().content.names.exact::<Mode>(catalog.names.name(scripts.world().scene.mode));
-        let brain = mode.map(|mode| library.gathered().brains[mode.index()].clone()).unwrap_or_default();
-        let sight = |cue: &Cue| {
-            let (Cue::Effect(effect, spot, _), world) = (cue, scripts.world()) else { return None };
-            match *spot {
-                Spot::At(pos) => Some((catalog.names.name(*effect), Px(pos.as_vec2()), None)),
-                Spot::On(slot) => world
-                    .exists(slot)
-                    .then(|| (catalog.names.name(*effect), Px::at(world.body(slot).pos), Some(scripts.handle(slot)))),
-            }
-        };
-        let sights: Vec<_> = cues.iter().filter_map(sight).collect();
+        self.notice_new_level()?;
+        self.vm.publish_tick()?;
+        let catalog = self.vm.world().catalog.clone();
+        // On a client, the catalog is the server's and the scripts are the installed ones, so a mode goes by its name.
+        let mode = self.vm.content().names.exact::<Mode>(catalog.names.name(self.vm.world().scene.mode));
+        let brain = mode.map(|mode| self.vm.library().handlers().brains[mode.index()].clone()).unwrap_or_default();
+        let effects: Vec<SeenEffect> = cues.iter().filter_map(|cue| self.see_effect(cue, &catalog)).collect();
 
         let mut thoughts = Vec::new();
         for seat in seats {
-            let player = scripts.handle(seat.slot());
-            if self.bots.get(seat).is_none_or(|(id, _)| *id != player.id()) {
-                let bot = scripts.lua.create_table_from([("player", player)])?;
-                bot.raw_set("data", scripts.lua.create_table()?)
-                    .and(bot.raw_set("move", Px::default()))
-                    .and(bot.raw_set("aim", 0))?;
-                bot.set_metatable(Some(self.meta.clone()))?;
-                self.bots.insert(*seat, (player.id(), bot));
-                self.minds.borrow_mut().remove(seat);
-            }
-            let bot = &self.bots[seat].1;
+            let bot = self.bot_table(*seat)?;
             for handler in brain.get("on_effect") {
-                sights
-                    .iter()
-                    .for_each(|(effect, pos, entity)| _ = scripts.call::<()>(handler, (bot, *effect, *pos, *entity)));
+                for effect in &effects {
+                    self.vm.call::<()>(handler, (&bot, effect.name, effect.pos, effect.entity));
+                }
             }
-            brain.get("on_think").iter().for_each(|handler| _ = scripts.call::<()>(handler, bot));
-
-            let mut minds = self.minds.borrow_mut();
-            let mind = minds.entry(*seat).or_default();
-            let mut thought = Thought { input: mind.thought.input, choice: mind.thought.choice.take() };
-            mind.thought.input = thought.input.continued();
-            let stick = bot
-                .raw_get::<Px>("move")
-                .unwrap_or_default()
-                .0
-                .to_array()
-                .map(|axis| (axis.clamp(-1.0, 1.0) * 127.0).round() as i8);
-            if stick != [0, 0] {
-                thought.input.stick = stick;
+            for handler in brain.get("on_think") {
+                self.vm.call::<()>(handler, &bot);
             }
-            thought.input.aim = Angle::from_degrees(bot.raw_get("aim").map_or(0.0, |Finite(aim)| aim));
-            mind.taps.drain(..).for_each(|control| thought.input.tap(control));
-            thoughts.push(thought);
+            thoughts.push(self.take_thought(*seat, &bot));
         }
         Ok(thoughts)
     }
+
+    /// Bots begin each level, and go on after each reload, with nothing remembered.
+    fn notice_new_level(&mut self) -> Result<()> {
+        let catalog = self.vm.world().catalog.clone();
+        let started = self.vm.world().scene.started;
+        if self.catalog.as_ref().is_some_and(|known| Arc::ptr_eq(known, &catalog)) && self.level_started == started {
+            return Ok(());
+        }
+        self.catalog = Some(catalog);
+        self.level_started = started;
+        self.bots.clear();
+        self.vm.library().reenable_handlers();
+        self.vm.state_mut().learn_types();
+        self.vm.publish_scene()
+    }
+
+    fn see_effect<'a>(&self, cue: &Cue, catalog: &'a Catalog) -> Option<SeenEffect<'a>> {
+        let Cue::Effect { effect, spot, .. } = *cue else { return None };
+        let name = catalog.names.name(effect);
+        let world = self.vm.world();
+        match spot {
+            Spot::At(pos) => Some(SeenEffect { name, pos: Px(pos.as_vec2()), entity: None }),
+            Spot::On(slot) if world.exists(slot) => {
+                Some(SeenEffect { name, pos: Px::at(world.body(slot).pos), entity: Some(self.vm.handle(slot)) })
+            }
+            Spot::On(_) => None,
+        }
+    }
+
+    /// The `bot` that a seat's handlers are given.
+    fn bot_table(&mut self, seat: Seat) -> Result<Table> {
+        let player = self.vm.handle(seat.slot());
+        if let Some(bot) = self.bots.get(&seat).filter(|bot| bot.player_id == player.id()) {
+            return Ok(bot.table.clone());
+        }
+        let table = self.vm.lua.create_table_from([("player", player)])?;
+        table.raw_set("data", self.vm.lua.create_table()?)?;
+        table.raw_set("move", Px::default())?;
+        table.raw_set("aim", 0)?;
+        table.set_metatable(Some(self.metatable.clone()))?;
+        self.bots.insert(seat, Bot { player_id: player.id(), table: table.clone() });
+        self.minds.borrow_mut().remove(&seat);
+        Ok(table)
+    }
+
+    /// Puts together what a bot's handlers have set in its table, and asked of its methods.
+    fn take_thought(&self, seat: Seat, bot: &Table) -> Thought {
+        let mut minds = self.minds.borrow_mut();
+        let mind = minds.entry(seat).or_default();
+        let mut input = mind.thought.input;
+        mind.thought.input = input.continued();
+
+        let Px(direction) = bot.raw_get("move").unwrap_or_default();
+        let to_stick = |axis: f32| (axis.clamp(-1.0, 1.0) * f32::from(Input::FULL_TILT)).round() as i8;
+        let stick = direction.to_array().map(to_stick);
+        if stick != [0, 0] {
+            input.stick = stick;
+        }
+        input.aim = Angle::from_degrees(bot.raw_get("aim").map_or(0.0, |Finite(aim)| aim));
+        for control in mind.taps.drain(..) {
+            input.tap(control);
+        }
+        Thought { input, choice: mind.thought.choice.take() }
+    }
 }
 
-fn bot_meta(scripts: &Scripts, minds: &Rc<RefCell<BTreeMap<Seat, Mind>>>) -> Result<Table> {
-    fn seat(scripts: &Scripts, bot: &Table) -> Result<Seat> {
-        scripts.state().seat(bot.raw_get::<Handle>("player")?)
-    }
-    let (lua, methods) = (&scripts.lua, scripts.lua.create_table()?);
-    let [pressing, holding, choosing] = [(); 3].map(|()| minds.clone());
-    let press = scripts.function(move |scripts, (bot, action): (Table, Word)| {
-        let (control, mut minds) = (scripts.world().control(&action).map_err(Error::runtime)?, pressing.borrow_mut());
-        let taps = &mut minds.entry(seat(scripts, &bot)?).or_default().taps;
-        taps.extend((!taps.contains(&control)).then_some(control));
+fn seat_of(vm: &Vm, bot: &Table) -> Result<Seat> {
+    vm.seat(bot.raw_get("player")?)
+}
+
+/// The methods of a `bot`.
+fn bot_metatable(vm: &Vm, minds: &Minds) -> Result<Table> {
+    let lua = &vm.lua;
+    let methods = lua.create_table()?;
+
+    let shared = minds.clone();
+    let press = move |vm: &Vm, (bot, action): (Table, Word)| {
+        let control = vm.world().control(&action).map_err(Error::runtime)?;
+        let mut minds = shared.borrow_mut();
+        let mind = minds.entry(seat_of(vm, &bot)?).or_default();
+        if !mind.taps.contains(&control) {
+            mind.taps.push(control);
+        }
         Ok(())
-    })?;
-    let hold = scripts.function(move |scripts, (bot, action, down): (Table, Word, bool)| {
-        let control = scripts.world().control(&action).map_err(Error::runtime)?;
-        holding.borrow_mut().entry(seat(scripts, &bot)?).or_default().thought.input.set(control, down);
+    };
+    methods.raw_set("press", vm.function(press)?)?;
+
+    let shared = minds.clone();
+    let hold = move |vm: &Vm, (bot, action, down): (Table, Word, bool)| {
+        let control = vm.world().control(&action).map_err(Error::runtime)?;
+        shared.borrow_mut().entry(seat_of(vm, &bot)?).or_default().thought.input.set(control, down);
         Ok(())
-    })?;
-    let choose = scripts.function(move |scripts, (bot, item): (Table, Option<Word>)| {
-        let seat = seat(scripts, &bot)?;
-        choosing.borrow_mut().entry(seat).or_default().thought.choice =
-            scripts.world().screens.menu(seat).map(|menu| (menu.id.clone(), item.map(|item| item.to_string())));
+    };
+    methods.raw_set("hold", vm.function(hold)?)?;
+
+    let shared = minds.clone();
+    let choose = move |vm: &Vm, (bot, item): (Table, Option<Word>)| {
+        let seat = seat_of(vm, &bot)?;
+        let item = item.map(|item| item.to_string());
+        let choice = vm.world().screens.menu(seat).map(|menu| Choice { menu: menu.id.clone(), item });
+        shared.borrow_mut().entry(seat).or_default().thought.choice = choice;
         Ok(())
-    })?;
-    let hud = scripts.function(|scripts, (bot, key): (Table, Word)| {
-        let world = scripts.world();
-        let item = world.screens.hud(seat(scripts, &bot)?).get(&*key).copied();
-        item.map(|item| hud_to_lua(&scripts.lua, item, &world.catalog.names, |text| text.template.clone())).transpose()
-    })?;
-    let menu = scripts.function(|scripts, bot: Table| {
-        let world = scripts.world();
-        let menu = world.screens.menu(seat(scripts, &bot)?);
-        menu.map(|menu| menu_to_lua(&scripts.lua, menu, &world.catalog.names, |text| text.template.clone())).transpose()
-    })?;
-    for (name, function) in [("press", press), ("hold", hold), ("choose", choose), ("hud", hud), ("menu", menu)] {
-        methods.raw_set(name, function)?;
-    }
+    };
+    methods.raw_set("choose", vm.function(choose)?)?;
+
+    let untranslated = |text: &Text| text.template.clone();
+    let hud = move |vm: &Vm, (bot, key): (Table, Word)| {
+        let world = vm.world();
+        let item = world.screens.hud(seat_of(vm, &bot)?).get(&*key).copied();
+        item.map(|item| hud_to_lua(&vm.lua, item, &world.catalog.names, untranslated)).transpose()
+    };
+    methods.raw_set("hud", vm.function(hud)?)?;
+
+    let menu = move |vm: &Vm, bot: Table| {
+        let world = vm.world();
+        let menu = world.screens.menu(seat_of(vm, &bot)?);
+        menu.map(|menu| menu_to_lua(&vm.lua, menu, &world.catalog.names, untranslated)).transpose()
+    };
+    methods.raw_set("menu", vm.function(menu)?)?;
     let misspelt =
         lua.create_function(|_, (_, key): (Value, Word)| Err::<(), _>(convert::no_such("a bot", &key, &["Bot"])))?;
     methods.set_metatable(Some(lua.create_table_from([("__index", &misspelt)])?))?;

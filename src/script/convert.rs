@@ -3,7 +3,7 @@
 use glam::{I16Vec2, IVec2, Vec2};
 use mlua::{Error, FromLua, IntoLua, Lua, Result, Table, Value, Vector};
 
-use super::{Scripts, reference};
+use super::{Vm, reference};
 use crate::{
     content::{self, Color, Id, Named, Picture, Props, did_you_mean},
     world::{Arg, Text, units},
@@ -145,9 +145,9 @@ impl FromLua for Word {
 }
 
 /// A string that is sent to clients.
-pub(super) struct Short(pub String);
+pub(super) struct ShownText(pub String);
 
-impl FromLua for Short {
+impl FromLua for ShownText {
     fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
         let text = match value {
             Value::Boolean(value) => value.to_string(),
@@ -167,17 +167,20 @@ fn template_and_args<A: FromLua>(table: &Table) -> Result<(String, Vec<A>)> {
     if table.raw_len() > 10 {
         return Err(Error::runtime("a text is limited to 9 arguments"));
     }
-    Ok((table.raw_get::<Short>(1)?.0, (2..=table.raw_len()).map(|index| table.raw_get(index)).collect::<Result<_>>()?))
+    Ok((
+        table.raw_get::<ShownText>(1)?.0,
+        (2..=table.raw_len()).map(|index| table.raw_get(index)).collect::<Result<_>>()?,
+    ))
 }
 
 impl FromLua for Arg {
     fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
         match value {
             Value::Table(table) => {
-                let (template, args) = template_and_args::<Short>(&table)?;
+                let (template, args) = template_and_args::<ShownText>(&table)?;
                 Ok(Self::Phrase(template, args.into_iter().map(|arg| arg.0).collect()))
             }
-            other => Ok(Self::Plain(Short::from_lua(other, lua)?.0)),
+            other => Ok(Self::Plain(ShownText::from_lua(other, lua)?.0)),
         }
     }
 }
@@ -193,7 +196,7 @@ impl FromLua for Text {
                 }
                 Ok(text)
             }
-            other => Ok(Self { template: Short::from_lua(other, lua)?.0, args: Vec::new() }),
+            other => Ok(Self { template: ShownText::from_lua(other, lua)?.0, args: Vec::new() }),
         }
     }
 }
@@ -223,13 +226,13 @@ impl Fields {
     }
 }
 
-impl Scripts {
+impl Vm {
     /// Looks up an id as the running mod means it.
     pub fn id<T: Named>(&self, id: &str) -> Result<Id<T>> {
         let state = self.state();
         let secret = matches!(T::KIND, content::Kind::Script | content::Kind::Data);
         let names = if secret { &state.content.names } else { &state.world.catalog.names };
-        names.resolve(id, state.content.mod_name(self.current.get())).map_err(Error::runtime)
+        names.resolve(id, state.content.mod_name(self.running_mod.get())).map_err(Error::runtime)
     }
 
     pub(super) fn optional_id<T: Named>(&self, id: Option<Word>) -> Result<Option<Id<T>>> {
@@ -241,7 +244,7 @@ impl Scripts {
         let state = self.state();
         let catalog = &state.world.catalog;
         let picture =
-            catalog.names.picture(&name, state.content.mod_name(self.current.get())).map_err(Error::runtime)?;
+            catalog.names.picture(&name, state.content.mod_name(self.running_mod.get())).map_err(Error::runtime)?;
         if let Err(text) = catalog.check_cell(picture) {
             self.warn(&text);
         }

@@ -4,66 +4,77 @@ use glam::Vec2;
 use mlua::{Error, FromLua, IntoLua, Result, Table, Value};
 
 use super::{
-    Duty, Handle, Scripts, State,
-    convert::{Finite, Px, Short, Word, no_such},
+    Handle, Purpose, State, Vm,
+    convert::{Finite, Px, ShownText, Word, no_such},
     reference,
 };
 use crate::{
-    content::{Avatar, Bicho, Id, Length, Num, Seconds, Speed},
-    world::{Angle, Pilot, Seat, Slot, Stat, Target, Trait, Traits, units},
+    content::{Avatar, Bicho, Id, Length, ModIndex, Num, Seconds, Speed, Weapon},
+    world::{Angle, Pilot, Properties, Property, Seat, Slot, Stat, Target, units},
 };
 
 /// A field that can be read with no allocation, or the way to it.
-pub(super) enum Quick {
+pub(super) enum FastField {
     Vector(Vec2),
     Number(f64),
     Bool(bool),
-    Data,
+    /// In the tables of this mod.
+    Data(ModIndex),
     Props(Id<Bicho>),
-    Other,
+}
+
+impl Vm {
+    #[inline]
+    pub(super) fn fast_field(&self, handle: Handle, key: &[u8]) -> Option<FastField> {
+        let field = self.state.try_borrow().ok()?.fast_field(handle, key, self.running_mod.get())?;
+        let is_secret = matches!(field, FastField::Data(_) | FastField::Props(_));
+        if is_secret && self.purpose == Purpose::Brains { None } else { Some(field) }
+    }
 }
 
 impl State {
     #[inline]
-    pub(super) fn quick(&self, handle: Handle, key: &[u8]) -> Quick {
+    fn fast_field(&self, handle: Handle, key: &[u8], reader: ModIndex) -> Option<FastField> {
+        use FastField::{Bool, Data, Number, Props, Vector};
         let Some(slot) = self.find(handle) else {
             return match key {
-                b"data" if handle.is_rules() => Quick::Data,
-                b"alive" if !handle.is_rules() => Quick::Bool(false),
-                b"id" if !handle.is_rules() => Quick::Number(handle.id().into()),
-                _ => Quick::Other,
+                b"data" if handle.is_rules() => Some(Data(reader)),
+                b"alive" if !handle.is_rules() => Some(Bool(false)),
+                b"id" if !handle.is_rules() => Some(Number(handle.id().into())),
+                _ => None,
             };
         };
-        let (body, traits) = (self.world.body(slot), self.world.traits(slot));
+        let body = self.world.body(slot);
+        let properties = self.world.properties(slot);
         let player = |seat: Seat| &self.world.players[seat.index()];
-        match (key, slot.seat()) {
-            (b"pos", _) => Quick::Vector(units::px(body.pos)),
-            (b"vel", _) => Quick::Vector(units::px_per_second(body.vel)),
-            (b"data", _) => Quick::Data,
-            (b"props", None) => Quick::Props(body.kind),
-            (b"alive", _) => Quick::Bool(body.exists()),
-            (b"id", _) => Quick::Number(handle.id().into()),
-            (b"size", _) => Quick::Vector(units::px(traits.size)),
-            (b"health", _) => Quick::Number(traits.health.into()),
-            (b"max_health", _) => Quick::Number(traits.max_health.into()),
-            (b"shootable", _) => Quick::Bool(traits.shootable),
-            (b"lives", Some(seat)) => Quick::Number(player(seat).lives.into()),
-            (b"score", Some(seat)) => Quick::Number(player(seat).score.into()),
-            (b"bot", Some(seat)) => Quick::Bool(player(seat).bot),
-            (b"aim", Some(seat)) => Quick::Number(self.world.pilots[seat.index()].aim.degrees()),
-            (b"speed", Some(_)) => Quick::Number(f64::from(traits.speed) / f64::from(units::PX_PER_SECOND)),
-            (b"reload", Some(_)) => Quick::Number(f64::from(traits.reload) / f64::from(units::TICKS_PER_SECOND)),
-            (b"beam_width", Some(_)) => Quick::Number(f64::from(traits.beam_width) / f64::from(units::PX)),
-            (b"can_move", Some(_)) => Quick::Bool(traits.can_move),
-            (b"can_fire", Some(_)) => Quick::Bool(traits.can_fire),
-            (b"loaded", Some(seat)) => Quick::Bool(self.world.tick + 1 >= self.world.pilots[seat.index()].loaded_at),
-            _ => Quick::Other,
-        }
+        let pilot = |seat: Seat| &self.world.pilots[seat.index()];
+        Some(match (key, slot.seat()) {
+            (b"pos", _) => Vector(units::px(body.pos)),
+            (b"vel", _) => Vector(units::px_per_second(body.vel)),
+            (b"data", _) => Data(reader),
+            (b"props", None) => Props(body.kind),
+            (b"alive", _) => Bool(body.exists()),
+            (b"id", _) => Number(handle.id().into()),
+            (b"size", _) => Vector(units::px(properties.size)),
+            (b"health", _) => Number(properties.health.into()),
+            (b"max_health", _) => Number(properties.max_health.into()),
+            (b"shootable", _) => Bool(properties.shootable),
+            (b"lives", Some(seat)) => Number(player(seat).lives.into()),
+            (b"score", Some(seat)) => Number(player(seat).score.into()),
+            (b"bot", Some(seat)) => Bool(player(seat).bot),
+            (b"aim", Some(seat)) => Number(pilot(seat).aim.degrees()),
+            (b"speed", Some(_)) => Number(f64::from(properties.speed) / f64::from(units::PX_PER_SECOND)),
+            (b"reload", Some(_)) => Number(f64::from(properties.reload) / f64::from(units::TICKS_PER_SECOND)),
+            (b"beam_width", Some(_)) => Number(f64::from(properties.beam_width) / f64::from(units::PX)),
+            (b"can_move", Some(_)) => Bool(properties.can_move),
+            (b"can_fire", Some(_)) => Bool(properties.can_fire),
+            (b"loaded", Some(seat)) => Bool(self.world.tick + 1 >= pilot(seat).loaded_at),
+            _ => return None,
+        })
     }
-
     /// Sets a place or a velocity, and returns whether that is what was asked for, and sane.
     #[inline]
-    pub(super) fn set_quickly(&mut self, handle: Handle, key: &[u8], value: Vec2) -> bool {
+    pub(super) fn set_fast_field(&mut self, handle: Handle, key: &[u8], value: Vec2) -> bool {
         let Some(slot) = self.find(handle).filter(|_| Px::is_sane(value)) else { return false };
         match (key, slot.seat()) {
             (b"vel", None) => self.world.set_vel(slot, units::velocity(value)),
@@ -81,88 +92,104 @@ impl State {
     }
 }
 
-fn kinds(handle: Handle) -> (&'static str, &'static [&'static str]) {
-    match handle.slot().seat() {
-        _ if handle.is_rules() => ("the rules' `self`", &["Rules"]),
-        Some(_) => ("a player", &["Player", "Entity"]),
-        None => ("a bicho", &["Bicho", "Entity"]),
-    }
+/// What a handle is to the author of a script.
+struct ApiType {
+    noun: &'static str,
+    /// The types in `bicho.d.luau` that declare its fields.
+    declared_by: &'static [&'static str],
 }
 
-impl Scripts {
-    /// The running mod's `data` for an entity, the rules or the game.
-    pub(super) fn data(&self, handle: Handle) -> Result<Table> {
-        let store: Table = self.tables.data.raw_get(self.current.get().0 + 1)?;
-        store.raw_get::<Option<Table>>(handle)?.map(Ok).unwrap_or_else(|| {
-            let fresh = self.lua.create_table()?;
-            store.raw_set(handle, &fresh).map(|()| fresh)
-        })
-    }
-
-    pub(super) fn refuse_brains(&self, what: &str) -> Result<()> {
-        match self.duty {
-            Duty::Brains => Err(Error::runtime(format!(
-                "`{what}` is not for brains\na brain knows what a client is told, and changes nothing"
-            ))),
-            Duty::Rules if self.loading.get() => {
-                Err(Error::runtime(format!("`{what}` cannot be used while a script loads\nuse it in a handler")))
-            }
-            Duty::Rules => Ok(()),
+impl ApiType {
+    fn of(handle: Handle) -> Self {
+        if handle.is_rules() {
+            Self { noun: "the rules' `self`", declared_by: &["Rules"] }
+        } else if handle.slot().seat().is_some() {
+            Self { noun: "a player", declared_by: &["Player", "Entity"] }
+        } else {
+            Self { noun: "a bicho", declared_by: &["Bicho", "Entity"] }
         }
     }
 
-    /// Reads what [`State::quick`] leaves.
+    fn cannot_read(&self, key: &str) -> Error {
+        no_such(self.noun, key, self.declared_by)
+    }
+
+    fn cannot_write(&self, key: &str) -> Error {
+        if self.declared_by.iter().any(|name| reference::members(name).contains(&key)) {
+            Error::runtime(format!("`{key}` of {} is read-only", self.noun))
+        } else {
+            self.cannot_read(key)
+        }
+    }
+}
+impl Vm {
+    /// The running mod's `data` for an entity, the rules or the game.
+    pub(super) fn data(&self, handle: Handle) -> Result<Table> {
+        let store: Table = self.tables.data.raw_get(self.running_mod.get().0 + 1)?;
+        if let Some(data) = store.raw_get(handle)? {
+            return Ok(data);
+        }
+        let fresh = self.lua.create_table()?;
+        store.raw_set(handle, &fresh)?;
+        Ok(fresh)
+    }
+
+    pub(super) fn refuse_brains(&self, what: &str) -> Result<()> {
+        match self.purpose {
+            Purpose::Brains => Err(Error::runtime(format!(
+                "`{what}` is not for brains\na brain knows what a client is told, and changes nothing"
+            ))),
+            Purpose::Rules if self.loading.get() => {
+                Err(Error::runtime(format!("`{what}` cannot be used while a script loads\nuse it in a handler")))
+            }
+            Purpose::Rules => Ok(()),
+        }
+    }
+
+    /// Reads what [`State::fast_field`] leaves.
     pub(super) fn get(&self, handle: Handle, key: &str) -> Result<Value> {
         let (lua, state) = (&self.lua, self.state());
         match key {
             "props" if handle.is_rules() => return self.tables.game.raw_get("props"),
             "data" if handle.is_rules() => return self.data(handle)?.into_lua(lua),
-            _ if handle.is_rules() => return Err(no_such(kinds(handle).0, key, kinds(handle).1)),
+            _ if handle.is_rules() => return Err(ApiType::of(handle).cannot_read(key)),
             "type" => return state.type_name(handle).into_lua(lua),
             _ => {}
         }
         let (slot, world) = (state.slot(handle)?, &state.world);
-        let (entity, traits, names) = (&world.entities[slot.index()], world.traits(slot), &world.catalog.names);
+        let (entity, properties, names) = (&world.entities[slot.index()], world.properties(slot), &world.catalog.names);
         let player = |seat: Seat| &world.players[seat.index()];
         match (key, slot.seat()) {
-            ("data", _) | ("props" | "name" | "target" | "appears_as", None) if self.duty == Duty::Brains => {
+            ("data", _) | ("props" | "name" | "target" | "appears_as", None) if self.purpose == Purpose::Brains => {
                 self.refuse_brains(key).map(|()| Value::Nil)
             }
             ("data", _) => self.data(handle)?.into_lua(lua),
-            ("sprite", _) => traits.sprite.map(|picture| names.picture_name(picture)).into_lua(lua),
-            ("tint", _) => traits.tint.map(|color| color.to_string()).into_lua(lua),
-            ("aura", _) => traits.aura.map(|color| color.to_string()).into_lua(lua),
-            ("label", _) => traits.label.as_deref().into_lua(lua),
-            ("parent", _) => traits
-                .parent
-                .filter(|(parent, _)| world.exists(*parent))
-                .map(|(parent, _)| state.handle(parent))
-                .into_lua(lua),
-            ("name", None) => state.names.get(&entity.id).map(|(name, _)| name.as_str()).into_lua(lua),
-            ("owner", None) => traits.owner.map(|seat| state.handle(seat.slot())).into_lua(lua),
+            ("sprite", _) => properties.sprite.map(|picture| names.picture_name(picture)).into_lua(lua),
+            ("tint", _) => properties.tint.map(|color| color.to_string()).into_lua(lua),
+            ("aura", _) => properties.aura.map(|color| color.to_string()).into_lua(lua),
+            ("label", _) => properties.label.as_deref().into_lua(lua),
+            ("parent", _) => {
+                let parent = properties.attachment.map(|attachment| attachment.parent);
+                parent.filter(|parent| world.exists(*parent)).map(|parent| state.handle(parent)).into_lua(lua)
+            }
+            ("name", None) => state.named.get(&entity.id).map(|named| named.name.as_str()).into_lua(lua),
+            ("owner", None) => properties.owner.map(|seat| state.handle(seat.slot())).into_lua(lua),
             ("appears_as", None) => (entity.shown != world.body(slot).kind.0)
                 .then(|| names.name(Id::<Bicho>::new(entity.shown)))
                 .into_lua(lua),
             ("target", None) => match entity.target {
-                Target::Entity(other, id) if world.entities[other.index()].id == id => {
-                    state.handle(other).into_lua(lua)
+                Target::Entity { slot, id } if world.entities[slot.index()].id == id => {
+                    state.handle(slot).into_lua(lua)
                 }
                 Target::Point(pos) => Px::at(pos).into_lua(lua),
                 _ => Ok(Value::Nil),
             },
             ("name", Some(seat)) => player(seat).name.as_str().into_lua(lua),
             ("color", Some(seat)) => player(seat).named_color().0.into_lua(lua),
-            ("team", Some(seat)) => {
-                let teams = &world.catalog.modes[world.scene.mode].teams;
-                player(seat)
-                    .team
-                    .and_then(|team| teams.get(usize::from(team)))
-                    .map(|team| team.name.as_str())
-                    .into_lua(lua)
-            }
+            ("team", Some(seat)) => world.team_of(seat).map(|team| team.name.as_str()).into_lua(lua),
             ("avatar", Some(_)) => names.name(Id::<Avatar>::new(entity.shown)).into_lua(lua),
-            ("weapon", Some(_)) => traits.weapon.map(|weapon| names.name(weapon)).into_lua(lua),
-            _ => Err(no_such(kinds(handle).0, key, kinds(handle).1)),
+            ("weapon", Some(_)) => properties.weapon.map(|weapon| names.name(weapon)).into_lua(lua),
+            _ => Err(ApiType::of(handle).cannot_read(key)),
         }
     }
 
@@ -179,60 +206,91 @@ impl Scripts {
             .ok_or_else(|| Error::runtime(format!("the mode has no team {name:?}\nlist it under `teams`")))
     }
 
-    /// Writes what [`State::set_quickly`] leaves.
+    /// Writes what [`State::set_fast_field`] leaves.
     pub(super) fn set(&self, handle: Handle, key: &str, value: &Value) -> Result<()> {
         self.refuse_brains(key)?;
-        let (what, owners) = kinds(handle);
-        let refusal = || match owners.iter().any(|owner| reference::members(owner).contains(&key)) {
-            true => Error::runtime(format!("`{key}` of {what} is read-only")),
-            false => no_such(what, key, owners),
-        };
-        let slot = if handle.is_rules() { return Err(refusal()) } else { self.state().slot(handle)? };
-        let whole = || self.arg(value).map(|Finite(number)| number.round() as i32);
-        let flag = || value.as_boolean().ok_or_else(|| Error::runtime(format!("`{key}` must be true or false")));
-        let one = match (key, slot.seat()) {
-            ("pos" | "vel", _) => return self.arg::<Px>(value).map(drop),
-            ("size", _) => {
-                let Px(size) = self.arg(value)?;
-                Length::new(size.x.into()).and(Length::new(size.y.into())).map_err(Error::runtime)?;
-                Trait::Size(units::place(size))
+        if handle.is_rules() {
+            return Err(ApiType::of(handle).cannot_write(key));
+        }
+        let slot = self.state().slot(handle)?;
+        match (key, slot.seat()) {
+            // A good one has been set already, so this only finds the words for a bad one.
+            ("pos" | "vel", _) => _ = self.arg::<Px>(value)?,
+            ("lives" | "score" | "team", Some(seat)) => self.set_stat(seat, key, value)?,
+            ("aim", Some(seat)) => self.set_aim(seat, self.arg(value)?),
+            ("avatar", Some(_)) => self.set_avatar(slot, self.id(&self.arg::<Word>(value)?)?),
+            ("weapon", Some(_)) => self.set_weapon(slot, self.optional_id(self.arg(value)?)?),
+            ("target", None) => self.set_target(slot, value)?,
+            ("appears_as", None) => {
+                let disguise = self.optional_id(self.arg(value)?)?;
+                let shown = disguise.unwrap_or(self.world().body(slot).kind);
+                self.world_mut().set_shown(slot, shown.0);
             }
-            ("health", _) => Trait::Health(whole()?.max(0)),
-            ("max_health", _) => Trait::MaxHealth(whole()?.max(0)),
-            ("sprite", _) => Trait::Sprite(self.picture(self.arg(value)?)?),
-            ("tint", _) => Trait::Tint(self.arg(value)?),
-            ("aura", _) => Trait::Aura(self.arg(value)?),
-            ("label", _) => Trait::Label(self.arg::<Option<Short>>(value)?.map(|Short(text)| self.fit_label(&text))),
-            ("shootable", _) => Trait::Shootable(flag()?),
-            ("owner", None) => {
-                Trait::Owner(self.arg::<Option<Handle>>(value)?.map(|owner| self.state().seat(owner)).transpose()?)
+            _ => {
+                let property = self.parse_property(handle, key, value)?;
+                self.world_mut().set(slot, property);
             }
-            ("speed", Some(_)) => Trait::Speed(units::speed(self.arg::<Speed>(value)?.0)),
-            ("reload", Some(_)) => Trait::Reload(units::ticks(self.arg::<Seconds>(value)?.0)),
-            ("beam_width", Some(_)) => Trait::BeamWidth(units::length(self.arg::<Num<0, 16_384>>(value)?.0)),
-            ("can_move", Some(_)) => Trait::CanMove(flag()?),
-            ("can_fire", Some(_)) => Trait::CanFire(flag()?),
-            ("lives", Some(seat)) => return whole().map(|lives| self.world_mut().set_stat(seat, Stat::Lives(lives))),
-            ("score", Some(seat)) => return whole().map(|score| self.world_mut().set_stat(seat, Stat::Score(score))),
-            ("team", Some(seat)) => {
-                let team = self.arg::<Option<Word>>(value)?.map(|name| self.team(&name)).transpose();
-                return team.map(|team| self.world_mut().set_stat(seat, Stat::Team(team)));
-            }
-            ("aim", Some(seat)) => {
-                let pilot = self.world().pilots[seat.index()];
-                return self.arg(value).map(|Finite(aim)| {
-                    self.world_mut().set_pilot(seat, Pilot { aim: Angle::from_degrees(aim), ..pilot })
-                });
-            }
-            ("weapon" | "avatar", Some(_)) | ("target" | "appears_as", None) => {
-                return self.set_several(slot, key, value);
-            }
-            _ => return Err(refusal()),
-        };
-        self.world_mut().set(slot, one);
+        }
         Ok(())
     }
 
+    fn whole_number(&self, value: &Value) -> Result<i32> {
+        let Finite(number) = self.arg(value)?;
+        Ok(number.round() as i32)
+    }
+
+    fn parse_property(&self, handle: Handle, key: &str, value: &Value) -> Result<Property> {
+        let flag = || value.as_boolean().ok_or_else(|| Error::runtime(format!("`{key}` must be true or false")));
+        let is_player = handle.slot().seat().is_some();
+        Ok(match key {
+            "size" => {
+                let Px(size) = self.arg(value)?;
+                for side in size.to_array() {
+                    Length::new(side.into()).map_err(Error::runtime)?;
+                }
+                Property::Size(units::place(size))
+            }
+            "health" => Property::Health(self.whole_number(value)?.max(0)),
+            "max_health" => Property::MaxHealth(self.whole_number(value)?.max(0)),
+            "sprite" => Property::Sprite(self.picture(self.arg(value)?)?),
+            "tint" => Property::Tint(self.arg(value)?),
+            "aura" => Property::Aura(self.arg(value)?),
+            "label" => {
+                let text: Option<ShownText> = self.arg(value)?;
+                Property::Label(text.map(|text| self.fit_label(&text.0)))
+            }
+            "shootable" => Property::Shootable(flag()?),
+            "owner" if !is_player => {
+                let owner: Option<Handle> = self.arg(value)?;
+                Property::Owner(owner.map(|owner| self.seat(owner)).transpose()?)
+            }
+            "speed" if is_player => Property::Speed(units::speed(self.arg::<Speed>(value)?.0)),
+            "reload" if is_player => Property::Reload(units::ticks(self.arg::<Seconds>(value)?.0)),
+            "beam_width" if is_player => Property::BeamWidth(units::length(self.arg::<Num<0, 16_384>>(value)?.0)),
+            "can_move" if is_player => Property::CanMove(flag()?),
+            "can_fire" if is_player => Property::CanFire(flag()?),
+            _ => return Err(ApiType::of(handle).cannot_write(key)),
+        })
+    }
+
+    fn set_stat(&self, seat: Seat, key: &str, value: &Value) -> Result<()> {
+        let stat = match key {
+            "lives" => Stat::Lives(self.whole_number(value)?),
+            "score" => Stat::Score(self.whole_number(value)?),
+            _ => {
+                let name: Option<Word> = self.arg(value)?;
+                Stat::Team(name.map(|name| self.team(&name)).transpose()?)
+            }
+        };
+        self.world_mut().set_stat(seat, stat);
+        Ok(())
+    }
+
+    fn set_aim(&self, seat: Seat, Finite(degrees): Finite) {
+        let mut world = self.world_mut();
+        let pilot = Pilot { aim: Angle::from_degrees(degrees), ..world.pilots[seat.index()] };
+        world.set_pilot(seat, pilot);
+    }
     fn fit_label(&self, text: &str) -> Box<str> {
         const MAX_BYTES: usize = 100;
         if text.len() > MAX_BYTES {
@@ -241,41 +299,36 @@ impl Scripts {
         text[..text.floor_char_boundary(MAX_BYTES)].into()
     }
 
-    /// The fields that are more than one trait.
-    fn set_several(&self, slot: Slot, key: &str, value: &Value) -> Result<()> {
-        let catalog = self.world().catalog.clone();
-        let traits = match key {
-            "weapon" => Traits::arming(self.optional_id(self.arg(value)?)?, &catalog).to_vec(),
-            "avatar" => {
-                let avatar: Id<Avatar> = self.id(&self.arg::<Word>(value)?)?;
-                self.world_mut().set_shown(slot, avatar.0);
-                let fresh = Traits::of_avatar(&catalog.avatars[avatar], &catalog);
-                let own = [
-                    Trait::Size(fresh.size),
-                    Trait::Speed(fresh.speed),
-                    Trait::Health(fresh.health),
-                    Trait::MaxHealth(fresh.max_health),
-                ];
-                own.into_iter().chain(Traits::arming(fresh.weapon, &catalog)).collect()
-            }
-            "appears_as" => {
-                let guise = self.optional_id(self.arg(value)?)?.unwrap_or(self.world().body(slot).kind);
-                self.world_mut().set_shown(slot, guise.0);
-                Vec::new()
-            }
+    fn set_weapon(&self, slot: Slot, weapon: Option<Id<Weapon>>) {
+        let mut world = self.world_mut();
+        for property in Properties::of_weapon(weapon, &world.catalog) {
+            world.set(slot, property);
+        }
+    }
+
+    /// The player takes the avatar's size, speed, health and weapon too.
+    fn set_avatar(&self, slot: Slot, avatar: Id<Avatar>) {
+        let mut world = self.world_mut();
+        world.set_shown(slot, avatar.0);
+        let fresh = Properties::of_avatar(&world.catalog.avatars[avatar], &world.catalog);
+        world.set(slot, Property::Size(fresh.size));
+        world.set(slot, Property::Speed(fresh.speed));
+        world.set(slot, Property::Health(fresh.health));
+        world.set(slot, Property::MaxHealth(fresh.max_health));
+        drop(world);
+        self.set_weapon(slot, fresh.weapon);
+    }
+
+    fn set_target(&self, slot: Slot, value: &Value) -> Result<()> {
+        let target = match value {
+            Value::Nil => Target::NearestPlayer,
+            Value::Vector(_) => Target::Point(self.arg::<Px>(value)?.place()),
             _ => {
-                let target = match value {
-                    Value::Nil => Target::NearestPlayer,
-                    Value::Vector(_) => Target::Point(self.arg::<Px>(value)?.place()),
-                    _ => self
-                        .arg(value)
-                        .and_then(|other: Handle| Ok(Target::Entity(self.state().slot(other)?, other.id())))?,
-                };
-                self.world_mut().entities[slot.index()].target = target;
-                Vec::new()
+                let other: Handle = self.arg(value)?;
+                Target::Entity { slot: self.state().slot(other)?, id: other.id() }
             }
         };
-        traits.into_iter().for_each(|one| self.world_mut().set(slot, one));
+        self.world_mut().entities[slot.index()].target = target;
         Ok(())
     }
 }

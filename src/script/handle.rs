@@ -8,7 +8,10 @@ use mlua::{FromLua, IntoLua, LightUserData, Lua, Value};
 use super::State;
 use crate::world::{Seat, Slot};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+const _: () = assert!(usize::BITS >= u64::BITS, "a handle must fit in a pointer, so the game needs a 64-bit target");
+
+/// From the lowest bit: 32 of the id, 19 of the slot, and 13 of the type's number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
 pub struct Handle(pub(super) u64);
 
 impl Handle {
@@ -21,6 +24,8 @@ impl Handle {
     pub(super) const MODE: Self = Self::rules(1);
     pub(super) const LEVEL: Self = Self::rules(2);
     pub(super) const GOAL: Self = Self::rules(3);
+
+    const FIRST_MOD: u32 = 4;
 
     const fn new(id: u32, slot: Slot, type_index: u16) -> Self {
         Self(id as u64 | (slot.0 as u64) << 32 | (type_index as u64) << (32 + Self::SLOT_BITS))
@@ -44,6 +49,10 @@ impl Handle {
         self.slot().0 == Self::NO_SLOT
     }
 
+    pub(super) fn from_pointer(pointer: *mut c_void) -> Self {
+        Self(pointer.addr() as u64)
+    }
+
     pub(super) fn pointer(self) -> *mut c_void {
         std::ptr::without_provenance_mut(self.0 as usize)
     }
@@ -58,7 +67,7 @@ impl IntoLua for Handle {
 impl FromLua for Handle {
     fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
         match value {
-            Value::LightUserData(LightUserData(pointer)) => Ok(Self(pointer.addr() as u64)),
+            Value::LightUserData(LightUserData(pointer)) => Ok(Self::from_pointer(pointer)),
             other => Err(mlua::Error::runtime(format!("expected a bicho or a player, got {}", other.type_name()))),
         }
     }
@@ -92,7 +101,7 @@ impl State {
     }
 
     pub(super) fn mod_handle(&mut self, name: &str) -> Handle {
-        Handle::rules(4 + u32::from(self.types.number(name)))
+        Handle::rules(Handle::FIRST_MOD + u32::from(self.types.number(name)))
     }
 
     pub(super) fn type_name(&self, handle: Handle) -> &str {
@@ -133,6 +142,9 @@ impl State {
 
     pub(super) fn bicho(&self, handle: Handle) -> mlua::Result<Slot> {
         let slot = self.slot(handle)?;
-        slot.seat().map_or(Ok(slot), |_| Err(mlua::Error::runtime("expected a bicho, got a player")))
+        if slot.seat().is_some() {
+            return Err(mlua::Error::runtime("expected a bicho, got a player"));
+        }
+        Ok(slot)
     }
 }

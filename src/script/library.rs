@@ -14,18 +14,35 @@ use mlua::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    Scripts,
+    Vm,
     budget::{PER_HANDLER, Work},
     convert,
-    gather::Gathered,
+    handlers::HandlerTable,
 };
 use crate::content::{Content, Diagnostic, Diagnostics, File, Hash, Id, ModIndex, Script};
 
 enum Module {
     Waiting(Function),
     Running,
-    /// Its result, and the frozen copy of that for other mods.
-    Done(Value, Option<Value>),
+    Done {
+        value: Value,
+        /// What other mods get, once one has asked.
+        frozen_copy: Option<Value>,
+    },
+}
+
+/// Where some loaded code is from.
+#[derive(Clone)]
+struct Chunk {
+    file: Arc<File>,
+    owner: ModIndex,
+}
+
+struct ScriptLine {
+    /// As Lua's messages have it.
+    name: String,
+    chunk: Chunk,
+    line: usize,
 }
 
 /// The scripts of one loaded set. A reload builds another beside it, and swaps only if that is whole.
@@ -35,22 +52,22 @@ pub(super) struct Library {
     environments: Vec<Table>,
     modules: RefCell<Vec<Module>>,
     /// By the name that Lua's messages use.
-    chunks: RefCell<BTreeMap<String, (Arc<File>, ModIndex)>>,
-    gathered: std::cell::OnceCell<Gathered>,
+    chunks: RefCell<BTreeMap<String, Chunk>>,
+    handlers: std::cell::OnceCell<HandlerTable>,
     /// The data files that have been read.
     pub data_files: RefCell<FxHashMap<Id<crate::content::Data>, Value>>,
 }
 
 impl Library {
-    pub fn gathered(&self) -> &Gathered {
-        self.gathered.get_or_init(Gathered::default)
+    pub fn handlers(&self) -> &HandlerTable {
+        self.handlers.get_or_init(HandlerTable::default)
     }
 
     /// Switches on again the handlers that overran.
-    pub fn forgive(&self) {
-        let Gathered { bichos, goals, modes, levels, mods, brains, .. } = self.gathered();
+    pub fn reenable_handlers(&self) {
+        let HandlerTable { bichos, goals, modes, levels, mods, brains, .. } = self.handlers();
         let behaviours = [bichos, goals, modes, levels, mods, brains].into_iter().flatten();
-        behaviours.flat_map(|behaviour| behaviour.handlers()).for_each(|handler| handler.broken.set(false));
+        behaviours.flat_map(|behaviour| behaviour.handlers()).for_each(|handler| handler.is_disabled.set(false));
     }
 
     /// Places an error at the innermost line of a script that it names, or else where `function` begins.
@@ -65,32 +82,32 @@ impl Library {
         self.diagnose(&mlua::Error::runtime(text), function, owner).into_warning()
     }
 
-    fn place(&self, error: &mlua::Error, otherwise: &str, owner: ModIndex) -> Diagnostic {
-        let (cause, chunks) = (convert::cause(error), self.chunks.borrow());
-        let locate = |text: &str| {
-            text.match_indices(':').find_map(|(colon, _)| {
-                let digits = text[colon + 1..].split(|c: char| !c.is_ascii_digit()).next()?;
-                let line: usize = digits.parse().ok()?;
-                let (name, (file, owner)) = chunks
-                    .iter()
-                    .filter(|(name, _)| text[..colon].ends_with(*name))
-                    .max_by_key(|(name, _)| name.len())?;
-                Some((format!("{name}:{line}: "), file, line, *owner))
-            })
+    /// `fallback` names a file and a line as Lua does, for an error that names none.
+    fn place(&self, error: &mlua::Error, fallback: &str, owner: ModIndex) -> Diagnostic {
+        let cause = convert::cause(error);
+        let found = self.find_line(&cause).or_else(|| self.find_line(&error.to_string()));
+        let Some(ScriptLine { name, chunk, line }) = found.or_else(|| self.find_line(fallback)) else {
+            return Diagnostic::about(self.content.mod_name(owner), cause);
         };
-        match locate(&cause).or_else(|| locate(&error.to_string())).or_else(|| locate(otherwise)) {
-            Some((prefix, file, line, owner)) => {
-                let text =
-                    format!("mod {}: {}", self.content.mod_name(owner), cause.strip_prefix(&prefix).unwrap_or(&cause));
-                Diagnostic::on_line(file, line, text)
-            }
-            None => Diagnostic::about(self.content.mod_name(owner), cause),
-        }
+        let message = cause.strip_prefix(&format!("{name}:{line}: ")).unwrap_or(&cause);
+        Diagnostic::on_line(&chunk.file, line, format!("mod {}: {message}", self.content.mod_name(chunk.owner)))
+    }
+
+    /// The first `name:line` in a message that is a script's.
+    fn find_line(&self, message: &str) -> Option<ScriptLine> {
+        let chunks = self.chunks.borrow();
+        message.match_indices(':').find_map(|(colon, _)| {
+            let digits = message[colon + 1..].split(|c: char| !c.is_ascii_digit()).next()?;
+            let line = digits.parse().ok()?;
+            let candidates = chunks.iter().filter(|(name, _)| message[..colon].ends_with(*name));
+            let (name, chunk) = candidates.max_by_key(|(name, _)| name.len())?;
+            Some(ScriptLine { name: name.clone(), chunk: chunk.clone(), line })
+        })
     }
 }
 
 /// A file that was read while half written may well be valid Lua, but it does not reach its `return`.
-fn something(result: Value) -> mlua::Result<Value> {
+fn require_result(result: Value) -> mlua::Result<Value> {
     match result {
         Value::Nil => Err(mlua::Error::runtime("this script returns nothing\nend it with `return` and its table")),
         value => Ok(value),
@@ -99,6 +116,7 @@ fn something(result: Value) -> mlua::Result<Value> {
 
 /// Compiles text, never bytecode. Remembers the result, so that a reload compiles only what changed.
 fn compile(file: &File, source: &str) -> mlua::Result<Arc<[u8]>> {
+    const MAX_CACHED: usize = 20_000;
     static COMPILED: Mutex<BTreeMap<Hash, Arc<[u8]>>> = Mutex::new(BTreeMap::new());
     if let Some(known) = COMPILED.lock().ok().and_then(|compiled| compiled.get(&file.hash()).cloned()) {
         return Ok(known);
@@ -106,7 +124,7 @@ fn compile(file: &File, source: &str) -> mlua::Result<Arc<[u8]>> {
     // Luau reads fields of other globals once, at load, but those of `game` change.
     let bytecode: Arc<[u8]> = Compiler::new().set_vector_ctor("vec").add_mutable_global("game").compile(source)?.into();
     if let Ok(mut compiled) = COMPILED.lock() {
-        if compiled.len() > 20_000 {
+        if compiled.len() > MAX_CACHED {
             compiled.clear();
         }
         compiled.insert(file.hash(), bytecode.clone());
@@ -114,7 +132,7 @@ fn compile(file: &File, source: &str) -> mlua::Result<Arc<[u8]>> {
     Ok(bytecode)
 }
 
-impl Scripts {
+impl Vm {
     /// Moves to a new set, or keeps the old one and says what is wrong with the new.
     pub fn reload(&self, content: Arc<Content>) -> Result<(), Diagnostics> {
         let engine = |error: mlua::Error| Diagnostic::about("Lua", convert::cause(&error));
@@ -126,17 +144,17 @@ impl Scripts {
         self.loading.set(true);
         // A reload holds up a tick, so each mod loads on the budget of one.
         self.renew_budget();
-        let gathered = self.run_all(&library);
+        let handlers = self.run_all(&library);
         self.renew_budget();
         self.loading.set(false);
-        self.current.set(ModIndex(0));
+        self.running_mod.set(ModIndex(0));
         self.state_mut().filters.clear();
-        match gathered {
-            Ok(gathered) => _ = library.gathered.set(gathered),
+        match handlers {
+            Ok(handlers) => _ = library.handlers.set(handlers),
             Err(problems) => {
                 self.state_mut().content = old_content;
                 self.library.replace(old_library);
-                self.engine(|| self.publish_data());
+                self.run_engine_code(|| self.publish_data());
                 return Err(problems);
             }
         }
@@ -159,7 +177,7 @@ impl Scripts {
     pub fn load_file(&self, file: &Arc<File>, owner: ModIndex) -> Result<Function, Diagnostic> {
         let library = self.library();
         let name = format!("{}/{}", library.content.mod_name(owner), file.inner);
-        library.chunks.borrow_mut().insert(name.clone(), (file.clone(), owner));
+        library.chunks.borrow_mut().insert(name.clone(), Chunk { file: file.clone(), owner });
         let loaded = compile(file, file.text()?).and_then(|bytecode| {
             let chunk = self.lua.load(&*bytecode).set_name(format!("={name}")).set_mode(ChunkMode::Binary);
             chunk.set_environment(library.environments[owner.0].clone()).into_function()
@@ -184,10 +202,10 @@ impl Scripts {
     ) -> Result<R, Diagnostic> {
         let allowed = Work { steps: PER_HANDLER.steps * i64::from(budgets), time: PER_HANDLER.time * budgets };
         let result = Self::with_own_budget(allowed, || self.run_as(owner, || function.call(args)));
-        self.overrun_noted.set(false);
+        self.overrun_is_reported.set(false);
         result.map_err(|error| {
             if convert::is_memory(&error) {
-                self.engine(|| self.lua.gc_collect());
+                self.run_engine_code(|| self.lua.gc_collect());
             }
             self.library().diagnose(&error, function, owner)
         })
@@ -208,32 +226,37 @@ impl Scripts {
         Ok(words.collect::<Vec<_>>().join(", "))
     }
 
-    fn run_all(&self, library: &Library) -> Result<Gathered, Diagnostics> {
-        let (content, mut problems) = (&library.content, Diagnostics::default());
+    /// Runs every script that is not a test, and collects the handlers.
+    fn run_all(&self, library: &Library) -> Result<HandlerTable, Diagnostics> {
+        let content = &library.content;
         // Every chunk is loaded before any runs. Otherwise Luau would take a global that one sets for a constant.
-        let files = content
-            .names
-            .ids::<Script>()
-            .filter_map(|id| Some((id, content.logic(id).file.as_ref()?, content.logic(id).owner)));
-        let loaded: Vec<_> = files
-            .filter_map(|(id, file, owner)| Some((id, file, owner, problems.note(self.load_file(file, owner))?)))
-            .collect();
-        std::mem::take(&mut problems).into_result()?;
-        library.modules.replace(loaded.iter().map(|(.., function)| Module::Waiting(function.clone())).collect());
-        for (id, _, owner, function) in
-            loaded.iter().filter(|(_, file, ..)| !file.inner.to_lowercase().starts_with("tests/"))
-        {
-            if let Err(error) = self.enter(*owner, 1, || self.require(*id, *owner)) {
-                problems.push(library.diagnose(&error, function, *owner));
+        let mut problems = Diagnostics::default();
+        let mut chunks = Vec::new();
+        for id in content.names.ids::<Script>() {
+            let logic = content.logic(id);
+            if let Some(file) = &logic.file {
+                chunks.extend(problems.note(self.load_file(file, logic.owner)));
+            }
+        }
+        problems.into_result()?;
+        library.modules.replace(chunks.iter().cloned().map(Module::Waiting).collect());
+
+        let mut problems = Diagnostics::default();
+        for (id, chunk) in content.names.ids::<Script>().zip(&chunks) {
+            let logic = content.logic(id);
+            if logic.file.as_ref().is_some_and(|file| file.inner.to_lowercase().starts_with("tests/")) {
+                continue;
+            }
+            if let Err(error) = self.run_budgeted(logic.owner, 1, || self.require(id, logic.owner)) {
+                problems.push(library.diagnose(&error, chunk, logic.owner));
                 if self.overran.get() || convert::is_memory(&error) {
-                    self.engine(|| self.lua.gc_collect());
+                    self.run_engine_code(|| self.lua.gc_collect());
                     break;
                 }
             }
         }
-        std::mem::take(&mut problems).into_result()?;
-
-        self.gather_all(content)
+        problems.into_result()?;
+        self.collect_handlers(content)
     }
 
     /// Runs a script once, and gives its result as the mod `asker` may have it.
@@ -248,20 +271,22 @@ impl Scripts {
                     library.content.names.name(id)
                 )));
             }
-            Module::Done(value, copy) => (value, copy),
-            Module::Waiting(function) => match self.enter(owner, 1, || function.call(())).and_then(something) {
-                Ok(value) => (value, None),
-                Err(error) => {
-                    library.modules.borrow_mut()[id.index()] = Module::Waiting(function);
-                    return Err(error);
+            Module::Done { value, frozen_copy } => (value, frozen_copy),
+            Module::Waiting(function) => {
+                match self.run_budgeted(owner, 1, || function.call(())).and_then(require_result) {
+                    Ok(value) => (value, None),
+                    Err(error) => {
+                        library.modules.borrow_mut()[id.index()] = Module::Waiting(function);
+                        return Err(error);
+                    }
                 }
-            },
+            }
         };
         if asker != owner && copy.is_none() {
             copy = self.tables.frozen_copy.call(&value).ok();
         }
         let result = if asker == owner { value.clone() } else { copy.clone().unwrap_or_default() };
-        library.modules.borrow_mut()[id.index()] = Module::Done(value, copy);
+        library.modules.borrow_mut()[id.index()] = Module::Done { value, frozen_copy: copy };
         Ok(result)
     }
 }

@@ -3,8 +3,8 @@
 use mlua::{Error, Lua, LuaSerdeExt, Result, Table};
 
 use super::{
-    Scripts,
-    convert::{Fields, Finite, Short},
+    Vm,
+    convert::{Fields, Finite, ShownText},
 };
 use crate::{
     content::Names,
@@ -45,7 +45,7 @@ pub fn menu_to_lua(lua: &Lua, menu: &Menu, names: &Names, show: fn(&Text) -> Str
     Ok(table)
 }
 
-impl Scripts {
+impl Vm {
     pub(super) fn hud_item(&self, table: Table) -> Result<HudItem> {
         let fields = Fields::new(Some(table), "HudItem")?;
         Ok(HudItem {
@@ -74,7 +74,7 @@ impl Scripts {
         let item = |table: Result<Table>| {
             let fields = Fields::new(Some(table?), "MenuItem")?;
             Ok(MenuItem {
-                id: fields.need::<Short>("id")?.0,
+                id: fields.need::<ShownText>("id")?.0,
                 label: fields.need("label")?,
                 detail: fields.get("detail")?,
                 icon: self.picture(fields.get("icon")?)?,
@@ -86,7 +86,7 @@ impl Scripts {
             return Err(Error::runtime("a menu is limited to 256 items"));
         }
         Ok(Menu {
-            id: fields.need::<Short>("id")?.0,
+            id: fields.need::<ShownText>("id")?.0,
             title: fields.need("title")?,
             text: fields.get("text")?,
             items: items.sequence_values().map(item).collect::<Result<_>>()?,

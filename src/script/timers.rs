@@ -2,12 +2,14 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use glam::IVec2;
 use mlua::{Lua, MultiValue, Table};
 use rustc_hash::FxHashMap;
 
 use super::Handle;
-use crate::{content::limits, world::Tick};
+use crate::{
+    content::limits,
+    world::{Kick, Tick},
+};
 
 pub(super) enum Job {
     Call {
@@ -18,7 +20,7 @@ pub(super) enum Job {
         args: Option<Table>,
     },
     /// A delayed impulse that had to wait for an earlier one.
-    Kick { on: Handle, at: Tick, vel: IVec2 },
+    Kick { on: Handle, kick: Kick },
     /// A bicho's lifetime is over.
     Expire(Handle),
     /// The level's spawn of this index.
@@ -46,6 +48,7 @@ impl Timers {
 
     pub fn cancel(&mut self, on: Handle, name: Rc<str>) {
         self.cancelled.insert((on, name), self.count);
+        // Cancelled jobs are skipped when they fall due, and swept out only once the record outgrows the queue.
         if self.cancelled.len() > 64 + self.jobs.len() {
             let cancelled = std::mem::take(&mut self.cancelled);
             self.jobs.retain(|(_, count), job| !is_cancelled(&cancelled, *count, job));
@@ -54,7 +57,12 @@ impl Timers {
 
     pub fn next_due(&mut self, now: Tick) -> Option<Job> {
         loop {
-            let ((_, count), job) = self.jobs.first_entry().filter(|first| first.key().0 <= now)?.remove_entry();
+            let first = self.jobs.first_entry()?;
+            let (due, count) = *first.key();
+            if due > now {
+                return None;
+            }
+            let job = first.remove();
             if !is_cancelled(&self.cancelled, count, &job) {
                 return Some(job);
             }
@@ -71,7 +79,8 @@ impl Timers {
 }
 
 fn is_cancelled(cancelled: &FxHashMap<(Handle, Rc<str>), u64>, count: u64, job: &Job) -> bool {
-    matches!(job, Job::Call { on, name, .. } if !cancelled.is_empty() && cancelled.get(&(*on, name.clone())).is_some_and(|until| count <= *until))
+    let Job::Call { on, name, .. } = job else { return false };
+    !cancelled.is_empty() && cancelled.get(&(*on, name.clone())).is_some_and(|until| count <= *until)
 }
 
 /// Keeps a timer's arguments in Lua, where they count against the scripts' memory. The count is at index 0, since

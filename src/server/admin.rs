@@ -336,17 +336,16 @@ impl Server {
         let content = self.game.content();
         let level = content.names.resolve::<Level>(id, BASE)?;
         let current_mode = self.game.world().scene.mode;
-        let plan = &self.game.plan;
+        let plan = self.game.plan();
         let is_in_rotation = plan.rotation.iter().any(|listed| content.names.find(listed, BASE) == Some(level));
         let keeps_mode = (plan.mode.is_some() && is_in_rotation) || content.stages(current_mode).contains(&level);
         let mode = content.levels[level].mode.filter(|_| !keeps_mode).unwrap_or(current_mode);
-        if std::mem::take(&mut self.in_lobby) || !self.game.is_started() {
-            self.game.plan = self.config.plan();
+        let is_first = std::mem::take(&mut self.in_lobby) || !self.game.is_started();
+        let mut plan = if is_first { self.config.plan() } else { plan.clone() };
+        if mode != current_mode && plan.rotation.is_empty() {
+            plan.mode = None;
         }
-        if mode != current_mode && self.game.plan.rotation.is_empty() {
-            self.game.plan.mode = None;
-        }
-        self.game.go_to(level, mode);
+        self.game.go_to(level, mode, plan);
         Ok(done())
     }
 

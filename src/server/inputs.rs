@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    net::update::InputPacket,
+    net::update::{InputPacket, InputTiming},
     world::{Input, Seat, StampedInput, Tick, units},
 };
 
@@ -60,10 +60,10 @@ impl InputQueue {
         changed
     }
 
-    /// The newest packet's tick and the tick that it came in time for, each counted from `tick`.
-    pub fn timing(&self, tick: Tick) -> Option<(i32, i32)> {
+    /// For an update of this tick.
+    pub fn timing(&self, tick: Tick) -> Option<InputTiming> {
         let from_tick = |other: Tick| other.0.wrapping_sub(tick.0) as i32;
-        self.newest.map(|newest| (from_tick(newest.tick), from_tick(newest.arrival)))
+        self.newest.map(|newest| InputTiming { newest: from_tick(newest.tick), arrival: from_tick(newest.arrival) })
     }
 
     /// One input for each player on this tick, however many have come. A press that came late keeps its own stamps.

@@ -9,6 +9,7 @@ mod chat;
 mod config;
 mod downloads;
 mod inputs;
+mod interest;
 mod output;
 mod receive;
 mod replicator;
@@ -89,7 +90,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(game: Match, config: Config, identity: Identity, opening: Opening) -> Result<Self, String> {
+    pub fn new(mut game: Match, config: Config, identity: Identity, opening: Opening) -> Result<Self, String> {
         config.plan().check(&game.content())?;
         game.enable_lag_compensation();
         let mut server = Self {

@@ -2,7 +2,7 @@
 
 use super::{
     Server,
-    replicator::{Budget, Replicator},
+    replicator::{Replicator, UpdateBudget},
     session::Session,
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// The player in this process costs no traffic.
-const HOST_BUDGET: Budget = Budget { usual: 64 << 10, burst: 64 };
+const HOST_BUDGET: UpdateBudget = UpdateBudget { usual: 64 << 10, burst: 64 };
 const REMOTE_BURST: usize = 10;
 const MIN_UPDATE_BYTES: usize = 32;
 
@@ -27,7 +27,7 @@ struct TickNews<'a> {
     match_epoch: u32,
     catalog: Option<Hash>,
     in_lobby: bool,
-    remote_budget: Budget,
+    remote_budget: UpdateBudget,
 }
 
 impl Server {
@@ -36,12 +36,12 @@ impl Server {
         let world = self.game.world();
         let usual = (self.config.update_bytes.0 as usize).max(MIN_UPDATE_BYTES);
         let news = changes.map(|changes| TickNews {
-            world: &world,
+            world,
             changes,
-            match_epoch: self.game.epoch,
+            match_epoch: self.game.epoch(),
             catalog: self.game.content().offer.map(|offer| offer.hash),
             in_lobby: self.in_lobby,
-            remote_budget: Budget { usual, burst: REMOTE_BURST },
+            remote_budget: UpdateBudget { usual, burst: REMOTE_BURST },
         });
         for session in self.sessions.values_mut() {
             let has_begun = news.as_ref().is_some_and(|news| session.record(news));
@@ -49,7 +49,7 @@ impl Server {
             let turn = session.seats.first().map_or(0, |seat| seat.index()) + world.tick.0 as usize;
             let is_due = has_begun || news.is_none() || session.is_host() || turn.is_multiple_of(2);
             if is_due || session.link.wants_flush() {
-                let update = if is_due { session.update(&world, self.now) } else { Vec::new() };
+                let update = if is_due { session.update(world, self.now) } else { Vec::new() };
                 let datagrams = session.link.flush(self.now, update);
                 self.outgoing.extend(datagrams.into_iter().map(|bytes| Datagram { route: session.route, bytes }));
             }

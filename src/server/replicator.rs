@@ -1,21 +1,49 @@
 //! Replication for one client: what it knows, the stream that keeps that true, and the budget for both.
+//!
+//! Call [`Replicator::record`] after each tick, and [`Replicator::update`] whenever the client is due an update.
+
+use std::cmp::Reverse;
 
 use glam::IVec2;
 
+use super::interest::Interest;
 use crate::{
-    content::View,
     net::{
         Link, Time, Writer,
-        ops::{self, Motion, Op},
+        ops::{self, MotionState, Op},
         stream::{Ack, Sender},
-        update::{Chunk, Sample, Update},
+        update::{Chunk, InputTiming, Sample, Update},
     },
     world::{
-        Changes, Cue, Dirty, Seat, Slot, Spot, Tick, World,
+        Changes, Cue, Dirty, EntityChange, Firing, Muzzle, Seat, Slot, Spot, Tick, World,
         units::{self, PX},
     },
 };
 
+/// What an update takes beside its chunks and samples, at most, and what each chunk takes beside its ops.
+const UPDATE_OVERHEAD: usize = 20;
+const CHUNK_OVERHEAD: usize = 3;
+const UPDATE_ROOM: usize = Link::MAX_PAYLOAD - UPDATE_OVERHEAD;
+/// A chunk is closed once it passes this many bytes, so that even with the longest op it fits in an update.
+const CHUNK_BYTES: usize = UPDATE_ROOM - ops::MAX_OP_BYTES;
+/// No sample is longer.
+const MAX_SAMPLE_BYTES: usize = 2 * Sample::BYTES;
+
+/// A client that is this many chunks behind gets a new snapshot instead.
+const MAX_LEAD: usize = 1000;
+/// More than fit in the time that a silent peer is given.
+const MAX_SENDS: u8 = 100;
+/// How many updates' bursts may be on their way at once.
+const BURSTS_IN_FLIGHT: usize = 8;
+/// Every update has one chunk, however small. This many more may be on their way, so that a slow link still gets news.
+const SMALL_CHUNKS_IN_FLIGHT: usize = 150;
+
+const UPDATES_BETWEEN_CHECKS: u32 = 30;
+const UPDATES_BETWEEN_SWEEPS: u32 = 6;
+/// What is known is dropped only this far out of range, so that nothing flickers at the edge.
+const DROP_MARGIN: i32 = 200 * PX;
+
+/// What a client knows of an entity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Known {
     #[default]
@@ -28,7 +56,7 @@ enum Known {
 
 /// How much a client may be sent.
 #[derive(Clone, Copy, Debug)]
-pub struct Budget {
+pub struct UpdateBudget {
     /// The bytes of a usual update.
     pub usual: usize,
     /// The chunks of one update, while there are entities that the client does not know yet.
@@ -40,56 +68,45 @@ pub struct Replicator {
     pub epoch: u8,
     /// See [`crate::game::Match::epoch`].
     pub match_epoch: u32,
-    own: Vec<Seat>,
-    /// Where it looks when none of its own are in the arena.
-    pub focus: Option<IVec2>,
-    pub budget: Budget,
+    pub interest: Interest,
+    budget: UpdateBudget,
     /// By slot.
     known: Vec<Known>,
-    sampled: Vec<Tick>,
-    /// There may be near entities that are not known, or stale.
-    behind: bool,
+    last_sampled: Vec<Tick>,
+    /// There may be entities in range that are not known, or stale.
+    is_behind: bool,
+    /// The chunk that is being filled.
     writer: Writer,
-    /// The chunks that have been closed since the last update.
-    fresh: usize,
+    chunks_since_update: usize,
     sender: Sender<Chunk>,
-    updates: u32,
+    updates_sent: u32,
 }
 
 impl Replicator {
-    /// A chunk is closed once it passes this many bytes.
-    const CHUNK: usize = Link::MAX_PAYLOAD - ops::LONGEST - 20;
-    /// More than fit in the time that a silent peer is given.
-    const MAX_SENDS: u8 = 100;
-    const UPDATES_BETWEEN_CHECKS: u32 = 30;
-    const UPDATES_BETWEEN_LOOKS: u32 = 6;
-
-    pub fn new(epoch: u8, match_epoch: u32, own: Vec<Seat>, budget: Budget) -> Self {
-        let (known, sampled, sender) = Default::default();
+    pub fn new(epoch: u8, match_epoch: u32, own: Vec<Seat>, budget: UpdateBudget) -> Self {
         Self {
             epoch,
             match_epoch,
-            own,
-            focus: None,
+            interest: Interest { own, focus: None },
             budget,
-            known,
-            sampled,
-            behind: true,
+            known: Vec::new(),
+            last_sampled: Vec::new(),
+            is_behind: true,
             writer: Writer::default(),
-            fresh: 0,
-            sender,
-            updates: 0,
+            chunks_since_update: 0,
+            sender: Sender::default(),
+            updates_sent: 0,
         }
     }
 
     /// Whether the client has fallen so far behind that starting again is cheaper.
     pub fn is_swamped(&self) -> bool {
-        self.sender.lead() > 1000
+        self.sender.lead() > MAX_LEAD
     }
 
     /// Whether a chunk has been sent so often that it will never arrive, as on a path that drops large datagrams.
     pub fn is_stalled(&self) -> bool {
-        self.sender.failed_sends() > Self::MAX_SENDS
+        self.sender.failed_sends() > MAX_SENDS
     }
 
     pub fn acknowledge(&mut self, ack: Ack) {
@@ -98,234 +115,294 @@ impl Replicator {
 
     fn write(&mut self, op: &Op) {
         self.writer.op(op);
-        if self.writer.size() > Self::CHUNK {
-            self.close(false);
+        if self.writer.size() > CHUNK_BYTES {
+            self.close_chunk(false);
         }
     }
 
-    fn close(&mut self, closes: bool) {
-        self.sender.push(Chunk { closes, bytes: std::mem::take(&mut self.writer).finish() });
-        self.fresh += 1;
+    fn close_chunk(&mut self, ends_tick: bool) {
+        let bytes = std::mem::take(&mut self.writer).finish();
+        self.sender.push(Chunk { ends_tick, bytes });
+        self.chunks_since_update += 1;
     }
 
+    /// Whether the budget allows ops that could wait.
     fn has_room(&self) -> bool {
-        self.fresh + 1 < self.budget.burst
-            && self.sender.unacknowledged() < 8 * self.budget.burst + 150 * usize::from(self.fresh == 0)
-    }
-
-    fn is_own(&self, slot: Slot) -> bool {
-        slot.seat().is_some_and(|seat| self.own.contains(&seat))
-    }
-
-    /// How far the client can see on each axis, with a margin for what it will see soon, if that is less than all.
-    fn sight(world: &World) -> Option<IVec2> {
-        let reach = match world.scene.view {
-            View::Arena => return None,
-            View::Scrolling => IVec2::new(1300, 750),
-            View::FirstPerson => IVec2::splat(3000),
-        };
-        Some(reach * PX).filter(|reach| reach.cmplt(world.stage.size).any())
-    }
-
-    /// The places that the client looks from.
-    fn eyes(&self, world: &World) -> impl Iterator<Item = IVec2> {
-        let watching = self.focus.filter(|_| !self.own.iter().any(|seat| world.exists(seat.slot())));
-        self.own.iter().map(|seat| world.body(world.root(seat.slot()).0).pos).chain(watching)
-    }
-
-    fn sees(&self, world: &World, pos: IVec2, margin: IVec2) -> bool {
-        Self::sight(world).is_none_or(|sight| self.eyes(world).any(|eye| (pos - eye).abs().cmple(sight + margin).all()))
-    }
-
-    fn introduce(&mut self, world: &World, slot: Slot) {
-        let shown = world.entities[slot.index()].shown;
-        self.write(&Op::Put(slot, shown, Motion::of(world, slot)));
-        let traits = world.traits(slot);
-        for one in traits.select(traits.differences(&world.default_traits(slot, shown))) {
-            self.write(&Op::Trait(slot, one));
+        let mut max_in_flight = BURSTS_IN_FLIGHT * self.budget.burst;
+        if self.chunks_since_update == 0 {
+            max_in_flight += SMALL_CHUNKS_IN_FLIGHT;
         }
-        self.known[slot.index()] = Known::Ballistic;
-        self.drive_if_driven(world, slot);
-    }
-
-    fn drive_if_driven(&mut self, world: &World, slot: Slot) -> bool {
-        // A client predicts its own avatars, so it is told of them exactly.
-        let driven = world.body(slot).driven && !self.is_own(slot);
-        if driven && std::mem::replace(&mut self.known[slot.index()], Known::Driven) != Known::Driven {
-            self.write(&Op::Drive(slot));
-        }
-        driven
+        self.chunks_since_update + 1 < self.budget.burst && self.sender.unacknowledged() < max_in_flight
     }
 
     /// Adds one tick to the stream.
     pub fn record(&mut self, world: &World, changes: &Changes) {
         self.known.resize(world.bodies.len(), Known::Not);
         self.write(&Op::Tick);
-        for (seat, stick, aim) in &changes.steered {
-            if self.known[seat.index()] == Known::Ballistic {
-                self.write(&Op::Steer(*seat, *stick, *aim));
+        for steering in &changes.steered {
+            if self.known[steering.seat.index()] == Known::Ballistic {
+                self.write(&Op::Steer(*steering));
             }
         }
-        for (seat, pos, aim) in &changes.fired {
-            let far = IVec2::splat(units::FARTHEST);
-            match self.known[seat.index()] {
-                Known::Ballistic | Known::Driven => self.write(&Op::Fire(*seat, None)),
-                // A beam from out of sight may still cross the screen.
-                _ if self.sees(world, *pos, far.with_x(0)) || self.sees(world, *pos, far.with_y(0)) => {
-                    self.write(&Op::Fire(*seat, Some((*pos / PX * PX, *aim))));
-                }
-                _ => {}
+        for firing in &changes.fired {
+            self.record_shot(world, *firing);
+        }
+        for (&seat, &bits) in &changes.stats {
+            for stat in world.players[seat.index()].select(bits) {
+                self.write(&Op::Stat { seat, stat });
             }
         }
-        for (seat, bits) in &changes.stats {
-            world.players[seat.index()].select(*bits).into_iter().for_each(|stat| self.write(&Op::Stat(*seat, stat)));
+        for run in &changes.tiles {
+            self.write(&Op::Tiles(*run));
         }
-        changes.tiles.iter().for_each(|run| self.write(&Op::Tiles(*run)));
-        changes.entities.iter().for_each(|(slot, bits)| self.record_entity(world, *slot, *bits));
-        changes.cues.iter().for_each(|cue| self.record_cue(world, cue));
+        for change in &changes.entities {
+            self.record_entity(world, *change);
+        }
+        for cue in &changes.cues {
+            self.record_cue(world, cue);
+        }
         if changes.attractors {
             let list = world.attractors.iter().copied().map(Some).chain([None]);
-            (0..).zip(list).for_each(|(index, attractor)| self.write(&Op::Attractor(index, attractor)));
+            for (index, attractor) in (0..).zip(list) {
+                self.write(&Op::Attractor { index, attractor });
+            }
         }
         if changes.outcome {
             self.write(&Op::Outcome(world.outcome));
         }
     }
 
-    fn record_entity(&mut self, world: &World, slot: Slot, bits: u32) {
-        if bits & Dirty::GONE != 0 && std::mem::take(&mut self.known[slot.index()]) != Known::Not {
-            self.write(&Op::Gone(slot, bits & Dirty::DIED != 0));
+    fn record_shot(&mut self, world: &World, Firing { seat, muzzle }: Firing) {
+        if matches!(self.known[seat.index()], Known::Ballistic | Known::Driven) {
+            return self.write(&Op::Fire { seat, muzzle: None });
         }
-        let (known, body) = (self.known[slot.index()], world.body(slot));
-        if !body.exists() {
-            if bits & Dirty::NEW != 0 && bits & Dirty::DIED != 0 && slot.seat().is_none() {
-                // It lived for less than a tick, like a shell fired at a wall, so only its end is seen.
-                world
-                    .death_effect(slot)
-                    .into_iter()
-                    .for_each(|effect| self.record_cue(world, &Cue::Effect(effect, Spot::On(slot), None)));
-            }
-        } else if known == Known::Not && !self.sees(world, body.pos, body.half) {
-        } else if known == Known::Stale || !(self.has_room() || slot.seat().is_some()) {
-            self.known[slot.index()] = if known == Known::Not { Known::Not } else { Known::Stale };
-            self.behind = true;
-        } else if known == Known::Not || bits & Dirty::NEW != 0 {
-            self.introduce(world, slot);
-        } else {
-            world
-                .traits(slot)
-                .select(bits & Dirty::TRAITS)
-                .into_iter()
-                .for_each(|one| self.write(&Op::Trait(slot, one)));
-            if !self.drive_if_driven(world, slot) && (bits & Dirty::MOVED != 0 || known == Known::Driven) {
-                self.known[slot.index()] = Known::Ballistic;
-                self.write(&Op::Move(slot, Motion::of(world, slot)));
-            }
+        // A beam from out of range may still cross the screen.
+        let is_in_line = |axis: IVec2| self.interest.covers(world, muzzle.pos, axis * units::FARTHEST);
+        if is_in_line(IVec2::X) || is_in_line(IVec2::Y) {
+            let whole_px = muzzle.pos / PX * PX;
+            self.write(&Op::Fire { seat, muzzle: Some(Muzzle { pos: whole_px, ..muzzle }) });
         }
     }
 
+    fn record_entity(&mut self, world: &World, change: EntityChange) {
+        let slot = change.slot;
+        if change.has(Dirty::GONE) && self.known[slot.index()] != Known::Not {
+            self.known[slot.index()] = Known::Not;
+            self.write(&Op::Remove { slot, died: change.has(Dirty::DIED) });
+        }
+        let body = world.body(slot);
+        let is_bicho = slot.seat().is_none();
+        if !body.exists() {
+            // One that lived for less than a tick, like a shell fired at a wall, is seen only by its end.
+            let was_brief = is_bicho && change.has(Dirty::NEW) && change.has(Dirty::DIED);
+            if was_brief && let Some(effect) = world.death_effect(slot) {
+                self.record_cue(world, &Cue::Effect { effect, spot: Spot::On(slot), color: None });
+            }
+            return;
+        }
+
+        let must_wait = is_bicho && !self.has_room();
+        match self.known[slot.index()] {
+            Known::Not if !self.interest.covers(world, body.pos, body.half) => {}
+            Known::Not if must_wait => self.is_behind = true,
+            Known::Not => self.introduce(world, slot),
+            known if known == Known::Stale || must_wait => {
+                self.known[slot.index()] = Known::Stale;
+                self.is_behind = true;
+            }
+            _ if change.has(Dirty::NEW) => self.introduce(world, slot),
+            _ => self.record_change(world, change),
+        }
+    }
+
+    /// Tells the client all about an entity.
+    fn introduce(&mut self, world: &World, slot: Slot) {
+        let shown = world.entities[slot.index()].shown;
+        self.write(&Op::Put { slot, shown, motion: MotionState::of(world, slot) });
+        let properties = world.properties(slot);
+        for property in properties.select(properties.differences(&world.default_properties(slot, shown))) {
+            self.write(&Op::Set { slot, property });
+        }
+        self.known[slot.index()] = Known::Ballistic;
+        if self.needs_samples(world, slot) {
+            self.start_driving(slot);
+        }
+    }
+
+    /// For an entity that the client knows.
+    fn record_change(&mut self, world: &World, change: EntityChange) {
+        let slot = change.slot;
+        for property in world.properties(slot).select(change.bits & Dirty::PROPERTIES) {
+            self.write(&Op::Set { slot, property });
+        }
+        let was_driven = self.known[slot.index()] == Known::Driven;
+        if self.needs_samples(world, slot) {
+            if !was_driven {
+                self.start_driving(slot);
+            }
+        } else if was_driven || change.has(Dirty::MOVED) {
+            self.known[slot.index()] = Known::Ballistic;
+            self.write(&Op::Move { slot, motion: MotionState::of(world, slot) });
+        }
+    }
+
+    /// A client predicts its own avatars, so it is always told of them exactly.
+    fn needs_samples(&self, world: &World, slot: Slot) -> bool {
+        world.body(slot).driven && !self.interest.is_own(slot)
+    }
+
+    fn start_driving(&mut self, slot: Slot) {
+        self.known[slot.index()] = Known::Driven;
+        self.write(&Op::Drive(slot));
+    }
+
     fn record_cue(&mut self, world: &World, cue: &Cue) {
-        let (pos, cue) = match *cue {
-            Cue::Effect(effect, Spot::On(slot), color) if self.known[slot.index()] == Known::Not => {
-                let pos = units::px(world.body(slot).pos).as_i16vec2();
-                (Some(pos), Cue::Effect(effect, Spot::At(pos), color.or(Some(world.hue(slot)))))
+        let cue = match *cue {
+            // The client cannot put it on an entity that it does not know.
+            Cue::Effect { effect, spot: Spot::On(slot), color } if self.known[slot.index()] == Known::Not => {
+                Cue::Effect {
+                    effect,
+                    spot: Spot::At(units::px(world.body(slot).pos).as_i16vec2()),
+                    color: color.or(Some(world.effect_color(slot))),
+                }
             }
-            Cue::Effect(_, Spot::At(pos), _) | Cue::Sound(_, Some(pos)) | Cue::Popup(_, pos, _) => {
-                (Some(pos), cue.clone())
-            }
-            _ => (None, cue.clone()),
+            _ => cue.clone(),
         };
-        if self.has_room() && pos.is_none_or(|pos| self.sees(world, pos.as_ivec2() * PX, IVec2::ZERO)) {
+        let is_in_range = match cue {
+            Cue::Effect { spot: Spot::At(pos), .. } | Cue::Sound { pos: Some(pos), .. } | Cue::Popup { pos, .. } => {
+                self.interest.covers(world, pos.as_ivec2() * PX, IVec2::ZERO)
+            }
+            _ => true,
+        };
+        if is_in_range && self.has_room() {
             self.write(&Op::Cue(cue));
         }
     }
 
-    /// Introduces what has come near, as far as there is room, and drops what has gone far.
-    fn look_around(&mut self, world: &World) {
-        self.behind = false;
+    /// Introduces what has come into range, as far as there is room, and drops what has left it.
+    fn sweep(&mut self, world: &World) {
+        self.is_behind = false;
         for (slot, body) in (0..).map(Slot).zip(&world.bodies).filter(|(_, body)| body.exists()) {
             let known = self.known[slot.index()];
-            let near = self.sees(world, body.pos, body.half + if known == Known::Not { 0 } else { 200 * PX });
-            if near == matches!(known, Known::Ballistic | Known::Driven) && known != Known::Stale {
+            let margin = if known == Known::Not { 0 } else { DROP_MARGIN };
+            let is_in_range = self.interest.covers(world, body.pos, body.half + margin);
+            let is_up_to_date = match known {
+                Known::Not => !is_in_range,
+                Known::Ballistic | Known::Driven => is_in_range,
+                Known::Stale => false,
+            };
+            if is_up_to_date {
                 continue;
             }
             if !self.has_room() {
-                self.behind = true;
+                self.is_behind = true;
                 return;
             }
-            if near {
+            if is_in_range {
                 self.introduce(world, slot);
             } else {
                 self.known[slot.index()] = Known::Not;
-                self.write(&Op::Gone(slot, false));
+                self.write(&Op::Remove { slot, died: false });
             }
         }
     }
 
-    /// The payloads of one update. `heard` is as in [`Update`].
-    pub fn update(&mut self, world: &World, link: &Link, heard: Option<(i32, i32)>, now: Time) -> Vec<Vec<u8>> {
-        self.known.resize(world.bodies.len(), Known::Not);
-        self.updates += 1;
-        if self.behind || (self.updates.is_multiple_of(Self::UPDATES_BETWEEN_LOOKS) && Self::sight(world).is_some()) {
-            self.look_around(world);
-        }
-        if self.updates.is_multiple_of(Self::UPDATES_BETWEEN_CHECKS) && !self.behind {
-            let ballistic = (0..).map(Slot).zip(&self.known).filter(|(_, known)| **known == Known::Ballistic);
-            self.write(&Op::Check(ops::checksum(world, ballistic.map(|(slot, _)| slot))));
-        }
-        self.close(true);
-        self.fresh = 0;
-
-        let blank = Update { epoch: self.epoch, tick: world.tick.0 as u16, heard, ..Update::default() };
-        let (mut updates, mut last_bytes, mut bytes) = (vec![blank.clone()], 0, 0);
+    /// The payloads of one update: usually one, and more in a burst.
+    pub fn update(&mut self, world: &World, link: &Link, input_timing: Option<InputTiming>, now: Time) -> Vec<Vec<u8>> {
+        self.finish_ticks(world);
+        let mut packer =
+            Packer::new(Update { epoch: self.epoch, tick: world.tick.0 as u16, input_timing, ..Update::default() });
+        let mut chunk_bytes = 0;
         for (number, chunk) in self.sender.due(link.resend_policy(now, self.budget.usual)) {
-            let len = chunk.bytes.len() + 3;
-            if last_bytes + len > Self::CHUNK + ops::LONGEST {
-                updates.push(blank.clone());
-                last_bytes = 0;
-            }
-            updates.last_mut().into_iter().for_each(|update| update.chunks.push((number, chunk.clone())));
-            (last_bytes, bytes) = (last_bytes + len, bytes + len);
-            if updates.len() > 2 * self.budget.burst {
+            let bytes = chunk.bytes.len() + CHUNK_OVERHEAD;
+            packer.with_room_for(bytes).chunks.push((number, chunk.clone()));
+            chunk_bytes += bytes;
+            if packer.updates.len() > 2 * self.budget.burst {
                 break;
             }
         }
-        let room = self.budget.usual.saturating_sub(bytes).max(self.budget.usual / 2) / Sample::BYTES;
-        for samples in self.samples(world, room).chunks(Link::MAX_PAYLOAD / (2 * Sample::BYTES)) {
-            if last_bytes + samples.len() * 2 * Sample::BYTES > Self::CHUNK + ops::LONGEST {
-                updates.push(blank.clone());
-            }
-            updates.last_mut().into_iter().for_each(|update| update.samples = samples.to_vec());
-            last_bytes = Link::MAX_PAYLOAD;
+        // Samples always have half of the budget, so that a busy stream does not freeze the driven.
+        let sample_bytes = self.budget.usual.saturating_sub(chunk_bytes).max(self.budget.usual / 2);
+        for samples in self.samples(world, sample_bytes / Sample::BYTES).chunks(UPDATE_ROOM / MAX_SAMPLE_BYTES) {
+            packer.with_room_for(samples.len() * MAX_SAMPLE_BYTES).samples.extend_from_slice(samples);
         }
-        updates.iter().map(Update::encode).collect()
+        packer.updates.iter().map(Update::encode).collect()
     }
 
-    /// The driven entities that most need sending: those that have waited longest, for how near they are.
-    fn samples(&mut self, world: &World, most: usize) -> Vec<Sample> {
-        let mut due: Vec<Slot> =
-            world.driven().iter().copied().filter(|slot| self.known[slot.index()] == Known::Driven).collect();
+    /// Adds what is written only now and then, and closes the last chunk.
+    fn finish_ticks(&mut self, world: &World) {
+        self.known.resize(world.bodies.len(), Known::Not);
+        self.updates_sent += 1;
+        let is_sweep_due = self.updates_sent.is_multiple_of(UPDATES_BETWEEN_SWEEPS) && Interest::is_limited(world);
+        if self.is_behind || is_sweep_due {
+            self.sweep(world);
+        }
+        if self.updates_sent.is_multiple_of(UPDATES_BETWEEN_CHECKS) && !self.is_behind {
+            let ballistic = (0..).map(Slot).zip(&self.known).filter(|(_, known)| **known == Known::Ballistic);
+            self.write(&Op::Check(ops::checksum(world, ballistic.map(|(slot, _)| slot))));
+        }
+        self.close_chunk(true);
+        self.chunks_since_update = 0;
+    }
+
+    /// The driven entities that most need sending.
+    fn samples(&mut self, world: &World, max_count: usize) -> Vec<Sample> {
+        let mut due = world.driven().to_vec();
+        due.retain(|slot| self.known[slot.index()] == Known::Driven);
         if due.is_empty() {
             return Vec::new();
         }
-        self.sampled.resize(world.bodies.len(), Tick(0));
-        if due.len() > most {
-            let eyes: Vec<IVec2> = self.eyes(world).collect();
-            let urgency = |slot: Slot| {
-                let distance =
-                    eyes.iter().map(|eye| (world.body(slot).pos - *eye).abs().max_element() / PX).min().unwrap_or(0);
-                let weight = if slot.seat().is_some() { 16_000 } else { 2_000 };
-                world.tick.since(self.sampled[slot.index()]).min(10_000) * weight / (distance as u32 + 300)
-            };
-            let mut ranked: Vec<(std::cmp::Reverse<u32>, Slot)> =
-                due.iter().map(|slot| (std::cmp::Reverse(urgency(*slot)), *slot)).collect();
-            ranked.select_nth_unstable(most);
-            due = ranked[..most].iter().map(|(_, slot)| *slot).collect();
+        self.last_sampled.resize(world.bodies.len(), Tick(0));
+        if due.len() > max_count {
+            let eyes: Vec<IVec2> = self.interest.eyes(world).collect();
+            let mut ranked: Vec<_> =
+                due.iter().map(|slot| (Reverse(self.urgency(world, *slot, &eyes)), *slot)).collect();
+            ranked.select_nth_unstable(max_count);
+            due = ranked[..max_count].iter().map(|(_, slot)| *slot).collect();
         }
-        let sample = |slot: Slot| {
-            self.sampled[slot.index()] = world.tick;
-            Sample { slot, pos: world.body(slot).pos, aim: Motion::of(world, slot).pilot.aim }
-        };
-        due.into_iter().map(sample).collect()
+        let mut samples = Vec::new();
+        for slot in due {
+            self.last_sampled[slot.index()] = world.tick;
+            let motion = MotionState::of(world, slot);
+            samples.push(Sample { slot, pos: motion.pos, aim: motion.pilot.aim });
+        }
+        samples
+    }
+
+    /// Grows with the time that an entity has waited, and with how near it is.
+    fn urgency(&self, world: &World, slot: Slot, eyes: &[IVec2]) -> u32 {
+        const AVATAR_WEIGHT: u32 = 16_000;
+        const BICHO_WEIGHT: u32 = 2_000;
+        const MAX_WAIT: u32 = 10_000;
+        /// Anything within about this many px counts as equally near.
+        const NEAR_PX: u32 = 300;
+        let pos = world.body(slot).pos;
+        let distance = eyes.iter().map(|eye| (pos - *eye).abs().max_element() / PX).min().unwrap_or(0);
+        let weight = if slot.seat().is_some() { AVATAR_WEIGHT } else { BICHO_WEIGHT };
+        let waited = world.tick.since(self.last_sampled[slot.index()]).min(MAX_WAIT);
+        waited * weight / (distance as u32 + NEAR_PX)
+    }
+}
+
+/// Spreads chunks and samples over as many updates as they need.
+struct Packer {
+    blank: Update,
+    updates: Vec<Update>,
+    bytes_in_last: usize,
+}
+
+impl Packer {
+    fn new(blank: Update) -> Self {
+        Self { updates: vec![blank.clone()], blank, bytes_in_last: 0 }
+    }
+
+    fn with_room_for(&mut self, bytes: usize) -> &mut Update {
+        if self.bytes_in_last + bytes > UPDATE_ROOM {
+            self.updates.push(self.blank.clone());
+            self.bytes_in_last = 0;
+        }
+        self.bytes_in_last += bytes;
+        let last = self.updates.len() - 1;
+        &mut self.updates[last]
     }
 }

@@ -120,7 +120,7 @@ impl Session {
     pub fn handle_input(&mut self, packet: &InputPacket, next_tick: Tick, now: Time) {
         if let Some(replicator) = self.replicator.as_mut().filter(|replicator| replicator.epoch == packet.epoch) {
             replicator.acknowledge(packet.ack);
-            replicator.focus = packet.focus.map(|focus| IVec2::from(focus) * units::PX);
+            replicator.interest.focus = packet.focus.map(|focus| IVec2::from(focus) * units::PX);
         }
         if self.inputs.push(packet, self.seats.len(), next_tick) {
             self.last_active = now;

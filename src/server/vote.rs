@@ -81,7 +81,7 @@ impl Server {
     fn propose_level(&self, wanted: &str) -> Result<Proposal, Text> {
         let content = self.game.content();
         let stages = content.stages(self.game.world().scene.mode);
-        let rotation = self.game.plan.rotation.iter().filter_map(|level| content.names.find::<Level>(level, BASE));
+        let rotation = self.game.plan().rotation.iter().filter_map(|level| content.names.find::<Level>(level, BASE));
         let choices: BTreeSet<&str> =
             stages.into_iter().chain(rotation).map(|level| content.names.name(level)).collect();
         match choices.iter().find(|level| **level == wanted || level.rsplit(':').next() == Some(wanted)) {

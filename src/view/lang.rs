@@ -39,6 +39,7 @@ pub fn tf(template: &str, args: &[&str]) -> String {
     own(&Text::new(template, args))
 }
 
+/// A text of the game's own, by the installed translations.
 pub fn own(text: &Text) -> String {
     CURRENT.with_borrow(|(_, texts)| printable(&text.render(Some(texts))))
 }
@@ -48,6 +49,12 @@ pub fn text(text: &Text, catalog: &Catalog) -> String {
     CURRENT.with_borrow(|(language, _)| printable(&text.render(catalog.translations.get(language))))
 }
 
+/// A mod's text with no arguments, by that content's translations.
 pub fn phrase(english: &str, catalog: &Catalog) -> String {
     text(&Text::new(english, &[]), catalog)
+}
+
+/// The translated title of something, or its id if it has no title.
+pub fn title_or(title: &str, id: &str, catalog: &Catalog) -> String {
+    if title.is_empty() { id.to_owned() } else { phrase(title, catalog) }
 }

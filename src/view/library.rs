@@ -2,7 +2,6 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    iter::repeat,
     sync::Arc,
 };
 
@@ -12,47 +11,81 @@ use crate::{
     script::Scripts,
 };
 
-pub struct Library {
+pub struct ModLibrary {
     /// Every mod that is switched on and loads, together.
     pub content: Arc<Content>,
-    /// Every mod by name, each with why it does not load.
-    pub mods: BTreeMap<String, (ListedMod, Option<Diagnostics>)>,
+    /// Every installed or bundled mod, by name.
+    pub mods: BTreeMap<String, ListedMod>,
+    /// Why a mod that is switched on does not load, by its name.
+    pub problems: BTreeMap<String, Diagnostics>,
 }
 
-impl Library {
+impl ModLibrary {
+    pub fn stock_only(stock: Arc<Content>) -> Self {
+        Self { content: stock, mods: BTreeMap::new(), problems: BTreeMap::new() }
+    }
+
     /// `extra` are mods that the command line names. `stock` stands in if nothing loads.
-    pub fn load(shelf: &ModRepository, disabled: &BTreeSet<String>, extra: &[String], stock: Arc<Content>) -> Self {
-        let load = |selection: &Selection| {
-            let content = shelf.load(selection)?.content;
-            Scripts::new(content.clone()).map(|_| content)
+    pub fn load(
+        repository: &ModRepository,
+        disabled: &BTreeSet<String>,
+        extra: &[String],
+        stock: Arc<Content>,
+    ) -> Self {
+        let mut library = Self { mods: repository.list(), ..Self::stock_only(stock) };
+        let everything = Selection {
+            listed_mods: library.mods.keys().filter(|name| !disabled.contains(*name)).cloned().collect(),
+            mods: extra.to_vec(),
+            ..Selection::default()
         };
-        let mut mods: BTreeMap<_, _> =
-            shelf.list().into_iter().map(|(name, shelved)| (name, (shelved, None))).collect();
-        let shelved = mods.keys().filter(|name| !disabled.contains(*name)).cloned().collect();
-        let wanted = Selection { shelved, mods: extra.to_vec(), ..Selection::default() };
-        let content = load(&wanted).unwrap_or_else(|_| {
-            // They are added one by one, so that a broken mod takes no other with it.
-            let mut good = Selection::default();
-            let mut content = load(&good).unwrap_or(stock);
-            for (name, given) in wanted.shelved.iter().zip(repeat(false)).chain(extra.iter().zip(repeat(true))) {
-                let mut tried = good.clone();
-                if given { &mut tried.mods } else { &mut tried.shelved }.push(name.clone());
-                match load(&tried) {
-                    Ok(loaded) => (content, good) = (loaded, tried),
-                    Err(problems) => {
-                        mods.get_mut(name).into_iter().for_each(|(_, failure)| *failure = Some(problems.clone()))
-                    }
-                }
+        if library.try_load(repository, &everything).is_ok() {
+            return library;
+        }
+
+        // The mods are added one by one, so that a broken mod takes no other with it.
+        let mut working = Selection::default();
+        _ = library.try_load(repository, &working);
+        for name in everything.listed_mods {
+            working.listed_mods.push(name.clone());
+            if let Err(problems) = library.try_load(repository, &working) {
+                working.listed_mods.pop();
+                library.problems.insert(name, problems);
             }
-            content
-        });
-        Self { content, mods }
+        }
+        for name in everything.mods {
+            working.mods.push(name.clone());
+            if let Err(problems) = library.try_load(repository, &working) {
+                working.mods.pop();
+                library.problems.insert(name, problems);
+            }
+        }
+        library
+    }
+
+    /// Replaces the content, if the selection's files and scripts all load.
+    fn try_load(&mut self, repository: &ModRepository, selection: &Selection) -> Result<(), Diagnostics> {
+        let content = repository.load(selection)?.content;
+        Scripts::new(content.clone())?;
+        self.content = content;
+        Ok(())
     }
 
     /// The user's own mods that are switched on and load. They are part of every game that is started here.
     pub fn active(&self) -> Vec<String> {
-        let own =
-            self.mods.iter().filter(|(name, (shelved, _))| !shelved.bundled && self.content.mod_named(name).is_some());
-        own.map(|(name, _)| name.clone()).collect()
+        let is_active = |name: &&String| !self.is_bundled(name) && self.content.mod_named(name).is_some();
+        self.mods.keys().filter(is_active).cloned().collect()
+    }
+
+    /// Whether a mod comes with the game.
+    pub fn is_bundled(&self, name: &str) -> bool {
+        self.mods.get(name).is_some_and(|listed| listed.bundled)
+    }
+
+    /// What players call a mod: its title, or else its name.
+    pub fn title(&self, name: &str) -> String {
+        let listed = self.mods.get(name).and_then(|listed| listed.manifest.as_ref().ok());
+        let loaded = self.content.mods.iter().map(|loaded| &loaded.manifest).find(|manifest| manifest.name == name);
+        let title = listed.or(loaded).map_or("", |manifest| &manifest.title);
+        super::lang::title_or(title, name, &self.content.catalog)
     }
 }

@@ -117,6 +117,8 @@ impl Merge for Settings {
 
 impl Settings {
     pub const FILE: &str = "settings.ron";
+    /// How many of the named colours, from the first, players choose from.
+    pub const PLAYER_COLORS: usize = 8;
 
     pub fn player_count(&self) -> usize {
         (self.players.0 as usize).clamp(1, MAX_LOCAL_PLAYERS)
@@ -128,7 +130,7 @@ impl Settings {
             (name.unwrap_or(&self.name), Color::NAMED.iter().position(|(color, _)| *color == self.color).unwrap_or(0));
         let profile = |index: usize| Profile {
             name: if index == 0 { name.to_owned() } else { format!("{name} {}", index + 1) },
-            color: Color::NAMED[(first + index) % 8].0.into(),
+            color: Color::NAMED[(first + index) % Self::PLAYER_COLORS].0.into(),
             icon: self.icon.clone(),
         };
         (0..self.player_count()).map(profile).collect()

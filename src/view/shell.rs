@@ -11,12 +11,12 @@ use ggez::winit::{
     window::{CursorGrabMode, Fullscreen, Icon, WindowId},
 };
 
-use super::{AppContext, Screen, input::Raw};
+use super::{AppContext, Screen, input::InputEvent};
 use crate::runtime::{crash, upnp};
 
 /// What fills a window.
 pub trait App {
-    fn kit(&mut self) -> &mut AppContext;
+    fn context(&mut self) -> &mut AppContext;
 
     /// Builds one frame.
     fn frame(&mut self, ui: &mut egui::Ui);
@@ -48,10 +48,10 @@ pub struct Wishes {
 
 /// Runs one frame of an app with no window: gamepads, then egui.
 pub fn step(app: &mut impl App, egui: &egui::Context, mut input: egui::RawInput) -> egui::FullOutput {
-    let kit = app.kit();
-    kit.devices.poll_pads();
+    let context = app.context();
+    context.devices.poll_pads();
     for (key, pressed) in
-        kit.devices.pad_keys(!kit.wishes.playing).into_iter().flat_map(|key| [(key, true), (key, false)])
+        context.devices.pad_keys(!context.wishes.playing).into_iter().flat_map(|key| [(key, true), (key, false)])
     {
         input.events.push(egui::Event::Key {
             key,
@@ -61,11 +61,11 @@ pub fn step(app: &mut impl App, egui: &egui::Context, mut input: egui::RawInput)
             modifiers: egui::Modifiers::NONE,
         });
     }
-    kit.wishes = Wishes { quit: kit.wishes.quit, ..Wishes::default() };
+    context.wishes = Wishes { quit: context.wishes.quit, ..Wishes::default() };
     egui.run_ui(input, |ui| {
-        app.kit().begin_frame(ui.ctx());
+        app.context().begin_frame(ui.ctx());
         app.frame(ui);
-        app.kit().end_frame(ui.ctx());
+        app.context().end_frame(ui.ctx());
     })
 }
 
@@ -98,9 +98,9 @@ fn nobody_reads_errors() -> bool {
 pub fn run<A: App>(title: &str, size: [u32; 2], start: impl FnOnce() -> Result<A>) -> Result<A> {
     let (screen, events) = Screen::open(title, size)?;
     let (mut app, window) = (start()?, screen.window());
-    screen.renderer.adopt(&mut app.kit().canvas);
+    screen.renderer.adopt(&mut app.context().canvas);
     window.set_window_icon(
-        app.kit().icon().and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok()),
+        app.context().icon().and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok()),
     );
     let input = egui_winit::State::new(
         screen.renderer.egui.clone(),
@@ -160,7 +160,7 @@ impl<A: App> Shell<A> {
     fn pace(&mut self) -> Duration {
         let monitor = || self.screen.window().current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         // Where there is vertical sync, that sets the pace, and this only has to stay out of its way.
-        let rate = match self.app.kit().settings.frame_cap.0 {
+        let rate = match self.app.context().settings.frame_cap.0 {
             0 => monitor().filter(|rate| *rate > 20_000).map_or(60.0, |rate| f64::from(rate) / 1000.0 * 1.1),
             cap => cap.max(10).into(),
         };
@@ -178,12 +178,12 @@ impl<A: App> Shell<A> {
         self.drawn = Instant::now();
         let input = self.input.take_egui_input(self.screen.window());
         let mut output = step(&mut self.app, &self.screen.renderer.egui, input);
-        let (window, kit) = (self.screen.window(), self.app.kit());
+        let (window, context) = (self.screen.window(), self.app.context());
         self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
-        if std::mem::replace(&mut self.full_screen, kit.settings.full_screen) != self.full_screen {
+        if std::mem::replace(&mut self.full_screen, context.settings.full_screen) != self.full_screen {
             window.set_fullscreen(self.full_screen.then_some(Fullscreen::Borderless(None)));
         }
-        let wants_grab = kit.wishes.grab_mouse && !kit.devices.unfocused;
+        let wants_grab = context.wishes.grab_mouse && !context.devices.unfocused;
         if wants_grab != self.grabbed {
             // Each platform has only one of the two ways to hold the pointer. A grab fails while another program has
             // it, as a window manager does during a click, so it is tried on each frame until it works.
@@ -192,31 +192,35 @@ impl<A: App> Shell<A> {
             let has_changed = modes.iter().any(|mode| window.set_cursor_grab(*mode).is_ok());
             self.grabbed = wants_grab && has_changed;
         }
-        if let Some(text) = kit.wishes.paste.then(|| self.input.clipboard_text()).flatten() {
+        if let Some(text) = context.wishes.paste.then(|| self.input.clipboard_text()).flatten() {
             self.input.egui_input_mut().events.push(egui::Event::Paste(text));
-            kit.wishes.animating = true;
+            context.wishes.animating = true;
         }
-        if kit.wishes.toggle_maximised {
+        if context.wishes.toggle_maximised {
             window.set_maximized(!window.is_maximized());
         }
-        if let Some(title) = kit.wishes.title.take().filter(|title| *title != self.title) {
+        if let Some(title) = context.wishes.title.take().filter(|title| *title != self.title) {
             window.set_title(&title);
             self.title = title;
         }
         let asked = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Self::REST);
-        let rest = if kit.devices.pads.is_empty() { Self::REST } else { Duration::from_millis(50) };
-        let wait = if kit.wishes.animating || kit.canvas.atlas.is_loading() { Duration::ZERO } else { asked.min(rest) };
-        kit.hidden = !may_draw || self.hidden || window.is_minimized() == Some(true);
-        if kit.hidden {
+        let rest = if context.devices.pads.is_empty() { Self::REST } else { Duration::from_millis(50) };
+        let wait = if context.wishes.animating || context.canvas.atlas.is_loading() {
+            Duration::ZERO
+        } else {
+            asked.min(rest)
+        };
+        context.hidden = !may_draw || self.hidden || window.is_minimized() == Some(true);
+        if context.hidden {
             // Nothing is drawn, but egui must not lose the changes to its textures.
             self.screen.renderer.keep_textures(&output.textures_delta);
             self.due = self.drawn + Self::HIDDEN;
             return Ok(());
         }
-        let still = kit.wishes.still && !wait.is_zero() && output.textures_delta.is_empty();
+        let still = context.wishes.still && !wait.is_zero() && output.textures_delta.is_empty();
         if !still || output.shapes != self.shown {
             self.shown = if still { output.shapes.clone() } else { Vec::new() };
-            self.screen.paint(&mut kit.canvas, output)?;
+            self.screen.paint(&mut context.canvas, output)?;
         }
 
         self.due = self.drawn + wait.max(self.pace());
@@ -258,14 +262,14 @@ impl<A: App> ApplicationHandler for Shell<A> {
                 event: ggez::winit::event::KeyEvent { physical_key: PhysicalKey::Code(code), state, .. },
                 is_synthetic: false,
                 ..
-            } => Some(Raw::Key(
-                format!("{code:?}").trim_start_matches("Key").trim_start_matches("Digit").to_owned(),
-                state.is_pressed(),
-            )),
-            WindowEvent::MouseInput { button, state, .. } => {
-                Some(Raw::Key(format!("Mouse{button:?}"), state.is_pressed()))
+            } => {
+                let name = format!("{code:?}").trim_start_matches("Key").trim_start_matches("Digit").to_owned();
+                Some(InputEvent::Key { name, is_down: state.is_pressed() })
             }
-            WindowEvent::Focused(focused) => Some(Raw::Focus(focused)),
+            WindowEvent::MouseInput { button, state, .. } => {
+                Some(InputEvent::Key { name: format!("Mouse{button:?}"), is_down: state.is_pressed() })
+            }
+            WindowEvent::Focused(focused) => Some(InputEvent::Focus(focused)),
             WindowEvent::Occluded(hidden) => {
                 self.hidden = hidden;
                 None
@@ -276,25 +280,26 @@ impl<A: App> ApplicationHandler for Shell<A> {
             }
             _ => None,
         };
-        raw.into_iter().for_each(|raw| self.app.kit().devices.take(raw));
-        self.due =
-            self.due.min(self.drawn + Duration::from_millis(if self.app.kit().wishes.animating { 1000 } else { 12 }));
+        raw.into_iter().for_each(|raw| self.app.context().devices.handle_event(raw));
+        self.due = self
+            .due
+            .min(self.drawn + Duration::from_millis(if self.app.context().wishes.animating { 1000 } else { 12 }));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        if !self.app.kit().wishes.quit {
+        if !self.app.context().wishes.quit {
             self.app.keep_unsaved_work();
         }
-        if let Err(failure) = self.app.kit().close_files() {
+        if let Err(failure) = self.app.context().close_files() {
             self.result = std::mem::replace(&mut self.result, Ok(())).and(Err(failure));
         }
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (sideways, _) } = event
-            && !self.app.kit().devices.unfocused
+            && !self.app.context().devices.unfocused
         {
-            self.app.kit().devices.take(Raw::Motion(sideways as f32));
+            self.app.context().devices.handle_event(InputEvent::Motion(sideways as f32));
         }
     }
 
@@ -311,7 +316,7 @@ impl<A: App> ApplicationHandler for Shell<A> {
         events.set_control_flow(ControlFlow::WaitUntil(
             self.redraw_requested.map_or(self.due, |since| since + Self::HIDDEN),
         ));
-        if self.result.is_err() || self.app.kit().wishes.quit {
+        if self.result.is_err() || self.app.context().wishes.quit {
             events.exit();
         }
     }

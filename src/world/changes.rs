@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use glam::{I16Vec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Limit, MAX_REWIND, Notice, Outcome, Seat, Slot, Text, World, units};
-use crate::content::{Color, Effect, Id, Sound, limits};
+use super::{Angle, Cell, Limit, MAX_REWIND, Notice, Outcome, Seat, Slot, Text, World, units};
+use crate::content::{Color, Effect, Id, Motion, Sound, limits};
 
-/// The bits that say what happened to an entity. Those below are its [`Traits`](super::Traits)'.
+/// The bits that say what happened to an entity. Those below are its [`Properties`](super::Traits)'.
 pub struct Dirty;
 
 impl Dirty {
-    pub const TRAITS: u32 = Self::NEW - 1;
+    pub const PROPERTIES: u32 = Self::NEW - 1;
     /// It appeared, or changed its look.
     pub const NEW: u32 = 1 << 24;
     pub const GONE: u32 = 1 << 25;
@@ -20,7 +20,7 @@ impl Dirty {
     /// Something other than its own motion changed its place, velocity or aim.
     pub const MOVED: u32 = 1 << 27;
     /// It became driven, or ballistic again.
-    pub const TURNED: u32 = 1 << 28;
+    pub const DRIVEN_CHANGED: u32 = 1 << 28;
     /// An analogue stick or a mouse steered it.
     pub(super) const NUDGED: u32 = 1 << 29;
 }
@@ -36,9 +36,9 @@ pub enum Spot {
 /// A passing sight or sound for everyone near.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cue {
-    Effect(Id<Effect>, Spot, Option<Color>),
-    Sound(Id<Sound>, Option<I16Vec2>),
-    Popup(Text, I16Vec2, Color),
+    Effect { effect: Id<Effect>, spot: Spot, color: Option<Color> },
+    Sound { sound: Id<Sound>, pos: Option<I16Vec2> },
+    Popup { text: Text, pos: I16Vec2, color: Color },
     Feed { killer: Option<Seat>, victim: Seat },
 }
 
@@ -50,13 +50,47 @@ pub struct TileRun {
     pub cell: Cell,
 }
 
+/// An avatar's stick or aim changed before the tick's motion.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Steering {
+    pub seat: Seat,
+    pub stick: [i8; 2],
+    /// Only if it changed.
+    pub aim: Option<Angle>,
+}
+
+/// Where a shot was fired from, and which way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Muzzle {
+    pub pos: IVec2,
+    pub aim: Angle,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Firing {
+    pub seat: Seat,
+    pub muzzle: Muzzle,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct EntityChange {
+    pub slot: Slot,
+    /// See [`Dirty`].
+    pub bits: u32,
+}
+
+impl EntityChange {
+    pub fn has(&self, bits: u32) -> bool {
+        self.bits & bits != 0
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Changes {
-    /// Avatars whose stick or aim changed before the tick's motion, with what it changed to.
-    pub steered: Vec<(Seat, [i8; 2], Option<super::Angle>)>,
-    pub fired: Vec<(Seat, IVec2, super::Angle)>,
-    /// With their [`Dirty`] bits.
-    pub entities: Vec<(Slot, u32)>,
+    pub steered: Vec<Steering>,
+    pub fired: Vec<Firing>,
+    pub entities: Vec<EntityChange>,
+    /// The bits of the fields of each [`Player`](super::Player) that changed.
     pub stats: BTreeMap<Seat, u32>,
     pub tiles: Vec<TileRun>,
     pub cues: Vec<Cue>,
@@ -72,8 +106,8 @@ impl World {
     /// An entity is driven once it has been moved this many times, each within `STREAK_GAP` ticks of the last.
     const STREAK: u8 = 6;
     const STREAK_GAP: u32 = 4;
-    /// It is ballistic again after this many ticks in peace.
-    const PEACE: u32 = 20;
+    /// It is ballistic again after this many ticks of being left alone.
+    const CALM_TICKS: u32 = 20;
     /// The most cues, and the most passing notices, in one tick.
     const MAX_CUES: usize = 4096;
 
@@ -81,19 +115,20 @@ impl World {
     pub(super) fn mark(&mut self, slot: Slot, bits: u32) {
         let dirty = &mut self.bodies[slot.index()].dirty;
         if *dirty == 0 {
-            self.changes.entities.push((slot, 0));
+            // Its bits are filled in when the tick is closed.
+            self.changes.entities.push(EntityChange { slot, bits: 0 });
         }
         *dirty |= bits;
     }
 
     /// Clients apply a tick's changes after its motion. Whatever a change from before the motion may deflect, such as
     /// a speed that a menu choice set, is therefore sent afresh.
-    pub fn restate_early_changes(&mut self) {
+    pub(super) fn restate_early_changes(&mut self) {
         let slots: Vec<Slot> = if self.changes.attractors || !self.changes.tiles.is_empty() {
             (0..self.bodies.len() as u32).map(Slot).filter(|slot| self.exists(*slot)).collect()
         } else {
-            let changed = self.changes.entities.iter().map(|(slot, _)| *slot);
-            changed.filter(|slot| self.body(*slot).dirty & Dirty::TRAITS != 0).collect()
+            let changed = self.changes.entities.iter().map(|change| change.slot);
+            changed.filter(|slot| self.body(*slot).dirty & Dirty::PROPERTIES != 0).collect()
         };
         slots.into_iter().for_each(|slot| self.mark(slot, Dirty::MOVED));
     }
@@ -141,7 +176,7 @@ impl World {
     }
 
     /// The cues and notices so far, without closing the tick.
-    pub fn take_passing(&mut self) -> (Vec<Cue>, Vec<(Option<Seat>, Notice)>) {
+    pub fn take_cues_and_notices(&mut self) -> (Vec<Cue>, Vec<(Option<Seat>, Notice)>) {
         self.changes.passing_notices = 0;
         (std::mem::take(&mut self.changes.cues), std::mem::take(&mut self.changes.notices))
     }
@@ -149,57 +184,76 @@ impl World {
     /// Closes a tick.
     pub fn take_changes(&mut self) -> Changes {
         self.drop_loose_lines();
-        let tick = self.tick;
-        let mut driven = std::mem::take(&mut self.driven);
-        driven.retain(|slot| {
-            let body = &mut self.bodies[slot.index()];
-            let calm = body.driven && body.exists() && body.dirty == 0 && tick.since(body.moved_at) > Self::PEACE;
-            // A crowd that seeks turns whenever its quarry does, so sending each one's course afresh would be wasted.
-            if calm && !matches!(self.entities[slot.index()].traits.motion, crate::content::Motion::Seek { .. }) {
-                (body.driven, body.streak) = (false, 0);
-                self.mark(*slot, Dirty::TURNED);
-            }
-            self.body(*slot).driven && self.exists(*slot)
-        });
-
+        self.release_calm_entities();
         let mut changes = std::mem::take(&mut self.changes);
-        let freed = self.freed.len();
-        changes.entities.retain_mut(|(slot, bits)| {
-            let body = &mut self.bodies[slot.index()];
-            *bits = std::mem::take(&mut body.dirty);
-            if !body.exists() {
-                self.freed.extend(slot.seat().is_none().then_some(*slot));
-            } else if *bits & (Dirty::MOVED | Dirty::NUDGED) != 0 {
-                let steady = tick.since(body.moved_at) <= Self::STREAK_GAP;
-                (body.streak, body.moved_at) = (if steady { body.streak.saturating_add(1) } else { 1 }, tick);
-                if body.streak >= Self::STREAK && !body.driven {
-                    (body.driven, *bits) = (true, *bits | Dirty::TURNED);
-                    driven.push(*slot);
-                } else if body.driven && slot.seat().is_none() {
-                    *bits &= !Dirty::MOVED;
-                }
-            }
-            *bits &= !Dirty::NUDGED;
-            *bits != 0
-        });
-        self.driven = driven;
-        if self.freed.len() > freed {
+        let freed_before = self.freed.len();
+        for change in &mut changes.entities {
+            change.bits = self.settle(change.slot);
+        }
+        changes.entities.retain(|change| change.bits != 0);
+        if self.freed.len() > freed_before {
             self.order.retain(|slot| self.bodies[slot.index()].exists());
         }
-        if self.remembers {
-            self.remember();
+        if self.keeps_history {
+            self.record_history();
         }
         changes
+    }
+
+    /// Makes those driven entities ballistic again that nothing has moved for a while.
+    fn release_calm_entities(&mut self) {
+        let mut driven = std::mem::take(&mut self.driven);
+        for slot in &driven {
+            let body = &mut self.bodies[slot.index()];
+            let is_calm = body.dirty == 0 && self.tick.since(body.moved_at) > Self::CALM_TICKS;
+            // A crowd that seeks turns whenever its target does, so sending each one's course afresh would be wasted.
+            let seeks = matches!(self.entities[slot.index()].properties.motion, Motion::Seek { .. });
+            if body.driven && body.exists() && is_calm && !seeks {
+                body.driven = false;
+                body.streak = 0;
+                self.mark(*slot, Dirty::DRIVEN_CHANGED);
+            }
+        }
+        driven.retain(|slot| self.body(*slot).driven && self.exists(*slot));
+        self.driven = driven;
+    }
+
+    /// Clears an entity's dirty bits, and returns those that clients need. It frees the slot of a bicho that has
+    /// gone, and makes an entity driven that keeps being moved.
+    fn settle(&mut self, slot: Slot) -> u32 {
+        let body = &mut self.bodies[slot.index()];
+        let mut bits = std::mem::take(&mut body.dirty);
+        let is_bicho = slot.seat().is_none();
+        if !body.exists() {
+            if is_bicho {
+                self.freed.push_back(slot);
+            }
+        } else if bits & (Dirty::MOVED | Dirty::NUDGED) != 0 {
+            let continues_streak = self.tick.since(body.moved_at) <= Self::STREAK_GAP;
+            body.streak = if continues_streak { body.streak.saturating_add(1) } else { 1 };
+            body.moved_at = self.tick;
+            if body.streak >= Self::STREAK && !body.driven {
+                body.driven = true;
+                bits |= Dirty::DRIVEN_CHANGED;
+                self.driven.push(slot);
+            } else if body.driven && is_bicho {
+                // Its samples will show that.
+                bits &= !Dirty::MOVED;
+            }
+        }
+        bits & !Dirty::NUDGED
     }
 
     /// The same for a client's copy, which is told where each entity goes. Returns the entities that changed.
     pub fn forget_changes(&mut self) -> impl Iterator<Item = Slot> + use<> {
         let changes = std::mem::take(&mut self.changes);
-        changes.entities.iter().for_each(|(slot, _)| self.bodies[slot.index()].dirty = 0);
+        for change in &changes.entities {
+            self.bodies[change.slot.index()].dirty = 0;
+        }
         if self.order.len() > self.population {
             self.order.retain(|slot| self.bodies[slot.index()].exists());
         }
-        changes.entities.into_iter().map(|(slot, _)| slot)
+        changes.entities.into_iter().map(|change| change.slot)
     }
 
     pub fn driven(&self) -> &[Slot] {
@@ -207,19 +261,19 @@ impl World {
     }
 
     /// Keeps the places of all that clients draw in the past.
-    fn remember(&mut self) {
-        let full = self.past.len() > MAX_REWIND as usize;
-        let mut places = if full { self.past.pop_back().unwrap_or_default() } else { Vec::new() };
+    fn record_history(&mut self) {
+        let full = self.history.len() > MAX_REWIND as usize;
+        let mut places = if full { self.history.pop_back().unwrap_or_default() } else { Vec::new() };
         let streamed = self.driven.iter().map(|slot| slot.index() + 1).max().unwrap_or(0);
         places.clear();
         places.extend(self.bodies[..streamed.max(limits::PLAYERS)].iter().map(|body| body.pos));
-        self.past.push_front(places);
+        self.history.push_front(places);
     }
 
     /// Where an entity was at the end of an earlier tick, while the current one is under way.
     pub(super) fn place_at(&self, slot: Slot, tick: super::Tick) -> IVec2 {
         let (body, back) = (self.body(slot), self.tick.since(tick).min(MAX_REWIND));
-        let kept = back.checked_sub(1).and_then(|index| self.past.get(index as usize)?.get(slot.index()));
+        let kept = back.checked_sub(1).and_then(|index| self.history.get(index as usize)?.get(slot.index()));
         kept.copied().unwrap_or_else(|| units::within(body.pos - body.vel * back as i32, units::FARTHEST))
     }
 }

@@ -41,10 +41,10 @@ impl Seat {
 
 /// Which code moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Path {
+pub enum MotionClass {
     #[default]
     Absent,
-    /// It only flies straight and bounces off the edges.
+    /// It only flies straight and bounces off the edges, which has a fast path.
     Plain,
     General,
 }
@@ -57,20 +57,22 @@ pub struct Body {
     pub half: IVec2,
     /// A bicho's true type. On a client, its apparent one.
     pub kind: Id<Bicho>,
-    pub path: Path,
+    pub class: MotionClass,
     /// Something other than its own motion moves it so often that clients are sent its positions.
     pub driven: bool,
     /// Drawing it takes more than its type.
-    pub adorned: bool,
+    pub is_customised: bool,
+    /// How many times in close succession something has moved it, and when that last was.
     pub(super) streak: u8,
     pub(super) moved_at: Tick,
+    /// Its [`Dirty`](super::Dirty) bits on this tick.
     pub(super) dirty: u32,
 }
 
 impl Body {
     #[inline]
     pub fn exists(&self) -> bool {
-        self.path != Path::Absent
+        self.class != MotionClass::Absent
     }
 }
 
@@ -84,6 +86,26 @@ pub struct Pilot {
     pub loaded_at: Tick,
 }
 
+/// An entity is carried by another.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub parent: Slot,
+    pub offset: IVec2,
+}
+
+impl Attachment {
+    /// The most links in a chain of them.
+    pub const MAX_CHAIN: usize = 8;
+}
+
+/// An impulse that is still to come.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Kick {
+    pub at: Tick,
+    pub vel: IVec2,
+}
+
+/// For a while, an entity moves straight toward a point.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pull {
     pub to: IVec2,
@@ -92,6 +114,7 @@ pub struct Pull {
     pub until: Tick,
 }
 
+/// A line that is drawn to another entity.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     pub to: Slot,
@@ -140,7 +163,7 @@ macro_rules! replicated {
 
 replicated! {
     /// What clients know of an entity, beside its motion.
-    Traits, Trait {
+    Properties, Property {
         Size size: IVec2,
         Motion motion: Motion,
         /// The centre of an orbit.
@@ -152,11 +175,10 @@ replicated! {
         Shootable shootable: bool,
         Health health: i32,
         MaxHealth max_health: i32,
-        Parent parent: Option<(Slot, IVec2)>,
+        Attachment attachment: Option<Attachment>,
         Line line: Option<Line>,
         Pull pull: Option<Pull>,
-        /// An impulse that is still to come.
-        Kick kick: Option<(Tick, IVec2)>,
+        Kick kick: Option<Kick>,
         Owner owner: Option<Seat>,
         Weapon weapon: Option<Id<Weapon>>,
         Speed speed: i32,
@@ -168,7 +190,7 @@ replicated! {
     }
 }
 
-impl Traits {
+impl Properties {
     pub fn of_bicho(bicho: &Bicho) -> Self {
         let health = bicho.health.0 as i32;
         let size = units::place(extent(bicho.size, bicho.height).px());
@@ -177,7 +199,7 @@ impl Traits {
 
     pub fn of_avatar(avatar: &Avatar, catalog: &Catalog) -> Self {
         let health = avatar.health.0 as i32;
-        let mut traits = Self {
+        let mut properties = Self {
             size: units::place(extent(avatar.size, avatar.height).px()),
             speed: units::speed(avatar.speed.0),
             shootable: true,
@@ -187,41 +209,47 @@ impl Traits {
             max_health: health,
             ..Self::default()
         };
-        Self::arming(avatar.weapon, catalog).into_iter().for_each(|one| _ = traits.set(one));
-        traits
+        Self::of_weapon(avatar.weapon, catalog).into_iter().for_each(|one| _ = properties.set(one));
+        properties
     }
 
     /// Whether nothing but walls changes its velocity, between one tick's motion and the next.
-    pub(super) fn coasts(&self) -> bool {
+    pub(super) fn is_coasting(&self) -> bool {
         let straight = matches!(self.motion, Motion::Bounce | Motion::Seek { .. } | Motion::Flee { .. });
-        straight && self.parent.is_none() && self.pull.is_none() && self.kick.is_none()
+        straight && self.attachment.is_none() && self.pull.is_none() && self.kick.is_none()
     }
 
     /// The fields that a weapon decides.
-    pub fn arming(weapon: Option<Id<Weapon>>, catalog: &Catalog) -> [Trait; 3] {
+    pub fn of_weapon(weapon: Option<Id<Weapon>>, catalog: &Catalog) -> [Property; 3] {
         let def = weapon.map(|weapon| &catalog.weapons[weapon]);
         let width = match def.map(|def| def.shape) {
             Some(WeaponShape::Cross { width } | WeaponShape::Ray { width, .. }) => units::length(width.0),
             _ => 0,
         };
-        [Trait::Weapon(weapon), Trait::Reload(def.map_or(0, |def| units::ticks(def.reload.0))), Trait::BeamWidth(width)]
+        [
+            Property::Weapon(weapon),
+            Property::Reload(def.map_or(0, |def| units::ticks(def.reload.0))),
+            Property::BeamWidth(width),
+        ]
     }
 }
 
-impl Trait {
+impl Property {
     /// The same, within the range that motion can compute with.
     pub(super) fn bounded(self) -> Self {
         let longest = limits::ARENA_PX * PX;
         match self {
             Self::Size(size) => Self::Size(size.clamp(IVec2::splat(PX), IVec2::splat(longest))),
             Self::Anchor(anchor) => Self::Anchor(units::within(anchor, FARTHEST)),
-            Self::Parent(Some((parent, offset))) => Self::Parent(Some((parent, units::within(offset, FARTHEST)))),
+            Self::Attachment(Some(Attachment { parent, offset })) => {
+                Self::Attachment(Some(Attachment { parent, offset: units::within(offset, FARTHEST) }))
+            }
             Self::Pull(Some(pull)) => Self::Pull(Some(Pull {
                 to: units::within(pull.to, FARTHEST),
                 speed: pull.speed.clamp(0, FASTEST),
                 ..pull
             })),
-            Self::Kick(Some((at, vel))) => Self::Kick(Some((at, units::within(vel, FASTEST)))),
+            Self::Kick(Some(Kick { at, vel })) => Self::Kick(Some(Kick { at, vel: units::within(vel, FASTEST) })),
             Self::Speed(speed) => Self::Speed(speed.clamp(0, FASTEST)),
             Self::BeamWidth(width) => Self::BeamWidth(width.clamp(0, longest)),
             other => other,
@@ -230,12 +258,14 @@ impl Trait {
 }
 
 /// What a seeking or fleeing bicho heeds.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum Target {
     #[default]
     NearestPlayer,
-    /// With the entity's id.
-    Entity(Slot, u32),
+    Entity {
+        slot: Slot,
+        id: u32,
+    },
     Point(IVec2),
 }
 
@@ -250,7 +280,7 @@ pub struct Entity {
     /// When it left the arena, if it has.
     pub gone: Tick,
     pub target: Target,
-    pub traits: Traits,
+    pub properties: Properties,
 }
 
 replicated! {

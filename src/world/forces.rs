@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Limit, Seat, Slot, Target, Tick, Trait, World, units, walls::Hull};
+use super::{Attachment, Body, Limit, Property, Seat, Slot, Target, Tick, World, units, walls::Collider};
 use crate::content::{Motion, Num, Shape};
 
 /// An attracting bicho's course, taken as straight until it strays. Gravity is computed from this and not from the
@@ -19,7 +19,12 @@ pub struct Attractor {
 }
 
 impl Attractor {
-    pub const MOST: usize = 32;
+    pub const MAX: usize = 32;
+    /// Its strength is its acceleration at this distance.
+    const RATED_DISTANCE: i32 = 100 * units::PX;
+    /// How often the courses are compared with the bichos, and how far one may be off before they are replaced.
+    const CHECK_TICKS: u32 = 6;
+    const MAX_ERROR: i32 = 8 * units::PX;
 
     fn pos(&self, tick: Tick) -> DVec2 {
         self.pos.as_dvec2() + self.vel.as_dvec2() * f64::from(tick.since(self.since))
@@ -41,7 +46,7 @@ impl World {
             total += toward(units::place(well.at.px()).as_dvec2(), well.pull.0, radius, radius);
         }
         for other in self.attractors.iter().filter(|other| other.slot != slot) {
-            total += toward(other.pos(tick), other.strength.0, 100 * units::PX, other.radius);
+            total += toward(other.pos(tick), other.strength.0, Attractor::RATED_DISTANCE, other.radius);
         }
         total.clamp_length_max(units::FASTEST.into())
     }
@@ -49,7 +54,7 @@ impl World {
     /// Brings `attractors` up to date, if they have changed or strayed. It acts from the next tick.
     pub fn track_attractors(&mut self) {
         let strength = |kind| self.catalog.bichos[kind].attraction;
-        if !self.tick.0.is_multiple_of(6)
+        if !self.tick.0.is_multiple_of(Attractor::CHECK_TICKS)
             || (self.attractors.is_empty() && self.census().all(|(kind, _)| strength(kind).0 == 0.0))
         {
             return;
@@ -65,13 +70,13 @@ impl World {
                 strength: strength(kind),
             })
         };
-        let mut now: Vec<Attractor> = self.bichos().filter_map(current).take(Attractor::MOST + 1).collect();
-        if now.len() > Attractor::MOST {
+        let mut now: Vec<Attractor> = self.bichos().filter_map(current).take(Attractor::MAX + 1).collect();
+        if now.len() > Attractor::MAX {
             now.pop();
             self.note_limit(Limit::Attractors);
         }
         let holds = |(old, new): (&Attractor, &Attractor)| {
-            old.slot == new.slot && old.pos(self.tick).distance(new.pos.as_dvec2()) < f64::from(8 * units::PX)
+            old.slot == new.slot && old.pos(self.tick).distance(new.pos.as_dvec2()) < f64::from(Attractor::MAX_ERROR)
         };
         if now.len() != self.attractors.len() || !self.attractors.iter().zip(&now).all(holds) {
             (self.attractors, self.changes.attractors) = (now, true);
@@ -79,7 +84,7 @@ impl World {
     }
 
     /// Points the bichos that seek or flee.
-    pub fn chase(&mut self) {
+    pub fn steer_seekers(&mut self) {
         if self.followers == 0 {
             return;
         }
@@ -87,19 +92,19 @@ impl World {
         for index in 0..self.order.len() {
             let slot = self.order[index];
             let (body, entity) = (self.body(slot), &self.entities[slot.index()]);
-            let (speed, range) = match entity.traits.motion {
+            let (speed, range) = match entity.properties.motion {
                 Motion::Seek { speed } if body.exists() => (speed.0, None),
                 Motion::Flee { speed, range } if body.exists() => (-speed.0, Some(range.0)),
                 _ => continue,
             };
-            let quarry = match entity.target {
+            let goal = match entity.target {
                 Target::Point(pos) => Some(pos),
-                Target::Entity(other, id) if self.exists(other) && self.entities[other.index()].id == id => {
+                Target::Entity { slot: other, id } if self.exists(other) && self.entities[other.index()].id == id => {
                     Some(self.body(other).pos)
                 }
                 _ => players.iter().copied().min_by_key(|pos| (*pos - body.pos).as_i64vec2().length_squared()),
             };
-            let Some(way) = quarry.map(|pos| (pos - body.pos).as_dvec2()) else { continue };
+            let Some(way) = goal.map(|pos| (pos - body.pos).as_dvec2()) else { continue };
             let distance = way.length().max(1.0);
             if range.is_none_or(|range| distance < f64::from(range) * f64::from(units::PX)) {
                 let stride = (f64::from(speed) * f64::from(units::PX_PER_SECOND)).min(distance);
@@ -108,30 +113,33 @@ impl World {
         }
     }
 
-    /// The entity at the top of a chain of attachments, and the offset from it.
-    pub fn root(&self, slot: Slot) -> (Slot, IVec2) {
-        let (mut root, mut offset) = (slot, IVec2::ZERO);
-        for _ in 0..8 {
-            let Some((parent, own)) = self.traits(root).parent.filter(|(parent, _)| self.exists(*parent)) else {
+    /// The entity at the top of a chain of attachments, and the offset from it. A free entity is its own root.
+    pub fn root(&self, slot: Slot) -> Attachment {
+        let mut root = Attachment { parent: slot, offset: IVec2::ZERO };
+        for _ in 0..Attachment::MAX_CHAIN {
+            let Some(link) = self.properties(root.parent).attachment.filter(|link| self.exists(link.parent)) else {
                 break;
             };
-            (root, offset) = (parent, units::within(offset + own, units::FARTHEST));
+            root =
+                Attachment { parent: link.parent, offset: units::within(root.offset + link.offset, units::FARTHEST) };
         }
-        (root, offset)
+        root
     }
 
     /// Puts attached entities where their parents are, and frees those whose parents have gone.
-    pub fn carry(&mut self) {
+    pub fn carry_attached(&mut self) {
         if self.followers == 0 {
             return;
         }
-        for slot in self.everything().filter(|slot| self.traits(*slot).parent.is_some()).collect::<Vec<_>>() {
-            let (root, offset) = self.root(slot);
+        let attached: Vec<Slot> =
+            self.everything().filter(|slot| self.properties(*slot).attachment.is_some()).collect();
+        for slot in attached {
+            let Attachment { parent: root, offset } = self.root(slot);
             if root == slot {
-                self.set(slot, Trait::Parent(None));
+                self.set(slot, Property::Attachment(None));
             } else {
                 self.bodies[slot.index()].pos = units::within(self.body(root).pos + offset, units::FARTHEST);
-                if self.root(root).0 != root {
+                if self.root(root).parent != root {
                     self.note_limit(Limit::Attachments);
                 }
             }
@@ -143,49 +151,61 @@ impl World {
     }
 
     /// Pushes overlapping solid bodies apart, as discs of equal density.
-    pub fn shove(&mut self) {
+    pub(super) fn separate_solids(&mut self) {
+        /// A shallower overlap is only rounding.
+        const MIN_DEPTH: f64 = 2.0;
+        for [a, b] in self.overlapping_solids() {
+            let first = *self.body(a);
+            let second = *self.body(b);
+            let between = (second.pos - first.pos).as_dvec2();
+            let depth = f64::from(first.half.x + second.half.x) - between.length();
+            if depth < MIN_DEPTH {
+                continue;
+            }
+            let normal = between.normalize_or(DVec2::X);
+            let mass = |body: Body| f64::from(body.half.x).powi(2);
+            let first_share = mass(second) / (mass(first) + mass(second));
+            let closing_speed = (first.vel - second.vel).as_dvec2().dot(normal).max(0.0);
+            self.shove(a, normal * -first_share, depth, closing_speed);
+            self.shove(b, normal * (1.0 - first_share), depth, closing_speed);
+        }
+    }
+
+    fn overlapping_solids(&mut self) -> Vec<[Slot; 2]> {
+        /// In a pile, each is pushed off only this many others in a tick.
+        const MAX_PARTNERS: usize = 8;
         let mut solid: Vec<Slot> = self.living().filter(|seat| self.avatar(*seat).solid).map(Seat::slot).collect();
         if self.census().any(|(kind, _)| self.catalog.bichos[kind].solid) {
             solid.extend(self.bichos().filter(|slot| self.catalog.bichos[self.body(*slot).kind].solid));
         }
-        solid.retain(|slot| self.traits(*slot).parent.is_none());
+        solid.retain(|slot| self.properties(*slot).attachment.is_none());
         solid.sort_unstable();
         let mut pairs = Vec::new();
+        if solid.len() < 2 {
+            return pairs;
+        }
         self.grid.begin_sweep();
-        for a in solid.iter().copied().filter(|_| solid.len() > 1) {
+        for a in solid.iter().copied() {
             if self.grid.is_overworked() {
                 self.note_limit(Limit::Shoves);
                 break;
             }
             let near = self.overlapping(self.body(a).pos, self.body(a).half);
-            pairs.extend(near.into_iter().filter(|b| *b > a && solid.binary_search(b).is_ok()).take(8).map(|b| (a, b)));
+            let partners = near.into_iter().filter(|b| *b > a && solid.binary_search(b).is_ok());
+            pairs.extend(partners.take(MAX_PARTNERS).map(|b| [a, b]));
         }
-        for (a, b) in pairs {
-            let (first, second) = (*self.body(a), *self.body(b));
-            let way = (second.pos - first.pos).as_dvec2();
-            let (normal, depth) = (way.normalize_or(DVec2::X), f64::from(first.half.x + second.half.x) - way.length());
-            if depth < 2.0 {
-                continue;
-            }
-            let mass = |body: Body| f64::from(body.half.x).powi(2);
-            let share = mass(second) / (mass(first) + mass(second));
-            let closing = (first.vel - second.vel).as_dvec2().dot(normal).max(0.0);
-            for (slot, mut body, away) in [(a, first, normal * -share), (b, second, normal * (1.0 - share))] {
-                let vel = body.vel;
-                body.vel = units::within(units::round(away * depth), units::FASTEST);
-                let hull = Hull {
-                    shape: self.shape(slot),
-                    bounce: 0.0,
-                    sticks: false,
-                    heeds_tiles: true,
-                    wraps: self.stage.wrap,
-                };
-                self.stage.fly(&mut body, hull);
-                self.set_pos(slot, body.pos);
-                if slot.seat().is_none_or(|seat| !self.avatar(seat).controls.walks()) {
-                    self.set_vel(slot, vel + units::round(away * 2.0 * closing));
-                }
-            }
+        pairs
+    }
+
+    /// Gives one side of an elastic collision its part. The length of `away` is its share of the whole.
+    fn shove(&mut self, slot: Slot, away: DVec2, depth: f64, closing_speed: f64) {
+        let before = *self.body(slot);
+        // It is moved as if by a velocity, so that walls stop it.
+        let mut pushed = Body { vel: units::within(units::round(away * depth), units::FASTEST), ..before };
+        self.stage.move_body(&mut pushed, Collider::sliding(self.shape(slot), &self.stage));
+        self.set_pos(slot, pushed.pos);
+        if slot.seat().is_none_or(|seat| !self.avatar(seat).controls.walks()) {
+            self.set_vel(slot, before.vel + units::round(away * 2.0 * closing_speed));
         }
     }
 }

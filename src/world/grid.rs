@@ -5,7 +5,12 @@ use glam::IVec2;
 use super::{Body, Slot, units::PX};
 
 /// The most cells along a side.
-const SIDE: i32 = 256;
+const MAX_SIDE: i32 = 256;
+const MIN_CELL: i32 = 8 * PX;
+/// A body goes in a cell if it reaches no further from its centre than the cell's side, or than this.
+const USUAL_REACH: i32 = 48 * PX;
+/// So few searches in a tick are cheaper than building the grid.
+const SEARCHES_WITHOUT_GRID: u32 = 4;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
@@ -24,6 +29,7 @@ pub(super) struct Grid {
     slots: Vec<Slot>,
     /// Bodies that are too large for a cell, or have been moved since.
     loose: Vec<Slot>,
+    /// How many of those are too large.
     large: usize,
 }
 
@@ -32,10 +38,12 @@ impl Grid {
         (self.built, self.searches) = (false, 0);
     }
 
+    /// Notes that a body may have left its cell.
     #[inline]
     pub fn loosen(&mut self, slot: Slot) {
         if self.built {
             self.loose.push(slot);
+            // Every search looks at all the loose ones, so past this many it is cheaper to build the grid again.
             self.built = self.loose.len() < self.large + 32 + self.slots.len().isqrt() * 2;
         }
     }
@@ -45,10 +53,10 @@ impl Grid {
     }
 
     fn build(&mut self, bodies: &[Body], size: IVec2) {
-        let side = ((bodies.len() / 2).isqrt() as i32).clamp(4, SIDE);
-        self.shift = ((size.max_element() / side).max(8 * PX) as u32).next_power_of_two().ilog2();
+        let side = ((bodies.len() / 2).isqrt() as i32).clamp(4, MAX_SIDE);
+        self.shift = ((size.max_element() / side).max(MIN_CELL) as u32).next_power_of_two().ilog2();
         (self.built, self.reach, self.cells) = (true, 0, (size >> self.shift) + 1);
-        let largest = (1 << self.shift).max(48 * PX);
+        let largest = (1 << self.shift).max(USUAL_REACH);
         let mut starts = std::mem::take(&mut self.starts);
         starts.clear();
         starts.resize(self.cells.element_product() as usize + 2, 0);
@@ -65,6 +73,8 @@ impl Grid {
                 placed.push((slot, index));
             }
         }
+        // Counts were kept two places on. Summing them leaves each cell's start one place on, and filling the cell
+        // moves that to its end, which is the next one's start.
         for index in 1..starts.len() {
             starts[index] += starts[index - 1];
         }
@@ -102,7 +112,7 @@ impl Grid {
             body.exists() && (body.pos - pos).abs().cmplt(body.half + half).all() && wanted(*slot, body)
         };
         self.searches += 1;
-        if !self.built && self.searches <= 4 {
+        if !self.built && self.searches <= SEARCHES_WITHOUT_GRID {
             return (0..bodies.len() as u32).map(Slot).filter(fits).collect();
         }
         if !self.built {

@@ -1,6 +1,6 @@
 //! What a player does, and the names of the things that they can do.
 
-use super::{Angle, World};
+use super::{Angle, Dirty, Seat, StampedInput, World};
 use crate::content::did_you_mean;
 
 /// What a player does on one tick.
@@ -17,10 +17,12 @@ pub struct Input {
 
 impl Input {
     pub const FIRE: u16 = 1;
+    /// An axis of the stick, pushed all the way.
+    pub const FULL_TILT: i8 = 127;
 
     /// Whether the stick is where keys can put it.
     pub fn is_digital(stick: [i8; 2]) -> bool {
-        stick.iter().all(|axis| matches!(axis, -127 | 0 | 127))
+        stick.iter().all(|axis| *axis == 0 || axis.unsigned_abs() == Self::FULL_TILT.unsigned_abs())
     }
 
     /// The same, a tick later, with nothing touched.
@@ -35,7 +37,8 @@ impl Input {
             Control::Stick { axis, .. } if control.is_held(self) => self.stick[axis] = 0,
             Control::Stick { .. } => {}
             Control::Button(bit) if down => {
-                (self.pressed, self.held) = (self.pressed | bit & !self.held, self.held | bit)
+                self.pressed |= bit & !self.held;
+                self.held |= bit;
             }
             Control::Button(bit) => self.held &= !bit,
         }
@@ -59,10 +62,10 @@ pub enum Control {
 
 impl Control {
     pub const STOCK: [(&str, Self); 5] = [
-        ("left", Self::Stick { axis: 0, way: -127 }),
-        ("right", Self::Stick { axis: 0, way: 127 }),
-        ("up", Self::Stick { axis: 1, way: -127 }),
-        ("down", Self::Stick { axis: 1, way: 127 }),
+        ("left", Self::Stick { axis: 0, way: -Input::FULL_TILT }),
+        ("right", Self::Stick { axis: 0, way: Input::FULL_TILT }),
+        ("up", Self::Stick { axis: 1, way: -Input::FULL_TILT }),
+        ("down", Self::Stick { axis: 1, way: Input::FULL_TILT }),
         ("fire", Self::Button(Input::FIRE)),
     ];
 
@@ -74,7 +77,53 @@ impl Control {
     }
 }
 
+/// One of the mode's actions has gone down or up.
+#[derive(Clone, Copy, Debug)]
+pub struct ActionChange {
+    pub seat: Seat,
+    /// Its index among the mode's `actions`.
+    pub action: usize,
+    pub is_down: bool,
+}
+
 impl World {
+    /// Gives the avatars their inputs for the coming tick.
+    pub fn steer_avatars(&mut self, inputs: &[StampedInput]) -> Vec<ActionChange> {
+        let mut changes = Vec::new();
+        for &StampedInput { seat, input, .. } in inputs {
+            let before = std::mem::replace(&mut self.inputs[seat.index()], input);
+            self.steer(seat, &input);
+            let released = (before.held | input.pressed) & !input.held;
+            for action in 0..self.mode().actions.len() {
+                let bit = Input::FIRE << (action + 1);
+                if input.pressed & bit != 0 {
+                    changes.push(ActionChange { seat, action, is_down: true });
+                }
+                if released & bit != 0 {
+                    changes.push(ActionChange { seat, action, is_down: false });
+                }
+            }
+        }
+        changes
+    }
+
+    fn steer(&mut self, seat: Seat, input: &Input) {
+        if !self.exists(seat.slot()) {
+            return;
+        }
+        let before = self.pilots[seat.index()];
+        let mut pilot = before;
+        pilot.take_input(input, self.avatar(seat).controls);
+        if pilot == before {
+            return;
+        }
+        self.pilots[seat.index()] = pilot;
+        let aim = (pilot.aim != before.aim).then_some(pilot.aim);
+        self.changes.steered.push(super::Steering { seat, stick: pilot.stick, aim });
+        if aim.is_some() || !Input::is_digital(pilot.stick) {
+            self.mark(seat.slot(), Dirty::NUDGED);
+        }
+    }
     /// The stock actions and the mode's, by name.
     pub fn controls(&self) -> impl Iterator<Item = (&str, Control)> {
         let extra = self.catalog.modes[self.scene.mode].actions.iter().zip(1..16);

@@ -1,6 +1,8 @@
 //! All the state of a match, with motion, collision and weapons. Server and client share it, and it knows no rule.
 
+mod avatar;
 mod changes;
+mod digest;
 mod entity;
 mod forces;
 mod grid;
@@ -9,6 +11,7 @@ mod limits;
 mod motion;
 mod openings;
 mod path;
+mod players;
 mod populate;
 mod queries;
 mod reload;
@@ -24,25 +27,38 @@ use std::{
     sync::Arc,
 };
 
-pub use changes::{Changes, Cue, Dirty, Spot, TileRun};
+pub use changes::{Changes, Cue, Dirty, EntityChange, Firing, Muzzle, Spot, Steering, TileRun};
 pub use entity::*;
 pub use forces::Attractor;
 use glam::IVec2;
-pub use input::{Control, Input};
+pub use input::{ActionChange, Control, Input};
 pub use limits::Limit;
+pub use motion::WallHit;
 pub use openings::{Opening, OpeningQuery};
-pub use queries::Filter;
+pub use populate::Placed;
+pub use queries::{Filter, Touch};
 pub use screen::*;
-pub use stage::{Cell, Outcome, Scene, Stage, Winner};
+pub use stage::{Cell, Outcome, Ray, Scene, Stage, Winner};
 pub use units::{Angle, Tick};
-pub use weapons::{Beam, MAX_REWIND, Shot, StampedInput};
+pub use weapons::{Beam, Launch, MAX_REWIND, Shot, StampedInput};
 
 use crate::content::{
-    Avatar, Bicho, Catalog, Color, Id, Motion, Walls,
+    Avatar, Bicho, Catalog, Color, Id, Mode, Motion, Walls,
     limits::{ENTITIES, PLAYERS},
 };
 
+/// What a tick's motion and inputs brought about, all judged before any handler runs.
+#[derive(Debug, Default)]
+pub struct Happenings {
+    pub actions: Vec<ActionChange>,
+    pub shots: Vec<Shot>,
+    pub touches: Vec<Touch>,
+    pub wall_hits: Vec<WallHit>,
+}
+
 /// The arena and everyone in it.
+///
+/// Change it through its methods, which note each change for [`Self::take_changes`].
 #[derive(Clone, Debug, Default)]
 pub struct World {
     pub catalog: Arc<Catalog>,
@@ -56,12 +72,14 @@ pub struct World {
     /// By seat.
     pub pilots: Vec<Pilot>,
     pub players: Vec<Player>,
+    /// By seat: the input on this tick. Clients do not have it.
+    pub inputs: Vec<Input>,
     pub screens: Screens,
     pub attractors: Vec<Attractor>,
     /// The taken seats, in join order.
     pub seats: Vec<Seat>,
     /// Whether to keep what judging late shots needs.
-    pub remembers: bool,
+    pub keeps_history: bool,
     /// The bichos in spawn order, with those removed since the last `take_changes`.
     order: Vec<Slot>,
     /// How many bichos there are of each type.
@@ -70,14 +88,16 @@ pub struct World {
     /// Bichos that may need more than motion on each tick: those that seek, flee or are attached.
     followers: usize,
     /// Whether any bicho of this level has appeared as another type.
-    disguises: bool,
+    has_disguises: bool,
     /// Whether any entity of this level has had a line to another.
     has_lines: bool,
     /// Queries can meet limits too, so it is written through a shared reference.
     limits_met: RefCell<BTreeSet<Limit>>,
     last_id: u32,
+    /// The slots of bichos that have gone, oldest first.
     freed: VecDeque<Slot>,
-    past: VecDeque<Vec<IVec2>>,
+    /// The places, by slot, at the end of the last ticks, newest first.
+    history: VecDeque<Vec<IVec2>>,
     driven: Vec<Slot>,
     /// Where fast bichos were before this tick, in slot order.
     sweeps: Vec<(Slot, IVec2)>,
@@ -93,6 +113,7 @@ impl World {
             entities: vec![Entity::default(); PLAYERS],
             pilots: vec![Pilot::default(); PLAYERS],
             players: vec![Player::default(); PLAYERS],
+            inputs: vec![Input::default(); PLAYERS],
             census: vec![0; catalog.bichos.all.len()],
             catalog,
             ..Self::default()
@@ -105,8 +126,16 @@ impl World {
         for seat in &self.seats {
             fresh.entities[seat.index()].id = self.players[seat.index()].id;
         }
-        let (players, seats) = (std::mem::take(&mut self.players), std::mem::take(&mut self.seats));
-        *self = Self { scene, stage, players, seats, last_id: self.last_id, remembers: self.remembers, ..fresh };
+        *self = Self {
+            scene,
+            stage,
+            players: std::mem::take(&mut self.players),
+            seats: std::mem::take(&mut self.seats),
+            inputs: std::mem::take(&mut self.inputs),
+            last_id: self.last_id,
+            keeps_history: self.keeps_history,
+            ..fresh
+        };
     }
 
     /// Ticks since the level started.
@@ -139,8 +168,12 @@ impl World {
     }
 
     #[inline]
-    pub fn traits(&self, slot: Slot) -> &Traits {
-        &self.entities[slot.index()].traits
+    pub fn properties(&self, slot: Slot) -> &Properties {
+        &self.entities[slot.index()].properties
+    }
+
+    pub fn mode(&self) -> &Mode {
+        &self.catalog.modes[self.scene.mode]
     }
 
     /// The type that a bicho appears to be.
@@ -157,11 +190,6 @@ impl World {
         self.order.iter().copied().filter(|slot| self.body(*slot).exists())
     }
 
-    /// The seats whose avatars are in the arena.
-    pub fn living(&self) -> impl Iterator<Item = Seat> {
-        self.seats.iter().copied().filter(|seat| self.exists(seat.slot()))
-    }
-
     /// The bichos, then the avatars.
     pub fn everything(&self) -> impl Iterator<Item = Slot> {
         self.bichos().chain(self.living().map(Seat::slot))
@@ -169,19 +197,18 @@ impl World {
 
     /// The types that are in the arena, and how many of each.
     pub fn census(&self) -> impl Iterator<Item = (Id<Bicho>, u32)> {
-        (0..).map(Id::new).zip(self.census.iter().copied()).take(self.census.len()).filter(|(_, count)| *count > 0)
+        let counts = self.census.iter().copied().enumerate();
+        counts.filter(|(_, count)| *count > 0).map(|(index, count)| (Id::new(index as u16), count))
     }
 
-    /// A player's colour, or the team's.
-    pub fn color_of(&self, seat: Seat) -> Color {
-        let player = &self.players[seat.index()];
-        let team = player.team.and_then(|team| self.catalog.modes[self.scene.mode].teams.get(usize::from(team)));
-        team.map_or(player.named_color().1, |team| team.color)
+    /// How many bichos a filter admits.
+    pub fn count(&self, filter: &Filter) -> u32 {
+        self.census().filter(|(kind, _)| filter.has(*kind)).map(|(_, count)| count).sum()
     }
 
     /// An entity's colour in effects.
-    pub fn hue(&self, slot: Slot) -> Color {
-        self.traits(slot)
+    pub fn effect_color(&self, slot: Slot) -> Color {
+        self.properties(slot)
             .tint
             .unwrap_or_else(|| slot.seat().map_or_else(|| self.shown(slot).color, |seat| self.color_of(seat)))
     }
@@ -191,10 +218,10 @@ impl World {
     }
 
     /// The traits that an entity of this look has unless told otherwise.
-    pub fn default_traits(&self, slot: Slot, shown: u16) -> Traits {
+    pub fn default_properties(&self, slot: Slot, shown: u16) -> Properties {
         match slot.seat() {
-            Some(_) => Traits::of_avatar(&self.catalog.avatars[Id::new(shown)], &self.catalog),
-            None => Traits::of_bicho(&self.catalog.bichos[Id::new(shown)]),
+            Some(_) => Properties::of_avatar(&self.catalog.avatars[Id::new(shown)], &self.catalog),
+            None => Properties::of_bicho(&self.catalog.bichos[Id::new(shown)]),
         }
     }
 
@@ -204,14 +231,22 @@ impl World {
             self.note_limit(Limit::Entities);
             return None;
         }
-        let crowded = self.bodies.len() >= Slot::COUNT;
-        let rested = |slot: &mut Slot| crowded || self.tick.since(self.entities[slot.index()].gone) > 2 * MAX_REWIND;
-        let slot = self.freed.pop_front_if(rested).or((!crowded).then_some(Slot(self.bodies.len() as u32)))?;
+        let slot = self.free_slot()?;
         self.put(slot, kind.0, pos, vel);
-        if let Some(guise) = self.catalog.bichos[kind].appears_as {
-            self.set_shown(slot, guise.0);
+        if let Some(disguise) = self.catalog.bichos[kind].appears_as {
+            self.set_shown(slot, disguise.0);
         }
         Some(slot)
+    }
+
+    /// A slot is used again only once no late shot can be aimed at its last bicho, unless there is no other.
+    fn free_slot(&mut self) -> Option<Slot> {
+        let is_full = self.bodies.len() >= Slot::COUNT;
+        let is_rested = |slot: &mut Slot| self.tick.since(self.entities[slot.index()].gone) > 2 * MAX_REWIND;
+        if is_full {
+            return self.freed.pop_front();
+        }
+        Some(self.freed.pop_front_if(is_rested).unwrap_or(Slot(self.bodies.len() as u32)))
     }
 
     /// Makes a slot hold a fresh bicho of a type, or a seat's fresh avatar.
@@ -221,7 +256,7 @@ impl World {
             self.entities.resize(slot.index() + 1, Entity::default());
         }
         self.remove(slot, false);
-        let (traits, dirty) = (self.default_traits(slot, shown), self.body(slot).dirty);
+        let (properties, dirty) = (self.default_properties(slot, shown), self.body(slot).dirty);
         let id = match slot.seat() {
             Some(seat) => {
                 self.pilots[seat.index()] = Pilot { aim: self.pilots[seat.index()].aim, ..Pilot::default() };
@@ -232,33 +267,19 @@ impl World {
                     self.order.push(slot);
                 }
                 self.population += 1;
-                self.census.get_mut(usize::from(shown)).into_iter().for_each(|count| *count += 1);
+                if let Some(count) = self.census.get_mut(usize::from(shown)) {
+                    *count += 1;
+                }
                 self.next_id()
             }
         };
-        self.followers += usize::from(follows(&traits));
-        self.entities[slot.index()] = Entity { id, shown, born: self.tick, traits, ..Entity::default() };
+        self.followers += usize::from(follows(&properties));
+        self.entities[slot.index()] = Entity { id, shown, born: self.tick, properties, ..Entity::default() };
         self.bodies[slot.index()] = Body { kind: Id::new(shown), dirty, ..Body::default() };
-        self.refit(slot);
+        self.refresh_body(slot);
         self.mark(slot, Dirty::NEW);
         self.set_pos(slot, pos);
         self.set_vel(slot, vel);
-    }
-
-    /// Gives a seat the mode's avatar to read, before it is first in the arena.
-    pub fn ready_avatar(&mut self, seat: Seat) {
-        let shown = self.catalog.modes[self.scene.mode].avatar.unwrap_or_default().0;
-        let traits = self.default_traits(seat.slot(), shown);
-        self.entities[seat.index()] = Entity { id: self.players[seat.index()].id, shown, traits, ..Entity::default() };
-    }
-
-    /// Puts an avatar back as it was when it was removed.
-    pub fn restore_avatar(&mut self, seat: Seat) {
-        let Entity { shown, traits, .. } = self.entities[seat.index()].clone();
-        self.put(seat.slot(), shown, self.body(seat.slot()).pos, IVec2::ZERO);
-        for one in traits.select(Dirty::TRAITS) {
-            self.set(seat.slot(), one);
-        }
     }
 
     /// Takes an entity out of the arena; one that `died` shows its death effect.
@@ -266,12 +287,14 @@ impl World {
         if !self.exists(slot) {
             return;
         }
-        self.followers -= usize::from(follows(self.traits(slot)));
+        self.followers -= usize::from(follows(self.properties(slot)));
         self.entities[slot.index()].gone = self.tick;
-        self.bodies[slot.index()].path = Path::Absent;
+        self.bodies[slot.index()].class = MotionClass::Absent;
         if slot.seat().is_none() {
             self.population -= 1;
-            self.census.get_mut(self.bodies[slot.index()].kind.index()).into_iter().for_each(|count| *count -= 1);
+            if let Some(count) = self.census.get_mut(self.bodies[slot.index()].kind.index()) {
+                *count -= 1;
+            }
         }
         self.mark(slot, Dirty::GONE | if died { Dirty::DIED } else { 0 });
     }
@@ -285,8 +308,8 @@ impl World {
     /// Puts an entity somewhere for good: an orbit's centre goes with it.
     pub fn relocate(&mut self, slot: Slot, pos: IVec2) {
         self.set_pos(slot, pos);
-        if matches!(self.traits(slot).motion, Motion::Orbit { .. }) {
-            self.set(slot, Trait::Anchor(pos));
+        if matches!(self.properties(slot).motion, Motion::Orbit { .. }) {
+            self.set(slot, Property::Anchor(pos));
         }
     }
 
@@ -305,14 +328,14 @@ impl World {
         }
     }
 
-    pub fn set(&mut self, slot: Slot, one: Trait) {
-        self.has_lines |= matches!(one, Trait::Line(Some(_)));
-        let (exists, traits) = (self.exists(slot), &mut self.entities[slot.index()].traits);
-        let before = follows(traits);
-        let bit = traits.set(one.bounded());
+    pub fn set(&mut self, slot: Slot, property: Property) {
+        self.has_lines |= matches!(property, Property::Line(Some(_)));
+        let (exists, properties) = (self.exists(slot), &mut self.entities[slot.index()].properties);
+        let before = follows(properties);
+        let bit = properties.set(property.bounded());
         if bit != 0 && exists {
-            self.followers = self.followers + usize::from(follows(traits)) - usize::from(before);
-            self.refit(slot);
+            self.followers = self.followers + usize::from(follows(properties)) - usize::from(before);
+            self.refresh_body(slot);
             // Clients stop moving what is attached, so they need its motion again when it comes loose.
             self.mark(slot, bit | if before { Dirty::MOVED } else { 0 });
         }
@@ -321,17 +344,19 @@ impl World {
     /// Changes what clients see an entity as.
     pub fn set_shown(&mut self, slot: Slot, shown: u16) {
         if std::mem::replace(&mut self.entities[slot.index()].shown, shown) != shown && self.exists(slot) {
-            self.disguises = true;
-            self.refit(slot);
+            self.has_disguises = true;
+            self.refresh_body(slot);
             self.mark(slot, Dirty::NEW);
         }
     }
 
     /// Runs `look` while every bicho is what it appears to be.
-    pub fn veiled<R>(&mut self, look: impl FnOnce(&mut Self) -> R) -> R {
-        let guise = |slot: Slot| (slot, Id::new(self.entities[slot.index()].shown));
-        let all = self.bichos().take_while(|_| self.disguises).map(guise);
-        let mut swaps: Vec<(Slot, Id<Bicho>)> = all.filter(|(slot, guise)| self.body(*slot).kind != *guise).collect();
+    pub fn with_disguises<R>(&mut self, look: impl FnOnce(&mut Self) -> R) -> R {
+        let mut swaps: Vec<(Slot, Id<Bicho>)> = Vec::new();
+        if self.has_disguises {
+            swaps.extend(self.bichos().map(|slot| (slot, Id::new(self.entities[slot.index()].shown))));
+            swaps.retain(|(slot, shown)| self.body(*slot).kind != *shown);
+        }
         let mut swap = |world: &mut Self| {
             for (slot, kind) in &mut swaps {
                 world.census[kind.index()] += 1;
@@ -346,79 +371,41 @@ impl World {
     }
 
     /// Derives what a body caches from the rest of its entity.
-    fn refit(&mut self, slot: Slot) {
-        let traits = self.traits(slot);
-        let plain = slot.seat().is_none() && traits.coasts() && self.shown(slot).walls == Walls::Bounce;
-        let dressed =
-            traits.sprite.is_some() || traits.tint.is_some() || traits.aura.is_some() || traits.label.is_some();
-        let (adorned, half) = (dressed || traits.line.is_some() || traits.parent.is_some(), traits.size / 2);
+    fn refresh_body(&mut self, slot: Slot) {
+        let properties = self.properties(slot);
+        let is_plain = slot.seat().is_none()
+            && properties.is_coasting()
+            && self.shown(slot).walls == Walls::Bounce
+            && self.stage.is_bare();
+        let has_own_look = properties.sprite.is_some()
+            || properties.tint.is_some()
+            || properties.aura.is_some()
+            || properties.label.is_some();
+        let is_tied = properties.line.is_some() || properties.attachment.is_some();
+        let half = properties.size / 2;
         let body = &mut self.bodies[slot.index()];
-        body.adorned = adorned || self.entities[slot.index()].shown != body.kind.0;
-        body.path = if plain && self.stage.is_bare() { Path::Plain } else { Path::General };
+        let is_disguised = self.entities[slot.index()].shown != body.kind.0;
+        body.is_customised = has_own_look || is_tied || is_disguised;
+        body.class = if is_plain { MotionClass::Plain } else { MotionClass::General };
         if std::mem::replace(&mut body.half, half) != half {
             self.grid.loosen(slot);
-        }
-    }
-
-    pub fn set_stat(&mut self, seat: Seat, stat: Stat) {
-        let player = &mut self.players[seat.index()];
-        let (id, bit) = (player.id, player.set(stat));
-        if player.id != id {
-            self.entities[seat.index()].id = player.id;
-            self.seats.retain(|taken| *taken != seat);
-            self.seats.extend((player.id != 0).then_some(seat));
-        }
-        if bit != 0 {
-            *self.changes.stats.entry(seat).or_default() |= bit;
-        }
-    }
-
-    /// Fills a seat.
-    pub fn set_player(&mut self, seat: Seat, player: &Player) {
-        player.select(u32::MAX).into_iter().for_each(|stat| self.set_stat(seat, stat));
-    }
-
-    /// Empties a seat. What was tied to its player is let go, and does not pass to whoever sits there next.
-    pub fn vacate(&mut self, seat: Seat) {
-        self.set_player(seat, &Player::default());
-        for slot in self.everything().collect::<Vec<_>>() {
-            if self.traits(slot).owner == Some(seat) {
-                self.set(slot, Trait::Owner(None));
-            }
-            if self.traits(slot).parent.is_some_and(|(parent, _)| parent == seat.slot()) {
-                self.set(slot, Trait::Parent(None));
-            }
-            if self.traits(slot).line.is_some_and(|line| line.to == seat.slot()) {
-                self.set(slot, Trait::Line(None));
-            }
         }
     }
 
     /// Removes the lines to bichos that have gone, before their slots are used again. One to a dead player stays.
     fn drop_loose_lines(&mut self) {
         let has_gone = |slot: Slot| slot.seat().is_none() && !self.exists(slot);
-        if !self.has_lines || !self.changes.entities.iter().any(|(slot, _)| has_gone(*slot)) {
+        if !self.has_lines || !self.changes.entities.iter().any(|change| has_gone(change.slot)) {
             return;
         }
-        let is_loose = |slot: &Slot| self.traits(*slot).line.is_some_and(|line| has_gone(line.to));
+        let is_loose = |slot: &Slot| self.properties(*slot).line.is_some_and(|line| has_gone(line.to));
         for slot in self.everything().filter(is_loose).collect::<Vec<_>>() {
-            self.set(slot, Trait::Line(None));
-        }
-    }
-
-    /// Hashes everything that decides what happens next.
-    pub fn digest(&self, hasher: &mut blake3::Hasher) {
-        let mut add = |bytes: postcard::Result<Vec<u8>>| _ = hasher.update(&bytes.unwrap_or_default());
-        add(postcard::to_stdvec(&(self.tick, self.outcome, &self.stage, &self.players)));
-        for slot in self.everything() {
-            let (body, entity) = (self.body(slot), &self.entities[slot.index()]);
-            let pilot =
-                self.pilots.get(slot.index()).map(|pilot| (pilot.stick, pilot.aim, pilot.drift, pilot.loaded_at));
-            add(postcard::to_stdvec(&(entity.id, body.kind, entity.shown, body.pos, body.vel, &entity.traits, pilot)));
+            self.set(slot, Property::Line(None));
         }
     }
 }
 
-fn follows(traits: &Traits) -> bool {
-    traits.parent.is_some() || matches!(traits.motion, Motion::Seek { .. } | Motion::Flee { .. })
+/// Whether an entity's motion depends on another's.
+fn follows(properties: &Properties) -> bool {
+    properties.attachment.is_some() || matches!(properties.motion, Motion::Seek { .. } | Motion::Flee { .. })
 }

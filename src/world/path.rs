@@ -6,7 +6,7 @@ use glam::IVec2;
 use pathfinding::directed::astar::astar;
 use rustc_hash::FxHashMap;
 
-use super::{Stage, queries::entry};
+use super::{Stage, queries::entry_share};
 use crate::content::Shape;
 
 /// A straight step and a diagonal one, which are about as 1 to the root of 2.
@@ -63,7 +63,7 @@ impl Stage {
     fn is_clear_walk(&self, from: IVec2, to: IVec2, half: IVec2) -> bool {
         let mut nearby = self.squares((from + to) / 2, half + (to - from).abs() / 2 + 1);
         !nearby.any(|square| {
-            let enters = || entry(from, to, self.centre(square), half + self.tile / 2, Shape::Box);
+            let enters = || entry_share(from, to, self.centre(square), half + self.tile / 2, Shape::Box);
             self.cell(square).is_solid()
                 && enters().is_some_and(|share| share > 0.0 || self.goes_deeper(from, to, square))
         })

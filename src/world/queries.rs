@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::{Body, Limit, Seat, Slot, World, units};
+use super::{Body, Limit, Ray, Seat, Slot, World, units};
 use crate::content::{Bicho, Catalog, Id, Shape};
 
 /// Picks out the entities of a type or with a tag.
@@ -46,8 +46,15 @@ impl Filter {
     }
 }
 
+/// A bicho overlaps another entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Touch {
+    pub bicho: Slot,
+    pub other: Slot,
+}
+
 /// How far along a line, from 0 to 1, it enters a box or a disc.
-pub(super) fn entry(from: IVec2, to: IVec2, centre: IVec2, half: IVec2, shape: Shape) -> Option<f64> {
+pub(super) fn entry_share(from: IVec2, to: IVec2, centre: IVec2, half: IVec2, shape: Shape) -> Option<f64> {
     let (origin, way, half) = ((from - centre).as_dvec2(), (to - from).as_dvec2(), half.as_dvec2());
     let (enters, leaves) = if shape == Shape::Disc && way != DVec2::ZERO {
         let nearest = -origin.dot(way) / way.length_squared();
@@ -88,7 +95,7 @@ impl World {
     }
 
     /// Whether bicho `a` overlaps `b`, or is so fast that it passed through `b` on this tick.
-    fn meets(&self, a: Slot, b: Slot) -> bool {
+    fn is_touching(&self, a: Slot, b: Slot) -> bool {
         let (first, second) = (self.body(a), self.body(b));
         let overlaps = match (self.shape(a), self.shape(b)) {
             (Shape::Disc, _) => self.gap(b, first.pos) < first.half.x.into(),
@@ -96,79 +103,96 @@ impl World {
             _ => (first.pos - second.pos).abs().cmplt(first.half + second.half).all(),
         };
         overlaps
-            || self.swept(a).is_some_and(|from| {
-                entry(from, first.pos, second.pos, first.half + second.half, self.shape(b)).is_some()
+            || self.swept_from(a).is_some_and(|from| {
+                entry_share(from, first.pos, second.pos, first.half + second.half, self.shape(b)).is_some()
             })
     }
 
     /// Where a bicho was before this tick, if it has gone further than its own reach since.
-    fn swept(&self, slot: Slot) -> Option<IVec2> {
+    fn swept_from(&self, slot: Slot) -> Option<IVec2> {
         self.sweeps.binary_search_by_key(&slot, |(fast, _)| *fast).ok().map(|index| self.sweeps[index].1)
     }
 
-    /// Notes, before motion, where the fast bichos of the `watched` types are.
-    pub fn note_fast(&mut self, watched: &[Option<Filter>]) {
+    /// Notes, before motion, where those bichos are that could pass through something in one tick.
+    pub(super) fn note_fast_bichos(&mut self, filters: &[Option<Filter>]) {
         self.sweeps.clear();
-        if self.census().any(|(kind, _)| watched[kind.index()].is_some()) {
+        if self.census().any(|(kind, _)| filters[kind.index()].is_some()) {
             let fast = |(slot, body): &(Slot, &Body)| {
                 body.exists()
                     && body.vel.abs().cmpgt(body.half).any()
                     && slot.seat().is_none()
-                    && watched[body.kind.index()].is_some()
+                    && filters[body.kind.index()].is_some()
             };
             self.sweeps.extend((0..).map(Slot).zip(&self.bodies).filter(fast).map(|(slot, body)| (slot, body.pos)));
         }
     }
 
-    /// Each bicho of a `watched` type with each player that it touches, and each bicho that its filter admits. Of a
-    /// fast bicho's touches, the first on its way comes first.
-    pub fn touches(&mut self, watched: &[Option<Filter>]) -> Vec<(Slot, Slot)> {
-        let mut pairs = Vec::new();
-        if self.census().all(|(kind, _)| watched[kind.index()].is_none()) {
-            return pairs;
+    /// The touches that scripts are to be told of. `filters` has an entry for each type of bicho that has an
+    /// `on_touch`. Such a bicho touches all players, and the bichos that its filter admits.
+    ///
+    /// They are in the bichos' spawn order. Of a fast bicho's touches, the first on its way comes first.
+    pub fn touches(&mut self, filters: &[Option<Filter>]) -> Vec<Touch> {
+        let mut touches = Vec::new();
+        if self.census().all(|(kind, _)| filters[kind.index()].is_none()) {
+            return touches;
         }
         // A jump across a wrapping edge is no sweep.
         self.sweeps
             .retain(|(slot, from)| (self.bodies[slot.index()].pos - *from).abs().cmplt(self.stage.size / 2).all());
         self.grid.begin_sweep();
-        for slot in self.living().map(Seat::slot).collect::<Vec<_>>() {
-            if self.has_too_many_touches(pairs.len()) {
-                break;
-            }
-            let Body { pos, half, .. } = *self.body(slot);
-            let watches = |other: Slot, body: &Body| other.seat().is_none() && watched[body.kind.index()].is_some();
-            let near = self.grid.search(&self.bodies, self.stage.size, pos, half, watches);
-            pairs.extend(near.into_iter().filter(|bicho| self.meets(*bicho, slot)).map(|bicho| (bicho, slot)));
-        }
-        let choosy: Vec<bool> = watched.iter().map(|filter| filter.as_ref().is_some_and(Filter::has_bichos)).collect();
-        let mut searchers: Vec<Slot> = self.sweeps.iter().map(|(slot, _)| *slot).collect();
-        if self.census().any(|(kind, _)| choosy[kind.index()]) {
-            searchers.extend(
-                self.bichos().filter(|slot| choosy[self.body(*slot).kind.index()] && self.swept(*slot).is_none()),
-            );
-        }
-        for slot in searchers {
-            if self.has_too_many_touches(pairs.len()) {
-                break;
-            }
-            let Body { pos, half, kind, .. } = *self.body(slot);
-            let (Some(filter), from) = (&watched[kind.index()], self.swept(slot).unwrap_or(pos)) else { continue };
-            let wanted = |other: Slot, body: &Body| other != slot && (other.seat().is_some() || filter.has(body.kind));
-            let near = self.grid.search(
-                &self.bodies,
-                self.stage.size,
-                (from + pos) / 2,
-                half + (pos - from).abs() / 2 + 1,
-                wanted,
-            );
-            pairs.extend(near.into_iter().filter(|other| self.meets(slot, *other)).map(|other| (slot, other)));
-        }
-        pairs.sort_by_cached_key(|(a, b)| {
-            let along = self.swept(*a).map_or(0, |from| (self.body(*b).pos - from).as_i64vec2().length_squared());
-            (self.entities[a.index()].id, along, *b)
+        self.search_around_players(filters, &mut touches);
+        self.search_around_bichos(filters, &mut touches);
+        touches.sort_by_cached_key(|&Touch { bicho, other }| {
+            let from = self.swept_from(bicho);
+            let along = from.map_or(0, |from| (self.body(other).pos - from).as_i64vec2().length_squared());
+            (self.entities[bicho.index()].id, along, other)
         });
-        pairs.dedup();
-        pairs
+        touches.dedup();
+        touches
+    }
+
+    /// Players are few and bichos many, so the usual touches are sought from the players' side.
+    fn search_around_players(&mut self, filters: &[Option<Filter>], touches: &mut Vec<Touch>) {
+        let avatars: Vec<Slot> = self.living().map(Seat::slot).collect();
+        for avatar in avatars {
+            if self.has_too_many_touches(touches.len()) {
+                break;
+            }
+            let Body { pos, half, .. } = *self.body(avatar);
+            let has_filter = |slot: Slot, body: &Body| slot.seat().is_none() && filters[body.kind.index()].is_some();
+            for bicho in self.grid.search(&self.bodies, self.stage.size, pos, half, has_filter) {
+                if self.is_touching(bicho, avatar) {
+                    touches.push(Touch { bicho, other: avatar });
+                }
+            }
+        }
+    }
+
+    /// For the bichos that are fast, or that are to be told of other bichos.
+    fn search_around_bichos(&mut self, filters: &[Option<Filter>], touches: &mut Vec<Touch>) {
+        let wants_bichos: Vec<bool> =
+            filters.iter().map(|filter| filter.as_ref().is_some_and(Filter::has_bichos)).collect();
+        let mut searchers: Vec<Slot> = self.sweeps.iter().map(|(slot, _)| *slot).collect();
+        if self.census().any(|(kind, _)| wants_bichos[kind.index()]) {
+            let wanting = self.bichos().filter(|slot| wants_bichos[self.body(*slot).kind.index()]);
+            searchers.extend(wanting.filter(|slot| self.swept_from(*slot).is_none()));
+        }
+        for bicho in searchers {
+            if self.has_too_many_touches(touches.len()) {
+                break;
+            }
+            let Body { pos, half, kind, .. } = *self.body(bicho);
+            let Some(filter) = &filters[kind.index()] else { continue };
+            let from = self.swept_from(bicho).unwrap_or(pos);
+            let sweep_centre = (from + pos) / 2;
+            let sweep_half = half + (pos - from).abs() / 2 + 1;
+            let wanted = |other: Slot, body: &Body| other != bicho && (other.seat().is_some() || filter.has(body.kind));
+            for other in self.grid.search(&self.bodies, self.stage.size, sweep_centre, sweep_half, wanted) {
+                if self.is_touching(bicho, other) {
+                    touches.push(Touch { bicho, other });
+                }
+            }
+        }
     }
 
     fn has_too_many_touches(&self, found: usize) -> bool {
@@ -196,10 +220,11 @@ impl World {
                 .filter(|slot| Some(*slot) != except)
                 .min_by(|a, b| distance(world, *a).total_cmp(&distance(world, *b)))
         };
-        let count: u32 = self.census().filter(|(kind, _)| filter.has(*kind)).map(|(_, count)| count).sum();
+        let count = self.count(filter);
         if count == 0 {
             return closest(self, &mut self.living().filter(|_| filter.players).map(Seat::slot));
         }
+        // It begins with the area that each has on average, and widens the search until the best is certain.
         let mut radius = (self.stage.size.max_element() / count.isqrt() as i32).max(units::PX);
         loop {
             let admits = |slot: Slot, body: &Body| filter.admits(slot, body);
@@ -213,19 +238,22 @@ impl World {
     }
 
     /// Follows a line to the first wall or admitted entity that does not hold `from`.
-    pub fn raycast(&mut self, from: IVec2, to: IVec2, filter: Option<&Filter>) -> (IVec2, bool, Option<Slot>) {
-        let (end, walled) = self.stage.cast(from, to);
-        let Some(filter) = filter else { return (end, walled, None) };
+    pub fn raycast(&mut self, from: IVec2, to: IVec2, filter: Option<&Filter>) -> Ray {
+        let to_wall = self.stage.cast(from, to);
+        let end = to_wall.end;
+        let Some(filter) = filter else { return to_wall };
         let admits = |slot: Slot, body: &Body| filter.admits(slot, body);
         let near =
             self.grid.search(&self.bodies, self.stage.size, (from + end) / 2, (end - from).abs() / 2 + 1, admits);
         let entries = near.into_iter().filter_map(|slot| {
-            let share = entry(from, end, self.body(slot).pos, self.body(slot).half, self.shape(slot))?;
+            let share = entry_share(from, end, self.body(slot).pos, self.body(slot).half, self.shape(slot))?;
             (share > 0.0).then_some((share, slot))
         });
         match entries.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((share, slot)) => (from + units::round((end - from).as_dvec2() * share), true, Some(slot)),
-            None => (end, walled, None),
+            Some((share, slot)) => {
+                Ray { end: from + units::round((end - from).as_dvec2() * share), is_blocked: true, entity: Some(slot) }
+            }
+            None => to_wall,
         }
     }
 }

@@ -2,57 +2,84 @@
 
 use std::sync::Arc;
 
-use super::{Traits, World};
+use super::{Properties, Slot, World};
 use crate::content::{Avatar, Bicho, Catalog, Id};
+
+/// An entity's numbers in the new catalog: what it is, and what it appears to be.
+#[derive(Clone, Copy)]
+struct Types {
+    kind: u16,
+    shown: u16,
+}
 
 impl World {
     /// Moves a running match to a reloaded set. Entities take their new definitions in each field that no script has
     /// changed, and those whose type is gone vanish.
     pub fn adopt(&mut self, catalog: Arc<Catalog>) {
         let old = std::mem::replace(&mut self.catalog, catalog.clone());
-        let (names, was) = (&catalog.names, &old.names);
-        self.stage.adopt(&catalog, was);
+        self.stage.adopt(&catalog, &old.names);
         for player in &mut self.players {
-            player.icon = player.icon.and_then(|icon| names.translate(was, icon));
+            player.icon = player.icon.and_then(|icon| catalog.names.translate(&old.names, icon));
         }
         self.attractors.clear();
-        for slot in self.everything().collect::<Vec<_>>() {
-            let (kind, shown) = (self.body(slot).kind, self.entities[slot.index()].shown);
-            let (mut before, renamed) = if slot.seat().is_some() {
-                let avatar = names.translate::<Avatar>(was, Id::new(shown)).or(catalog.modes[self.scene.mode].avatar);
-                (Traits::of_avatar(&old.avatars[Id::new(shown)], &old), avatar.map(|id| (id.0, id.0)))
-            } else {
-                let guise = |kind: Id<Bicho>| match old.bichos[self.body(slot).kind]
-                    .appears_as
-                    .unwrap_or(self.body(slot).kind)
-                    .0
-                    == shown
-                {
-                    true => catalog.bichos[kind].appears_as.unwrap_or(kind),
-                    false => names.translate(was, Id::new(shown)).unwrap_or(kind),
-                };
-                (Traits::of_bicho(&old.bichos[kind]), names.translate(was, kind).map(|kind| (kind.0, guise(kind).0)))
+        let all: Vec<Slot> = self.everything().collect();
+        for slot in all {
+            let types = match slot.seat() {
+                Some(_) => self.translate_avatar(slot, &old),
+                None => self.translate_bicho(slot, &old),
             };
-            let Some((kind, shown)) = renamed else {
-                self.remove(slot, false);
-                continue;
-            };
-            let entity = &mut self.entities[slot.index()];
-            for traits in [&mut before, &mut entity.traits] {
-                traits.weapon = traits.weapon.and_then(|weapon| names.translate(was, weapon));
-                traits.sprite = traits.sprite.and_then(|picture| names.translate_picture(was, picture));
+            match types {
+                Some(types) => self.adopt_entity(slot, types, &old),
+                None => self.remove(slot, false),
             }
-            entity.shown = shown;
-            self.disguises |= shown != kind;
-            self.bodies[slot.index()].kind = Id::new(kind);
-            let untouched = !self.traits(slot).differences(&before);
-            for one in self.default_traits(slot, kind).select(untouched) {
-                self.set(slot, one);
-            }
-            self.refit(slot);
         }
         let mut census = vec![0; catalog.bichos.all.len()];
-        self.bichos().for_each(|slot| census[self.body(slot).kind.index()] += 1);
+        for slot in self.bichos() {
+            census[self.body(slot).kind.index()] += 1;
+        }
         self.census = census;
+    }
+
+    /// An avatar that has gone is replaced by the mode's.
+    fn translate_avatar(&self, slot: Slot, old: &Catalog) -> Option<Types> {
+        let was = Id::<Avatar>::new(self.entities[slot.index()].shown);
+        let avatar = self.catalog.names.translate(&old.names, was).or(self.mode().avatar)?;
+        Some(Types { kind: avatar.0, shown: avatar.0 })
+    }
+
+    fn translate_bicho(&self, slot: Slot, old: &Catalog) -> Option<Types> {
+        let old_kind = self.body(slot).kind;
+        let old_shown = Id::<Bicho>::new(self.entities[slot.index()].shown);
+        let kind = self.catalog.names.translate(&old.names, old_kind)?;
+        let is_as_defined = old.bichos[old_kind].appears_as.unwrap_or(old_kind) == old_shown;
+        let shown = if is_as_defined {
+            self.catalog.bichos[kind].appears_as
+        } else {
+            self.catalog.names.translate(&old.names, old_shown)
+        };
+        Some(Types { kind: kind.0, shown: shown.unwrap_or(kind).0 })
+    }
+
+    fn adopt_entity(&mut self, slot: Slot, types: Types, old: &Catalog) {
+        let entity = &mut self.entities[slot.index()];
+        let body = &mut self.bodies[slot.index()];
+        let mut old_defaults = match slot.seat() {
+            Some(_) => Properties::of_avatar(&old.avatars[Id::new(entity.shown)], old),
+            None => Properties::of_bicho(&old.bichos[body.kind]),
+        };
+        let names = &self.catalog.names;
+        for properties in [&mut old_defaults, &mut entity.properties] {
+            properties.weapon = properties.weapon.and_then(|weapon| names.translate(&old.names, weapon));
+            properties.sprite = properties.sprite.and_then(|picture| names.translate_picture(&old.names, picture));
+        }
+        entity.shown = types.shown;
+        body.kind = Id::new(types.kind);
+        self.has_disguises |= types.shown != types.kind;
+
+        let untouched = !entity.properties.differences(&old_defaults);
+        for property in self.default_properties(slot, types.kind).select(untouched) {
+            self.set(slot, property);
+        }
+        self.refresh_body(slot);
     }
 }

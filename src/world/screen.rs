@@ -172,7 +172,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub const MOST_ITEMS: usize = 64;
+    pub const MAX_ITEMS: usize = 64;
 }
 
 /// Everyone's screen under `None`, and each player's own.
@@ -185,7 +185,7 @@ impl Screens {
         let screen = self.0.entry(to).or_default();
         match notice {
             Notice::Hud(key, item) if screen.hud.get(key) == item.as_ref() => return false,
-            Notice::Hud(key, Some(item)) if screen.hud.len() < Screen::MOST_ITEMS || screen.hud.contains_key(key) => {
+            Notice::Hud(key, Some(item)) if screen.hud.len() < Screen::MAX_ITEMS || screen.hud.contains_key(key) => {
                 let old = screen.hud.insert(key.clone(), item.clone());
                 screen.bytes = (screen.bytes + item.bytes(key)).saturating_sub(old.map_or(0, |old| old.bytes(key)));
             }

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Seat, Tick, units};
+use super::{Seat, Slot, Tick, units};
 use crate::content::{Catalog, Color, Id, Level, Mode, Names, Picture, Sound, Tile, View, Well, Zone, limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,6 +85,15 @@ impl Cell {
     }
 }
 
+/// How far a line got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ray {
+    pub end: IVec2,
+    pub is_blocked: bool,
+    /// What blocked it, unless that was a wall.
+    pub entity: Option<Slot>,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Stage {
     pub size: IVec2,
@@ -126,7 +135,7 @@ impl Stage {
     }
 
     /// Whether a stage that a server sent keeps to the limits.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_within_limits(&self) -> bool {
         let sized = self.size.min_element() >= units::PX && self.size.max_element() <= limits::ARENA_PX * units::PX;
         let tiled = match self.tile {
             0 => self.grid == IVec2::ZERO,
@@ -193,9 +202,10 @@ impl Stage {
         (pos - half).min_element() >= 0 && (pos + half).cmple(self.size).all() && !self.blocks(pos, half)
     }
 
-    /// Follows a line to the first solid tile or edge, and says whether one stopped it.
-    pub fn cast(&self, from: IVec2, to: IVec2) -> (IVec2, bool) {
+    /// Follows a line to the first solid tile or edge, square by square.
+    pub fn cast(&self, from: IVec2, to: IVec2) -> Ray {
         let (origin, way) = (from.as_dvec2(), (to - from).as_dvec2());
+        // On each axis, the share of the way at which it crosses that coordinate.
         let share = |line: DVec2| DVec2::select(way.cmpeq(DVec2::ZERO), DVec2::INFINITY, (line - origin) / way);
         let forward = way.cmpgt(DVec2::ZERO);
         let mut stop = share(DVec2::select(forward, self.size.as_dvec2(), DVec2::ZERO)).min_element().max(0.0);
@@ -211,7 +221,9 @@ impl Stage {
                 square[axis] += if forward.test(axis) { 1 } else { -1 };
             }
         }
-        if stop < 1.0 { (from + units::round(way * stop), true) } else { (to, false) }
+        let is_blocked = stop < 1.0;
+        let end = if is_blocked { from + units::round(way * stop) } else { to };
+        Ray { end, is_blocked, entity: None }
     }
 
     /// The indices of the zones that hold a point.

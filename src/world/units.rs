@@ -101,6 +101,10 @@ pub struct Angle(pub u16);
 
 impl Angle {
     const TURN: f64 = 65_536.0;
+    pub const RIGHT: Self = Self(0);
+    pub const EIGHTH: Self = Self(1 << 13);
+    pub const DOWN: Self = Self(1 << 14);
+    pub const UP: Self = Self(3 << 14);
 
     pub fn from_degrees(degrees: f64) -> Self {
         Self((degrees / 360.0 * Self::TURN).round() as i64 as u16)
@@ -113,7 +117,9 @@ impl Angle {
     /// Keys can only give an eighth of a turn, which needs no arc tangent.
     pub fn of_stick([x, y]: [i8; 2]) -> Self {
         if x == 0 || y == 0 || x.unsigned_abs() == y.unsigned_abs() {
-            Self([5, 6, 7, 4, 0, 0, 3, 2, 1][(y.signum() * 3 + x.signum() + 4) as usize] << 13)
+            const EIGHTHS: [[u16; 3]; 3] = [[5, 6, 7], [4, 0, 0], [3, 2, 1]];
+            let eighths = EIGHTHS[(y.signum() + 1) as usize][(x.signum() + 1) as usize];
+            Self(eighths * Self::EIGHTH.0)
         } else {
             Self::of(DVec2::new(x.into(), y.into()))
         }
@@ -128,7 +134,7 @@ impl Angle {
     }
 
     /// The shortest turn from `other` to this, in degrees.
-    pub fn past(self, other: Self) -> f64 {
+    pub fn degrees_from(self, other: Self) -> f64 {
         f64::from(self.0.wrapping_sub(other.0) as i16) / Self::TURN * 360.0
     }
 

@@ -5,9 +5,13 @@ use glam::{DVec2, IVec2};
 use super::{Body, Stage, units};
 use crate::content::Shape;
 
+/// The axes, as indices of a vector.
+pub(super) const X: usize = 0;
+pub(super) const Y: usize = 1;
+
 /// How a body meets walls.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hull {
+pub(super) struct Collider {
     pub shape: Shape,
     /// The share of its speed into a wall that comes back.
     pub bounce: f64,
@@ -15,6 +19,13 @@ pub(super) struct Hull {
     pub sticks: bool,
     pub heeds_tiles: bool,
     pub wraps: bool,
+}
+
+impl Collider {
+    /// One that slides along walls.
+    pub fn sliding(shape: Shape, stage: &Stage) -> Self {
+        Self { shape, bounce: 0.0, sticks: false, heeds_tiles: true, wraps: stage.wrap }
+    }
 }
 
 /// The common case: mirrors the overshoot at an edge. Returns the edge's normal, or zero.
@@ -33,82 +44,100 @@ pub(super) fn bounce_off_edges(body: &mut Body, size: IVec2) -> IVec2 {
 
 impl Stage {
     /// Moves a body by its velocity. Returns a direction away from the wall that it met, or zero.
-    pub(super) fn fly(&self, body: &mut Body, hull: Hull) -> IVec2 {
+    pub(super) fn move_body(&self, body: &mut Body, collider: Collider) -> IVec2 {
         let mut normal = IVec2::ZERO;
-        if self.tile > 0 && hull.heeds_tiles {
-            let stride = if hull.shape == Shape::Disc { (body.half.x / 2).max(1) } else { self.tile };
-            let steps = body.vel.abs().max_element() / stride + 1;
-            for step in 0..steps {
-                let share = |step: i32| (body.vel.as_i64vec2() * i64::from(step) / i64::from(steps)).as_ivec2();
-                let delta = share(step + 1) - share(step);
-                let met = match hull.shape {
-                    Shape::Box => IVec2::new(self.sweep(body, 0, delta.x, hull), self.sweep(body, 1, delta.y, hull)),
-                    Shape::Disc => self.roll(body, delta, hull),
-                };
-                if met != IVec2::ZERO {
-                    normal = met;
-                    if hull.sticks {
-                        break;
-                    }
-                }
-            }
+        if self.tile > 0 && collider.heeds_tiles {
+            normal = self.move_among_tiles(body, collider);
         } else {
             body.pos += body.vel;
         }
-        if hull.wraps {
+        if collider.wraps {
             body.pos = body.pos.rem_euclid(self.size);
-        } else {
-            let (before, low) = (*body, body.half.min(self.size / 2));
-            let edge = bounce_off_edges(body, self.size);
-            if edge != IVec2::ZERO {
-                normal = edge;
-                if hull.bounce < 1.0 || (self.tile > 0 && hull.heeds_tiles && self.blocks(body.pos, body.half)) {
-                    body.pos = before.pos.clamp(low, self.size - low);
-                    let inward = (before.vel * edge).cmpge(IVec2::ZERO);
-                    body.vel = IVec2::select(inward, before.vel, (body.vel.as_dvec2() * hull.bounce).as_ivec2());
-                }
-            }
+        } else if let Some(edge) = self.keep_within_edges(body, collider) {
+            normal = edge;
         }
-        if hull.sticks && normal != IVec2::ZERO {
+        if collider.sticks && normal != IVec2::ZERO {
             body.vel = IVec2::ZERO;
         }
         normal
     }
 
+    /// Goes in steps that are too short to pass through a tile. Returns the normal of the last wall, or zero.
+    fn move_among_tiles(&self, body: &mut Body, collider: Collider) -> IVec2 {
+        let longest = if collider.shape == Shape::Disc { (body.half.x / 2).max(1) } else { self.tile };
+        let steps = body.vel.abs().max_element() / longest + 1;
+        let mut normal = IVec2::ZERO;
+        for step in 0..steps {
+            let travel =
+                |steps_done: i32| (body.vel.as_i64vec2() * i64::from(steps_done) / i64::from(steps)).as_ivec2();
+            let delta = travel(step + 1) - travel(step);
+            let met = match collider.shape {
+                Shape::Box => {
+                    IVec2::new(self.move_box(body, X, delta.x, collider), self.move_box(body, Y, delta.y, collider))
+                }
+                Shape::Disc => self.move_disc(body, delta, collider),
+            };
+            if met != IVec2::ZERO {
+                normal = met;
+                if collider.sticks {
+                    break;
+                }
+            }
+        }
+        normal
+    }
+
+    /// Returns the normal of the edge that the body has crossed, if any.
+    fn keep_within_edges(&self, body: &mut Body, collider: Collider) -> Option<IVec2> {
+        let outside = *body;
+        let normal = bounce_off_edges(body, self.size);
+        if normal == IVec2::ZERO {
+            return None;
+        }
+        // Only a full bounce mirrors the overshoot, and not into a wall. Any other stops at the edge.
+        if collider.bounce < 1.0 || (self.tile > 0 && collider.heeds_tiles && self.blocks(body.pos, body.half)) {
+            let low = body.half.min(self.size / 2);
+            body.pos = outside.pos.clamp(low, self.size - low);
+            let is_inward = (outside.vel * normal).cmpge(IVec2::ZERO);
+            body.vel = IVec2::select(is_inward, outside.vel, (body.vel.as_dvec2() * collider.bounce).as_ivec2());
+        }
+        Some(normal)
+    }
+
     /// How far a box can go along an axis. Tiles that it overlaps already do not hold it, so it can leave them.
-    pub(super) fn reach(&self, body: &Body, axis: usize, delta: i32) -> i32 {
+    pub(super) fn free_travel(&self, body: &Body, axis: usize, delta: i32) -> i32 {
         if self.tile == 0 || delta == 0 {
             return delta;
         }
-        let (other, way) = (1 - axis, delta.signum());
-        let front = body.pos[axis] + way * body.half[axis];
-        let line = |at: i32| (at - i32::from(way > 0)).div_euclid(self.tile);
+        let (other, sign) = (1 - axis, delta.signum());
+        let front = body.pos[axis] + sign * body.half[axis];
+        let line = |at: i32| (at - i32::from(sign > 0)).div_euclid(self.tile);
         let across = self.square(body.pos - body.half)[other]..=self.square(body.pos + body.half - 1)[other];
         let (mut next, last) = (line(front), line(front + delta));
         while next != last {
-            next += way;
-            let square = |side: i32| if axis == 0 { IVec2::new(next, side) } else { IVec2::new(side, next) };
+            next += sign;
+            let square = |side: i32| if axis == X { IVec2::new(next, side) } else { IVec2::new(side, next) };
             if across.clone().any(|side| self.cell(square(side)).is_solid()) {
-                return (next + i32::from(way < 0)) * self.tile - front;
+                return (next + i32::from(sign < 0)) * self.tile - front;
             }
         }
         delta
     }
 
     /// Moves a box along one axis, and returns the sign of the normal of the wall that it met.
-    fn sweep(&self, body: &mut Body, axis: usize, delta: i32, hull: Hull) -> i32 {
-        let free = self.reach(body, axis, delta);
+    fn move_box(&self, body: &mut Body, axis: usize, delta: i32, collider: Collider) -> i32 {
+        let free = self.free_travel(body, axis, delta);
         body.pos[axis] += free;
         if free == delta {
             return 0;
         }
-        body.pos[axis] += self.reach(body, axis, (f64::from(free - delta) * hull.bounce) as i32);
-        body.vel[axis] = (f64::from(-body.vel[axis]) * hull.bounce) as i32;
+        body.pos[axis] += self.free_travel(body, axis, (f64::from(free - delta) * collider.bounce) as i32);
+        body.vel[axis] = (f64::from(-body.vel[axis]) * collider.bounce) as i32;
         -delta.signum()
     }
 
     /// Moves a disc by less than its radius, then pushes it out of the tiles, deepest first.
-    fn roll(&self, body: &mut Body, delta: IVec2, hull: Hull) -> IVec2 {
+    fn move_disc(&self, body: &mut Body, delta: IVec2, collider: Collider) -> IVec2 {
         body.pos += delta;
         let (radius, mut met) = (body.half.x, IVec2::ZERO);
         for _ in 0..3 {
@@ -126,7 +155,7 @@ impl Stage {
             let normal: DVec2 = gap.as_dvec2() / distance;
             body.pos += units::round(normal * (f64::from(radius) - distance));
             let inward = body.vel.as_dvec2().dot(normal).min(0.0);
-            body.vel -= units::round(normal * inward * (1.0 + hull.bounce));
+            body.vel -= units::round(normal * inward * (1.0 + collider.bounce));
             met = gap;
         }
         met

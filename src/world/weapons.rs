@@ -2,7 +2,9 @@
 
 use glam::IVec2;
 
-use super::{Angle, Input, Seat, Slot, Tick, Traits, World, queries::entry, units};
+use super::{
+    Angle, Attachment, Firing, Input, Limit, Muzzle, Properties, Seat, Slot, Tick, World, queries::entry_share, units,
+};
 use crate::content::{Bicho, Id, Shape, Weapon, WeaponShape};
 
 /// How far back a shot can be judged, in ticks: 400 ms.
@@ -18,11 +20,11 @@ pub enum Beam {
 impl Beam {
     /// How far a point is outside the box around it, along the further axis.
     fn clearance(&self, pos: IVec2) -> i64 {
-        let (from, to, girth) = match *self {
+        let (from, to, margin) = match *self {
             Self::Line { from, to, width } => (from, to, width / 2),
             Self::Arc { from, range, .. } => (from, from, range),
         };
-        i64::from((from.min(to) - pos).max(pos - from.max(to)).max_element()) - i64::from(girth)
+        i64::from((from.min(to) - pos).max(pos - from.max(to)).max_element()) - i64::from(margin)
     }
 }
 
@@ -48,18 +50,28 @@ pub struct Shot {
     pub late: bool,
 }
 
+/// A projectile as it leaves its weapon.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch {
+    pub kind: Id<Bicho>,
+    pub pos: IVec2,
+    pub vel: IVec2,
+}
+
 impl World {
     /// Whether an input fires a loaded weapon.
-    pub fn fires(&self, traits: &Traits, input: &Input) -> bool {
-        let Some(weapon) = traits.weapon.filter(|_| traits.can_fire) else { return false };
-        (input.pressed | if self.catalog.weapons[weapon].automatic { input.held } else { 0 }) & Input::FIRE != 0
+    pub fn fires(&self, properties: &Properties, input: &Input) -> bool {
+        let Some(weapon) = properties.weapon.filter(|_| properties.can_fire) else { return false };
+        let is_pressed = input.pressed & Input::FIRE != 0;
+        let is_held = input.held & Input::FIRE != 0;
+        is_pressed || (is_held && self.catalog.weapons[weapon].automatic)
     }
 
     /// What a shot by this avatar from a place would cover.
-    pub fn beams(&self, traits: &Traits, pos: IVec2, aim: Angle) -> Vec<Beam> {
-        let far = |way: IVec2| self.stage.cast(pos, pos + way).0;
-        let width = traits.beam_width;
-        match traits.weapon.map(|weapon| self.catalog.weapons[weapon].shape) {
+    pub fn beams(&self, properties: &Properties, pos: IVec2, aim: Angle) -> Vec<Beam> {
+        let far = |way: IVec2| self.stage.cast(pos, pos + way).end;
+        let width = properties.beam_width;
+        match properties.weapon.map(|weapon| self.catalog.weapons[weapon].shape) {
             Some(WeaponShape::Cross { .. }) => {
                 let line = |axis: IVec2| Beam::Line {
                     from: far(axis * -units::FARTHEST),
@@ -82,16 +94,16 @@ impl World {
         }
     }
 
-    /// The type, place and velocity of each projectile of a shot.
-    pub fn projectiles(&self, seat: Seat, pos: IVec2, vel: IVec2, aim: Angle) -> Vec<(Id<Bicho>, IVec2, IVec2)> {
-        let shape = self.traits(seat.slot()).weapon.map(|weapon| self.catalog.weapons[weapon].shape);
+    /// The projectiles of a shot by an avatar at this place and velocity.
+    pub fn projectiles(&self, seat: Seat, pos: IVec2, vel: IVec2, aim: Angle) -> Vec<Launch> {
+        let shape = self.properties(seat.slot()).weapon.map(|weapon| self.catalog.weapons[weapon].shape);
         let Some(WeaponShape::Projectile { bicho, speed, count, spread, inherit }) = shape else { return Vec::new() };
         let one = |index: u32| {
             let fan = if count.0 > 1 { f64::from(index) / f64::from(count.0 - 1) - 0.5 } else { 0.0 };
             let heading = aim.turned(fan * f64::from(spread.0)).heading();
             let muzzle = units::round(heading * f64::from(self.body(seat.slot()).half.min_element()) * 0.5);
             let vel = heading * f64::from(units::speed(speed.0)) + vel.as_dvec2() * f64::from(inherit.0);
-            (bicho, pos + muzzle, units::round(vel))
+            Launch { kind: bicho, pos: pos + muzzle, vel: units::round(vel) }
         };
         (0..count.0).map(one).collect()
     }
@@ -102,30 +114,35 @@ impl World {
         let half = self.body(slot).half;
         match *beam {
             Beam::Line { from, to, width } if from.x == to.x || from.y == to.y => {
-                let girth = if from.y == to.y { IVec2::Y } else { IVec2::X } * (width / 2);
-                (pos + half).cmpgt(from.min(to) - girth).all() && (pos - half).cmplt(from.max(to) + girth).all()
+                let margin = if from.y == to.y { IVec2::Y } else { IVec2::X } * (width / 2);
+                (pos + half).cmpgt(from.min(to) - margin).all() && (pos - half).cmplt(from.max(to) + margin).all()
             }
-            Beam::Line { from, to, width } => entry(from, to, pos, half + width / 2, self.shape(slot)).is_some(),
+            Beam::Line { from, to, width } => entry_share(from, to, pos, half + width / 2, self.shape(slot)).is_some(),
             Beam::Arc { from, aim, range, degrees } => {
                 let way = (pos - from).as_dvec2();
                 let edge = |side: f64| {
                     from + units::round(aim.turned(side * f64::from(degrees) / 2.0).heading() * f64::from(range))
                 };
                 let within = || {
-                    Angle::of(way).past(aim).abs() <= f64::from(degrees) / 2.0
-                        || [-1.0, 1.0].into_iter().any(|side| entry(from, edge(side), pos, half, Shape::Disc).is_some())
+                    Angle::of(way).degrees_from(aim).abs() <= f64::from(degrees) / 2.0
+                        || [-1.0, 1.0]
+                            .into_iter()
+                            .any(|side| entry_share(from, edge(side), pos, half, Shape::Disc).is_some())
                 };
-                way.length() < f64::from(range + half.x) && within() && !self.stage.cast(from, pos).1
+                way.length() < f64::from(range + half.x) && within() && !self.stage.cast(from, pos).is_blocked
             }
         }
     }
 
     /// The shootable entities that beams overlap. `place` says where each is, or that it is not to be hit.
     pub fn hits(&self, shooter: Seat, beams: &[Beam], place: impl Fn(Slot) -> Option<IVec2>) -> Vec<Slot> {
-        let struck =
+        let is_hit =
             |slot: &Slot| place(*slot).is_some_and(|pos| beams.iter().any(|beam| self.covers(beam, *slot, pos)));
-        let others = self.everything().take_while(|_| !beams.is_empty()).filter(|slot| *slot != shooter.slot());
-        others.filter(struck).filter(|slot| self.traits(*slot).shootable).collect()
+        if beams.is_empty() {
+            return Vec::new();
+        }
+        let others = self.everything().filter(|slot| *slot != shooter.slot());
+        others.filter(is_hit).filter(|slot| self.properties(*slot).shootable).collect()
     }
 
     /// What beams would hit after some ticks of everything's own motion. Only what can reach them is followed.
@@ -136,55 +153,73 @@ impl World {
             let reaches = |range: i64| {
                 beams.iter().any(|beam| beam.clearance(body.pos) <= range + i64::from(body.half.max_element()))
             };
-            let is_wanted = self.range(slot, ticks).is_none_or(reaches);
-            (is_wanted && (body.path == super::Path::Plain || may_follow())).then(|| self.forecast(slot, ticks))
+            let is_wanted = self.max_travel(slot, ticks).is_none_or(reaches);
+            (is_wanted && (body.class == super::MotionClass::Plain || may_follow())).then(|| self.forecast(slot, ticks))
         })
     }
 
     /// Fires the weapons that these inputs trigger, and judges every shot against the same state.
-    pub fn judge_shots(&mut self, triggers: &[StampedInput]) -> Vec<Shot> {
+    pub fn judge_shots(&mut self, inputs: &[StampedInput]) -> Vec<Shot> {
         const MAX_HITS: usize = 262_144;
         let mut shots = Vec::new();
         let mut hits_left = MAX_HITS;
-        for trigger in triggers {
-            let (seat, slot, pilot) = (trigger.seat, trigger.seat.slot(), self.pilots[trigger.seat.index()]);
-            let earliest = (self.tick - MAX_REWIND).max(self.entities[slot.index()].born + 1).min(self.tick);
-            let tick = trigger.tick.clamp(earliest, self.tick);
-            let traits = self.traits(slot);
-            let Some(weapon) = traits.weapon.filter(|_| self.exists(slot) && tick >= pilot.loaded_at) else { continue };
-            if !self.fires(traits, &trigger.input) {
-                continue;
+        for stamped in inputs {
+            let Some(mut shot) = self.fire(stamped) else { continue };
+            if shot.hits.len() > hits_left {
+                shot.hits.truncate(hits_left);
+                self.note_limit(Limit::Hits);
             }
-            let view = trigger.view.clamp(self.tick - MAX_REWIND, tick);
-            let pos = self.place_at(slot, tick);
-            let beams = self.beams(traits, pos, pilot.aim);
-            let mut hits = if view == self.tick {
-                self.hits(seat, &beams, |slot| Some(self.body(slot).pos))
-            } else {
-                self.hits(seat, &beams, |slot| self.as_seen(slot, seat, tick, view))
-            };
-            if hits.len() > hits_left {
-                hits.truncate(hits_left);
-                self.note_limit(super::Limit::Hits);
-            }
-            hits_left -= hits.len();
-            let recent = self.freed.iter().rev().take_while(|slot| self.entities[slot.index()].gone > view);
-            let mut ghosts =
-                recent.filter(|slot| self.traits(**slot).shootable && self.entities[slot.index()].born <= view);
-            let late = ghosts.any(|slot| {
-                let flown = self.body(*slot).vel * tick.since(self.entities[slot.index()].gone) as i32;
-                beams.iter().any(|beam| self.covers(beam, *slot, self.body(*slot).pos + flown))
-            });
-            self.pilots[seat.index()].loaded_at = tick + traits.reload.max(1);
-            self.changes.fired.push((seat, pos, pilot.aim));
-            shots.push(Shot { seat, weapon, pos, aim: pilot.aim, hits, late });
+            hits_left -= shot.hits.len();
+            shots.push(shot);
         }
         shots
     }
 
+    /// Fires a player's weapon if their input does, and judges the shot as they saw things.
+    fn fire(&mut self, stamped: &StampedInput) -> Option<Shot> {
+        let seat = stamped.seat;
+        let slot = seat.slot();
+        let pilot = self.pilots[seat.index()];
+        let properties = self.properties(slot);
+        let weapon = properties.weapon?;
+        // The stamps are the client's word, so they are held to what is possible.
+        let earliest = (self.tick - MAX_REWIND).max(self.entities[slot.index()].born + 1).min(self.tick);
+        let tick = stamped.tick.clamp(earliest, self.tick);
+        let view = stamped.view.clamp(self.tick - MAX_REWIND, tick);
+        if !self.exists(slot) || tick < pilot.loaded_at || !self.fires(properties, &stamped.input) {
+            return None;
+        }
+
+        let pos = self.place_at(slot, tick);
+        let beams = self.beams(properties, pos, pilot.aim);
+        let hits = if view == self.tick {
+            self.hits(seat, &beams, |slot| Some(self.body(slot).pos))
+        } else {
+            self.hits(seat, &beams, |slot| self.as_seen(slot, seat, tick, view))
+        };
+        let late = self.crosses_a_gone_bicho(&beams, tick, view);
+        self.pilots[seat.index()].loaded_at = tick + properties.reload.max(1);
+        self.changes.fired.push(Firing { seat, muzzle: Muzzle { pos, aim: pilot.aim } });
+        Some(Shot { seat, weapon, pos, aim: pilot.aim, hits, late })
+    }
+
+    /// Whether beams cross a bicho that the shooter still saw, but that has been removed since their `view`.
+    fn crosses_a_gone_bicho(&self, beams: &[Beam], tick: Tick, view: Tick) -> bool {
+        let mut recent = self.freed.iter().rev().take_while(|slot| self.entities[slot.index()].gone > view);
+        recent.any(|slot| {
+            let entity = &self.entities[slot.index()];
+            let body = self.body(*slot);
+            let seen_at = body.pos + body.vel * tick.since(entity.gone) as i32;
+            entity.properties.shootable
+                && entity.born <= view
+                && beams.iter().any(|beam| self.covers(beam, *slot, seen_at))
+        })
+    }
+
     /// Where a shooter saw an entity, if at all.
     fn as_seen(&self, slot: Slot, shooter: Seat, tick: Tick, view: Tick) -> Option<IVec2> {
-        let (root, offset) = self.root(slot);
+        let Attachment { parent: root, offset } = self.root(slot);
+        // A client draws other players and driven bichos in the past, and all else at its own tick.
         let delayed = root != shooter.slot() && (root.seat().is_some() || self.body(root).driven);
         let seen = self.entities[slot.index()].born <= view.max(self.scene.started);
         seen.then(|| self.place_at(root, if delayed { view } else { tick }) + offset)

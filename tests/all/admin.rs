@@ -17,7 +17,7 @@ fn server(config: Config) -> Net {
 }
 
 fn names(net: &Net) -> Vec<String> {
-    let world = net.server.game.scripts.world();
+    let world = net.server.game.world();
     world.seats.iter().map(|seat| world.players[seat.index()].name.clone()).collect()
 }
 
@@ -159,7 +159,7 @@ fn an_idle_player_is_moved_to_the_spectators_and_gives_up_a_needed_seat() {
     let mut net = server(Config { idle_seconds: 5, seats: Count(1), ..on("lobby") });
     net.join("Sleepy");
     net.run(6.0);
-    assert!(!net.server.game.scripts.world().players[0].playing);
+    assert!(!net.server.game.world().players[0].playing);
     net.join("Keen");
     assert_eq!(names(&net), ["Keen"]);
 }

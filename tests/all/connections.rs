@@ -40,7 +40,7 @@ fn play_goes_on_within_a_second_when_a_router_changes_the_port() {
     net.join("Me");
     net.peers[0].address.set_port(6001);
     net.run(1.0);
-    let behind = net.server.game.world().tick.since(net.peers[0].live().world().tick);
+    let behind = net.server.game.world().tick.since(net.peers[0].predictor().world().tick);
     assert!(behind < 10, "{behind} ticks behind");
     has(&net.command("status"), &["192.0.2.0:6001"]);
     net.run(2.0);

@@ -97,7 +97,7 @@ fn files_as_people_save_them_give_the_same_match() {
             .for_each(|(path, text)| place.write(&format!("m/{path}"), text));
         let mut game = start(&place.content(), "m:pit", 0, 1);
         steps(&mut game, 60);
-        game.scripts.digest()
+        game.digest()
     });
     assert!(digests.iter().all(|digest| *digest == digests[0]));
     let place = Place::with_mod(&[]);

@@ -77,8 +77,8 @@ fn the_examples_in_the_docs_run() {
 
 #[test]
 fn a_module_imports_only_those_above_it() {
-    const ORDER: [&str; 10] =
-        ["content", "world", "script", "game", "net", "server", "client", "runtime", "view", "cli"];
+    const ORDER: [&str; 11] =
+        ["content", "world", "frame", "script", "game", "net", "server", "client", "runtime", "view", "cli"];
     for (path, text) in sources() {
         let Some(rank) = ORDER.iter().position(|module| path.starts_with(&format!("{module}/"))) else { continue };
         let groups = text.split("\nuse crate::{").skip(1).flat_map(|group| group.split("};").next().unwrap().lines());

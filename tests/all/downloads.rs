@@ -33,7 +33,7 @@ fn heavy(bytes: usize) -> (Place, Arc<Content>) {
 }
 
 fn cache(place: &Place) -> Cache {
-    Cache::new(Some(place.shelf().home.cache), Arc::new(Mutex::new(place.load(&[]).unwrap())))
+    Cache::new(Some(place.repository().home.cache), Arc::new(Mutex::new(place.load(&[]).unwrap())))
 }
 
 fn fetch(net: &mut Net, store: Cache, most: f64) -> usize {
@@ -77,7 +77,7 @@ fn play_and_chat_go_on_while_new_files_arrive_and_the_old_ones_stand_in() {
         net.command(&format!("say round {round}"));
         has(&net.peers[0].chat(), &[&format!("round {round}")]);
         assert!(net.peers[0].client.download_progress().is_some());
-        assert!(net.server.game.world().tick.since(net.peers[0].live().world().tick) < 30);
+        assert!(net.server.game.world().tick.since(net.peers[0].predictor().world().tick) < 30);
         assert_eq!(recorded(&net), old);
         net.run_until(30.0, |net| net.peers[0].client.download_progress().is_none());
         assert_eq!(recorded(&net), 1_000_004 + round);
@@ -122,7 +122,7 @@ fn the_cache_keeps_within_its_cap() {
     let (place, piece) = (Place::new(&[]), vec![0; 16 << 20]);
     let mut store = cache(&place);
     (0..24).for_each(|number| store.write(Hash::of(&[number]), 0, &piece));
-    let total: u64 = std::fs::read_dir(place.shelf().home.cache)
+    let total: u64 = std::fs::read_dir(place.repository().home.cache)
         .unwrap()
         .map(|entry| entry.unwrap().metadata().unwrap().len())
         .sum();

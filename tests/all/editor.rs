@@ -11,9 +11,9 @@ use bicho::{
 use glam::{IVec2, Vec2};
 use model::{
     document::Document,
-    edits::{self, Edit, List, Selection},
-    preview::Preview,
-    reading::Reading,
+    edits::{self, Change, Edit, FieldChange, ItemSet, List},
+    parsed::ParsedLevel,
+    preview::{Preview, SelectedBicho},
     syntax::quoted,
 };
 use proptest::{
@@ -31,10 +31,10 @@ fn open(bytes: &[u8]) -> Document {
         .unwrap_or_else(|problem| panic!("{problem}\n{}", String::from_utf8_lossy(bytes)))
 }
 
-fn read(text: &str, content: &Content) -> Reading {
-    let mut reading = Reading::default();
-    reading.read(text, content, "base");
-    reading
+fn read(text: &str, content: &Content) -> ParsedLevel {
+    let mut parsed = ParsedLevel::default();
+    parsed.read(text, content, "base");
+    parsed
 }
 
 #[test]
@@ -45,12 +45,12 @@ fn opening_and_saving_each_shipped_level_changes_no_byte_and_moving_one_bicho_ch
         content.mods.iter().flat_map(|loaded| loaded.source.files.iter().map(|file| (&loaded.manifest.name, file)))
     {
         let Ok(Role::Definition { kind: Kind::Level, .. }) = file.role() else { continue };
-        let (document, mut reading) = (open(&file.bytes), Reading::default());
+        let (document, mut parsed) = (open(&file.bytes), ParsedLevel::default());
         assert_eq!(document.bytes(), *file.bytes);
-        reading.read(document.text(), &content, owner);
-        assert_eq!(reading.problems, [], "{}", file.path);
-        let Some(index) = reading.level.spawns.iter().position(|spawn| spawn.at.is_some()) else { continue };
-        let after = Edit::Move([(List::Spawns, index)].into(), Vec2::new(3.0, -2.0)).apply(document.text());
+        parsed.read(document.text(), &content, owner);
+        assert_eq!(parsed.problems, [], "{}", file.path);
+        let Some(index) = parsed.level.spawns.iter().position(|spawn| spawn.at.is_some()) else { continue };
+        let after = Edit::Move([List::Spawns.item(index)].into(), Vec2::new(3.0, -2.0)).apply(document.text());
         assert_eq!(
             (after.lines().count(), after.lines().zip(document.text().lines()).filter(|(a, b)| a != b).count()),
             (document.text().lines().count(), 1)
@@ -62,7 +62,9 @@ fn opening_and_saving_each_shipped_level_changes_no_byte_and_moving_one_bicho_ch
 
 fn any_edit() -> impl Strategy<Value = Edit> {
     let list = || prop::sample::select(List::ALL.to_vec());
-    let selection = move || btree_set((list(), 0..5_usize), 0..6);
+    let any_item = move || (list(), 0..5_usize).prop_map(|(list, index)| list.item(index));
+    let selection = move || btree_set(any_item(), 0..6);
+    let change = |text: Option<String>| text.map_or(Change::Remove, Change::Set);
     let item = |list: List| {
         ["(bicho: \"green\", at: (300, 40))", "(at: (70, 80))", "(name: \"z\", at: (9, 9), size: (8, 8))"]
             [list as usize]
@@ -70,21 +72,24 @@ fn any_edit() -> impl Strategy<Value = Edit> {
     };
     let squares = vec((-1..34, -1..26).prop_map(|(x, y)| IVec2::new(x, y)), 1..6);
     prop_oneof![
-        prop::option::of("[a-z\"\\\\/*(,\n小' ]{0,8}")
-            .prop_map(|hint| Edit::Field("hint", hint.as_deref().map(quoted))),
-        prop::option::of(1..5_u32).prop_map(|hits| Edit::Prop(
-            None,
-            "max_hits".into(),
-            hits.map(|hits| hits.to_string())
-        )),
-        (0..4_usize, any::<bool>()).prop_map(|(index, set)| Edit::Prop(
-            Some((List::Spawns, index)),
-            "p".into(),
-            set.then(|| "1".into())
-        )),
-        (0..4_usize, any::<bool>()).prop_map(|(index, set)| Edit::Items(
-            [((List::Spawns, index), vec![("vel", set.then(|| "(1, 2)".into()))])].into()
-        )),
+        prop::option::of("[a-z\"\\\\/*(,\n小' ]{0,8}").prop_map(move |hint| Edit::Field(FieldChange {
+            name: "hint",
+            change: change(hint.as_deref().map(quoted))
+        })),
+        prop::option::of("[1-4]").prop_map(move |hits| Edit::Prop {
+            owner: None,
+            key: "max_hits".into(),
+            change: change(hits)
+        }),
+        (0..4_usize, prop::option::of("1")).prop_map(move |(index, value)| Edit::Prop {
+            owner: Some(List::Spawns.item(index)),
+            key: "p".into(),
+            change: change(value)
+        }),
+        (0..4_usize, prop::option::of(r"\(1, 2\)")).prop_map(move |(index, vel)| {
+            let changes = vec![FieldChange { name: "vel", change: change(vel) }];
+            Edit::Items([(List::Spawns.item(index), changes)].into())
+        }),
         (selection(), 0..9).prop_map(|(selection, by)| Edit::Move(selection, Vec2::splat(by as f32 / 2.0))),
         (list(), 0..3_usize).prop_map(move |(list, count)| Edit::Add(list, vec![item(list); count])),
         selection().prop_map(Edit::Remove),
@@ -100,22 +105,23 @@ fn any_edit() -> impl Strategy<Value = Edit> {
 fn any_edits_saved_and_loaded_give_the_same_level_and_undone_give_the_first() {
     let (place, content) = (Place::new(&[]), Place::new(&[]).content());
     property(150, vec(any_edit(), 1..25), |sequence| {
-        let (mut document, mut reading, mut history) = (open(AWKWARD.as_bytes()), Reading::default(), Vec::new());
+        let (mut document, mut parsed, mut history) = (open(AWKWARD.as_bytes()), ParsedLevel::default(), Vec::new());
         for edit in &sequence {
-            let (before, counts) = (document.bytes(), List::ALL.map(|list| edits::count(document.text(), list)));
-            document.seal();
+            let (before, counts) =
+                (document.bytes(), List::ALL.map(|list| edits::item_texts(document.text(), list).len()));
+            document.end_undo_step();
             document.replace(edit.apply(document.text()));
             history.extend((document.bytes() != before).then_some(before));
-            reading.read(open(&document.bytes()).text(), &content, "base");
-            assert_eq!(reading.problems, []);
+            parsed.read(open(&document.bytes()).text(), &content, "base");
+            assert_eq!(parsed.problems, []);
             let expected = List::ALL.map(|list| match edit {
                 Edit::Add(own, items) if *own == list => counts[list as usize] + items.len(),
                 Edit::Remove(gone) => {
-                    (0..counts[list as usize]).filter(|index| !gone.contains(&(list, *index))).count()
+                    (0..counts[list as usize]).filter(|index| !gone.contains(&list.item(*index))).count()
                 }
                 _ => counts[list as usize],
             });
-            assert_eq!([reading.level.spawns.len(), reading.level.starts.len(), reading.level.zones.len()], expected);
+            assert_eq!([parsed.level.spawns.len(), parsed.level.starts.len(), parsed.level.zones.len()], expected);
         }
         let (text, path) = (document.text().to_owned(), place.path.join("l.ron"));
         assert!(
@@ -126,11 +132,11 @@ fn any_edits_saved_and_loaded_give_the_same_level_and_undone_give_the_first() {
         );
         bicho::runtime::save(&path, &document.bytes()).unwrap();
         let loaded = place
-            .shelf()
+            .repository()
             .load(&bicho::runtime::Selection { wanted: vec![path.display().to_string()], ..Default::default() })
             .unwrap()
             .content;
-        assert_eq!(loaded.levels[loaded.names.exact::<Level>("unnamed:l").unwrap()], reading.level);
+        assert_eq!(loaded.levels[loaded.names.exact::<Level>("unnamed:l").unwrap()], parsed.level);
         for before in history.iter().rev() {
             assert!(document.undo() && document.bytes() == *before);
         }
@@ -143,13 +149,17 @@ fn any_edits_saved_and_loaded_give_the_same_level_and_undone_give_the_first() {
 #[test]
 fn an_edit_sees_through_some_and_leaves_alone_what_has_the_wrong_shape() {
     let paint = Edit::Paint { squares: vec![IVec2::ZERO], tile: Some("wall".into()), grid: IVec2::ONE };
-    let vel = Edit::Items([((List::Spawns, 0), vec![("vel", Some("(1, 2)".into()))])].into());
-    let (add, prop) =
-        (Edit::Add(List::Spawns, vec!["(bicho: \"red\")".into()]), Edit::Prop(None, "p".into(), Some("1".into())));
+    let vel = Edit::Items([(List::Spawns.item(0), vec![FieldChange::set("vel", "(1, 2)")])].into());
+    let (add, prop) = (
+        Edit::Add(List::Spawns, vec!["(bicho: \"red\")".into()]),
+        Edit::Prop { owner: None, key: "p".into(), change: Change::Set("1".into()) },
+    );
     for text in [
         "Level(spawns: [(at(1, 2))], props: [1], tiles: (5, 6))",
         "Level(spawns: [[1]], props: (a: 1), tiles: (rows: 5))",
         "Level(spawns: 5, props: 5, tiles: 5)",
+        "Level(tiles: (ñ: 1, rows: []))",
+        "Level(tiles: (a·b: 1, rows: []))",
     ] {
         let edited = [&paint, &vel, &add, &prop].into_iter().fold(text.to_owned(), |text, edit| edit.apply(&text));
         open(edited.as_bytes());
@@ -160,7 +170,7 @@ fn an_edit_sees_through_some_and_leaves_alone_what_has_the_wrong_shape() {
         assert_eq!(prop.apply(&text), text.replace('2', "1"));
     }
     let wrapped = "Level(tiles: Some((size: 8, rows: [\".\"])), spawns: [(at: Some((1, 2)))])";
-    let edited = Edit::Move([(List::Spawns, 0)].into(), Vec2::ONE).apply(&paint.apply(wrapped));
+    let edited = Edit::Move([List::Spawns.item(0)].into(), Vec2::ONE).apply(&paint.apply(wrapped));
     assert_eq!(
         edited,
         r##"Level(tiles: Some((size: 8, rows: ["#"], legend: {"#": "wall"})), spawns: [(at: (2, 3))])"##
@@ -170,13 +180,12 @@ fn an_edit_sees_through_some_and_leaves_alone_what_has_the_wrong_shape() {
 #[test]
 fn a_level_whose_mod_is_absent_opens_and_an_edit_loses_nothing() {
     let text = "Level(title: \"L\", mode: \"gone:m\", future: (1, 2), spawns: [(bicho: \"gone:b\", at: (1, 1)), (bicho: \"red\", at: (50, 50))])";
-    let reading = read(open(text.as_bytes()).text(), &Place::new(&[]).content());
+    let parsed = read(open(text.as_bytes()).text(), &Place::new(&[]).content());
+    assert_eq!(parsed.item(List::Spawns, 0), List::Spawns.item(1));
+    let faulty: Vec<_> = parsed.problems.iter().filter_map(|problem| problem.item).collect();
+    assert_eq!(faulty, [List::Spawns.item(0)]);
     assert_eq!(
-        (reading.places[0].clone(), reading.problems.iter().filter_map(|problem| problem.item).collect::<Vec<_>>()),
-        (vec![1], vec![(List::Spawns, 0)])
-    );
-    assert_eq!(
-        Edit::Move(Selection::from([(List::Spawns, 1)]), Vec2::ONE).apply(text),
+        Edit::Move(ItemSet::from([List::Spawns.item(1)]), Vec2::ONE).apply(text),
         text.replace("50, 50", "51, 51")
     );
     assert!(Document::open(&File::new("l.ron", "", b"Level(title: ".as_slice())).is_err());
@@ -195,33 +204,19 @@ fn repeat_every_and_line_up_make_a_one_hit_puzzle_that_comes_round() {
         let mut preview = Preview::new(&read(&text, &content).level, &content);
         while !preview.seek(900) {}
         assert!(preview.seek(300));
-        text = compose(
-            &preview,
-            &preview.bichos.iter().map(|(slot, spawn)| (*slot, (List::Spawns, *spawn))).collect::<Vec<_>>(),
-        )
-        .apply(&text);
+        let select =
+            |bicho: &bicho::world::Placed| SelectedBicho { slot: bicho.slot, item: List::Spawns.item(bicho.spawn) };
+        let everything: Vec<_> = preview.bichos.iter().map(select).collect();
+        text = compose(&preview, &everything).apply(&text);
     }
-    let game = start(&Place::with_mod(&[("content/levels/l.ron", &text)]).content(), "m:l", 0, 1);
-    let query = bicho::world::OpeningQuery { span: 0..1400, ..game.scripts.world().opening_query() };
-    let openings = game.scripts.openings(&query, None).unwrap();
+    let mut game = start(&Place::with_mod(&[("content/levels/l.ron", &text)]).content(), "m:l", 0, 1);
+    let query = bicho::world::OpeningQuery { span: 0..1400, ..game.world().opening_query() };
+    let openings = game.openings(&query).unwrap();
     for tick in [300, 1260] {
         assert!(
             openings.iter().any(|opening| (opening.first.0..=opening.last.0).contains(&tick)
                 && units::px(opening.pos).distance(Vec2::new(500.0, 300.0)) < 30.0),
             "{openings:?}"
         );
-    }
-}
-
-#[test]
-#[cfg(feature = "window")]
-fn picking_is_right_at_any_scale() {
-    for (scale, zoom) in [(1.0, 1.0), (1.25, 0.3), (2.0, 7.5)] {
-        let camera = bicho::view::draw::Camera {
-            area: egui::Rect::from_min_size(egui::pos2(236.0, 40.0), egui::vec2(900.0, 700.0)) / scale,
-            centre: Vec2::new(300.0, 200.0),
-            zoom,
-        };
-        assert!(camera.to_arena(camera.to_screen(Vec2::new(310.0, 190.0))).distance(Vec2::new(310.0, 190.0)) < 0.01);
     }
 }

@@ -28,10 +28,10 @@ fn forecasts_and_future_hits_agree_with_following_each_course() {
         |(level, seed, before, ticks)| {
             let mut game = start(&content, level, 1, seed);
             steps(&mut game, before);
-            let world = game.scripts.world();
+            let world = game.world();
             let (seat, followed) = (world.seats[0], |slot| world.course(slot).nth(ticks as usize));
             world.everything().for_each(|slot| assert_eq!(Some(world.forecast(slot, ticks)), followed(slot)));
-            let beams = world.beams(world.traits(seat.slot()), world.body(seat.slot()).pos, Default::default());
+            let beams = world.beams(world.properties(seat.slot()), world.body(seat.slot()).pos, Default::default());
             assert_eq!(
                 (beams.len(), world.future_hits(seat, &beams, ticks, || true)),
                 (2, world.hits(seat, &beams, followed))

@@ -11,11 +11,14 @@ use bicho::{
         ConnectionId, Identity, Link, LinkConditions, Route, SimulatedLink, Time, Writer,
         handshake::{self, Acceptor, AcceptorEvent, Connector, ConnectorEvent, Occupancy},
         message::{ClientMessage, Compressed, ServerMessage, Snapshot},
-        ops::{self, Motion, Op},
+        ops::{self, MotionState, Op},
         stream::{Receiver, ResendPolicy, Sender},
-        update::{Chunk, InputChange, InputPacket, Update},
+        update::{Chunk, InputChange, InputPacket, InputTiming, Sample, Update},
     },
-    world::{Input, Pilot, Seat, Slot, Tick, units},
+    world::{
+        Angle, Cell, Cue, Input, Muzzle, Outcome, Pilot, Property, Seat, Slot, Stat, Steering, Text, Tick, TileRun,
+        Winner, units,
+    },
 };
 use proptest::{collection::vec, prelude::*};
 
@@ -50,49 +53,89 @@ fn no_decoder_panics_on_any_bytes() {
         );
         let (mut damaged, at) = (catalog.clone(), at.index(catalog.len()));
         damaged.splice(at..(at + 2).min(catalog.len()), bytes.into_iter().take(2));
-        _ = postcard::from_bytes::<Catalog>(&damaged).map(|catalog| catalog.is_sound());
+        _ = postcard::from_bytes::<Catalog>(&damaged).map(|catalog| catalog.is_within_limits());
+    });
+}
+
+/// Positions or velocities, half of them whole numbers of px, which are written more briefly.
+fn any_vector(limit: i32) -> impl Strategy<Value = glam::IVec2> {
+    (-limit..limit, -limit..limit, any::<bool>()).prop_map(|(x, y, is_whole)| {
+        let unit = if is_whole { units::PX } else { 1 };
+        glam::ivec2(x, y) / unit * unit
+    })
+}
+
+prop_compose! {
+    /// At least one op for each tag of the encoding.
+    fn one_of_each_op()(
+        slot in (256..Slot::COUNT as u32).prop_map(Slot),
+        seat in any::<u8>().prop_map(Seat),
+        stick in prop_oneof![any::<[i8; 2]>(), Just([-127, 0])],
+        pos in any_vector(units::FARTHEST),
+        vel in any_vector(units::FASTEST),
+        number in any::<u16>(),
+        flag in any::<bool>(),
+    ) -> Vec<Op> {
+        let aim = Angle(number);
+        let pilot = Pilot { stick, aim, drift: vel, ..Pilot::default() };
+        let attractor = (slot, Tick(number.into()), pos, vel, 100_i32, 5.0_f32);
+        let attractor = postcard::from_bytes(&postcard::to_stdvec(&attractor).unwrap()).unwrap();
+        vec![
+            Op::Tick,
+            Op::Steer(Steering { seat, stick, aim: None }),
+            Op::Steer(Steering { seat, stick, aim: Some(aim) }),
+            Op::Fire { seat, muzzle: None },
+            Op::Fire { seat, muzzle: Some(Muzzle { pos, aim }) },
+            Op::Remove { slot, died: flag },
+            Op::Put { slot, shown: number, motion: MotionState { pos, vel, pilot: Pilot::default() } },
+            Op::Set { slot, property: Property::Health(number.into()) },
+            Op::Move { slot: seat.slot(), motion: MotionState { pos, vel, pilot } },
+            Op::Drive(slot),
+            Op::Stat { seat, stat: Stat::Score(-i32::from(number)) },
+            Op::Tiles(TileRun { first: slot.0, len: u32::from(number) + 1, cell: Cell::default() }),
+            Op::Cue(Cue::Popup { text: Text::new("+{1}", &["5"]), pos: glam::I16Vec2::splat(number as i16), color: Default::default() }),
+            Op::Attractor { index: seat.0, attractor: flag.then_some(attractor) },
+            Op::Outcome(Outcome::Won(Winner::Player(seat))),
+            Op::Check(number),
+        ]
+    }
+}
+
+#[test]
+fn every_op_comes_back_as_it_was_written() {
+    property(500, one_of_each_op().prop_shuffle(), |ops| {
+        let mut writer = Writer::default();
+        for op in &ops {
+            writer.op(op);
+        }
+        assert_eq!(ops::decode(&writer.finish()), Some(ops));
     });
 }
 
 #[test]
-fn ops_and_updates_come_back_as_they_were_written() {
-    let vector = |most: i32| {
-        (-most..most, -most..most, any::<bool>())
-            .prop_map(|(x, y, whole)| glam::ivec2(x, y) / if whole { 3840 } else { 1 } * if whole { 3840 } else { 1 })
-    };
-    let one = (
-        0..Slot::COUNT as u32,
-        any::<u8>(),
-        any::<[i8; 2]>(),
-        vector(units::FARTHEST),
-        vector(units::FASTEST),
-        any::<u16>(),
-    );
-    property(500, vec(one, 0..10), |cases| {
-        let ops = cases.into_iter().flat_map(|(slot, seat, stick, pos, vel, number)| {
-            let pilot = Pilot { stick, aim: bicho::world::Angle(number), drift: vel, ..Pilot::default() };
-            let (slot, seat) = (Slot(slot.max(256)), Seat(seat));
-            [
-                Op::Tick,
-                Op::Steer(seat, stick, None),
-                Op::Fire(seat, Some((pos, pilot.aim))),
-                Op::Gone(slot, true),
-                Op::Check(number),
-                Op::Move(seat.slot(), Motion { pos, vel, pilot }),
-                Op::Put(slot, number, Motion { pos, vel, pilot: Pilot::default() }),
-            ]
-        });
-        let (ops, mut writer): (Vec<Op>, _) = (ops.collect(), Writer::default());
-        ops.iter().for_each(|op| writer.op(op));
-        let update = Update {
+fn an_update_comes_back_with_its_chunks_whole_and_its_samples_within_their_grain() {
+    let sample =
+        (prop_oneof![0..256_u32, 0..Slot::COUNT as u32], 0..16_384 * units::PX, 0..16_384 * units::PX, any::<u16>())
+            .prop_map(|(slot, x, y, aim)| Sample { slot: Slot(slot), pos: glam::ivec2(x, y), aim: Angle(aim) });
+    let chunk = (any::<bool>(), vec(any::<u8>(), 1..200)).prop_map(|(ends_tick, bytes)| Chunk { ends_tick, bytes });
+    property(500, (vec(sample, 0..40), vec(chunk, 0..4), any::<u16>()), |(samples, chunks, first)| {
+        let numbers = (0..).map(|index| first.wrapping_add(3 * index));
+        let sent = Update {
             epoch: 3,
-            tick: 9,
-            heard: Some((-4, 70)),
-            chunks: vec![(65_535, Chunk { closes: true, bytes: writer.finish() })],
-            samples: Vec::new(),
+            tick: first,
+            input_timing: Some(InputTiming { newest: -4, arrival: 70 }),
+            chunks: numbers.zip(chunks).collect(),
+            samples,
         };
-        assert_eq!(ops::decode(&update.chunks[0].1.bytes), Some(ops));
-        assert_eq!(Update::decode(&update.encode()), Some(update));
+        let received = Update::decode(&sent.encode()).unwrap();
+        assert_eq!(received.samples.len(), sent.samples.len());
+        for (received, sent) in received.samples.iter().zip(&sent.samples) {
+            assert_eq!(received.slot, sent.slot);
+            assert!((received.pos - sent.pos).abs().max_element() <= units::PX / 8);
+            let turn = received.aim.0.wrapping_sub(sent.aim.0) as i16;
+            assert!(sent.slot.seat().is_none() || turn.abs() <= 64);
+        }
+        assert_eq!(Update { samples: sent.samples.clone(), ..received }, sent);
     });
 }
 
@@ -177,7 +220,7 @@ fn a_client_that_sends_faster_than_the_tick_moves_and_fires_no_faster() {
         }
         net.run(1.0 / 59.0);
     }
-    let world = net.server.game.scripts.world();
+    let world = net.server.game.world();
     assert!((900.0..=100.0 + 4.0 * 240.0).contains(&units::px(world.bodies[0].pos).x));
     assert!((7..=8).contains(&world.players[0].score), "{} shots in 4 s", world.players[0].score);
 }
@@ -227,27 +270,35 @@ fn a_client_survives_nonsense_from_a_server_with_a_message() {
 fn no_stream_of_well_formed_ops_makes_a_client_panic() {
     let content = Place::new(&[]).content();
     let game = crate::support::start(&content, "ffa_2", 1, 1);
-    let (world, (mut client, mut link), offer) = (game.scripts.world(), posing(), content.offer.unwrap());
-    let snapshot = Snapshot::of(&world, &[Seat(0)], 0, offer.hash, false);
+    let (world, (mut client, mut link), offer) = (game.world(), posing(), content.offer.unwrap());
+    let snapshot = Snapshot::of(world, &[Seat(0)], 0, offer.hash, false);
     link.send(&ServerMessage::Offer(offer));
     link.send(&ServerMessage::Begin(Compressed::new(&postcard::to_stdvec(&snapshot).unwrap())));
     #[cfg(feature = "window")]
-    let (egui, mut theatre, mut canvas) = (egui::Context::default(), MatchRenderer::default(), Canvas::default());
+    let egui = egui::Context::default();
     #[cfg(feature = "window")]
-    let mut watch = |live: &mut bicho::client::Predictor| {
-        live.take_events().iter().for_each(|event| theatre.take(event, live.world()));
-        theatre.advance(&live.sight(), 0.05);
+    let mut renderer = MatchRenderer::default();
+    #[cfg(feature = "window")]
+    let mut canvas = Canvas::default();
+    #[cfg(feature = "window")]
+    let mut watch = |predictor: &mut bicho::client::Predictor| {
+        let events = predictor.take_events();
+        let frame = predictor.frame();
+        for event in &events {
+            renderer.handle_event(event, &frame);
+        }
+        renderer.advance(&frame, 0.05);
         canvas.clear();
         let viewer =
             Viewer { area: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)), seat: Some(Seat(0)) };
-        _ = egui.run_ui(Default::default(), |ui| _ = theatre.draw(&live.sight(), viewer, &mut canvas, ui.painter()));
+        _ = egui.run_ui(Default::default(), |ui| _ = renderer.draw(&frame, viewer, &mut canvas, ui.painter()));
     };
     let mut rng = <rand_pcg::Pcg64Mcg as rand::SeedableRng>::seed_from_u64(1);
     for number in 0..1500_u16 {
         let (now, mut writer) = (Time::ZERO + Duration::from_millis(u64::from(number) * 3), Writer::default());
         let random = std::iter::repeat_with(|| rand::Rng::random::<[u8; 12]>(&mut rng))
             .filter_map(|bytes| (4..12).find_map(|len| ops::decode(&bytes[..len])));
-        let wild = Motion {
+        let wild = MotionState {
             pos: glam::IVec2::splat(i32::from(number) * 80_000),
             vel: glam::IVec2::MAX,
             pilot: Pilot { stick: [-128; 2], ..Pilot::default() },
@@ -255,12 +306,12 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
         random
             .take(20)
             .flatten()
-            .chain([Op::Tick, Op::Put(Slot(u32::from(number % 3) * 128), number % 9, wild)])
+            .chain([Op::Tick, Op::Put { slot: Slot(u32::from(number % 3) * 128), shown: number % 9, motion: wild }])
             .for_each(|op| writer.op(&op));
         let update = Update {
             tick: number,
-            heard: Some((i32::MIN, i32::MAX)),
-            chunks: vec![(number, Chunk { closes: true, bytes: writer.finish() })],
+            input_timing: Some(InputTiming { newest: i32::MIN, arrival: i32::MAX }),
+            chunks: vec![(number, Chunk { ends_tick: true, bytes: writer.finish() })],
             ..Update::default()
         };
         link.flush(now, vec![update.encode()])
@@ -269,13 +320,13 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
         for datagram in client.poll(now) {
             link.receive(&datagram.bytes, now);
         }
-        let live = client.live_mut().unwrap();
-        live.set_input(0, Input { pressed: 1, stick: [127; 2], ..Input::default() }, now);
-        live.sight().place(Slot(0));
+        let predictor = client.predictor_mut().unwrap();
+        predictor.set_input(0, Input { pressed: 1, stick: [127; 2], ..Input::default() }, now);
+        predictor.frame();
         #[cfg(feature = "window")]
-        watch(live);
+        watch(predictor);
     }
-    assert!(client.live().unwrap().world().tick > Tick(1400));
+    assert!(client.predictor().unwrap().world().tick > Tick(1400));
 }
 
 #[test]

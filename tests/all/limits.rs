@@ -69,7 +69,7 @@ fn a_line_does_not_outlive_its_end() {
     steps(&mut game, 1);
     let lines = |game: &Match| {
         let world = game.world();
-        world.bichos().filter(|slot| world.traits(*slot).line.is_some()).count()
+        world.bichos().filter(|slot| world.properties(*slot).line.is_some()).count()
     };
     assert_eq!(lines(&game), 1);
     game.console("game.bichos('blue')[1]:destroy()").unwrap();
@@ -96,14 +96,14 @@ fn every_leg_of_a_path_is_walkable() {
 #[test]
 fn opponents_take_different_starts_when_none_names_a_team() {
     let level = r#"Level(title: "L", mode: "team", starts: [(at: (100, 100)), (at: (900, 600))])"#;
-    let game = start(&Place::with_mod(&[("content/levels/l.ron", level)]).content(), "m:l", 2, 1);
+    let mut game = start(&Place::with_mod(&[("content/levels/l.ron", level)]).content(), "m:l", 2, 1);
     let apart = "local all = game.players() return all[1].team ~= all[2].team, all[1].pos ~= all[2].pos";
     assert_eq!(game.console(apart).unwrap(), "true, true");
 }
 
 #[test]
 fn healing_stops_at_the_maximum() {
-    let game = with_script("return {}");
+    let mut game = with_script("return {}");
     let heal = "local b = game.spawn('red') b.max_health = 5 b.health = 2 b:damage(-9) return b.health";
     assert_eq!(game.console(heal).unwrap(), "5");
 }

@@ -1,10 +1,11 @@
 //! The window's screens and sound, with no display or device.
 
 use bicho::{
-    client::{Bundle, Event},
+    client::Bundle,
+    frame::{Event, Frame},
     runtime::lock,
     view::{
-        App, AppContext, Arcade, Audio, Devices, Pad, Raw, Settings, Show,
+        App, AppContext, Arcade, Audio, Devices, InputEvent, LocalMatch, Pad, Settings,
         audio::{Mixer, RATE},
         shell, theme,
     },
@@ -27,7 +28,7 @@ impl Keyboard {
     fn new(files: &[(&str, &str)]) -> Self {
         let place = Place::new(files);
         let app =
-            Arcade::new(AppContext::new(place.shelf(), Audio::offline(), Devices::default()).unwrap(), Vec::new());
+            Arcade::new(AppContext::new(place.repository(), Audio::offline(), Devices::default()).unwrap(), Vec::new());
         let mut keyboard = Self { app, egui: theme::context(), text: String::new(), ime: None, place };
         keyboard.press(&[Key::F9]);
         keyboard
@@ -56,7 +57,7 @@ impl Keyboard {
 
     fn press(&mut self, keys: &[Key]) {
         for (key, pressed) in keys.iter().flat_map(|key| [(*key, true), (*key, false)]) {
-            self.app.kit().devices.take(Raw::Key(format!("{key:?}"), pressed));
+            self.app.context().devices.handle_event(InputEvent::Key { name: format!("{key:?}"), is_down: pressed });
             self.frame(vec![egui::Event::Key {
                 key,
                 physical_key: None,
@@ -82,8 +83,8 @@ impl Keyboard {
     }
 
     fn saved(&mut self) -> Settings {
-        self.app.kit().close_files().unwrap();
-        self.place.shelf().home.read(Settings::FILE).unwrap()
+        self.app.context().close_files().unwrap();
+        self.place.repository().home.read(Settings::FILE).unwrap()
     }
 }
 
@@ -102,7 +103,7 @@ fn the_first_screen_works_by_keyboard_and_remembers_its_choices() {
     assert_ne!(saved.icon, Settings::default().icon);
     keys.press(&[Key::Escape]);
     keys.enter(6, "main");
-    assert!(keys.app.kit().wishes.quit);
+    assert!(keys.app.context().wishes.quit);
 }
 
 #[test]
@@ -115,10 +116,10 @@ fn the_campaign_chat_scores_and_the_pause_menu_work_by_keyboard() {
     keys.frame(vec![egui::Event::Text("hola".into())]);
     keys.press(&[Key::Enter]);
     keys.wait_for("Bicho:\nhola");
-    keys.app.kit().devices.take(Raw::Key("Tab".into(), true));
+    keys.app.context().devices.handle_event(InputEvent::Key { name: "Tab".into(), is_down: true });
     keys.wait_for("Ping");
-    keys.app.kit().devices.take(Raw::Focus(false));
-    assert!(!keys.app.kit().devices.is_held("Tab"));
+    keys.app.context().devices.handle_event(InputEvent::Focus(false));
+    assert!(!keys.app.context().devices.is_held("Tab"));
     keys.press(&[Key::Escape, Key::ArrowUp, Key::Enter]);
     keys.wait_for("You are watching");
     keys.press(&[Key::Escape]);
@@ -163,7 +164,7 @@ fn a_gamepad_works_the_menus_and_a_damaged_file_is_announced() {
     let mut keys = Keyboard::new(&[("home/settings.ron", "Settings(nam")]);
     has(&keys.text, &["set aside"]);
     for button in [gilrs::Button::South, gilrs::Button::DPadDown, gilrs::Button::South] {
-        keys.app.kit().devices.pads = vec![Pad { pressed: vec![button], ..Pad::default() }];
+        keys.app.context().devices.pads = vec![Pad { pressed: vec![button], ..Pad::default() }];
         (0..4).for_each(|_| keys.frame(Vec::new()));
     }
     assert_eq!(keys.app.screen(), "host");
@@ -208,7 +209,7 @@ fn an_input_method_composes_in_the_chat_without_being_interrupted() {
 fn each_event_of_a_match_is_heard_and_nothing_clips() {
     let content = Place::new(&[]).content();
     let (mut show, mut all, mut alone) =
-        (Show::new(start(&content, "ffa_5", 8, 3)), Audio::offline(), Audio::offline());
+        (LocalMatch::new(start(&content, "ffa_5", 8, 3)), Audio::offline(), Audio::offline());
     [&mut all, &mut alone].into_iter().for_each(|audio| audio.show(&Bundle::of(&content)));
     let peak = |audio: &Audio, frames: usize| {
         let (mut mixer, mut buffer) = (lock(&audio.mixer), vec![[0.0; 2]; frames]);
@@ -220,8 +221,8 @@ fn each_event_of_a_match_is_heard_and_nothing_clips() {
     let (mut heard, mut loudest, mut canvas) = (std::collections::BTreeSet::new(), 0.0_f32, Default::default());
     let area = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1024.0, 768.0));
     _ = egui::Context::default().run_ui(Default::default(), |ui| {
-        show.theatre.draw(
-            &bicho::client::RenderState::of(&show.game.scripts.world(), 0.0),
+        show.renderer.draw(
+            &Frame::of(show.game.world(), 0.0),
             bicho::view::draw::Viewer { area, seat: None },
             &mut canvas,
             ui.painter(),
@@ -229,15 +230,15 @@ fn each_event_of_a_match_is_heard_and_nothing_clips() {
     });
     for _ in 0..900 {
         for event in show.step() {
-            let world = show.game.scripts.world();
-            all.take(&event, &world, &show.theatre, None);
+            let world = show.game.world();
+            all.handle_event(&event, &Frame::of(world, 0.0), &show.renderer, None);
             let (sound, pos) = match event {
                 Event::Effect { effect, pos, .. } => (world.catalog.effects[effect].sound, Some(pos)),
-                Event::Sound(sound, pos) => (Some(sound), pos),
+                Event::Sound { sound, pos } => (Some(sound), pos),
                 _ => continue,
             };
             *lock(&alone.mixer) = Mixer::default();
-            alone.take(&event, &world, &show.theatre, None);
+            alone.handle_event(&event, &Frame::of(world, 0.0), &show.renderer, None);
             let [left, right] = peak(&alone, RATE as usize / 4);
             assert!(
                 sound.is_none()
@@ -247,7 +248,7 @@ fn each_event_of_a_match_is_heard_and_nothing_clips() {
             );
             heard.extend(sound.map(|sound| world.catalog.names.name(sound).to_owned()));
         }
-        assert!(lock(&all.mixer).voices() <= Mixer::MOST_VOICES);
+        assert!(lock(&all.mixer).voices() <= Mixer::MAX_VOICES);
         loudest = peak(&all, RATE as usize / 60).into_iter().fold(loudest, f32::max);
     }
     assert!(

@@ -3,8 +3,9 @@
 use std::{collections::VecDeque, time::Duration};
 
 use bicho::{
-    client::{Event, Phase},
+    client::Phase,
     content::Count,
+    frame::Event,
     net::LinkConditions,
     server::Config,
     world::{Input, Outcome, Slot, Winner, units},
@@ -27,14 +28,14 @@ fn input_moves_the_own_avatar_and_fires_on_the_next_frame() {
     net.add_bots(7, false);
     let me = net.join("Me");
     net.run(3.0);
-    let (now, live) = (net.now, net.peers[me].client.live_mut().unwrap());
-    let before = live.sight().own[0].pos;
-    live.set_input(0, Input { stick: [127, 0], ..Input::default() }, now);
-    live.advance(now + Duration::from_millis(7));
-    assert!(live.sight().own[0].pos.x > before.x + 0.5);
-    live.take_events();
-    live.set_input(0, Input { pressed: Input::FIRE, ..Input::default() }, now + Duration::from_millis(7));
-    assert!(matches!(live.take_events()[..], [Event::Shot { .. }, Event::Effect { .. }]));
+    let (now, predictor) = (net.now, net.peers[me].client.predictor_mut().unwrap());
+    let before = predictor.own_place(0).unwrap();
+    predictor.set_input(0, Input { stick: [127, 0], ..Input::default() }, now);
+    predictor.advance(now + Duration::from_millis(7));
+    assert!(predictor.own_place(0).unwrap().x > before.x + 0.5);
+    predictor.take_events();
+    predictor.set_input(0, Input { pressed: Input::FIRE, ..Input::default() }, now + Duration::from_millis(7));
+    assert!(matches!(predictor.take_events()[..], [Event::Shot { .. }, Event::Effect { .. }]));
 }
 
 #[test]
@@ -86,7 +87,7 @@ fn ten_minutes_end_with_no_desync_and_the_same_lives_and_scores_everywhere() {
         net.add_bots(8, true);
         net.run_in_agreement(minutes * 60.0);
         net.assert_healthy();
-        assert!(net.server.game.epoch > 1, "no round of {mode} ended");
+        assert!(net.server.game.epoch() > 1, "no round of {mode} ended");
     }
 }
 
@@ -100,7 +101,7 @@ fn nobody_is_dropped_at_a_quarter_loss_or_across_three_seconds_of_silence() {
     net.peers.iter_mut().for_each(|peer| peer.set_link(BAD));
     net.run_in_agreement(10.0);
     net.assert_healthy();
-    assert!(net.peers.iter().all(|peer| net.server.game.scripts.world().tick.since(peer.live().world().tick) < 40));
+    assert!(net.peers.iter().all(|peer| net.server.game.world().tick.since(peer.predictor().world().tick) < 40));
 }
 
 #[test]
@@ -112,7 +113,7 @@ fn bots_win_the_campaign_over_the_bad_link() {
     );
     net.add_bots(8, true);
     let seconds = net.run_until(1800.0, |net| {
-        let world = net.server.game.scripts.world();
+        let world = net.server.game.world();
         world.catalog.names.name(world.scene.level) == "base:coop_10" && world.outcome == Outcome::Won(Winner::Everyone)
     });
     println!("won in {seconds:.0} s");
@@ -124,7 +125,7 @@ fn a_player_who_returns_within_a_minute_keeps_seat_team_and_score() {
     let mut net = Net::new(&Place::new(&[]).content(), Config { mode: Some("team".into()), ..on("ffa_1") }, BAD);
     let [_, _, _, me] = ["A", "B", "C", "Me"].map(|name| net.join(name));
     net.command("lua game.players()[4].score = 7");
-    let player = |net: &Net| net.peers[me].live().world().players[net.peers[me].seat().index()].clone();
+    let player = |net: &Net| net.peers[me].predictor().world().players[net.peers[me].seat().index()].clone();
     let (seat, before) = (net.peers[me].seat(), player(&net));
     net.peers[me].set_link(OUTAGE);
     net.run(4.5);
@@ -154,25 +155,28 @@ fn a_host_that_vanishes_ends_its_clients_with_a_message_and_a_client_that_does_f
 fn a_client_that_strays_counts_a_desync_and_is_repaired() {
     let mut net = Net::new(&level(r#"(bicho: "red", count: 5, speed: (80, 140))"#).content(), on("m:l"), BAD);
     net.join("Me");
-    net.server.game.scripts.world_mut().bodies[256].pos.x += 1;
+    net.server.game.world_mut().bodies[256].pos.x += 1;
     net.run(4.0);
-    let desyncs = net.peers[0].live().health.desyncs;
+    let desyncs = net.peers[0].predictor().stats.desyncs;
     net.run(10.0);
     assert!(desyncs > 0);
-    assert_eq!((net.peers[0].live().health.desyncs, net.peers[0].live().world().bichos().count()), (desyncs, 5));
+    assert_eq!(
+        (net.peers[0].predictor().stats.desyncs, net.peers[0].predictor().world().bichos().count()),
+        (desyncs, 5)
+    );
 }
 
 #[test]
 fn a_speed_that_is_set_between_two_ticks_does_not_make_a_client_stray() {
     let mut net = Net::new(&level("").content(), on("m:l"), CLEAN);
     net.join("Me");
-    let (now, slot) = (net.now, net.peers[0].seat().slot());
-    let start = net.peers[0].live().sight().place(slot);
-    net.peers[0].client.live_mut().unwrap().set_input(0, Input { stick: [127, 0], ..Input::default() }, now);
+    let now = net.now;
+    let start = net.peers[0].predictor().own_place(0).unwrap();
+    net.peers[0].client.predictor_mut().unwrap().set_input(0, Input { stick: [127, 0], ..Input::default() }, now);
     net.run(0.3);
     net.command("lua game.players()[1].speed = 20");
     net.run(3.0);
-    let moved = net.peers[0].live().sight().place(slot).x - start.x;
+    let moved = net.peers[0].predictor().own_place(0).unwrap().x - start.x;
     assert!((60.0..300.0).contains(&moved), "it moved {moved} px");
     net.assert_healthy();
 }
@@ -184,7 +188,9 @@ fn ten_thousand_bichos_are_sent_once() {
         let mut net =
             Net::new(&level(&format!("(bicho: \"red\", count: {count}, speed: (80, 140))")).content(), on("m:l"), link);
         net.connect(net.options("Me"), net.server.game.content().blobs.clone());
-        net.run_until(2.0, |net| net.peers[0].client.live().is_some_and(|live| live.world().bichos().count() == count));
+        net.run_until(2.0, |net| {
+            net.peers[0].client.predictor().is_some_and(|predictor| predictor.world().bichos().count() == count)
+        });
         net.run(1.0);
         let traffic = net.traffic(|net| net.run(10.0));
         net.assert_healthy();
@@ -218,7 +224,7 @@ fn a_driven_crowd_stays_within_the_byte_budget_and_every_native_motion_stays_exa
     net.run(5.0);
     let traffic = net.traffic(|net| net.run(20.0));
     net.assert_healthy();
-    assert!(net.server.game.scripts.world().driven().len() > 300);
+    assert!(net.server.game.world().driven().len() > 300);
     assert!(traffic < 9000.0, "{traffic}");
 }
 
@@ -228,7 +234,7 @@ fn a_client_is_told_only_of_what_is_near_in_a_large_level() {
         spawns: [(bicho: "red", at: (600, 600)), (bicho: "blue", at: (15000, 15000))])"#;
     let mut net = Net::new(&Place::with_mod(&[("content/levels/l.ron", text)]).content(), on("m:l"), BAD);
     net.join("Me");
-    let known = |net: &Net| net.peers[0].live().world().bichos().collect::<Vec<_>>();
+    let known = |net: &Net| net.peers[0].predictor().world().bichos().collect::<Vec<_>>();
     assert_eq!(known(&net), [Slot(256)]);
     net.command("lua game.players()[1].pos = vec(14800, 14800)");
     net.run(2.0);
@@ -243,12 +249,11 @@ fn clients_never_learn_who_the_traitor_is() {
     let traitors = |world: &bicho::world::World| {
         world.bichos().filter(|slot| world.catalog.names.name(world.body(*slot).kind) == "base:traitor").count()
     };
-    let (truth, seen) = (net.server.game.scripts.world(), net.peers[0].live().world());
-    assert_eq!((traitors(&truth), traitors(seen), seen.bichos().count()), (1, 0, truth.bichos().count()));
+    let (truth, seen) = (net.server.game.world(), net.peers[0].predictor().world());
+    assert_eq!((traitors(truth), traitors(seen), seen.bichos().count()), (1, 0, truth.bichos().count()));
     assert!(
-        seen.bichos().all(
-            |slot| seen.traits(slot) == seen.traits(Slot(256)) && seen.body(slot).kind == seen.body(Slot(256)).kind
-        )
+        seen.bichos().all(|slot| seen.properties(slot) == seen.properties(Slot(256))
+            && seen.body(slot).kind == seen.body(Slot(256)).kind)
     );
 }
 
@@ -258,17 +263,16 @@ fn one_connection_plays_four_and_ping_reaches_the_scoreboard() {
     let mut options = net.options("Me");
     options.players = vec![options.players[0].clone(); 5];
     net.join_with(options);
-    let places =
-        |net: &Net| net.server.game.scripts.world().bodies[..4].iter().map(|body| body.pos).collect::<Vec<_>>();
+    let places = |net: &Net| net.server.game.world().bodies[..4].iter().map(|body| body.pos).collect::<Vec<_>>();
     let (before, now) = (places(&net), net.now);
-    net.peers[0].client.live_mut().unwrap().set_input(2, Input { stick: [127, 127], ..Input::default() }, now);
+    net.peers[0].client.predictor_mut().unwrap().set_input(2, Input { stick: [127, 127], ..Input::default() }, now);
     net.run(3.0);
     assert_eq!(
         before.iter().zip(places(&net)).map(|(before, after)| *before != after).collect::<Vec<_>>(),
         [false, false, true, false]
     );
-    assert_eq!(net.peers[0].live().seats().len(), 4);
-    assert!((120..200).contains(&net.peers[0].live().world().players[0].ping));
+    assert_eq!(net.peers[0].predictor().seats().len(), 4);
+    assert!((120..200).contains(&net.peers[0].predictor().world().players[0].ping));
 }
 
 #[test]
@@ -303,8 +307,8 @@ fn the_grapple_does_not_rubber_band_and_the_flag_stays_on_its_carrier() {
     net.run(6.0);
     let (slot, rival) = (net.peers[0].seat().slot(), net.peers[1].seat().slot());
     net.command("lua for _, b in game.bichos() do if not b:is('flag') then b:destroy() end end");
-    let (mut furthest, start) = (0.0_f32, net.peers[0].live().sight().place(slot));
-    net.peers[0].client.live_mut().unwrap().health.worst_correction = 0.0;
+    let (mut furthest, start) = (0.0_f32, net.peers[0].predictor().own_place(0).unwrap());
+    net.peers[0].client.predictor_mut().unwrap().stats.worst_correction = 0.0;
     for stick in [[0, -127], [127, 0], [0, 127], [-127, 0]] {
         for (input, seconds) in [
             (Input { stick, ..Input::default() }, 0.05),
@@ -312,26 +316,31 @@ fn the_grapple_does_not_rubber_band_and_the_flag_stays_on_its_carrier() {
             (Input { pressed: 2, ..Input::default() }, 3.0),
         ] {
             let now = net.now;
-            net.peers[0].client.live_mut().unwrap().set_input(0, input, now);
+            net.peers[0].client.predictor_mut().unwrap().set_input(0, input, now);
             net.run(seconds);
         }
-        furthest = furthest.max(start.distance(net.peers[0].live().sight().place(slot)));
+        furthest = furthest.max(start.distance(net.peers[0].predictor().own_place(0).unwrap()));
     }
     assert!(furthest > 100.0, "the hook pulled {furthest} px");
-    assert_eq!(net.peers[0].live().health.worst_correction, 0.0);
+    assert_eq!(net.peers[0].predictor().stats.worst_correction, 0.0);
 
     net.command("lua local me = game.players()[1] local far = game.bichos('flag') table.sort(far, function(a, b) return vector.magnitude(a.pos - game.players()[2].pos) < vector.magnitude(b.pos - game.players()[2].pos) end) me.pos = far[1].pos");
     let now = net.now;
-    net.peers[0].client.live_mut().unwrap().set_input(0, Input { stick: [0, 127], ..Input::default() }, now);
+    net.peers[0].client.predictor_mut().unwrap().set_input(0, Input { stick: [0, 127], ..Input::default() }, now);
     for _ in 0..200 {
         net.step();
-        for sight in net.peers.iter().map(|peer| peer.live().sight()).filter(|sight| sight.world.exists(rival)) {
-            let (flag, (_, offset)) = sight
-                .world
-                .bichos()
-                .find_map(|flag| Some((flag, sight.world.traits(flag).parent.filter(|(parent, _)| *parent == slot)?)))
-                .unwrap();
-            assert!((sight.place(flag) - sight.place(slot)).distance(units::px(offset)) < 0.01);
+        for predictor in net.peers.iter().map(|peer| peer.predictor()) {
+            let world = predictor.world();
+            if !world.exists(rival) {
+                continue;
+            }
+            let carried = |flag: Slot| {
+                Some((flag, world.properties(flag).attachment.filter(|attachment| attachment.parent == slot)?))
+            };
+            let (flag, attachment) = world.bichos().find_map(carried).unwrap();
+            let frame = predictor.frame();
+            let offset = frame.bounds(flag).unwrap().pos - frame.bounds(slot).unwrap().pos;
+            assert!(offset.distance(units::px(attachment.offset)) < 0.01);
         }
     }
 }
@@ -343,7 +352,7 @@ fn a_networked_match_is_a_function_of_its_seeds() {
         let mut net = Net::new(&content, on("ffa_2"), BAD);
         net.add_bots(4, false);
         net.run(20.0);
-        let places: Vec<_> = net.server.game.scripts.world().bodies.iter().map(|body| body.pos).collect();
+        let places: Vec<_> = net.server.game.world().bodies.iter().map(|body| body.pos).collect();
         (places, net.server.sent.bytes, net.server.received.bytes)
     };
     assert_eq!(play(), play());

@@ -16,7 +16,8 @@ fn play(place: &Place, mods: &[&str]) -> (Host, bicho::runtime::Connection) {
         mods: mods.iter().map(|name| place.path.join(name).display().to_string()).collect(),
         ..ServerSpec::default()
     };
-    let host = Host::start(place.shelf(), HostOptions { spec, for_window: true, ..HostOptions::default() }).unwrap();
+    let host =
+        Host::start(place.repository(), HostOptions { spec, for_window: true, ..HostOptions::default() }).unwrap();
     let connection = host.connect(vec![Profile::default()], Default::default());
     until("the game is on", || connection.client().phase() == Phase::Playing);
     (host, connection)

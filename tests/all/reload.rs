@@ -35,9 +35,9 @@ fn a_ron_file_a_script_and_a_sprite_each_reach_both_clients_with_scores_kept() {
         net.run(3.0);
     }
     net.assert_healthy();
-    for (peer, world) in net.peers.iter().map(|peer| (peer, peer.live().world())) {
+    for (peer, world) in net.peers.iter().map(|peer| (peer, peer.predictor().world())) {
         assert_eq!(
-            (units::px(world.traits(Slot(256)).size).x, world.traits(Slot(256)).label.as_deref()),
+            (units::px(world.properties(Slot(256)).size).x, world.properties(Slot(256)).label.as_deref()),
             (50.0, Some("new"))
         );
         let pictures = &peer.client.bundle.as_ref().unwrap().pictures;
@@ -54,21 +54,21 @@ fn places_data_and_timers_stay_locals_do_not_and_a_changed_level_restarts() {
     };
     place.write("m/scripts/blob.lua", timed("old"));
     let mut game = start(&place.content(), "m:l", 0, 1);
-    game.scripts.console("game.bichos()[1].pos = vec(400, 350)").unwrap();
+    game.console("game.bichos()[1].pos = vec(400, 350)").unwrap();
     steps(&mut game, 30);
     place.write("m/scripts/blob.lua", timed("new").replace("v1", "v2"));
     place.write("m/content/bichos/aardvark.ron", "Bicho()");
     game.reload(place.content()).unwrap();
     steps(&mut game, 40);
     let state = "local b = game.bichos()[1] return b.type, b.label, b.pos.x, game.data.rang, game.tick";
-    assert_eq!(game.scripts.console(state).unwrap(), "m:blob, v2 40 70, 400, new, 70");
+    assert_eq!(game.console(state).unwrap(), "m:blob, v2 40 70, 400, new, 70");
 
     place.write("m/content/levels/l.ron", MODDED[5].1.replace("512", "500"));
     game.reload(place.content()).unwrap();
-    assert_eq!(game.scripts.console(state).unwrap(), "m:blob, nil, 500, new, 0");
+    assert_eq!(game.console(state).unwrap(), "m:blob, nil, 500, new, 0");
     game.reload(place.load(&[]).unwrap()).unwrap();
     steps(&mut game, 5);
-    assert_eq!((game.scripts.console("game.mode").unwrap().as_str(), game.take_errors()), ("base:ffa", vec![]));
+    assert_eq!((game.console("game.mode").unwrap().as_str(), game.take_errors()), ("base:ffa", vec![]));
 }
 
 #[test]
@@ -100,14 +100,16 @@ fn a_game_that_starts_with_a_broken_mod_loads_it_once_it_is_mended() {
     let place = Place::with_mod(&MODDED);
     place.write("m/scripts/blob.lua", "return {");
     let overrides = Overrides { level: Some("m:l".into()), ..Overrides::default() };
-    let recipe =
+    let spec =
         ServerSpec { overrides, mods: vec![place.path.join("m").display().to_string()], ..ServerSpec::default() };
     let host =
-        Host::start(place.shelf(), HostOptions { spec: recipe, for_window: true, ..HostOptions::default() }).unwrap();
+        Host::start(place.repository(), HostOptions { spec, for_window: true, ..HostOptions::default() }).unwrap();
     let connection = host.connect(vec![Profile::default()], Default::default());
     has(&host.status().problems[0].brief(), &["blob.lua:1"]);
     assert_eq!(host.address, None);
     place.write("m/scripts/blob.lua", MODDED[3].1);
-    until("the level is played", || connection.client().live().is_some_and(|live| live.world().scene.title == "L"));
+    until("the level is played", || {
+        connection.client().predictor().is_some_and(|predictor| predictor.world().scene.title == "L")
+    });
     assert_eq!(host.status().problems, []);
 }

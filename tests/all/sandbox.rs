@@ -46,13 +46,13 @@ fn a_failing_handler_is_reported_once_with_mod_file_and_line_and_the_match_goes_
         errors.retain(|problem| !problem.warning);
         assert_eq!(errors.len(), 1, "{body}: {errors:?}");
         has(&errors[0].brief(), &["b.lua:2", "mod m", words]);
-        assert_eq!(game.scripts.console("game.bichos('red')[1].pos.x").as_deref(), Ok("130"), "{body}");
+        assert_eq!(game.console("game.bichos('red')[1].pos.x").as_deref(), Ok("130"), "{body}");
     }
 }
 
 #[test]
 fn a_script_reaches_no_file_process_or_clock() {
-    let game = start(&Place::new(&[]).content(), "lobby", 0, 1);
+    let mut game = start(&Place::new(&[]).content(), "lobby", 0, 1);
     for name in [
         "io",
         "os",
@@ -68,16 +68,16 @@ fn a_script_reaches_no_file_process_or_clock() {
         "math.randomseed",
         "package",
     ] {
-        assert_eq!(game.scripts.console(name).as_deref(), Ok("nil"), "{name}");
+        assert_eq!(game.console(name).as_deref(), Ok("nil"), "{name}");
     }
-    has(&game.scripts.console("require('../../secret')").unwrap_err(), &["unknown script"]);
-    assert_eq!(game.scripts.console("tostring({}), tostring(print)").as_deref(), Ok("table, function"));
+    has(&game.console("require('../../secret')").unwrap_err(), &["unknown script"]);
+    assert_eq!(game.console("tostring({}), tostring(print)").as_deref(), Ok("table, function"));
 }
 
 #[test]
 fn a_mod_can_alter_neither_the_api_nor_another_mod() {
     let place = Place::with_mod(&[("scripts/lib.lua", "secret = 1 return { table = { value = 1 } }")]);
-    let game = start(&place.content(), "lobby", 1, 1);
+    let mut game = start(&place.content(), "lobby", 1, 1);
     let attacks = [
         "game.spawn = nil",
         "rawset(game, 'tick', 1)",
@@ -88,8 +88,8 @@ fn a_mod_can_alter_neither_the_api_nor_another_mod() {
         "getmetatable(_G).__index.pairs = nil",
         "require('m:lib').table.value = 2",
     ];
-    attacks.into_iter().for_each(|attack| assert!(game.scripts.console(attack).is_err(), "{attack}"));
-    assert_eq!(game.scripts.console("secret, require('m:lib').table.value").as_deref(), Ok("nil, 1"));
+    attacks.into_iter().for_each(|attack| assert!(game.console(attack).is_err(), "{attack}"));
+    assert_eq!(game.console("secret, require('m:lib').table.value").as_deref(), Ok("nil, 1"));
 }
 
 #[test]
@@ -103,14 +103,12 @@ fn data_is_private_to_each_mod_and_a_patch_adds_handlers_where_extends_replaces_
     ]);
     let mut game = start(&place.content(), "m:l", 0, 1);
     assert_eq!(
-        game.scripts
-            .console("local r = game.bichos('red')[1] return r.label, r.size.x, r.data.mine, r.props.power")
-            .as_deref(),
+        game.console("local r = game.bichos('red')[1] return r.label, r.size.x, r.data.mine, r.props.power").as_deref(),
         Ok("patched, 50, nil, shield")
     );
-    game.scripts.console("for _, b in game.bichos() do b:send('on_hit', { data = {} }) end").unwrap();
+    game.console("for _, b in game.bichos() do b:send('on_hit', { data = {} }) end").unwrap();
     steps(&mut game, 1);
-    assert_eq!(game.scripts.console("game.count('red'), game.count('m:b')").as_deref(), Ok("0, 3"));
+    assert_eq!(game.console("game.count('red'), game.count('m:b')").as_deref(), Ok("0, 3"));
 }
 
 #[test]
@@ -134,7 +132,7 @@ fn a_brain_knows_no_secret_and_changes_nothing() {
 
 #[test]
 fn the_api_has_all_that_the_definitions_declare_and_game_nothing_else() {
-    let game = start(&Place::new(&[]).content(), "ffa_1", 1, 1);
+    let mut game = start(&Place::new(&[]).content(), "ffa_1", 1, 1);
     let owners = [
         ("game", "game"),
         ("Entity", "game.players()[1]"),
@@ -145,7 +143,7 @@ fn the_api_has_all_that_the_definitions_declare_and_game_nothing_else() {
     for (owner, value) in owners {
         assert!(reference::members(owner).len() > 5);
         for member in reference::members(owner) {
-            assert_eq!(game.scripts.console(&format!("local _ = {value}.{member}")), Ok(String::new()));
+            assert_eq!(game.console(&format!("local _ = {value}.{member}")), Ok(String::new()));
         }
     }
     let declared: Vec<&str> = ["game", "Entity", "Player", "Bicho", "Rules", "Test"]
@@ -153,10 +151,10 @@ fn the_api_has_all_that_the_definitions_declare_and_game_nothing_else() {
         .flat_map(reference::members)
         .copied()
         .collect();
-    let sources = ["api/entity", "api/game", "api/present", "api/space", "../game/testing"]
+    let sources = ["api/entity", "api/game", "api/present", "api/space", "../game/testing/api"]
         .map(|file| std::fs::read_to_string(format!("{}/src/script/{file}.rs", crate::support::ROOT)).unwrap())
         .concat();
-    let installed: Vec<&str> = [".reader(", ".writer(", "t.add("]
+    let installed: Vec<&str> = [".add_query(", ".add_command(", "t.add("]
         .into_iter()
         .flat_map(|call| sources.split(call).skip(1))
         .filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next())

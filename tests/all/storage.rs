@@ -26,7 +26,7 @@ fn with_released_storage() -> Place {
 #[test]
 fn a_released_file_is_migrated_whole_kept_and_taken_in_only_once() {
     let place = with_released_storage();
-    let home = place.shelf().home;
+    let home = place.repository().home;
     let original = place.read("home/storage/sample.ron");
     assert_eq!(load(&home, "best").unwrap(), r#"[{"name":"Ana","score":12.0}]"#);
     assert_eq!(load(&home, "seen").unwrap(), "true");
@@ -42,7 +42,7 @@ fn a_migration_that_cannot_run_keeps_the_file_and_loads_fail_until_it_has() {
     let place = with_released_storage();
     let obstacle = place.path.join("home/storage.sqlite");
     std::fs::create_dir(&obstacle).unwrap();
-    let (mut storage, writer) = DiskStorage::open(&place.shelf().home);
+    let (mut storage, writer) = DiskStorage::open(&place.repository().home);
     has(&writer.failure().unwrap(), &["storage.sqlite"]);
     assert!(storage.get("sample", "seen").is_err());
     has(&place.read("home/storage/sample.ron"), &["Ana"]);
@@ -55,7 +55,7 @@ fn a_migration_that_cannot_run_keeps_the_file_and_loads_fail_until_it_has() {
 #[test]
 fn a_write_that_fails_is_reported_and_tried_until_it_lands() {
     let place = Place::new(&[]);
-    let home = place.shelf().home;
+    let home = place.repository().home;
     let (mut storage, mut writer) = DiskStorage::open(&home);
     let other = rusqlite::Connection::open(home.data.join("storage.sqlite")).unwrap();
     other
@@ -73,7 +73,7 @@ fn a_write_that_fails_is_reported_and_tried_until_it_lands() {
 #[test]
 fn a_mod_may_keep_64_megabytes_and_can_make_room() {
     let place = Place::new(&[]);
-    let (mut storage, _writer) = DiskStorage::open(&place.shelf().home);
+    let (mut storage, _writer) = DiskStorage::open(&place.repository().home);
     let value = Some(format!("\"{}\"", "x".repeat((1 << 20) - 100)));
     for key in 0..64 {
         storage.save("sample", &key.to_string(), value.clone()).unwrap();
@@ -88,9 +88,9 @@ fn a_mod_may_keep_64_megabytes_and_can_make_room() {
 fn a_damaged_database_is_set_aside() {
     let junk = "not a database, but long enough to be taken for the start of one".repeat(9);
     let place = Place::new(&[("home/storage.sqlite", &junk)]);
-    save_and_close(&place.shelf().home, "key", "1");
+    save_and_close(&place.repository().home, "key", "1");
     assert_eq!(place.read("home/storage.sqlite.damaged-1"), junk);
-    assert_eq!(load(&place.shelf().home, "key").unwrap(), "1");
+    assert_eq!(load(&place.repository().home, "key").unwrap(), "1");
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_ban_that_a_person_lifts_in_the_file_stays_lifted() {
     let (mut server, _) = place.serve("");
     server.type_line("ban 203.0.113.1");
     server.wait_for("banned 203", 1);
-    place.shelf().home.write("bans.ron", &Bans::default()).unwrap();
+    place.repository().home.write("bans.ron", &Bans::default()).unwrap();
     server.type_line("ban 203.0.113.2");
     server.wait_for("banned 203", 2);
     let stored = place.read("home/bans.ron");
@@ -147,7 +147,7 @@ fn a_ban_that_a_person_lifts_in_the_file_stays_lifted() {
 fn two_windows_keep_each_others_settings_and_progress() {
     use bicho::view::{Progress, Settings};
     let place = Place::new(&[]);
-    let home = place.shelf().home;
+    let home = place.repository().home;
     let mut windows = [(); 2].map(|()| SyncedFile::new(&home, Settings::FILE, &Settings::default()));
     windows[0].submit(&Settings { name: "Ana".into(), ..Settings::default() });
     windows[1].submit(&Settings { color: "blue".into(), ..Settings::default() });

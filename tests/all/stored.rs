@@ -14,17 +14,17 @@ fn samples() -> Home {
 #[test]
 fn the_samples_of_a_server_its_mod_and_its_level_load() {
     let (home, place) = (samples(), Place::new(&[]));
-    let recipe = ServerSpec {
+    let spec = ServerSpec {
         overrides: Overrides { config: Some(home.data.join("server.ron")), ..Overrides::default() },
         ..ServerSpec::default()
     };
-    let ServerSetup { content, config } = recipe.load(&ModRepository { home: home.clone(), checkout: None }).unwrap();
-    assert_eq!((config.seats.0, start(&content, "sample:two", 1, 1).scripts.world().bichos().count()), (8, 7));
+    let ServerSetup { content, config } = spec.load(&ModRepository { home: home.clone(), checkout: None }).unwrap();
+    assert_eq!((config.seats.0, start(&content, "sample:two", 1, 1).world().bichos().count()), (8, 7));
     assert_eq!(KnownServers::key_of(&home, "Example.org").unwrap(), Some(config.admins[0]));
     let bans: Bans = home.read("bans.ron").unwrap();
     assert_eq!(bans.bans[0].key, Some(config.admins[0]));
 
-    let copy = place.shelf().home;
+    let copy = place.repository().home;
     copy.write("bans.ron", &bans).unwrap();
     assert_eq!(copy.read("bans.ron"), Ok(bans));
 }
@@ -44,7 +44,7 @@ fn the_samples_of_settings_and_progress_load() {
 fn a_damaged_file_is_set_aside_and_a_newer_one_is_refused_by_name_and_left() {
     let newer = "Bans(format: 2, bans: [], more: 1)";
     let place = Place::new(&[("home/damaged.ron", "Bans(ba"), ("home/newer.ron", newer), ("home/bans.ron", "Ban")]);
-    let home = place.shelf().home;
+    let home = place.repository().home;
     has(&home.recover::<Bans>("damaged.ron").1.unwrap().render(None), &["set aside", "damaged.ron.damaged-1"]);
     has(&home.recover::<Bans>("newer.ron").1.unwrap().render(None), &["newer.ron", "format 2"]);
     assert!(home.write("damaged.ron", &Bans::default()).is_ok() && home.write("newer.ron", &Bans::default()).is_err());

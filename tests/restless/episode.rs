@@ -123,7 +123,7 @@ impl<'a> Episode<'a> {
         if let Some(guests) = &mut self.guests {
             guests.0.wait()?;
         }
-        self.run_lua("game.reset()")?;
+        self.prove_alive()?;
         self.running.quit()
     }
 

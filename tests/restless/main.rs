@@ -74,8 +74,8 @@ fn keep_a_core_busy() -> ExitCode {
 fn games() -> Result<Vec<Game>> {
     let home = tempfile::tempdir()?;
     let repository = ModRepository { home: Home::at(home.path()), checkout: None };
-    let shelved = repository.list().into_keys().collect();
-    let content = repository.load(&Selection { shelved, ..Selection::default() })?.content;
+    let listed_mods = repository.list().into_keys().collect();
+    let content = repository.load(&Selection { listed_mods, ..Selection::default() })?.content;
     let mut games = Vec::new();
     for mode in content.names.ids::<Mode>() {
         let name = content.names.name(mode);

@@ -9,7 +9,7 @@ use std::{
 use bicho::{
     cli,
     runtime::{HostOptions, ModRepository, Overrides, ServerSpec, log::LogOptions},
-    view::{App, AppContext, Arcade, Audio, Devices, Launch, Raw, shell, theme},
+    view::{App, AppContext, Arcade, Audio, Devices, InputEvent, Launch, shell, theme},
 };
 
 const FRAME: Duration = Duration::from_millis(8);
@@ -30,10 +30,10 @@ pub fn main(words: &[String]) -> ExitCode {
         let options = HostOptions { spec, listens: how == "host", lobby: how == "host", ..HostOptions::default() };
         let context = AppContext::new(ModRepository::new(home), Audio::offline(), Devices::default())?;
         let mut arcade = Arcade::new(context, Vec::new());
-        arcade.launch(Launch::Host(Box::new(options), false))?;
+        arcade.launch(Launch::host(options))?;
         run_frames(&mut arcade);
         arcade.stop_server()?;
-        arcade.kit().close_files().map(|()| true)
+        arcade.context().close_files().map(|()| true)
     })
 }
 
@@ -42,7 +42,7 @@ fn run_frames(arcade: &mut Arcade) {
     std::thread::spawn(move || std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
     let egui = theme::context();
     let began = Instant::now();
-    while !arcade.kit().wishes.quit {
+    while !arcade.context().wishes.quit {
         let events = match lines.try_recv() {
             Ok(line) => to_event(&line, arcade).into_iter().collect(),
             Err(TryRecvError::Empty) => Vec::new(),
@@ -66,7 +66,7 @@ fn to_event(line: &str, arcade: &mut Arcade) -> Option<egui::Event> {
         return Some(egui::Event::Text(rest.to_owned()));
     }
     let pressed = verb == "keydown";
-    arcade.kit().devices.take(Raw::Key(rest.to_owned(), pressed));
+    arcade.context().devices.handle_event(InputEvent::Key { name: rest.to_owned(), is_down: pressed });
     let key = egui::Key::from_name(rest)?;
     Some(egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Default::default() })
 }

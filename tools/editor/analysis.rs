@@ -2,22 +2,24 @@
 //! whether bots can win.
 
 use std::{
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, Weak},
     thread::JoinHandle,
 };
 
 use bicho::{
-    content::{Content, Diagnostic, Diagnostics},
+    content::{Diagnostic, Diagnostics},
     game::{Attempt, Match, attempt},
-    runtime::{ModRepository, ServerSetup, ServerSpec, lock},
+    runtime::{ModRepository, ServerSpec, lock},
     view::lang::{t, tf},
-    world::{Opening, OpeningQuery, Outcome, Player},
+    world::{Opening, OpeningQuery, Outcome, Player, units::TICKS_PER_SECOND},
 };
 
 use crate::model::preview::Preview;
 
 /// How long a level is played by someone who does nothing.
 const IDLE_TICKS: u32 = 30;
+/// A level with more bichos than this is not searched for winning shots.
+const MAX_SEARCHED_BICHOS: usize = 64;
 
 #[derive(Default)]
 pub struct Findings {
@@ -27,69 +29,104 @@ pub struct Findings {
     pub wins_itself: bool,
 }
 
-/// The content with the unsaved level in it, and the plan that repeats that level.
-fn cook(shelf: &ModRepository, recipe: &ServerSpec) -> Result<(Arc<Content>, bicho::game::Plan), Diagnostics> {
-    recipe.load(shelf).map(|ServerSetup { content, config }| (content, config.plan()))
-}
-
-pub fn analyse(shelf: ModRepository, recipe: ServerSpec) -> JoinHandle<Findings> {
-    let work = move || {
-        let (content, plan) = cook(&shelf, &recipe)?;
-        let mut game = Match::new(content, Preview::SEED)?;
-        game.start(plan).map_err(|text| Diagnostic::about("the level", text))?;
-        let query = OpeningQuery { span: 0..Preview::SPAN, open: 3, limit: 40, ..game.scripts.world().opening_query() };
-        let openings =
-            if query.bichos.len() <= 64 { game.scripts.openings(&query, None).unwrap_or_default() } else { Vec::new() };
-        game.join(Player { playing: true, ..Player::default() });
-        (0..IDLE_TICKS).for_each(|_| _ = game.step(Vec::new()));
-        let wins_itself = matches!(game.scripts.world().outcome, Outcome::Won(_));
-        Ok(Findings { problems: game.take_errors(), openings, wins_itself })
-    };
-    std::thread::spawn(move || {
-        work().unwrap_or_else(|problems: Diagnostics| Findings { problems: problems.0, ..Findings::default() })
+pub fn start(repository: ModRepository, spec: ServerSpec) -> JoinHandle<Findings> {
+    std::thread::spawn(move || match analyse(&repository, &spec) {
+        Ok(findings) => findings,
+        Err(problems) => Findings { problems: problems.0, ..Findings::default() },
     })
 }
 
-/// The ticks that each win took, or `None` if the level does not load.
-type Wins = Option<Vec<u32>>;
+fn analyse(repository: &ModRepository, spec: &ServerSpec) -> Result<Findings, Diagnostics> {
+    let setup = spec.load(repository)?;
+    let mut game = Match::new(setup.content, Preview::SEED)?;
+    game.start(setup.config.plan()).map_err(|text| Diagnostic::about("the level", text))?;
+    let query = OpeningQuery { span: 0..Preview::SPAN, open: 3, limit: 40, ..game.world().opening_query() };
+    let mut openings = Vec::new();
+    if query.bichos.len() <= MAX_SEARCHED_BICHOS {
+        openings = game.openings(&query).unwrap_or_default();
+    }
+    game.join(Player { playing: true, ..Player::default() });
+    for _ in 0..IDLE_TICKS {
+        game.step(Vec::new());
+    }
+    let wins_itself = matches!(game.world().outcome, Outcome::Won(_));
+    Ok(Findings { problems: game.take_errors(), openings, wins_itself })
+}
 
 /// Bots trying the level. Dropping it stops them.
-pub struct Trial(Arc<Mutex<(f32, Option<Wins>)>>);
+pub struct Trial {
+    /// The version of the text that they try.
+    pub version: u64,
+    state: Arc<Mutex<TrialState>>,
+}
+
+#[derive(Clone)]
+pub enum TrialState {
+    Running { share_done: f32 },
+    Finished(Verdict),
+}
+
+#[derive(Clone)]
+pub enum Verdict {
+    DoesNotLoad,
+    /// The ticks that each win took.
+    Wins(Vec<u32>),
+}
 
 impl Trial {
-    pub fn start(shelf: ModRepository, recipe: ServerSpec) -> Self {
-        let state = Arc::<Mutex<(f32, Option<Wins>)>>::default();
+    pub fn start(repository: ModRepository, spec: ServerSpec, version: u64) -> Self {
+        let state = Arc::new(Mutex::new(TrialState::Running { share_done: 0.0 }));
         let shared = Arc::downgrade(&state);
         std::thread::spawn(move || {
-            let wins = cook(&shelf, &recipe).and_then(|(content, plan)| {
-                let mut wins = Vec::new();
-                for seed in 1..=Attempt::SEEDS {
-                    let go_on = |share: f32| {
-                        let done = (seed as f32 - 1.0 + share) / Attempt::SEEDS as f32;
-                        shared.upgrade().map(|state| lock(&state).0 = done).is_some()
-                    };
-                    let attempt = attempt(&content, plan.rotation.first().map_or("", String::as_str), seed, go_on)?;
-                    wins.extend(attempt.is_won().then_some(attempt.ticks));
-                }
-                Ok(wins)
-            });
-            if let Some(state) = shared.upgrade() {
-                lock(&state).1 = Some(wins.ok());
-            }
+            let verdict = try_seeds(&repository, &spec, &shared).map_or(Verdict::DoesNotLoad, Verdict::Wins);
+            publish(&shared, TrialState::Finished(verdict));
         });
-        Self(state)
+        Self { version, state }
     }
 
-    /// How far it is, from 0 to 1, and its verdict once it has one.
-    pub fn state(&self) -> (f32, Option<String>) {
-        let ((share, wins), tries) = (lock(&self.0).clone(), Attempt::SEEDS.to_string());
-        let verdict = |wins: Wins| match wins.as_ref().map(|wins| (wins.len().to_string(), wins.iter().min())) {
-            Some((won, Some(ticks))) => {
-                tf("Yes: {1} of {2} tries, best {3} s", &[&won, &tries, &format!("{:.1}", *ticks as f32 / 60.0)])
-            }
-            Some(_) => tf("Bots lost all {1} tries", &[&tries]),
-            None => t("Mend the problems first"),
+    pub fn state(&self) -> TrialState {
+        lock(&self.state).clone()
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(*lock(&self.state), TrialState::Running { .. })
+    }
+}
+
+/// Returns whether anyone still wants the trial.
+fn publish(shared: &Weak<Mutex<TrialState>>, state: TrialState) -> bool {
+    let Some(shared) = shared.upgrade() else { return false };
+    *lock(&shared) = state;
+    true
+}
+
+fn try_seeds(
+    repository: &ModRepository,
+    spec: &ServerSpec,
+    shared: &Weak<Mutex<TrialState>>,
+) -> Result<Vec<u32>, Diagnostics> {
+    let setup = spec.load(repository)?;
+    let level = setup.config.rotation.first().map_or("", String::as_str);
+    let mut wins = Vec::new();
+    for seed in 1..=Attempt::SEEDS {
+        let go_on = |share: f32| {
+            let share_done = (seed as f32 - 1.0 + share) / Attempt::SEEDS as f32;
+            publish(shared, TrialState::Running { share_done })
         };
-        (share, wins.map(verdict))
+        let attempt = attempt(&setup.content, level, seed, go_on)?;
+        if attempt.is_won() {
+            wins.push(attempt.ticks);
+        }
+    }
+    Ok(wins)
+}
+
+impl Verdict {
+    pub fn text(&self) -> String {
+        let Self::Wins(wins) = self else { return t("Mend the problems first") };
+        let tries = Attempt::SEEDS.to_string();
+        let Some(best) = wins.iter().min() else { return tf("Bots lost all {1} tries", &[&tries]) };
+        let seconds = format!("{:.1}", *best as f32 / TICKS_PER_SECOND as f32);
+        tf("Yes: {1} of {2} tries, best {3} s", &[&wins.len().to_string(), &tries, &seconds])
     }
 }

@@ -3,19 +3,16 @@
 mod analysis;
 mod app;
 mod arena;
-mod background;
-mod bars;
+mod campaign;
 mod commands;
-mod controls;
 mod dialogs;
+mod drafts;
 mod files;
-mod forms;
 mod model;
-mod palette;
-mod shortcuts;
+mod panels;
 #[cfg(test)]
 mod tests;
-mod timeline;
+
 mod work;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -44,8 +41,8 @@ fn main() -> ExitCode {
     let args = Args::parse();
     cli::run_program(LogOptions { json: false, in_background: true }, |home| {
         shell::with_error_dialog(TITLE, || {
-            let kit = AppContext::new(ModRepository::new(home), Audio::open(), Devices::open())?;
-            let editor = app::Editor::new(kit, args.mods, args.file)?;
+            let context = AppContext::new(ModRepository::new(home), Audio::open(), Devices::open())?;
+            let editor = app::Editor::new(context, args.mods, args.file)?;
             shell::run(TITLE, [1280, 800], || Ok(editor)).map(|_| true)
         })
     })

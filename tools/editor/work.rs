@@ -3,18 +3,20 @@
 use std::{path::PathBuf, sync::Arc};
 
 use bicho::{
-    content::{BASE, Content, Id, Named, Walls},
-    world::{Slot, units},
+    content::{BASE, Content, Id, Named, Walls, ron_text},
+    world::units,
 };
 use glam::{IVec2, Vec2};
 
 use crate::model::{
     document::Document,
-    edits::{self, Edit, Item, List, Selection},
-    preview::Preview,
-    reading::Reading,
-    syntax::Block,
+    edits::{self, Edit, Item, ItemSet, List},
+    parsed::ParsedLevel,
+    preview::{Preview, SelectedBicho},
 };
+
+/// How far aside a copy lands, in px, if it is not pasted at the pointer.
+const PASTE_OFFSET: Vec2 = Vec2::splat(32.0);
 
 pub struct Work {
     pub document: Document,
@@ -26,32 +28,40 @@ pub struct Work {
     pub saved: Vec<u8>,
     pub dirty: bool,
     pub content: Arc<Content>,
-    pub reading: Reading,
+    pub parsed: ParsedLevel,
     pub preview: Preview,
-    pub selection: Selection,
+    pub selection: ItemSet,
     /// The tick that the timeline is at.
     pub tick: u32,
 }
 
 impl Work {
     pub fn new(document: Document, path: Option<PathBuf>, writer: String, content: Arc<Content>) -> Self {
-        let (saved, reading, preview, selection) =
-            (document.bytes(), Reading::default(), Preview::default(), Selection::new());
-        let mut work =
-            Self { document, path, writer, saved, dirty: false, content, reading, preview, selection, tick: 0 };
+        let mut work = Self {
+            saved: document.bytes(),
+            document,
+            path,
+            writer,
+            dirty: false,
+            content,
+            parsed: ParsedLevel::default(),
+            preview: Preview::default(),
+            selection: ItemSet::new(),
+            tick: 0,
+        };
         work.refresh();
         work
     }
 
     pub fn set_content(&mut self, content: Arc<Content>) {
-        (self.content, self.reading) = (content, Reading::default());
+        (self.content, self.parsed) = (content, ParsedLevel::default());
         self.refresh();
     }
 
     /// Must follow any change of the text.
     pub fn refresh(&mut self) {
-        self.reading.read(self.document.text(), &self.content, &self.writer);
-        self.preview = Preview::new(&self.reading.level, &self.content);
+        self.parsed.read(self.document.text(), &self.content, &self.writer);
+        self.preview = Preview::new(&self.parsed.level, &self.content);
         self.dirty = self.document.bytes() != self.saved;
     }
 
@@ -63,28 +73,41 @@ impl Work {
         }
     }
 
-    /// Undoes a step, or with `forward` redoes one.
-    pub fn travel(&mut self, forward: bool) {
-        let counts = |work: &Self| List::ALL.map(|list| edits::count(work.document.text(), list));
-        let before = counts(self);
-        if if forward { self.document.redo() } else { self.document.undo() } {
-            // Once items have come or gone, the same places would mean other things.
-            if counts(self) != before {
-                self.selection.clear();
-            }
-            self.refresh();
-        }
+    pub fn undo(&mut self) {
+        self.step_history(Document::undo);
     }
 
-    /// Adds items, and selects them.
-    pub fn add(&mut self, items: &[(List, String)]) {
-        self.selection.clear();
-        for list in List::ALL {
-            let own: Vec<String> = items.iter().filter(|(own, _)| *own == list).map(|(_, text)| text.clone()).collect();
-            let first = edits::count(self.document.text(), list);
-            self.selection.extend((first..first + own.len()).map(|index| (list, index)));
-            self.apply(&Edit::Add(list, own));
+    pub fn redo(&mut self) {
+        self.step_history(Document::redo);
+    }
+
+    fn step_history(&mut self, step: fn(&mut Document) -> bool) {
+        let counts_before = List::ALL.map(|list| self.count(list));
+        if !step(&mut self.document) {
+            return;
         }
+        // Once items have come or gone, the same indices would mean other things.
+        if List::ALL.map(|list| self.count(list)) != counts_before {
+            self.selection.clear();
+        }
+        self.refresh();
+    }
+
+    /// How many items a list has in the text, readable or not.
+    fn count(&self, list: List) -> usize {
+        edits::item_texts(self.document.text(), list).len()
+    }
+
+    /// Adds an item, and selects it alone.
+    pub fn add(&mut self, list: List, text: String) {
+        self.selection.clear();
+        self.append_and_select(list, vec![text]);
+    }
+
+    fn append_and_select(&mut self, list: List, texts: Vec<String>) {
+        let first = self.count(list);
+        self.selection.extend((first..first + texts.len()).map(|index| list.item(index)));
+        self.apply(&Edit::Add(list, texts));
     }
 
     pub fn delete(&mut self) {
@@ -93,69 +116,106 @@ impl Work {
     }
 
     pub fn select_all(&mut self) {
-        self.selection = List::ALL
-            .into_iter()
-            .flat_map(|list| (0..edits::count(self.document.text(), list)).map(move |index| (list, index)))
-            .collect();
+        for list in List::ALL {
+            self.selection.extend((0..self.count(list)).map(|index| list.item(index)));
+        }
     }
 
-    /// The selection as a level of its own, for the clipboard.
+    pub fn select_all_if_none(&mut self) {
+        if self.selection.is_empty() {
+            self.select_all();
+        }
+    }
+
+    /// The selection as a level of its own.
+    fn selection_as_level(&self) -> String {
+        let mut level = "Level(\n)\n".to_owned();
+        for list in List::ALL {
+            let texts = edits::item_texts(self.document.text(), list).into_iter().enumerate();
+            let selected = texts.filter(|(index, _)| self.selection.contains(&list.item(*index)));
+            level = Edit::Add(list, selected.map(|(_, text)| text.to_owned()).collect()).apply(&level);
+        }
+        level
+    }
+
+    /// The selection for the clipboard, with ids that mean the same in any mod.
     pub fn copy(&self) -> String {
-        let texts = edits::texts(self.document.text(), &self.selection);
-        let add = |text: String, list: List| {
-            Edit::Add(list, texts.iter().filter(|(own, _)| *own == list).map(|(_, item)| (*item).to_owned()).collect())
-                .apply(&text)
-        };
-        edits::qualify(&List::ALL.into_iter().fold("Level(\n)\n".to_owned(), add), &self.content.names, &self.writer)
+        edits::qualify(&self.selection_as_level(), &self.content.names, &self.writer)
     }
 
-    /// Adds the items of such a level, with the first at `to`, or else a little aside. Any other text is ignored.
+    pub fn duplicate(&mut self) {
+        self.paste(&self.selection_as_level(), None);
+    }
+
+    /// Adds the items of a level's text, with the first at `to`, or else a little aside. Any other text is ignored.
     pub fn paste(&mut self, text: &str, to: Option<Vec2>) {
-        if bicho::content::ron_text::split(text, "Level").is_err() {
+        if ron_text::split(text, "Level").is_err() {
             return;
         }
-        let level = Block::new(text);
-        let of = |list: List| {
-            Block::new(level.get(list.field()).unwrap_or_default()).items().map(|item| (list, item)).collect::<Vec<_>>()
+        let lists = List::ALL.map(|list| edits::item_texts(text, list));
+        let from = lists.iter().flatten().find_map(|item| edits::place_of(item));
+        let offset = match (from, to) {
+            (Some(from), Some(to)) if from != to => to - from,
+            _ => PASTE_OFFSET,
         };
-        let items: Vec<(List, &str)> = List::ALL.into_iter().flat_map(of).collect();
-        let from = items.iter().find_map(|(_, item)| edits::place_of(item));
-        let by = to.zip(from).map(|(to, from)| to - from).filter(|by| *by != Vec2::ZERO).unwrap_or(Vec2::splat(32.0));
-        self.add(&items.into_iter().map(|(list, item)| (list, edits::shifted(item, by))).collect::<Vec<_>>());
+        self.selection.clear();
+        for (list, items) in List::ALL.into_iter().zip(lists) {
+            self.append_and_select(list, items.into_iter().map(|item| edits::shifted(item, offset)).collect());
+        }
     }
 
     /// The bichos and the starts that begin inside a wall.
     pub fn walled_in(&self) -> impl Iterator<Item = Item> {
-        let (world, places) = (&self.preview.world, &self.reading.places[List::Starts as usize]);
-        let buried = |pos: IVec2| world.stage.blocks(pos, IVec2::ONE);
-        let bichos = self.preview.bichos.iter().filter(move |(slot, _)| {
-            world.shown(*slot).walls != Walls::Pass && buried(self.preview.start_of(*slot).pos)
-        });
-        let starts = self.reading.level.starts.iter().zip(places);
-        let starts = starts.filter(move |(start, _)| start.area.is_none() && buried(units::place(start.at.px())));
-        bichos.map(|(_, spawn)| self.item_of(*spawn)).chain(starts.map(|(_, place)| (List::Starts, *place)))
-    }
-
-    /// The spawn that a bicho of the preview comes from.
-    pub fn item_of(&self, spawn: usize) -> Item {
-        (List::Spawns, self.reading.places[List::Spawns as usize][spawn])
+        let world = &self.preview.world;
+        let is_buried = |pos: IVec2| world.stage.blocks(pos, IVec2::ONE);
+        let bichos = self
+            .preview
+            .bichos
+            .iter()
+            .filter(move |bicho| {
+                world.shown(bicho.slot).walls != Walls::Pass && is_buried(self.preview.start_of(bicho.slot).pos)
+            })
+            .map(|bicho| self.parsed.item(List::Spawns, bicho.spawn));
+        let starts = self
+            .parsed
+            .level
+            .starts
+            .iter()
+            .enumerate()
+            .filter(move |(_, start)| start.area.is_none() && is_buried(units::place(start.at.px())))
+            .map(|(index, _)| self.parsed.item(List::Starts, index));
+        bichos.chain(starts)
     }
 
     /// The selected bichos that are no part of a group.
-    pub fn chosen(&self) -> Vec<(Slot, Item)> {
-        let single = self.preview.bichos.iter().filter(|(_, spawn)| self.reading.level.spawns[*spawn].count.0 == 1);
-        single
-            .map(|(slot, spawn)| (*slot, self.item_of(*spawn)))
-            .filter(|(_, item)| self.selection.contains(item))
+    pub fn selected_bichos(&self) -> Vec<SelectedBicho> {
+        self.preview
+            .bichos
+            .iter()
+            .filter(|bicho| self.parsed.level.spawns[bicho.spawn].count.0 == 1)
+            .map(|bicho| SelectedBicho { slot: bicho.slot, item: self.parsed.item(List::Spawns, bicho.spawn) })
+            .filter(|bicho| self.selection.contains(&bicho.item))
             .collect()
     }
 
-    /// An id as this level would write it.
+    /// All that is loaded of a kind, the stock game's first.
+    pub fn ids<T: Named>(&self) -> Vec<Id<T>> {
+        let mut ids: Vec<Id<T>> = self.content.names.ids().collect();
+        ids.sort_by_key(|id| self.content.logic(*id).owner.0);
+        ids
+    }
+
+    /// An id as this level would write it: with no prefix, if it means the same without.
     pub fn spell<T: Named>(&self, id: Id<T>) -> String {
-        let (names, full) = (&self.content.names, self.content.names.name(id));
-        let short = full
-            .split_once(':')
-            .filter(|(owner, stem)| [BASE, &self.writer].contains(owner) && names.find(stem, &self.writer) == Some(id));
-        short.map_or(full, |(_, stem)| stem).to_owned()
+        let names = &self.content.names;
+        let full = names.name(id);
+        match full.split_once(':') {
+            Some((owner, stem))
+                if [BASE, &self.writer].contains(&owner) && names.find(stem, &self.writer) == Some(id) =>
+            {
+                stem.to_owned()
+            }
+            _ => full.to_owned(),
+        }
     }
 }

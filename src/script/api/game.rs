@@ -8,7 +8,7 @@ use crate::{
     content::{self, Data, Kind, Length},
     script::{
         Fields, Handle, State, budget,
-        convert::{self, Finite, Px, Short, Word},
+        convert::{self, Finite, Px, ShownText, Word},
         raw,
     },
     world::{Angle, Outcome, Seat, Winner, units},
@@ -28,74 +28,82 @@ pub(super) fn install(game: &ApiTable) -> Result<()> {
 }
 
 fn install_entities(game: &ApiTable) -> Result<()> {
-    game.writer("spawn", |scripts, (kind, fields): (Word, Option<Table>)| {
+    game.add_command("spawn", |vm, (kind, fields): (Word, Option<Table>)| {
         let fields = Fields::new(fields, "SpawnFields")?;
-        let pos = fields.get("pos")?.map_or(scripts.world().stage.size / 2, Px::place);
-        let owner = fields.get::<Handle>("owner")?.and_then(|owner| scripts.state().seat(owner).ok());
-        let props = fields.get::<Table>("props")?.map(|props| scripts.tables.frozen_copy.call(props)).transpose()?;
-        let (vel, name) = (fields.get::<Px>("vel")?.unwrap_or_default().velocity(), fields.get::<Short>("name")?);
-        let bicho = scripts.equip(scripts.add(scripts.id(&kind)?, pos, vel, owner)?, name.map(|name| name.0), props)?;
-        scripts.send(bicho, "on_spawn", ());
+        let pos = fields.get("pos")?.map_or(vm.world().stage.size / 2, Px::place);
+        let owner = fields.get::<Handle>("owner")?.and_then(|owner| vm.state().seat(owner).ok());
+        let props = fields.get::<Table>("props")?.map(|props| vm.tables.frozen_copy.call(props)).transpose()?;
+        let (vel, name) = (fields.get::<Px>("vel")?.unwrap_or_default().velocity(), fields.get::<ShownText>("name")?);
+        let slot = vm.add(vm.id(&kind)?, pos, vel, owner)?;
+        let bicho = vm.finish_spawn(slot, name.map(|name| name.0), props)?;
+        vm.send(bicho, "on_spawn", ());
         Ok(bicho)
     })?;
-    game.reader("bichos", |scripts, word: Option<Word>| {
-        let (filter, state) = (scripts.filter(word.as_deref())?, scripts.state());
-        let any = state.world.census().any(|(kind, _)| filter.has(kind));
-        let found = state
-            .handles(state.world.bichos().take_while(|_| any).filter(|slot| filter.has(state.world.body(*slot).kind)));
+    game.add_query("bichos", |vm, word: Option<Word>| {
+        let (filter, state) = (vm.filter(word.as_deref())?, vm.state());
+        let world = &state.world;
+        if world.count(&filter) == 0 {
+            return Ok(raw::Handles(Vec::new()));
+        }
+        let found = state.handles(world.bichos().filter(|slot| filter.has(world.body(*slot).kind)));
         budget::charge(found.len() / 4);
         Ok(raw::Handles(found))
     })?;
-    game.reader("count", |scripts, word: Option<Word>| {
-        let filter = scripts.filter(word.as_deref())?;
-        Ok(scripts.world().census().filter(|(kind, _)| filter.has(*kind)).map(|(_, count)| count).sum::<u32>())
+    game.add_query("count", |vm, word: Option<Word>| {
+        let filter = vm.filter(word.as_deref())?;
+        Ok(vm.world().count(&filter))
     })?;
-    game.writer("pending", |scripts, word: Option<Word>| {
-        let (filter, state) = (scripts.filter(word.as_deref())?, scripts.state());
+    game.add_command("pending", |vm, word: Option<Word>| {
+        let (filter, state) = (vm.filter(word.as_deref())?, vm.state());
         let spawns = &state.content.levels[state.world.scene.level].spawns;
-        let delayed = spawns.iter().any(|spawn| spawn.delay.0 > 0.0);
-        let waiting =
-            delayed.then(|| state.timers.pending_spawns()).into_iter().flatten().filter_map(|index| spawns.get(index));
+        // That spares a look through all the timers.
+        if spawns.iter().all(|spawn| spawn.delay.0 == 0.0) {
+            return Ok(0);
+        }
+        let waiting = state.timers.pending_spawns().filter_map(|index| spawns.get(index));
         Ok(waiting.filter(|spawn| filter.has(spawn.bicho)).map(|spawn| spawn.count.0).sum::<u32>())
     })?;
-    game.reader("players", |scripts, ()| {
-        let state = scripts.state();
-        Ok(raw::Handles(state.handles(state.playing().map(Seat::slot))))
+    game.add_query("players", |vm, ()| {
+        let state = vm.state();
+        Ok(raw::Handles(state.handles(state.world.playing().map(Seat::slot))))
     })?;
-    game.writer("find", |scripts, name: Word| {
-        let state = scripts.state();
-        Ok(state.names.values().find(|(own, _)| *own == *name).map(|(_, slot)| state.handle(*slot)))
+    game.add_command("find", |vm, name: Word| {
+        let state = vm.state();
+        let found = state.named.values().find(|named| named.name == *name);
+        Ok(found.map(|named| state.handle(named.slot)))
     })?;
-    game.reader("is", |scripts, (kind, word): (Word, Word)| {
-        Ok(if *kind == *"player" { *word == *"player" } else { scripts.filter(Some(&word))?.has(scripts.id(&kind)?) })
+    game.add_query("is", |vm, (kind, word): (Word, Word)| {
+        Ok(if *kind == *"player" { *word == *"player" } else { vm.filter(Some(&word))?.has(vm.id(&kind)?) })
     })?;
-    game.writer("reset", |scripts, ()| {
+    game.add_command("reset", |vm, ()| {
         budget::check_soon();
-        scripts.reset()
+        vm.reset()
     })
 }
 
 fn install_flow(game: &ApiTable) -> Result<()> {
-    game.reader("outcome", |scripts, ()| Ok(scripts.world().outcome.name()))?;
-    game.writer("win", |scripts, winner: Value| {
+    game.add_query("outcome", |vm, ()| Ok(vm.world().outcome.name()))?;
+    game.add_command("win", |vm, winner: Value| {
         let winner = match winner {
             Value::Nil => Winner::Everyone,
-            Value::String(team) => Winner::Team(scripts.team(&team.to_str()?)?),
-            player => Winner::Player(scripts.state().seat(scripts.lua.unpack(player)?)?),
+            Value::String(team) => Winner::Team(vm.team(&team.to_str()?)?),
+            player => Winner::Player(vm.state().seat(vm.lua.unpack(player)?)?),
         };
-        scripts.decide(Outcome::Won(winner))
+        vm.decide(Outcome::Won(winner))
     })?;
-    game.writer("lose", |scripts, ()| scripts.decide(Outcome::Lost))?;
-    game.writer("draw", |scripts, ()| scripts.decide(Outcome::Draw))?;
-    game.writer("next_level", |scripts, level: Word| {
-        scripts.id(&level).map(|level| scripts.state_mut().next_level = Some(level))
+    game.add_command("lose", |vm, ()| vm.decide(Outcome::Lost))?;
+    game.add_command("draw", |vm, ()| vm.decide(Outcome::Draw))?;
+    game.add_command("next_level", |vm, level: Word| {
+        let level = vm.id(&level)?;
+        vm.state_mut().next_level = Some(level);
+        Ok(())
     })?;
-    game.writer("emit", |scripts, (name, args): (Word, MultiValue)| Ok(scripts.emit(&name, args)))
+    game.add_command("emit", |vm, (name, args): (Word, MultiValue)| Ok(vm.emit(&name, args)))
 }
 
 fn install_chance(game: &ApiTable) -> Result<()> {
-    game.reader("random", |scripts, (m, n): (Option<Finite>, Option<Finite>)| {
-        let rng = &mut scripts.state_mut().rng;
+    game.add_query("random", |vm, (m, n): (Option<Finite>, Option<Finite>)| {
+        let rng = &mut vm.state_mut().rng;
         let range = match (m, n) {
             (Some(Finite(m)), Some(Finite(n))) => m as i32..=n as i32,
             (Some(Finite(m)), None) => 1..=m as i32,
@@ -103,37 +111,37 @@ fn install_chance(game: &ApiTable) -> Result<()> {
         };
         if range.is_empty() { Err(Error::runtime("the range is empty")) } else { Ok(rng.random_range(range).into()) }
     })?;
-    game.reader("random_heading", |scripts, ()| Ok(Px(Angle(scripts.state_mut().rng.random()).heading().as_vec2())))?;
-    game.reader("random_place", |scripts, size: Option<Length>| {
+    game.add_query("random_heading", |vm, ()| Ok(Px(Angle(vm.state_mut().rng.random()).heading().as_vec2())))?;
+    game.add_query("random_place", |vm, size: Option<Length>| {
         budget::check_soon();
-        let State { world, rng, .. } = &mut *scripts.state_mut();
+        let State { world, rng, .. } = &mut *vm.state_mut();
         let half = glam::IVec2::splat(units::length(size.map_or(32.0, |size| size.0)) / 2);
         Ok(Px::at(world.random_place(rng, None, half, |_| true)))
     })?;
-    game.reader("heading", |_, Finite(degrees)| {
+    game.add_query("heading", |_, Finite(degrees)| {
         let (sin, cos) = libm::sincos(degrees.to_radians());
         Ok(Px(glam::dvec2(cos, sin).as_vec2()))
     })?;
-    game.reader("angle", |_, Px(way)| Ok((libm::atan2(way.y.into(), way.x.into()).to_degrees() + 360.0) % 360.0))
+    game.add_query("angle", |_, Px(way)| Ok((libm::atan2(way.y.into(), way.x.into()).to_degrees() + 360.0) % 360.0))
 }
 
 fn install_files(game: &ApiTable) -> Result<()> {
-    game.reader("read", |scripts, id: Word| {
-        let (id, library) = (scripts.id::<Data>(&id)?, scripts.library());
+    game.add_query("read", |vm, id: Word| {
+        let (id, library) = (vm.id::<Data>(&id)?, vm.library());
         if let Some(known) = library.data_files.borrow().get(&id) {
             return Ok(known.clone());
         }
-        let value = convert::value_to_lua(&scripts.lua, &scripts.state().content.data[id.index()], true)?;
+        let value = convert::value_to_lua(&vm.lua, &vm.state().content.data[id.index()], true)?;
         Ok(library.data_files.borrow_mut().entry(id).or_insert(value).clone())
     })?;
-    game.reader("data_files", |scripts, prefix: Option<Word>| {
-        let state = scripts.state();
+    game.add_query("data_files", |vm, prefix: Option<Word>| {
+        let state = vm.state();
         let fits = |id: &&String| {
             id.split_once(':').is_some_and(|(_, stem)| stem.starts_with(prefix.as_deref().unwrap_or_default()))
         };
         Ok(state.content.names.of(Kind::Data).iter().filter(fits).cloned().collect::<Vec<_>>())
     })?;
-    game.writer("save", |scripts, (Short(key), value): (Short, Value)| {
+    game.add_command("save", |vm, (ShownText(key), value): (ShownText, Value)| {
         let json = if value.is_nil() {
             None
         } else {
@@ -141,16 +149,16 @@ fn install_files(game: &ApiTable) -> Result<()> {
             Some(serde_json::to_string(&convert::value_from_lua(value, 0, &mut room)?).map_err(Error::external)?)
         };
         budget::charge(STORAGE_STEPS + json.as_ref().map_or(0, String::len) / 16);
-        let content = scripts.state().content.clone();
-        scripts.storage.borrow_mut().save(content.mod_name(scripts.current.get()), &key, json).map_err(Error::runtime)
+        let content = vm.state().content.clone();
+        vm.storage.borrow_mut().save(content.mod_name(vm.running_mod.get()), &key, json).map_err(Error::runtime)
     })?;
-    game.writer("load", |scripts, Short(key)| {
-        let content = scripts.state().content.clone();
-        let saved = scripts.storage.borrow_mut().get(content.mod_name(scripts.current.get()), &key);
+    game.add_command("load", |vm, ShownText(key)| {
+        let content = vm.state().content.clone();
+        let saved = vm.storage.borrow_mut().get(content.mod_name(vm.running_mod.get()), &key);
         let Some(json) = saved.map_err(Error::runtime)? else { return Ok(Value::Nil) };
         budget::charge(STORAGE_STEPS + json.len() / 16);
         let value: content::Value = serde_json::from_str(&json)
             .map_err(|error| Error::runtime(format!("what is stored under {key:?} is not a plain value: {error}")))?;
-        convert::value_to_lua(&scripts.lua, &value, false)
+        convert::value_to_lua(&vm.lua, &value, false)
     })
 }

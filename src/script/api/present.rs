@@ -6,19 +6,19 @@ use super::ApiTable;
 use crate::{
     content::Color,
     script::{
-        Handle, Scripts,
-        convert::{Px, Short, Word},
+        Handle, Vm,
+        convert::{Px, ShownText, Word},
     },
     world::{Cue, Notice, Screen, Seat, Spot, Text},
 };
 
-impl Scripts {
+impl Vm {
     /// Tells one player, or everyone.
     fn show(&self, to: Option<Handle>, notice: Notice) -> Result<()> {
         let seat: Option<Seat> = to.map(|player| self.state().seat(player)).transpose()?;
         let mut world = self.world_mut();
         if let (Notice::Hud(key, Some(_)), Some(Screen { hud, .. })) = (&notice, world.screens.0.get(&seat))
-            && hud.len() >= Screen::MOST_ITEMS
+            && hud.len() >= Screen::MAX_ITEMS
             && !hud.contains_key(key)
         {
             return Err(Error::runtime("a HUD is limited to 64 items"));
@@ -30,12 +30,14 @@ impl Scripts {
         Ok(())
     }
 
-    fn show_hud(&self, to: Option<Handle>, Short(key): Short, item: Option<Table>) -> Result<()> {
+    fn show_hud(&self, to: Option<Handle>, ShownText(key): ShownText, item: Option<Table>) -> Result<()> {
         self.show(to, Notice::Hud(key, item.map(|item| self.hud_item(item)).transpose()?))
     }
 
     fn cue(&self, cue: Cue) -> Result<()> {
-        if postcard::to_slice(&cue, &mut [0; 200]).is_err() {
+        /// A cue travels as one op.
+        const MAX_BYTES: usize = 200;
+        if postcard::to_slice(&cue, &mut [0; MAX_BYTES]).is_err() {
             return Err(Error::runtime("a pop-up is limited to about 180 bytes of text"));
         }
         self.world_mut().cue(cue);
@@ -44,36 +46,32 @@ impl Scripts {
 }
 
 pub(super) fn install(game: &ApiTable, methods: &ApiTable) -> Result<()> {
-    game.writer("hud", |scripts, (key, item)| scripts.show_hud(None, key, item))?;
-    methods.writer("hud", |scripts, (player, key, item)| scripts.show_hud(Some(player), key, item))?;
-    game.writer("say", |scripts, text| scripts.show(None, Notice::Chat(text)))?;
-    methods.writer("tell", |scripts, (player, text)| scripts.show(Some(player), Notice::Chat(text)))?;
-    game.writer("music", |scripts, sound| scripts.show(None, Notice::Music(scripts.optional_id(sound)?)))?;
-    methods.writer("music", |scripts, (player, sound)| {
-        scripts.show(Some(player), Notice::Music(scripts.optional_id(sound)?))
+    game.add_command("hud", |vm, (key, item)| vm.show_hud(None, key, item))?;
+    methods.add_command("hud", |vm, (player, key, item)| vm.show_hud(Some(player), key, item))?;
+    game.add_command("say", |vm, text| vm.show(None, Notice::Chat(text)))?;
+    methods.add_command("tell", |vm, (player, text)| vm.show(Some(player), Notice::Chat(text)))?;
+    game.add_command("music", |vm, sound| vm.show(None, Notice::Music(vm.optional_id(sound)?)))?;
+    methods.add_command("music", |vm, (player, sound)| vm.show(Some(player), Notice::Music(vm.optional_id(sound)?)))?;
+    game.add_command("sound", |vm, (sound, pos): (Word, Option<Px>)| {
+        vm.cue(Cue::Sound { sound: vm.id(&sound)?, pos: pos.map(Px::whole) })
     })?;
-    game.writer("sound", |scripts, (sound, pos): (Word, Option<Px>)| {
-        scripts.cue(Cue::Sound(scripts.id(&sound)?, pos.map(Px::whole)))
+    methods
+        .add_command("sound", |vm, (player, sound): (_, Word)| vm.show(Some(player), Notice::Sound(vm.id(&sound)?)))?;
+    methods.add_command("menu", |vm, (player, menu): (_, Option<Table>)| {
+        vm.show(Some(player), Notice::Menu(menu.map(|menu| vm.menu(menu)).transpose()?))
     })?;
-    methods.writer("sound", |scripts, (player, sound): (_, Word)| {
-        scripts.show(Some(player), Notice::Sound(scripts.id(&sound)?))
+    game.add_command("feed", |vm, (killer, victim): (Option<Handle>, Handle)| {
+        let (killer, victim) = (killer.and_then(|killer| vm.state().seat(killer).ok()), vm.state().seat(victim)?);
+        vm.cue(Cue::Feed { killer, victim })
     })?;
-    methods.writer("menu", |scripts, (player, menu): (_, Option<Table>)| {
-        scripts.show(Some(player), Notice::Menu(menu.map(|menu| scripts.menu(menu)).transpose()?))
+    game.add_command("popup", |vm, (text, pos, color): (Text, Px, Option<Color>)| {
+        vm.cue(Cue::Popup { text, pos: pos.whole(), color: color.unwrap_or_default() })
     })?;
-    game.writer("feed", |scripts, (killer, victim): (Option<Handle>, Handle)| {
-        let (killer, victim) =
-            (killer.and_then(|killer| scripts.state().seat(killer).ok()), scripts.state().seat(victim)?);
-        scripts.cue(Cue::Feed { killer, victim })
-    })?;
-    game.writer("popup", |scripts, (text, pos, color): (Text, Px, Option<Color>)| {
-        scripts.cue(Cue::Popup(text, pos.whole(), color.unwrap_or_default()))
-    })?;
-    game.writer("effect", |scripts, (effect, at, color): (Word, Value, Option<Color>)| {
+    game.add_command("effect", |vm, (effect, at, color): (Word, Value, Option<Color>)| {
         let spot = match at {
-            Value::Vector(_) => Spot::At(scripts.lua.unpack::<Px>(at)?.whole()),
-            _ => Spot::On(scripts.state().slot(scripts.lua.unpack(at)?)?),
+            Value::Vector(_) => Spot::At(vm.lua.unpack::<Px>(at)?.whole()),
+            _ => Spot::On(vm.state().slot(vm.lua.unpack(at)?)?),
         };
-        scripts.cue(Cue::Effect(scripts.id(&effect)?, spot, color))
+        vm.cue(Cue::Effect { effect: vm.id(&effect)?, spot, color })
     })
 }

@@ -9,15 +9,13 @@ use super::ApiTable;
 use crate::{
     content::{Length, Num, Tile},
     script::{
-        Fields, Handle, Scripts, budget,
+        Fields, Handle, Vm, budget,
         convert::{Finite, Px, Word},
-        gather::Handler,
+        handlers::Handler,
         raw,
     },
     world::{Cell, Opening, OpeningQuery, Slot, World, units},
 };
-
-const MAX_OPENING_BICHOS: usize = 64;
 
 type Radius = Num<0, 32_768>;
 type LookAhead = Num<0, 60>;
@@ -29,107 +27,122 @@ pub(super) fn install(game: &ApiTable) -> Result<()> {
 }
 
 fn install_queries(game: &ApiTable) -> Result<()> {
-    game.reader("near", |scripts, (pos, radius, word): (Px, Radius, Option<Word>)| {
-        let filter = scripts.filter(word.as_deref())?;
-        let found = scripts.world_mut().near(pos.place(), units::length(radius.0), &filter);
+    game.add_query("near", |vm, (pos, radius, word): (Px, Radius, Option<Word>)| {
+        let filter = vm.filter(word.as_deref())?;
+        let found = vm.world_mut().near(pos.place(), units::length(radius.0), &filter);
         budget::charge(found.len());
-        Ok(raw::Handles(scripts.state().handles(found)))
+        Ok(raw::Handles(vm.state().handles(found)))
     })?;
-    game.reader("nearest", |scripts, (pos, word, except): (Px, Word, Option<Handle>)| {
-        let (filter, except) = (scripts.filter(Some(&word))?, except.and_then(|except| scripts.state().find(except)));
-        let found = scripts.world_mut().nearest(pos.place(), &filter, except);
-        Ok(found.map(|slot| scripts.handle(slot)))
+    game.add_query("nearest", |vm, (pos, word, except): (Px, Word, Option<Handle>)| {
+        let (filter, except) = (vm.filter(Some(&word))?, except.and_then(|except| vm.state().find(except)));
+        let found = vm.world_mut().nearest(pos.place(), &filter, except);
+        Ok(found.map(|slot| vm.handle(slot)))
     })?;
-    game.reader("raycast", |scripts, (from, to, word): (Px, Px, Option<Word>)| {
-        let filter = word.map(|word| scripts.filter(Some(&word))).transpose()?;
-        let (end, stopped, by) = scripts.world_mut().raycast(from.place(), to.place(), filter.as_deref());
-        Ok((Px::at(end), stopped, by.map(|slot| scripts.handle(slot))))
+    game.add_query("raycast", |vm, (from, to, word): (Px, Px, Option<Word>)| {
+        let filter = word.map(|word| vm.filter(Some(&word))).transpose()?;
+        let ray = vm.world_mut().raycast(from.place(), to.place(), filter.as_deref());
+        Ok((Px::at(ray.end), ray.is_blocked, ray.entity.map(|slot| vm.handle(slot))))
     })?;
-    game.reader("is_free", |scripts, (pos, size): (Px, Radius)| {
-        Ok(scripts.world().stage.is_free(pos.place(), IVec2::splat((units::length(size.0) / 2).max(1))))
+    game.add_query("is_free", |vm, (pos, size): (Px, Radius)| {
+        Ok(vm.world().stage.is_free(pos.place(), IVec2::splat((units::length(size.0) / 2).max(1))))
     })?;
-    game.reader("path", |scripts, (from, to, size): (Px, Px, Option<Length>)| {
+    game.add_query("path", |vm, (from, to, size): (Px, Px, Option<Length>)| {
         budget::charge(1000);
         let size = units::length(size.unwrap_or_default().0);
-        let path = scripts.world().stage.path(from.place(), to.place(), size, |nodes| budget::step(nodes).is_none());
+        let path = vm.world().stage.path(from.place(), to.place(), size, |nodes| budget::step(nodes).is_none());
         budget::check()?;
         Ok(path.map(|corners| corners.into_iter().map(Px::at).collect::<Vec<_>>()))
     })?;
-    game.reader("gravity", |scripts, pos: Px| {
-        let world = scripts.world();
+    game.add_query("gravity", |vm, pos: Px| {
+        let world = vm.world();
         Ok(Px((world.gravity(Slot(0), pos.place(), world.tick) / units::acceleration(1.0)).as_vec2()))
     })
 }
 
 fn install_foresight(game: &ApiTable) -> Result<()> {
-    game.reader("forecast", |scripts, (entity, seconds): (Handle, LookAhead)| {
+    game.add_query("forecast", |vm, (entity, seconds): (Handle, LookAhead)| {
         budget::charge(units::ticks(seconds.0) as usize / 4);
-        Ok(Px::at(scripts.world().forecast(scripts.state().slot(entity)?, units::ticks(seconds.0))))
+        Ok(Px::at(vm.world().forecast(vm.state().slot(entity)?, units::ticks(seconds.0))))
     })?;
-    game.reader("trajectory", |scripts, (kind, pos, vel, seconds): (Word, Px, Px, LookAhead)| {
-        let (kind, world) = (scripts.id(&kind)?, scripts.world());
-        let flight = world.imagine(&world.catalog.bichos[kind], pos.place(), vel.velocity(), world.tick);
+    game.add_query("trajectory", |vm, (kind, pos, vel, seconds): (Word, Px, Px, LookAhead)| {
+        let (kind, world) = (vm.id(&kind)?, vm.world());
+        let flight = world.trajectory(&world.catalog.bichos[kind], pos.place(), vel.velocity(), world.tick);
         let places: Vec<IVec2> = flight.take(units::ticks(seconds.0).max(1) as usize).collect();
         budget::charge(places.len());
         Ok(places.chunks(4).filter_map(<[_]>::last).copied().map(Px::at).collect::<Vec<_>>())
     })?;
-    game.reader("would_hit", |scripts, (player, pos, seconds): (Handle, Option<Px>, Option<LookAhead>)| {
-        let (state, ahead) = (scripts.state(), seconds.map_or(1, |seconds| units::ticks(seconds.0)));
+    game.add_query("would_hit", |vm, (player, pos, seconds): (Handle, Option<Px>, Option<LookAhead>)| {
+        let (state, ahead) = (vm.state(), seconds.map_or(1, |seconds| units::ticks(seconds.0)));
         let (seat, world) = (state.seat(player)?, &state.world);
         let from = pos.map_or_else(|| world.forecast(seat.slot(), ahead), Px::place);
-        let beams = world.beams(world.traits(seat.slot()), from, world.pilots[seat.index()].aim);
+        let beams = world.beams(world.properties(seat.slot()), from, world.pilots[seat.index()].aim);
         let hits = world.future_hits(seat, &beams, ahead, || budget::step(ahead as usize / 16).is_none());
         budget::check()?;
         Ok(state.handles(hits))
     })?;
-    game.reader("rate_shot", |scripts, hits: Vec<Handle>| {
-        let Some(rater) = scripts.rater() else { return Ok(None) };
-        let hits: Vec<Slot> = hits.into_iter().filter_map(|hit| scripts.state().bicho(hit).ok()).collect();
-        let world = scripts.world();
-        let all: Vec<Slot> = world.bichos().filter(|slot| world.traits(*slot).shootable).collect();
-        let (hit, all) = (scripts.census(&world, &hits)?, scripts.census(&world, &all)?);
+    game.add_query("rate_shot", |vm, hits: Vec<Handle>| {
+        let Some(rater) = vm.rater() else { return Ok(None) };
+        let hits: Vec<Slot> = hits.into_iter().filter_map(|hit| vm.state().bicho(hit).ok()).collect();
+        let world = vm.world();
+        let all: Vec<Slot> = world.bichos().filter(|slot| world.properties(*slot).shootable).collect();
+        let (hit, all) = (vm.census(&world, &hits)?, vm.census(&world, &all)?);
         drop(world);
-        scripts.rate(&rater, hit, &all).map(Some)
+        vm.rate(&rater, hit, &all).map(Some)
     })?;
-    game.reader("openings", |scripts, query: Option<Table>| {
-        let fields = Fields::new(query, "OpeningQuery")?;
-        let mut query = scripts.world().opening_query();
-        if let Some(bichos) = fields.get::<Vec<Handle>>("bichos")? {
-            query.bichos = bichos.into_iter().filter_map(|bicho| scripts.state().bicho(bicho).ok()).collect();
-        }
-        if let Some(seat) = fields.get("by")?.map(|player| scripts.state().seat(player)).transpose()? {
-            (query.from, query.shooter) = (Some(seat), scripts.world().traits(seat.slot()).clone());
-        }
-        let span = |key: &str, default: u32| {
-            fields.get::<LookAhead>(key).map(|seconds| seconds.map_or(default, |seconds| units::ticks(seconds.0)))
-        };
-        (query.span, query.open) =
-            (span("from", query.span.start)?..span("to", query.span.end)?, span("open", query.open)?);
-        query.at_least = fields.get("at_least")?.map_or(query.at_least, |Finite(rating)| rating);
-        query.limit = fields.get::<Num<1, 1000>>("limit")?.map_or(query.limit, |limit| limit.0 as usize);
-        let describe = |opening: Opening| {
-            let since = |tick: crate::world::Tick| f64::from(tick.since(scripts.world().scene.started));
-            let table = scripts.lua.create_table_from([
-                ("first", since(opening.first)),
-                ("last", since(opening.last)),
-                ("rating", opening.rating),
-            ])?;
-            table.raw_set("pos", Px::at(opening.pos))?;
-            table.raw_set("hits", scripts.state().handles(opening.hits)).map(|()| table)
-        };
-        scripts.openings(&query, fields.get("rate")?)?.into_iter().map(describe).collect::<Result<Vec<_>>>()
+    game.add_query("openings", |vm, options: Option<Table>| {
+        let fields = Fields::new(options, "OpeningQuery")?;
+        let openings = vm.openings(&vm.parse_opening_query(&fields)?, fields.get("rate")?)?;
+        openings.into_iter().map(|opening| vm.describe_opening(opening)).collect::<Result<Vec<_>>>()
     })
 }
 
-impl Scripts {
+impl Vm {
+    fn parse_opening_query(&self, fields: &Fields) -> Result<OpeningQuery> {
+        let mut query = self.world().opening_query();
+        if let Some(bichos) = fields.get::<Vec<Handle>>("bichos")? {
+            query.bichos = bichos.into_iter().filter_map(|bicho| self.state().bicho(bicho).ok()).collect();
+        }
+        if let Some(player) = fields.get("by")? {
+            let seat = self.seat(player)?;
+            query.from = Some(seat);
+            query.shooter = self.world().properties(seat.slot()).clone();
+        }
+        for (key, ticks) in [("from", &mut query.span.start), ("to", &mut query.span.end), ("open", &mut query.open)] {
+            if let Some(seconds) = fields.get::<LookAhead>(key)? {
+                *ticks = units::ticks(seconds.0);
+            }
+        }
+        if let Some(Finite(rating)) = fields.get("at_least")? {
+            query.at_least = rating;
+        }
+        if let Some(limit) = fields.get::<Num<1, 1000>>("limit")? {
+            query.limit = limit.0 as usize;
+        }
+        Ok(query)
+    }
+
+    fn describe_opening(&self, opening: Opening) -> Result<Table> {
+        let started = self.world().scene.started;
+        let table = self.lua.create_table_from([
+            ("first", f64::from(opening.first.since(started))),
+            ("last", f64::from(opening.last.since(started))),
+            ("rating", opening.rating),
+        ])?;
+        table.raw_set("pos", Px::at(opening.pos))?;
+        table.raw_set("hits", self.state().handles(opening.hits))?;
+        Ok(table)
+    }
+
     /// The goal's `rate_shot`.
     fn rater(&self) -> Option<Handler> {
         let goal = self.state().content.names.exact::<crate::content::Goal>(self.world().scene.goal.as_deref()?)?;
-        self.library().gathered().goals.get(goal.index())?.get("rate_shot").last().cloned()
+        self.library().handlers().goals.get(goal.index())?.get("rate_shot").last().cloned()
     }
 
     fn rate(&self, rater: &Handler, hit: Table, all: &Table) -> Result<f64> {
-        self.enter(rater.owner, 1, || rater.function.call((self.tables.game.raw_get::<Value>("props")?, hit, all)))
+        self.run_budgeted(rater.owner, 1, || {
+            rater.function.call((self.tables.game.raw_get::<Value>("props")?, hit, all))
+        })
     }
 
     fn census(&self, world: &World, slots: &[Slot]) -> Result<Table> {
@@ -142,12 +155,12 @@ impl Scripts {
 
     /// When and where a cross shot is good, by `rate` or else by the goal's `rate_shot`. With neither, it never is.
     pub fn openings(&self, query: &OpeningQuery, rate: Option<Function>) -> Result<Vec<Opening>> {
-        if query.bichos.len() > MAX_OPENING_BICHOS {
+        if query.bichos.len() > OpeningQuery::MAX_BICHOS {
             self.warn(
                 "`openings` heeds only the first 64 bichos, so a shot may hit others too\nname fewer in `bichos`",
             );
         }
-        budget::charge(query.span.len() * query.bichos.len().min(MAX_OPENING_BICHOS).pow(2) / 16);
+        budget::charge(query.span.len() * query.bichos.len().min(OpeningQuery::MAX_BICHOS).pow(2) / 16);
         // Ratings are scripts, which may use the world, so the search works on a copy of what it needs.
         let ((world, bichos), rater) = (self.world().excerpt(&query.bichos), self.rater());
         let (all, local) = (self.census(&world, &bichos)?, OpeningQuery { bichos, ..query.clone() });
@@ -164,20 +177,19 @@ impl Scripts {
 }
 
 fn install_level(game: &ApiTable) -> Result<()> {
-    game.reader("tile", |scripts, pos: Px| {
-        let World { stage, catalog, .. } = &*scripts.world();
+    game.add_query("tile", |vm, pos: Px| {
+        let World { stage, catalog, .. } = &*vm.world();
         let tile = (stage.tile > 0).then(|| stage.cell(stage.square(pos.place())).tile()).flatten();
-        tile.map(|tile| scripts.lua.create_string(catalog.names.name(tile))).transpose()
+        tile.map(|tile| vm.lua.create_string(catalog.names.name(tile))).transpose()
     })?;
-    game.writer("set_tiles", |scripts, (pos, tile, area, only): (Px, Option<Word>, Value, Option<Word>)| {
-        let (tile, named) =
-            (scripts.optional_id::<Tile>(tile)?, only.as_ref().and_then(|only| scripts.id::<Tile>(only).ok()));
+    game.add_command("set_tiles", |vm, (pos, tile, area, only): (Px, Option<Word>, Value, Option<Word>)| {
+        let (tile, named) = (vm.optional_id::<Tile>(tile)?, only.as_ref().and_then(|only| vm.id::<Tile>(only).ok()));
         let (half, round) = match area {
             Value::Nil => (IVec2::ZERO, false),
-            Value::Vector(_) => (scripts.lua.unpack::<Px>(area)?.place().abs() / 2, false),
-            _ => (IVec2::splat(units::length(scripts.lua.unpack::<Radius>(area)?.0)), true),
+            Value::Vector(_) => (vm.lua.unpack::<Px>(area)?.place().abs() / 2, false),
+            _ => (IVec2::splat(units::length(vm.lua.unpack::<Radius>(area)?.0)), true),
         };
-        let mut world = scripts.world_mut();
+        let mut world = vm.world_mut();
         if world.stage.tile == 0 {
             return Err(Error::runtime("this level has no tile map\ngive it `tiles: (size: 32)`"));
         }
@@ -201,23 +213,25 @@ fn install_level(game: &ApiTable) -> Result<()> {
         }
         Ok(())
     })?;
-    game.reader("zones", |scripts, ()| {
+    game.add_query("zones", |vm, ()| {
         let describe = |zone: &crate::content::Zone| {
-            let table = scripts.lua.create_table_from([
+            let table = vm.lua.create_table_from([
                 ("pos", Px(zone.at.px())),
                 ("size", Px(Vec2::new(zone.size.0.0, zone.size.1.0))),
             ])?;
-            table.raw_set("name", zone.name.as_str()).map(|()| table)
+            table.raw_set("name", zone.name.as_str())?;
+            Ok(table)
         };
-        scripts.world().stage.zones.iter().map(describe).collect::<Result<Vec<_>>>()
+        vm.world().stage.zones.iter().map(describe).collect::<Result<Vec<_>>>()
     })?;
-    game.writer("starts", |scripts, ()| {
+    game.add_command("starts", |vm, ()| {
         let describe = |start: &crate::content::Start| {
             let area = start.area.map_or(Vec2::ZERO, |(width, height)| Vec2::new(width.0, height.0));
-            let table = scripts.lua.create_table_from([("pos", Px(start.at.px())), ("area", Px(area))])?;
-            table.raw_set("team", start.team.as_deref()).map(|()| table)
+            let table = vm.lua.create_table_from([("pos", Px(start.at.px())), ("area", Px(area))])?;
+            table.raw_set("team", start.team.as_deref())?;
+            Ok(table)
         };
-        let state = scripts.state();
+        let state = vm.state();
         state.content.levels[state.world.scene.level].starts.iter().map(describe).collect::<Result<Vec<_>>>()
     })
 }

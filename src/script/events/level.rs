@@ -1,96 +1,92 @@
 //! Levels beginning, players coming and going, and content being replaced under them.
 
-use std::hash::{Hash, Hasher};
-
 use mlua::{Result, Table, Value};
-use rustc_hash::{FxHashSet, FxHasher};
 
 use crate::{
     content::{Bicho, Content, Id, Level, Mode, Props},
     script::{
-        Duty, Handle, Scripts, State,
+        Handle, Purpose, State, Vm,
         convert::{self, Px},
         timers::Job,
+        vm::Rule,
     },
-    world::{Notice, Scene, Seat, Slot, Stage, Stat, units},
+    world::{Notice, Placed, Scene, Seat, Stage, Stat, units},
 };
 
-impl Content {
-    /// What a level's rules read as `props`: the goal's, under the mode's, the level's and `top`.
-    fn rules_props(&self, level: Id<Level>, mode: Id<Mode>, top: &Props) -> Props {
-        let goal = self.goal_of(&self.levels[level], mode);
-        let layers: Vec<_> =
-            goal.map(|goal| self.logic(goal)).into_iter().chain([self.logic(mode), self.logic(level)]).collect();
-        let mut props = Props::default();
-        for (key, value) in layers.iter().flat_map(|logic| &logic.props.0).chain(&top.0) {
-            // Under another mode than its own, a level's props have not been checked against these params.
-            let param = layers.iter().rev().find_map(|logic| logic.params.get(key));
-            let accepted = param.map_or(Ok(value.clone()), |param| {
-                param.accept(value, &self.names, self.mod_name(self.logic(level).owner))
-            });
-            props.0.extend(accepted.ok().map(|value| (key.clone(), value)));
+/// What a level's rules read as `props`: the goal's, under the mode's, the level's and `top`.
+fn rules_props(content: &Content, level: Id<Level>, mode: Id<Mode>, top: &Props) -> Props {
+    let goal = content.goal_of(&content.levels[level], mode);
+    let mut layers = Vec::from_iter(goal.map(|goal| content.logic(goal)));
+    layers.push(content.logic(mode));
+    layers.push(content.logic(level));
+    let author = content.mod_name(content.logic(level).owner);
+
+    let mut props = Props::default();
+    for (key, value) in layers.iter().flat_map(|logic| &logic.props.0).chain(&top.0) {
+        // Under another mode than its own, a level's props have not been checked against these params.
+        let accepted = match layers.iter().rev().find_map(|logic| logic.params.get(key)) {
+            Some(param) => param.accept(value, &content.names, author),
+            None => Ok(value.clone()),
+        };
+        if let Ok(value) = accepted {
+            props.0.insert(key.clone(), value);
         }
-        props
     }
+    props
 }
 
-impl Scripts {
-    /// Starts a level. `fresh` starts a match too: what lasts between levels is forgotten, and everyone joins anew.
-    pub fn begin(&self, level: Id<Level>, mode: Id<Mode>, props: &Props, fresh: bool) {
-        {
-            let State { world, content, timers, names, zones, next_level, away, .. } = &mut *self.state_mut();
-            for away in away.values_mut() {
-                *away = Default::default();
-            }
-            let scene = Scene { level, mode, started: world.tick, ..Scene::default() };
-            world.begin(scene, Stage::of(&content.levels[level], &content.catalog));
-            (*timers, *names, *zones, *next_level) = Default::default();
-            for seat in world.seats.clone() {
-                world.ready_avatar(seat);
-                [Stat::Team(None), Stat::Lives(0), Stat::Score(0)]
-                    .into_iter()
-                    .filter(|_| fresh)
-                    .for_each(|stat| world.set_stat(seat, stat));
-            }
-        }
-        self.library().forgive();
-        self.engine(|| {
-            self.tables.own_props.clear().and(self.tables.props.clear())?;
-            self.drop_data(|handle| !fresh && (handle == Handle::GAME || handle.slot().seat().is_some()))
+impl Vm {
+    pub(in crate::script) fn begin(&self, level: Id<Level>, mode: Id<Mode>, props: &Props, is_new_match: bool) {
+        self.state_mut().begin_level(level, mode, is_new_match);
+        self.library().reenable_handlers();
+        self.run_engine_code(|| {
+            self.tables.own_props.clear()?;
+            self.tables.props.clear()?;
+            let outlasts_level = |handle: Handle| handle == Handle::GAME || handle.slot().seat().is_some();
+            self.retain_data(|handle| !is_new_match && outlasts_level(handle))
         });
         self.set_rules(props);
-        self.engine(|| self.populate());
-        let playing: Vec<Seat> = self.state().playing().filter(|_| fresh).collect();
-        for seat in playing {
-            self.emit("on_join", (self.handle(seat.slot()), true));
+        self.run_engine_code(|| self.populate());
+        if is_new_match {
+            let playing: Vec<Seat> = self.world().playing().collect();
+            for seat in playing {
+                self.emit("on_join", (self.handle(seat.slot()), true));
+            }
         }
         self.emit("on_start", ());
     }
 
     /// Works out the scene and the rules' scripts from the content, for the world's level and mode.
-    pub fn set_rules(&self, props: &Props) {
-        let (library, content) = (self.library(), self.state().content.clone());
-        let (Scene { level, mode, started, .. }, gathered) = (self.world().scene.clone(), library.gathered());
-        let def = &content.levels[level];
-        let goal = content.goal_of(def, mode);
+    pub(in crate::script) fn set_rules(&self, props: &Props) {
+        let content = self.content();
+        let Scene { level, mode, started, .. } = self.world().scene;
+        let definition = &content.levels[level];
+        let goal = content.goal_of(definition, mode);
         self.world_mut().scene = Scene {
             level,
             mode,
             started,
             goal: goal.map(|goal| content.names.name(goal).to_owned()),
-            props: serde_json::to_string(&content.rules_props(level, mode, props)).unwrap_or_default(),
-            music: def.music.or(content.catalog.modes[mode].music),
-            ..Scene::of(def)
+            props: serde_json::to_string(&rules_props(&content, level, mode, props)).unwrap_or_default(),
+            music: definition.music.or(content.catalog.modes[mode].music),
+            ..Scene::of(definition)
         };
-        let mut rules = vec![(Handle::MODE, gathered.modes[mode.index()].clone())];
-        for (loaded, behaviour) in content.mods.iter().zip(&gathered.mods).filter(|(loaded, _)| loaded.script.is_some())
-        {
-            rules.push((self.state_mut().mod_handle(&loaded.manifest.name), behaviour.clone()));
+
+        let library = self.library();
+        let handlers = library.handlers();
+        let mut rules = vec![Rule { handle: Handle::MODE, behaviour: handlers.modes[mode.index()].clone() }];
+        for (loaded, behaviour) in content.mods.iter().zip(&handlers.mods) {
+            if loaded.script.is_some() {
+                let handle = self.state_mut().mod_handle(&loaded.manifest.name);
+                rules.push(Rule { handle, behaviour: behaviour.clone() });
+            }
         }
-        rules.push((Handle::LEVEL, gathered.levels[level.index()].clone()));
-        rules.extend(goal.map(|goal| (Handle::GOAL, gathered.goals[goal.index()].clone())));
+        rules.push(Rule { handle: Handle::LEVEL, behaviour: handlers.levels[level.index()].clone() });
+        if let Some(goal) = goal {
+            rules.push(Rule { handle: Handle::GOAL, behaviour: handlers.goals[goal.index()].clone() });
+        }
         self.rules.replace(rules.into());
-        self.engine(|| self.publish_scene());
+        self.run_engine_code(|| self.publish_scene());
     }
 
     /// Sets the fields of `game` that a level decides.
@@ -112,20 +108,19 @@ impl Scripts {
 
     /// Points `game.data` at the running mod's.
     pub(in crate::script) fn publish_data(&self) -> Result<()> {
-        let offered = self.duty == Duty::Rules && !self.loading.get();
+        let offered = self.purpose == Purpose::Rules && !self.loading.get();
         self.publish("data", offered.then(|| self.data(Handle::GAME)).transpose()?)
     }
 
-    pub(in crate::script) fn drop_data(&self, keep: impl Fn(Handle) -> bool) -> Result<()> {
-        self.tables.data_by_name.for_each(|_: Value, store: Table| {
-            let doomed: Vec<Handle> = store
-                .pairs::<Handle, Value>()
-                .flatten()
-                .map(|(handle, _)| handle)
-                .filter(|handle| !keep(*handle))
-                .collect();
-            doomed.into_iter().try_for_each(|handle| store.raw_remove(handle))
-        })?;
+    /// Drops every mod's `data` for the handles that are not to be kept.
+    pub(in crate::script) fn retain_data(&self, keep: impl Fn(Handle) -> bool) -> Result<()> {
+        for store in self.tables.data_by_name.pairs::<Value, Table>() {
+            let (_, store) = store?;
+            let handles: Vec<Handle> = store.pairs::<Handle, Value>().flatten().map(|(handle, _)| handle).collect();
+            for handle in handles.into_iter().filter(|handle| !keep(*handle)) {
+                store.raw_remove(handle)?;
+            }
+        }
         self.publish_data()
     }
 
@@ -134,32 +129,38 @@ impl Scripts {
         let placed = {
             let State { world, content, rng, timers, .. } = &mut *self.state_mut();
             let level = &content.levels[world.scene.level];
-            for (index, spawn) in level.spawns.iter().enumerate().filter(|(_, spawn)| spawn.delay.0 > 0.0) {
-                timers.set(world.tick + units::ticks(spawn.delay.0).max(1), Job::Spawn(index));
+            for (index, spawn) in level.spawns.iter().enumerate() {
+                if spawn.delay.0 > 0.0 {
+                    timers.set(world.tick + units::ticks(spawn.delay.0).max(1), Job::Spawn(index));
+                }
             }
             world.populate(level, rng)
         };
-        self.greet(placed)
+        self.announce_spawns(&placed)
     }
 
-    pub(super) fn spawn_delayed(&self, index: usize) -> Result<()> {
+    pub(super) fn spawn_delayed(&self, spawn: usize) -> Result<()> {
         let placed = {
             let State { world, content, rng, .. } = &mut *self.state_mut();
-            let level = &content.levels[world.scene.level];
-            let Some(spawn) = level.spawns.get(index) else { return Ok(()) };
-            (0..spawn.count.0).filter_map(|_| Some((world.spawn_from(level, spawn, rng)?, index))).collect()
+            world.spawn_group(&content.levels[world.scene.level], spawn, rng)
         };
-        self.greet(placed)
+        self.announce_spawns(&placed)
     }
 
-    fn greet(&self, placed: Vec<(Slot, usize)>) -> Result<()> {
-        let (content, level) = (self.state().content.clone(), self.world().scene.level);
-        let equip = |(slot, index): (Slot, usize)| {
-            let spawn = &content.levels[level].spawns[index];
-            let props = (!spawn.props.0.is_empty()).then(|| convert::props_to_lua(&self.lua, &spawn.props, true));
-            self.equip(slot, spawn.name.clone(), props.transpose()?)
-        };
-        for handle in placed.into_iter().map(equip).collect::<Result<Vec<_>>>()? {
+    /// Gives a level's new bichos their names and props, and then runs their `on_spawn`.
+    fn announce_spawns(&self, placed: &[Placed]) -> Result<()> {
+        let content = self.content();
+        let level = &content.levels[self.world().scene.level];
+        let mut handles = Vec::new();
+        for bicho in placed {
+            let spawn = &level.spawns[bicho.spawn];
+            let mut props = None;
+            if !spawn.props.0.is_empty() {
+                props = Some(convert::props_to_lua(&self.lua, &spawn.props, true)?);
+            }
+            handles.push(self.finish_spawn(bicho.slot, spawn.name.clone(), props)?);
+        }
+        for handle in handles {
             self.send(handle, "on_spawn", ());
         }
         Ok(())
@@ -167,19 +168,22 @@ impl Scripts {
 
     /// Puts the level's bichos and tiles back as they began.
     pub(in crate::script) fn reset(&self) -> Result<()> {
-        let all = self.state().handles(self.world().bichos());
-        all.into_iter().for_each(|handle| self.discard(handle, false));
+        let bichos = self.state().handles(self.world().bichos());
+        for bicho in bichos {
+            self.discard(bicho, false);
+        }
         {
             let State { world, content, timers, .. } = &mut *self.state_mut();
             timers.drop_spawns();
-            let cells = Stage::of(&content.levels[world.scene.level], &content.catalog).cells;
-            (0..).zip(cells).for_each(|(index, cell)| world.set_tile(index, cell));
+            let original = Stage::of(&content.levels[world.scene.level], &content.catalog);
+            for (index, cell) in (0..).zip(original.cells) {
+                world.set_tile(index, cell);
+            }
         }
         self.populate()
     }
 
-    /// A seated player enters the match, or leaves it to watch.
-    pub fn set_playing(&self, seat: Seat, playing: bool) {
+    pub(in crate::script) fn set_playing(&self, seat: Seat, playing: bool) {
         if self.world().players[seat.index()].playing == playing {
             return;
         }
@@ -188,74 +192,89 @@ impl Scripts {
         if playing {
             self.world_mut().ready_avatar(seat);
             self.emit("on_join", (handle, false));
-            return;
+        } else {
+            self.emit("on_leave", handle);
+            self.discard(handle, false);
+            self.clear_screen(seat);
         }
-        self.emit("on_leave", handle);
-        self.discard(handle, false);
+    }
+
+    /// Removes all that was shown to one player alone.
+    fn clear_screen(&self, seat: Seat) {
         let mut world = self.world_mut();
-        let shown = world.screens.0.get(&Some(seat)).into_iter().flat_map(|screen| screen.hud.keys());
-        let clear: Vec<Notice> =
-            shown.map(|key| Notice::Hud(key.clone(), None)).chain([Notice::Menu(None), Notice::Music(None)]).collect();
-        clear.into_iter().for_each(|notice| world.notify(Some(seat), notice));
+        let own = world.screens.0.get(&Some(seat));
+        let keys: Vec<String> = own.iter().flat_map(|screen| screen.hud.keys().cloned()).collect();
+        for key in keys {
+            world.notify(Some(seat), Notice::Hud(key, None));
+        }
+        world.notify(Some(seat), Notice::Menu(None));
+        world.notify(Some(seat), Notice::Music(None));
     }
 
     /// Moves what is under way to the content that has just been loaded.
     pub(in crate::script) fn adopt(&self, old: &Content) -> Result<()> {
-        let (content, tables) = (self.state().content.clone(), &self.tables);
-        let before = self.state().handles(self.world().bichos());
-        {
-            let state = &mut *self.state_mut();
-            let scene = &mut state.world.scene;
-            scene.level = content.names.translate(&old.names, scene.level).unwrap_or_default();
-            scene.mode = content.names.translate(&old.names, scene.mode).unwrap_or_default();
-            state.next_level = state.next_level.and_then(|level| content.names.translate(&old.names, level));
-            state.world.adopt(content.catalog.clone());
-            state.learn_types();
+        let bichos_before = self.state().handles(self.world().bichos());
+        self.state_mut().translate_ids(old);
+        self.rebuild_tables()?;
+        for handle in bichos_before {
+            // Its type has gone.
+            if self.state().find(handle).is_none() {
+                self.discard(handle, false);
+            }
         }
-        tables.data.clear().and(tables.type_props.clear())?;
-        for name in content.mods.iter().map(|loaded| loaded.manifest.name.as_str()) {
-            let store =
-                tables.data_by_name.raw_get::<Option<Table>>(name)?.map_or_else(|| self.lua.create_table(), Ok)?;
-            tables.data_by_name.raw_set(name, &store).and(tables.data.raw_push(store))?;
+        for entry in self.tables.own_props.pairs::<Handle, Table>() {
+            let (handle, own) = entry?;
+            self.merge_props(handle, &own)?;
         }
-        for id in content.names.ids::<Bicho>() {
-            tables.type_props.raw_push(convert::props_to_lua(&self.lua, &content.logic(id).props, true)?)?;
-        }
-        for handle in before.into_iter().filter(|handle| self.state().find(*handle).is_none()) {
-            self.discard(handle, false);
-        }
-        tables.own_props.for_each(|handle: Handle, own: Table| self.merge_props(handle, &own))?;
         self.publish_data()
     }
 
-    /// Hashes the whole state: the world, the generator and every mod's `data`.
-    pub fn digest(&self) -> String {
-        let (mut hasher, state) = (blake3::Hasher::new(), self.state());
-        state.world.digest(&mut hasher);
-        hasher.update(&rand::Rng::random::<u128>(&mut state.rng.clone()).to_le_bytes());
-        hasher.update(&fingerprint(&Value::Table(self.tables.data.clone()), &mut FxHashSet::default()).to_le_bytes());
-        hasher.finalize().to_hex()[..32].to_owned()
+    /// Fills the tables that go by the index of a mod or a type.
+    fn rebuild_tables(&self) -> Result<()> {
+        let content = self.content();
+        let tables = &self.tables;
+        tables.data.clear()?;
+        for loaded in &content.mods {
+            let name = loaded.manifest.name.as_str();
+            let store = match tables.data_by_name.raw_get::<Option<Table>>(name)? {
+                Some(store) => store,
+                None => self.lua.create_table()?,
+            };
+            tables.data_by_name.raw_set(name, &store)?;
+            tables.data.raw_push(store)?;
+        }
+        tables.type_props.clear()?;
+        for id in content.names.ids::<Bicho>() {
+            tables.type_props.raw_push(convert::props_to_lua(&self.lua, &content.logic(id).props, true)?)?;
+        }
+        Ok(())
     }
 }
 
-/// A hash that no table's order or address plays a part in. `above` holds the tables that contain this value.
-fn fingerprint(value: &Value, above: &mut FxHashSet<usize>) -> u64 {
-    let mut hasher = FxHasher::default();
-    match value {
-        Value::Table(table) if above.len() < 8 && above.insert(table.to_pointer().addr()) => {
-            let entries = table.pairs::<Value, Value>().flatten();
-            let mixed = entries.map(|(key, item)| {
-                (fingerprint(&key, above) ^ fingerprint(&item, above).rotate_left(21))
-                    .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-            });
-            mixed.fold(0, u64::wrapping_add).hash(&mut hasher);
-            above.remove(&table.to_pointer().addr());
+impl State {
+    fn begin_level(&mut self, level: Id<Level>, mode: Id<Mode>, is_new_match: bool) {
+        self.clear_level();
+        let Self { world, content, .. } = self;
+        let scene = Scene { level, mode, started: world.tick, ..Scene::default() };
+        world.begin(scene, Stage::of(&content.levels[level], &content.catalog));
+        for seat in world.seats.clone() {
+            world.ready_avatar(seat);
+            if is_new_match {
+                world.set_stat(seat, Stat::Team(None));
+                world.set_stat(seat, Stat::Lives(0));
+                world.set_stat(seat, Stat::Score(0));
+            }
         }
-        Value::LightUserData(handle) => handle.0.addr().hash(&mut hasher),
-        Value::Boolean(_) | Value::Integer(_) | Value::Number(_) | Value::Vector(_) | Value::String(_) => {
-            value.to_string().unwrap_or_default().hash(&mut hasher)
-        }
-        _ => {}
     }
-    hasher.finish()
+
+    /// Renumbers the ids of the `old` content as those of the present one.
+    fn translate_ids(&mut self, old: &Content) {
+        let names = &self.content.names;
+        let scene = &mut self.world.scene;
+        scene.level = names.translate(&old.names, scene.level).unwrap_or_default();
+        scene.mode = names.translate(&old.names, scene.mode).unwrap_or_default();
+        self.next_level = self.next_level.and_then(|level| names.translate(&old.names, level));
+        self.world.adopt(self.content.catalog.clone());
+        self.learn_types();
+    }
 }

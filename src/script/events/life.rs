@@ -6,15 +6,16 @@ use mlua::{Result, Table, Value};
 use crate::{
     content::{Bicho, Id, Start},
     script::{
-        Away, Handle, Scripts, State,
+        Away, Handle, State, Vm,
         budget::{self, Overrun},
         convert::Finite,
+        state::NamedBicho,
         timers::Job,
     },
-    world::{Angle, Pilot, Seat, Slot, Trait, Traits, units},
+    world::{Angle, Pilot, Properties, Property, Seat, Slot, units},
 };
 
-impl Scripts {
+impl Vm {
     /// Adds a bicho, without running its handlers yet.
     pub(in crate::script) fn add(&self, kind: Id<Bicho>, pos: IVec2, vel: IVec2, owner: Option<Seat>) -> Result<Slot> {
         budget::charge(20);
@@ -24,19 +25,26 @@ impl Scripts {
             return Err(Overrun::Entities.error());
         };
         world.relocate(slot, pos);
-        world.set(slot, Trait::Owner(owner));
+        world.set(slot, Property::Owner(owner));
         Ok(slot)
     }
 
     /// Gives a fresh bicho its name, its own props and its lifetime.
-    pub(in crate::script) fn equip(&self, slot: Slot, name: Option<String>, props: Option<Table>) -> Result<Handle> {
+    pub(in crate::script) fn finish_spawn(
+        &self,
+        slot: Slot,
+        name: Option<String>,
+        props: Option<Table>,
+    ) -> Result<Handle> {
         let handle = self.handle(slot);
         if let Some(props) = props {
             self.tables.own_props.raw_set(handle, &props)?;
             self.merge_props(handle, &props)?;
         }
-        let State { world, names, timers, .. } = &mut *self.state_mut();
-        names.extend(name.map(|name| (handle.id(), (name, slot))));
+        let State { world, named, timers, .. } = &mut *self.state_mut();
+        if let Some(name) = name {
+            named.insert(handle.id(), NamedBicho { name, slot });
+        }
         if let Some(lifetime) = world.catalog.bichos[world.body(slot).kind].lifetime {
             timers.set(world.tick + units::ticks(lifetime.0).max(1), Job::Expire(handle));
         }
@@ -66,14 +74,15 @@ impl Scripts {
 
     /// Removes an entity and all that scripts keep of it.
     pub(super) fn discard(&self, handle: Handle, died: bool) {
-        let State { world, names, zones, .. } = &mut *self.state_mut();
+        let State { world, named, zones, .. } = &mut *self.state_mut();
         world.remove(handle.slot(), died);
-        names.remove(&handle.id());
+        named.remove(&handle.id());
         zones.remove(&handle.id());
         let tables = &self.tables;
-        self.engine(|| {
+        self.run_engine_code(|| {
             tables.data.for_each(|_: Value, store: Table| store.raw_remove(handle))?;
-            tables.own_props.raw_remove(handle).and(tables.props.raw_remove(handle))
+            tables.own_props.raw_remove(handle)?;
+            tables.props.raw_remove(handle)
         });
     }
 
@@ -88,7 +97,9 @@ impl Scripts {
         let vulnerable = || {
             let state = self.state();
             state.find(target).filter(|slot| {
-                state.world.exists(*slot) && state.world.traits(*slot).max_health > 0 && !state.dying.contains(&target)
+                state.world.exists(*slot)
+                    && state.world.properties(*slot).max_health > 0
+                    && !state.dying.contains(&target)
             })
         };
         if vulnerable().is_none() {
@@ -96,18 +107,22 @@ impl Scripts {
         }
         let damage = self.lua.create_table_from([("target", Some(target)), ("by", by), ("source", source)])?;
         damage.raw_set("amount", amount)?;
-        let no = Value::Boolean(false);
-        let vetoed = self.send(target, "on_damage", &damage) == no || self.emit("on_damage", &damage) == no;
-        let Some(slot) = vulnerable().filter(|_| !vetoed) else { return Ok(false) };
+        let veto = Value::Boolean(false);
+        if self.send(target, "on_damage", &damage) == veto || self.emit("on_damage", &damage) == veto {
+            return Ok(false);
+        }
+        // A handler may have removed it.
+        let Some(slot) = vulnerable() else { return Ok(false) };
         let Finite(amount) = damage.raw_get("amount")?;
-        let Traits { health, max_health, .. } = *self.world().traits(slot);
+        let Properties { health, max_health, .. } = *self.world().properties(slot);
         // A negative amount heals, up to the maximum.
         let health = health.saturating_sub(amount.round() as i32).clamp(0, health.max(max_health));
-        self.world_mut().set(slot, Trait::Health(health));
-        match slot.seat() {
-            _ if health > 0 => {}
-            Some(seat) => self.kill(seat, by),
-            None => self.destroy(target, true, by),
+        self.world_mut().set(slot, Property::Health(health));
+        if health == 0 {
+            match slot.seat() {
+                Some(seat) => self.kill(seat, by),
+                None => self.destroy(target, true, by),
+            }
         }
         Ok(true)
     }
@@ -162,7 +177,7 @@ impl State {
         let content = self.content.clone();
         let starts = &content.levels[self.world.scene.level].starts;
         let pool = self.start_pool(seat, starts);
-        let earlier = self.playing().take_while(|other| *other != seat);
+        let earlier = self.world.playing().take_while(|other| *other != seat);
         let rank = earlier.filter(|other| self.start_pool(*other, starts) == pool).count();
         let mut own: Vec<&Start> = starts.iter().filter(|start| start.team.as_deref() == pool).collect();
         if own.is_empty() {
@@ -171,7 +186,7 @@ impl State {
 
         let Self { world, rng, .. } = self;
         let avatar = world.catalog.modes[world.scene.mode].avatar.unwrap_or_default();
-        let half = world.default_traits(seat.slot(), avatar.0).size / 2;
+        let half = world.default_properties(seat.slot(), avatar.0).size / 2;
         let pos = pos.unwrap_or_else(|| match own.get(rank % own.len().max(1)) {
             Some(start) => world.place_at_start(start, half, rng),
             None if rank == 0 && world.stage.is_free(world.stage.size / 2, half) => world.stage.size / 2,
@@ -186,8 +201,7 @@ impl State {
 
     /// The player's team, if it has starts of its own. All other players take turns at the remaining starts.
     fn start_pool<'a>(&self, seat: Seat, starts: &'a [Start]) -> Option<&'a str> {
-        let team = self.world.players[seat.index()].team?;
-        let team = self.world.catalog.modes[self.world.scene.mode].teams.get(usize::from(team))?;
+        let team = self.world.team_of(seat)?;
         starts.iter().filter_map(|start| start.team.as_deref()).find(|name| *name == team.name)
     }
 }

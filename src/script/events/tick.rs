@@ -3,130 +3,123 @@
 use std::cell::Cell;
 
 use glam::IVec2;
-use mlua::Result;
+use mlua::{Result, Table};
 
 use crate::{
-    content::Walls,
+    content::{Bicho, Id, Walls},
     script::{
-        Handle, Scripts, State,
+        Handle, State, Vm,
         convert::Px,
-        raw,
+        raw::{self, TickCall},
         timers::{self, Job},
     },
-    world::{Seat, Shot, Slot, StampedInput},
+    world::{Happenings, Property, Seat, Shot, Slot, WallHit},
 };
 
-/// The failures of bichos' `on_tick` in one tick after which a failing handler is skipped.
+/// After this many failures of bichos' `on_tick` in one tick, a handler that fails is skipped for the rest of it.
 const MAX_FAILURES: u32 = 17;
 
-/// What the world did on a tick, judged before any handler ran.
-struct Happenings {
-    shots: Vec<(Shot, Vec<Handle>)>,
-    touches: Vec<(Handle, Handle)>,
-    contacts: Vec<(Handle, IVec2)>,
+/// An entity has entered a zone, or left it.
+struct Crossing {
+    entity: Handle,
+    handler: &'static str,
+    zone: String,
 }
 
-impl Scripts {
-    /// Advances the match by one tick.
-    pub fn tick(&self, triggers: &[StampedInput]) {
-        let actions = self.take_inputs(triggers);
-        let happened = self.move_and_judge(triggers);
-        self.engine(|| self.publish_tick());
-        for (player, action, down) in actions {
-            self.emit("on_action", (player, action, down));
+impl Vm {
+    pub(in crate::script) fn react(&self, happenings: Happenings) {
+        let Happenings { actions, shots, touches, mut wall_hits } = happenings;
+        self.retain_heeded_wall_hits(&mut wall_hits);
+
+        // Slots become handles before any handler runs, since one may remove an entity and give its slot away.
+        let state = self.state();
+        let hits: Vec<Vec<Handle>> = shots.iter().map(|shot| state.handles(shot.hits.iter().copied())).collect();
+        let toucher = state.handles(touches.iter().map(|touch| touch.bicho));
+        let touched = state.handles(touches.iter().map(|touch| touch.other));
+        let at_walls = state.handles(wall_hits.iter().map(|hit| hit.slot));
+        let catalog = state.world.catalog.clone();
+        let mode = &catalog.modes[state.world.scene.mode];
+        drop(state);
+
+        self.run_engine_code(|| self.publish_tick());
+        for change in actions {
+            let name = mode.actions[change.action].name.as_str();
+            self.emit("on_action", (self.handle(change.seat.slot()), name, change.is_down));
         }
-        for (shot, hits) in happened.shots {
-            self.engine(|| self.shoot(&shot, &hits));
+        for (shot, hits) in shots.iter().zip(hits) {
+            self.run_engine_code(|| self.shoot(shot, &hits));
         }
-        for (bicho, other) in happened.touches {
+        for (bicho, other) in toucher.into_iter().zip(touched) {
             if self.state().find(other).is_some() && self.world().exists(other.slot()) {
                 self.send(bicho, "on_touch", other);
             }
         }
-        happened.contacts.into_iter().for_each(|(entity, normal)| self.hit_wall(entity, normal));
+        for (entity, hit) in at_walls.into_iter().zip(wall_hits) {
+            self.hit_wall(entity, hit.normal);
+        }
         self.cross_zones();
+    }
+
+    pub(in crate::script) fn tick(&self) {
         self.run_timers();
         self.tick_bichos();
         self.emit("on_tick", ());
-        self.world_mut().track_attractors();
     }
 
-    /// Steers the avatars. Returns the mode's actions that went down or up.
-    fn take_inputs(&self, triggers: &[StampedInput]) -> Vec<(Handle, String, bool)> {
-        let (state, mut events) = (&mut *self.state_mut(), Vec::new());
-        for StampedInput { seat, input, .. } in triggers {
-            let before = std::mem::replace(&mut state.inputs[seat.index()], *input);
-            state.world.steer(*seat, input);
-            let released = (before.held | input.pressed) & !input.held;
-            for (index, action) in state.world.catalog.modes[state.world.scene.mode].actions.iter().enumerate() {
-                let changes = [(input.pressed, true), (released, false)]
-                    .into_iter()
-                    .filter(|(bits, _)| bits >> (index + 1) & 1 == 1);
-                events.extend(changes.map(|(_, down)| (state.handle(seat.slot()), action.name.clone(), down)));
-            }
-        }
-        events
-    }
-
-    fn move_and_judge(&self, triggers: &[StampedInput]) -> Happenings {
-        let (library, state) = (self.library(), &mut *self.state_mut());
-        let (gathered, world) = (library.gathered(), &mut state.world);
-        world.restate_early_changes();
-        world.chase();
-        world.note_fast(&gathered.watched);
-        let mut contacts = world.advance();
-        world.carry();
-        world.shove();
-        let shots = world.judge_shots(triggers);
-        let touches = world.touches(&gathered.watched);
-
-        let minds = |(kind, _)| {
-            !gathered.bichos[crate::content::Id::index(kind)].get("on_wall").is_empty()
-                || world.catalog.bichos[kind].walls == Walls::Destroy
+    /// A crowd meets walls all the time, so that is passed over quickly where nothing would come of it.
+    fn retain_heeded_wall_hits(&self, hits: &mut Vec<WallHit>) {
+        let library = self.library();
+        let world = self.world();
+        let heeds_walls = |kind: Id<Bicho>| {
+            library.handlers().bichos[kind.index()].has("on_wall") || world.catalog.bichos[kind].walls == Walls::Destroy
         };
-        let (bichos_mind, rules_mind) = (world.census().any(minds), self.rules_have("on_wall"));
-        contacts.retain(|(slot, _)| if slot.seat().is_some() { rules_mind } else { bichos_mind });
-        Happenings {
-            shots: shots
-                .into_iter()
-                .map(|shot| (state.handles(shot.hits.iter().copied()), shot))
-                .map(|(hits, shot)| (shot, hits))
-                .collect(),
-            touches: touches.into_iter().map(|(bicho, other)| (state.handle(bicho), state.handle(other))).collect(),
-            contacts: contacts.into_iter().map(|(slot, normal)| (state.handle(slot), normal)).collect(),
-        }
+        let for_bichos = world.census().any(|(kind, _)| heeds_walls(kind));
+        let for_players = self.rules_have("on_wall");
+        hits.retain(|hit| if hit.slot.seat().is_some() { for_players } else { for_bichos });
     }
 
     fn shoot(&self, shot: &Shot, hits: &[Handle]) -> Result<()> {
-        let (player, catalog) = (self.handle(shot.seat.slot()), self.world().catalog.clone());
-        let launches = self.world().projectiles(shot.seat, shot.pos, self.world().body(shot.seat.slot()).vel, shot.aim);
-        let launch = |(kind, pos, vel)| {
-            let slot = self.world_mut().spawn(kind, pos, vel)?;
-            self.world_mut().set(slot, crate::world::Trait::Owner(Some(shot.seat)));
-            self.equip(slot, None, None).ok()
-        };
-        let projectiles: Vec<Handle> = launches.into_iter().filter_map(launch).collect();
-        for projectile in &projectiles {
-            self.send(*projectile, "on_spawn", ());
-        }
-        let table = self.lua.create_table_with_capacity(0, 8)?;
-        table.raw_set("player", player)?;
-        table.raw_set("hits", self.lua.create_sequence_from(hits.iter().copied())?)?;
-        table.raw_set("weapon", catalog.names.name(shot.weapon))?;
-        table.raw_set("pos", Px::at(shot.pos))?;
-        table.raw_set("projectiles", projectiles)?;
-        table.raw_set("late", shot.late)?;
-        table.raw_set("data", self.lua.create_table()?)?;
-        table.set_metatable(Some(self.tables.shot_meta.clone()))?;
-        let damage = catalog.weapons[shot.weapon].damage.0;
+        let shooter = self.handle(shot.seat.slot());
+        let projectiles = self.launch_projectiles(shot);
+        let table = self.describe_shot(shot, hits, projectiles)?;
+        let damage = self.world().catalog.weapons[shot.weapon].damage.0;
         for hit in hits {
             if damage > 0 {
-                self.damage(*hit, damage.into(), Some(player), None)?;
+                self.damage(*hit, damage.into(), Some(shooter), None)?;
             }
             self.send(*hit, "on_hit", &table);
         }
         self.emit("on_shot", &table);
         Ok(())
+    }
+
+    fn launch_projectiles(&self, shot: &Shot) -> Vec<Handle> {
+        let shooter_vel = self.world().body(shot.seat.slot()).vel;
+        let launches = self.world().projectiles(shot.seat, shot.pos, shooter_vel, shot.aim);
+        let mut projectiles = Vec::new();
+        for launch in launches {
+            let Some(slot) = self.world_mut().spawn(launch.kind, launch.pos, launch.vel) else { continue };
+            self.world_mut().set(slot, Property::Owner(Some(shot.seat)));
+            projectiles.extend(self.finish_spawn(slot, None, None));
+        }
+        for projectile in &projectiles {
+            self.send(*projectile, "on_spawn", ());
+        }
+        projectiles
+    }
+
+    /// The `Shot` that handlers are given.
+    fn describe_shot(&self, shot: &Shot, hits: &[Handle], projectiles: Vec<Handle>) -> Result<Table> {
+        let table = self.lua.create_table_with_capacity(0, 8)?;
+        table.raw_set("player", self.handle(shot.seat.slot()))?;
+        table.raw_set("hits", self.lua.create_sequence_from(hits.iter().copied())?)?;
+        table.raw_set("weapon", self.world().catalog.names.name(shot.weapon))?;
+        table.raw_set("pos", Px::at(shot.pos))?;
+        table.raw_set("projectiles", projectiles)?;
+        table.raw_set("late", shot.late)?;
+        table.raw_set("data", self.lua.create_table()?)?;
+        table.set_metatable(Some(self.tables.shot_meta.clone()))?;
+        Ok(table)
     }
 
     fn hit_wall(&self, entity: Handle, normal: IVec2) {
@@ -145,98 +138,123 @@ impl Scripts {
         if self.world().stage.zones.is_empty() {
             return;
         }
-        let (library, mut crossings) = (self.library(), Vec::new());
-        {
-            let state = &mut *self.state_mut();
-            let minding: Vec<bool> = library
-                .gathered()
-                .bichos
-                .iter()
-                .map(|own| own.get("on_enter").len() + own.get("on_exit").len() > 0)
-                .collect();
-            let any = state.world.census().any(|(kind, _)| minding[kind.index()]);
-            let bichos =
-                state.world.bichos().take_while(|_| any).filter(|slot| minding[state.world.body(*slot).kind.index()]);
-            for slot in bichos.chain(state.playing().map(Seat::slot)).collect::<Vec<Slot>>() {
-                let (handle, stage) = (state.handle(slot), &state.world.stage);
-                let now: Vec<usize> =
-                    stage.zones_at(state.world.body(slot).pos).filter(|_| state.world.exists(slot)).collect();
-                let before = state.zones.insert(handle.id(), now.clone()).unwrap_or_default();
-                for (event, these, not) in [("on_exit", &before, &now), ("on_enter", &now, &before)] {
-                    crossings.extend(
-                        these
-                            .iter()
-                            .filter(|zone| !not.contains(zone))
-                            .map(|zone| (handle, event, stage.zones[*zone].name.clone())),
-                    );
-                }
-            }
+        let mut crossings = Vec::new();
+        for slot in self.zone_watchers() {
+            self.state_mut().update_zones(slot, &mut crossings);
         }
-        for (handle, event, zone) in crossings {
-            match handle.slot().seat() {
-                Some(_) => self.emit(event, (handle, zone)),
-                None => self.send(handle, event, zone),
+        for Crossing { entity, handler, zone } in crossings {
+            match entity.slot().seat() {
+                Some(_) => self.emit(handler, (entity, zone)),
+                None => self.send(entity, handler, zone),
             };
         }
+    }
+
+    /// The bichos that have a handler for zones, and all players.
+    fn zone_watchers(&self) -> Vec<Slot> {
+        let library = self.library();
+        let behaviours = library.handlers().bichos.iter();
+        let heeds_zones: Vec<bool> = behaviours.map(|own| own.has("on_enter") || own.has("on_exit")).collect();
+        let world = self.world();
+        let mut slots = Vec::new();
+        if world.census().any(|(kind, _)| heeds_zones[kind.index()]) {
+            slots.extend(world.bichos().filter(|slot| heeds_zones[world.body(*slot).kind.index()]));
+        }
+        slots.extend(world.playing().map(Seat::slot));
+        slots
     }
 
     fn run_timers(&self) {
-        let next = || {
-            let State { timers, world, .. } = &mut *self.state_mut();
-            timers.next_due(world.tick)
-        };
-        while let Some(job) = next() {
+        let now = self.world().tick;
+        loop {
+            let Some(job) = self.state_mut().timers.next_due(now) else { return };
             match job {
-                Job::Call { on, name, args } => _ = self.engine(|| Ok(self.send(on, &name, timers::unpack(args)?))),
-                Job::Kick { on, at, vel } => self.schedule_kick(on, at, vel),
+                Job::Call { on, name, args } => {
+                    self.run_engine_code(|| Ok(self.send(on, &name, timers::unpack(args)?)));
+                }
+                Job::Kick { on, kick } => self.schedule_kick(on, kick),
                 Job::Expire(handle) => self.destroy(handle, false, None),
-                Job::Spawn(index) => _ = self.engine(|| self.spawn_delayed(index)),
+                Job::Spawn(index) => {
+                    self.run_engine_code(|| self.spawn_delayed(index));
+                }
             }
         }
     }
 
-    /// Runs every bicho's `on_tick`, in spawn order, crossing into Lua once for each run of one mod's handlers.
+    /// Every bicho's `on_tick` that is switched on, in spawn order.
+    fn tick_calls(&self) -> Vec<TickCall> {
+        let library = self.library();
+        let handlers = library.handlers();
+        let state = self.state();
+        let tickers_of = |kind: Id<Bicho>| handlers.tickers_of[kind.index()].clone();
+        let count = state.world.census().map(|(kind, count)| tickers_of(kind).len() * count as usize).sum();
+        if count == 0 {
+            return Vec::new();
+        }
+        let mut calls = Vec::with_capacity(count);
+        for slot in state.world.bichos() {
+            for ticker in tickers_of(state.world.body(slot).kind) {
+                calls.push(TickCall { bicho: state.handle(slot), ticker });
+            }
+        }
+        if handlers.tickers.iter().any(|ticker| ticker.is_disabled.get()) {
+            calls.retain(|call| !handlers.ticker(call.ticker).is_disabled.get());
+        }
+        calls
+    }
+
+    /// Crosses into Lua once for each batch of calls that belong to one mod.
     fn tick_bichos(&self) {
         let library = self.library();
-        let gathered = library.gathered();
-        let Some(functions) = &gathered.ticker_table else { return };
-        let ticker = |job: &(Handle, u16)| &gathered.tickers[usize::from(job.1)];
-        let mut jobs = Vec::new();
-        {
-            let state = self.state();
-            let of = |kind: crate::content::Id<_>| gathered.tickers_of[kind.index()].clone();
-            let count = state.world.census().map(|(kind, count)| of(kind).len() * count as usize).sum();
-            jobs.reserve(count);
-            for slot in state.world.bichos().take_while(|_| count > 0) {
-                jobs.extend(of(state.world.body(slot).kind).map(|index| (state.handle(slot), index)));
-            }
-        }
-        if gathered.tickers.iter().any(|ticker| ticker.broken.get()) {
-            jobs.retain(|job| !ticker(job).broken.get());
-        }
-        let (next, mut failures) = (Cell::new(0), 0);
-        while let Some(owner) = jobs.get(next.get()).map(|job| ticker(job).owner) {
-            let run = jobs[next.get()..].iter().take_while(|job| ticker(job).owner == owner).count();
-            if self.must_skip(ticker(&jobs[next.get()])) {
-                next.set(next.get() + run);
+        let handlers = library.handlers();
+        let Some(functions) = &handlers.ticker_table else { return };
+        let mut calls = self.tick_calls();
+        let mut next = 0;
+        let mut failures = 0;
+        while let Some(first) = calls.get(next).map(|call| handlers.ticker(call.ticker)) {
+            let rest = &calls[next..];
+            let batch_len = rest.iter().take_while(|call| handlers.ticker(call.ticker).owner == first.owner).count();
+            if self.must_skip(first) {
+                next += batch_len;
                 continue;
             }
-            let Err(error) =
-                self.enter(owner, run, || raw::call_each(self, functions, &jobs[..next.get() + run], &next))
-            else {
+            let finished = Cell::new(0);
+            let run_batch = || raw::call_each(self, functions, &rest[..batch_len], &finished);
+            let Err(error) = self.run_budgeted(first.owner, batch_len, run_batch) else {
+                next += batch_len;
                 continue;
             };
-            let failed = jobs[next.get().min(jobs.len() - 1)];
-            self.fail(ticker(&failed), &error);
-            jobs.drain(..jobs.len().min(next.replace(0) + 1));
+
+            let failed_at = finished.get().min(batch_len - 1);
+            let failed = rest[failed_at].ticker;
+            self.fail(handlers.ticker(failed), &error);
+            next += failed_at + 1;
             // An error costs far more than a call, so a handler that fails for a whole crowd rests until the next tick.
             failures += 1;
             if failures == MAX_FAILURES {
                 self.warn("an `on_tick` fails for so many bichos that it was skipped for the others\nmend its error");
             }
-            if failures >= MAX_FAILURES || ticker(&failed).broken.get() {
-                jobs.retain(|job| job.1 != failed.1);
+            if failures >= MAX_FAILURES || handlers.ticker(failed).is_disabled.get() {
+                calls.drain(..next);
+                calls.retain(|call| call.ticker != failed);
+                next = 0;
             }
         }
+    }
+}
+
+impl State {
+    /// Notes which zones an entity is in, and adds the changes to `crossings`, exits first.
+    fn update_zones(&mut self, slot: Slot, crossings: &mut Vec<Crossing>) {
+        let entity = self.handle(slot);
+        let stage = &self.world.stage;
+        let mut now = Vec::new();
+        if self.world.exists(slot) {
+            now.extend(stage.zones_at(self.world.body(slot).pos));
+        }
+        let before = self.zones.insert(entity.id(), now.clone()).unwrap_or_default();
+        let crossing = |handler, zone: &usize| Crossing { entity, handler, zone: stage.zones[*zone].name.clone() };
+        crossings.extend(before.iter().filter(|zone| !now.contains(zone)).map(|zone| crossing("on_exit", zone)));
+        crossings.extend(now.iter().filter(|zone| !before.contains(zone)).map(|zone| crossing("on_enter", zone)));
     }
 }

@@ -25,7 +25,7 @@ pub struct Mixer {
 }
 
 impl Mixer {
-    pub const MOST_VOICES: usize = 24;
+    pub const MAX_VOICES: usize = 24;
     const CROSS_FADE_SECONDS: f32 = 1.2;
     const CEILING: f32 = 0.95;
 
@@ -37,7 +37,7 @@ impl Mixer {
         {
             return;
         }
-        self.voices.drain(..self.voices.len().saturating_sub(Self::MOST_VOICES - 1));
+        self.voices.drain(..self.voices.len().saturating_sub(Self::MAX_VOICES - 1));
         self.voices.push(Voice { clip, at: 0, gains: [1.0 - pan, 1.0 + pan].map(|side| volume * (side / 2.0).sqrt()) });
     }
 

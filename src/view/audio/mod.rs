@@ -13,13 +13,17 @@ pub use crate::content::sound::RATE;
 pub use mixer::Mixer;
 use synth::Clip;
 
-use super::draw::MatchRenderer;
+use super::draw::{Hearing, MatchRenderer};
 use crate::{
-    client::{Bundle, Event},
+    client::Bundle,
     content::{BASE, Hash, Id, Sound, View, sound},
+    frame::{Event, Frame},
     runtime::{crash, lock},
-    world::{Outcome, Seat, Winner, World},
+    world::{Outcome, Seat, Winner},
 };
+
+/// For a sound that comes from no place.
+const CENTRED: Hearing = Hearing { volume: 1.0, pan: 0.0 };
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -31,7 +35,7 @@ fn decode(bytes: Arc<[u8]>) -> Clip {
 pub struct Audio {
     pub mixer: Arc<Mutex<Mixer>>,
     bundle: Arc<Bundle>,
-    /// By the hash of the recording or the recipe. Each is filled once it has been rendered.
+    /// By the hash of the recording or the notes. Each is filled once it has been rendered.
     clips: BTreeMap<Hash, Arc<OnceLock<Clip>>>,
     /// By sound of `bundle`.
     hashes: Vec<Hash>,
@@ -66,28 +70,33 @@ impl Audio {
         }
         let sounds = || bundle.catalog.sounds.all.iter().zip(&bundle.recordings);
         self.hashes = sounds()
-            .map(|(recipe, recording)| {
+            .map(|(notes, recording)| {
                 recording
                     .as_ref()
-                    .map_or_else(|| Hash::of(&postcard::to_stdvec(recipe).unwrap_or_default()), |asset| asset.hash)
+                    .map_or_else(|| Hash::of(&postcard::to_stdvec(notes).unwrap_or_default()), |asset| asset.hash)
             })
             .collect();
         self.clips.retain(|hash, _| self.hashes.contains(hash));
         self.bundle = bundle.clone();
-        let short = (0..).zip(sounds()).filter(|(_, (recipe, recording))| {
-            recording
-                .as_ref()
-                .map_or(recipe.length().is_ok_and(|seconds| seconds < 4.0), |asset| asset.bytes.len() < 200_000)
+        if self.worker.is_none() {
+            return;
+        }
+        const MAX_PREPARED: usize = 300;
+        let short = (0..).zip(sounds()).filter(|(_, (notes, recording))| match recording {
+            Some(recording) => recording.bytes.len() < 200_000,
+            None => notes.length().is_ok_and(|seconds| seconds < 4.0),
         });
-        short.take(if self.worker.is_some() { 300 } else { 0 }).for_each(|(index, _)| _ = self.clip(Id::new(index)));
+        for (index, _) in short.take(MAX_PREPARED) {
+            self.clip(Id::new(index));
+        }
     }
 
     /// A sound's samples, if they are ready.
     fn clip(&mut self, sound: Id<Sound>) -> Option<Clip> {
-        const MOST_SAMPLES: usize = 1200 * RATE as usize;
+        const MAX_SAMPLES: usize = 1200 * RATE as usize;
         let hash = *self.hashes.get(sound.index())?;
         if !self.clips.contains_key(&hash) {
-            if self.clips.values().filter_map(|clip| clip.get()).map(|clip| clip.len()).sum::<usize>() > MOST_SAMPLES {
+            if self.clips.values().filter_map(|clip| clip.get()).map(|clip| clip.len()).sum::<usize>() > MAX_SAMPLES {
                 self.clips.clear();
             }
             let (slot, bundle) = (Arc::downgrade(self.clips.entry(hash).or_default()), self.bundle.clone());
@@ -107,7 +116,7 @@ impl Audio {
         self.clips.get(&hash)?.get().cloned()
     }
 
-    fn play(&mut self, sound: Option<Id<Sound>>, (volume, pan): (f32, f32)) {
+    fn play(&mut self, sound: Option<Id<Sound>>, Hearing { volume, pan }: Hearing) {
         if let Some(clip) = sound.and_then(|sound| self.clip(sound)) {
             lock(&self.mixer).play(clip, volume, pan);
         }
@@ -119,7 +128,7 @@ impl Audio {
     }
 
     pub fn click(&mut self) {
-        self.play(self.stock("click"), (1.0, 0.0));
+        self.play(self.stock("click"), CENTRED);
     }
 
     pub fn music(&mut self, sound: Option<Id<Sound>>) {
@@ -128,23 +137,26 @@ impl Audio {
     }
 
     /// Sounds an event as the player in the seat `own` hears it.
-    pub fn take(&mut self, event: &Event, world: &World, theatre: &MatchRenderer, own: Option<Seat>) {
-        let facing = own.filter(|_| world.scene.view == View::FirstPerson).map(|seat| world.pilots[seat.index()].aim);
-        let (sound, pos) = match *event {
-            Event::Effect { effect, pos, .. } => (world.catalog.effects[effect].sound, Some(pos)),
-            Event::Sound(sound, pos) => (Some(sound), pos),
-            Event::Ended(outcome) => {
-                let won = match outcome {
-                    Outcome::Won(Winner::Player(seat)) => own == Some(seat),
-                    Outcome::Won(Winner::Team(team)) => {
-                        own.is_some_and(|own| world.players[own.index()].team == Some(team))
-                    }
-                    other => other == Outcome::Won(Winner::Everyone),
-                };
-                (self.stock(if won { "win" } else { "lose" }), None)
+    pub fn handle_event(&mut self, event: &Event, frame: &Frame, renderer: &MatchRenderer, own: Option<Seat>) {
+        let own = own.and_then(|seat| frame.participant(seat));
+        let facing = own.filter(|_| frame.scene.view == View::FirstPerson).map(|own| own.aim);
+        match *event {
+            Event::Effect { effect, pos, .. } => {
+                self.play(frame.catalog.effects[effect].sound, renderer.hearing(pos, facing))
             }
-            _ => return,
-        };
-        self.play(sound, pos.map_or((1.0, 0.0), |pos| theatre.hearing(pos, facing)));
+            Event::Sound { sound, pos } => {
+                self.play(Some(sound), pos.map_or(CENTRED, |pos| renderer.hearing(pos, facing)))
+            }
+            Event::Ended(outcome) => {
+                let has_won = match outcome {
+                    Outcome::Won(Winner::Everyone) => true,
+                    Outcome::Won(Winner::Player(seat)) => own.is_some_and(|own| own.seat == seat),
+                    Outcome::Won(Winner::Team(team)) => own.is_some_and(|own| own.player.team == Some(team)),
+                    _ => false,
+                };
+                self.play(self.stock(if has_won { "win" } else { "lose" }), CENTRED);
+            }
+            _ => {}
+        }
     }
 }

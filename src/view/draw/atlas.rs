@@ -14,7 +14,7 @@ use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Shape,
+    Fill,
     rasterizer::{BORDER, Job, Raster, Rasterizer, SIDE, SheetKey},
 };
 use crate::{
@@ -348,16 +348,17 @@ impl Atlas {
         }
     }
 
-    /// What to fill a quad with at some time, and its height for a width of 1.
-    pub fn frame(&self, picture: Picture, seconds: f32) -> Option<(Shape, f32)> {
+    /// How a picture looks at some time in its animation, once it has been decoded.
+    pub fn picture(&self, picture: Picture, seconds: f32) -> Option<ShownPicture> {
         let (cells, sheet) = self.cells(picture);
         let cell = cells.get((seconds * sheet.fps) as usize % cells.len().max(1))?;
-        Some((Shape::Sprite(*cell), sheet.aspect))
+        Some(ShownPicture { fill: Fill::Sprite(*cell), aspect: sheet.aspect })
     }
 
     /// A picture for the UI, of a given width in points.
     pub fn image(&self, picture: Option<Picture>, width: f32) -> egui::Image<'static> {
-        let Some((Shape::Sprite(cell), aspect)) = picture.and_then(|picture| self.frame(picture, 0.0)) else {
+        let shown = picture.and_then(|picture| self.picture(picture, 0.0));
+        let Some(ShownPicture { fill: Fill::Sprite(cell), aspect }) = shown else {
             return egui::Image::new((self.texture, egui::Vec2::splat(width))).tint(egui::Color32::TRANSPARENT);
         };
         self.note_shown(cell, width);
@@ -370,6 +371,14 @@ impl Atlas {
     pub fn stock(&self, name: &str) -> Option<Picture> {
         self.bundle.catalog.names.picture(name, BASE).ok()
     }
+}
+
+/// One cell of a picture, ready to be drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct ShownPicture {
+    pub fill: Fill,
+    /// Its height for a width of 1.
+    pub aspect: f32,
 }
 
 impl Sprite {

@@ -6,7 +6,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 
 use super::Atlas;
-use crate::{content::Color, world::Angle};
+use crate::{
+    content::{Color, Shape},
+    world::Angle,
+};
 
 /// sRGB with alpha multiplied in. With an alpha of 0 it adds light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -21,6 +24,7 @@ impl From<Color> for Tint {
 
 impl Tint {
     pub const WHITE: Self = Self([255; 4]);
+    pub const BLACK: Self = Self([0, 0, 0, 255]);
 
     pub fn faded(self, share: f32) -> Self {
         Self(self.0.map(|channel| (f32::from(channel) * share) as u8))
@@ -44,7 +48,7 @@ impl From<Tint> for egui::Color32 {
 
 /// What fills a quad.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum Fill {
     /// Part of the atlas: left, top, right and bottom, in 65,535ths.
     Sprite([u16; 4]),
     Box,
@@ -64,7 +68,16 @@ pub enum Shape {
     Vignette,
 }
 
-impl Shape {
+impl From<Shape> for Fill {
+    fn from(shape: Shape) -> Self {
+        match shape {
+            Shape::Box => Self::Box,
+            Shape::Disc => Self::Disc,
+        }
+    }
+}
+
+impl Fill {
     /// Its number and its four parameters, as the shader takes them.
     #[inline]
     fn encode(self) -> (u16, [u16; 4]) {
@@ -97,7 +110,7 @@ pub struct Quad {
 
 impl Quad {
     #[inline]
-    pub fn new(shape: Shape, pos: Vec2, half: Vec2, tint: Tint) -> Self {
+    pub fn new(shape: Fill, pos: Vec2, half: Vec2, tint: Tint) -> Self {
         let (shape, cell) = shape.encode();
         Self { pos, half, cell, tint, angle: 0, shape }
     }
@@ -105,6 +118,12 @@ impl Quad {
     #[inline]
     pub fn turned(self, angle: Angle) -> Self {
         Self { angle: angle.0, ..self }
+    }
+
+    /// How far it extends from its centre, along its longer side.
+    #[inline]
+    pub(super) fn reach(&self) -> f32 {
+        self.half.abs().max_element()
     }
 
     pub(super) fn faded(self, share: f32) -> Self {
@@ -127,7 +146,7 @@ impl Quad {
         }
     }
 
-    pub fn line(shape: Shape, from: Vec2, to: Vec2, width: f32, tint: Tint) -> Self {
+    pub fn line(shape: Fill, from: Vec2, to: Vec2, width: f32, tint: Tint) -> Self {
         Self::new(shape, (from + to) / 2.0, Vec2::new(from.distance(to), width) / 2.0, tint)
             .turned(Angle::of((to - from).as_dvec2()))
     }
@@ -147,10 +166,10 @@ pub struct Panel {
 
 impl Panel {
     pub(super) fn dim_if_plain(&mut self) {
-        self.tint = self.tint.darkened(if self.shape == u32::from(Shape::Box.encode().0) { 0.15 } else { 1.0 });
+        self.tint = self.tint.darkened(if self.shape == u32::from(Fill::Box.encode().0) { 0.15 } else { 1.0 });
     }
 
-    pub fn new(shape: Shape, centre: Vec3, right: Vec3, down: Vec3, tint: Tint) -> Self {
+    pub fn new(shape: Fill, centre: Vec3, right: Vec3, down: Vec3, tint: Tint) -> Self {
         let (shape, cell) = shape.encode();
         Self { centre, right, down, cell, tint, shape: shape.into() }
     }
@@ -183,6 +202,12 @@ impl Camera {
         Vec2::new(self.area.width(), self.area.height()) / (2.0 * self.zoom)
     }
 
+    /// Whether it shows any of a square that reaches this far from a point.
+    #[inline]
+    pub fn sees(&self, pos: Vec2, reach: f32) -> bool {
+        (pos - self.centre).abs().cmplt(self.reach() + reach).all()
+    }
+
     pub fn to_screen(&self, pos: Vec2) -> egui::Pos2 {
         let offset = (pos - self.centre) * self.zoom;
         self.area.center() + egui::vec2(offset.x, offset.y)
@@ -208,6 +233,11 @@ impl Layers {
         &mut self.0[0]
     }
 
+    /// Just over the ground.
+    pub fn lowest(&mut self) -> &mut Vec<Quad> {
+        self.entities(0)
+    }
+
     #[inline]
     pub fn entities(&mut self, layer: u32) -> &mut Vec<Quad> {
         &mut self.0[1 + layer.min(9) as usize]
@@ -219,11 +249,12 @@ impl Layers {
 }
 
 /// A first-person view.
-pub(super) struct Room {
+pub(super) struct FirstPersonView {
     pub area: egui::Rect,
     pub matrix: Mat4,
     pub eye: Vec3,
-    pub fog: (Color, f32),
+    pub fog_color: Color,
+    pub fog_distance: f32,
     /// The whole level, which is uploaded only when it changes, and the parts of it that are in view.
     pub mesh: Arc<[Panel]>,
     pub visible: Vec<Range<u32>>,
@@ -233,7 +264,7 @@ pub(super) struct Room {
 
 pub(super) enum Pass {
     Flat(Camera, Box<Layers>),
-    Solid(Box<Room>),
+    FirstPerson(Box<FirstPersonView>),
 }
 
 /// What a frame draws under the UI.
@@ -251,19 +282,18 @@ impl Canvas {
         if self.atlas.is_review_due() {
             self.review_pictures();
         }
-        self.spare.extend(
-            self.passes
-                .drain(..)
-                .rev()
-                .filter_map(|pass| if let Pass::Flat(_, layers) = pass { Some(*layers) } else { None }),
-        );
+        for pass in self.passes.drain(..).rev() {
+            if let Pass::Flat(_, layers) = pass {
+                self.spare.push(*layers);
+            }
+        }
     }
 
     /// Tells the atlas which pictures this frame shows, and how large.
     pub fn review_pictures(&mut self) {
         /// In first person, anything may be walked up to.
         const CLOSE_UP_WIDTH: f32 = 256.0;
-        let sprite = Shape::Sprite([0; 4]).encode().0;
+        let sprite = Fill::Sprite([0; 4]).encode().0;
         for pass in &self.passes {
             match pass {
                 Pass::Flat(camera, layers) => {
@@ -275,9 +305,9 @@ impl Canvas {
                         }
                     }
                 }
-                Pass::Solid(room) => {
-                    let walls = room.visible.iter().flat_map(|part| &room.mesh[part.start as usize..part.end as usize]);
-                    for panel in walls.chain(&room.billboards).filter(|panel| panel.shape == u32::from(sprite)) {
+                Pass::FirstPerson(view) => {
+                    let walls = view.visible.iter().flat_map(|part| &view.mesh[part.start as usize..part.end as usize]);
+                    for panel in walls.chain(&view.billboards).filter(|panel| panel.shape == u32::from(sprite)) {
                         self.atlas.note_shown(panel.cell, CLOSE_UP_WIDTH);
                     }
                 }
@@ -286,25 +316,41 @@ impl Canvas {
         self.atlas.review();
     }
 
-    /// Adds a flat view, and has `draw` fill it.
-    pub fn flat(&mut self, camera: Camera, draw: impl FnOnce(&mut Layers, &Atlas)) {
+    /// For [`Self::push_flat`].
+    pub fn blank_layers(&mut self) -> Layers {
         let mut layers = self.spare.pop().unwrap_or_default();
-        layers.0.iter_mut().for_each(Vec::clear);
-        draw(&mut layers, &self.atlas);
+        for layer in &mut layers.0 {
+            layer.clear();
+        }
+        layers
+    }
+
+    /// Adds a flat view over what has been drawn so far.
+    pub fn push_flat(&mut self, camera: Camera, layers: Layers) {
         self.passes.push(Pass::Flat(camera, Box::new(layers)));
     }
 
     /// Fills an area of the window with one shape.
-    pub fn cover(&mut self, area: egui::Rect, shape: Shape, tint: Tint) {
+    pub fn cover(&mut self, area: egui::Rect, shape: Fill, tint: Tint) {
         let camera = Camera { area, centre: Vec2::ZERO, zoom: 1.0 };
-        self.flat(camera, |layers, _| layers.air().push(Quad::new(shape, Vec2::ZERO, camera.reach(), tint)));
+        let mut layers = self.blank_layers();
+        layers.air().push(Quad::new(shape, Vec2::ZERO, camera.reach(), tint));
+        self.push_flat(camera, layers);
+    }
+
+    /// The cameras of the frame's flat views.
+    pub fn cameras(&self) -> impl Iterator<Item = Camera> {
+        self.passes.iter().filter_map(|pass| match pass {
+            Pass::Flat(camera, _) => Some(*camera),
+            Pass::FirstPerson(_) => None,
+        })
     }
 
     /// How many quads the frame draws.
     pub fn quads(&self) -> usize {
         let count = |pass: &Pass| match pass {
             Pass::Flat(_, layers) => layers.0.iter().map(Vec::len).sum(),
-            Pass::Solid(room) => room.visible.iter().map(Range::len).sum::<usize>() + room.billboards.len(),
+            Pass::FirstPerson(view) => view.visible.iter().map(Range::len).sum::<usize>() + view.billboards.len(),
         };
         self.passes.iter().map(count).sum()
     }

@@ -6,21 +6,23 @@ use glam::Vec2;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{Atlas, Quad, Shape, Tint};
+use super::{Atlas, Fill, Quad, Tint, atlas::ShownPicture};
 use crate::{
-    client::RenderState,
-    content::{Color, Effect, Picture},
+    content::{Color, Effect, Particles, Picture},
+    frame::Frame,
     world::{Angle, Beam, Slot, Text, units},
 };
 
 pub(super) struct Particle {
-    /// From the entity that it rides on, if it does.
-    pos: Vec2,
+    /// From `origin`, which follows the entity that it rides on, if it does.
+    offset: Vec2,
+    origin: Vec2,
     rides: Option<Slot>,
     vel: Vec2,
     age: f32,
     life: f32,
-    size: (f32, f32),
+    first_size: f32,
+    last_size: f32,
     gravity: f32,
     drag: f32,
     angle: Angle,
@@ -29,11 +31,14 @@ pub(super) struct Particle {
 }
 
 impl Particle {
-    pub fn quad(&self, sight: &RenderState, atlas: &Atlas) -> Option<Quad> {
-        let (shape, aspect) = self.sprite.map_or(Some((Shape::Glow, 1.0)), |sprite| atlas.frame(sprite, self.age))?;
+    pub fn quad(&self, atlas: &Atlas) -> Option<Quad> {
+        let ShownPicture { fill: shape, aspect } = match self.sprite {
+            Some(sprite) => atlas.picture(sprite, self.age)?,
+            None => ShownPicture { fill: Fill::Glow, aspect: 1.0 },
+        };
         let share = self.age / self.life;
-        let half = Vec2::new(1.0, aspect) * (self.size.0 + (self.size.1 - self.size.0) * share) / 2.0;
-        let pos = self.pos + self.rides.map_or(Vec2::ZERO, |slot| sight.place(slot));
+        let half = Vec2::new(1.0, aspect) * (self.first_size + (self.last_size - self.first_size) * share) / 2.0;
+        let pos = self.origin + self.offset;
         Some(Quad::new(shape, pos, half, self.tint.faded(1.0 - share * share)).turned(self.angle))
     }
 }
@@ -58,24 +63,22 @@ impl Flash {
         match self.beam {
             Beam::Line { from, to, width } => {
                 let width = units::px(glam::IVec2::splat(width)).x;
-                let line = |shape: Shape, width: f32, tint: Tint| {
+                let line = |shape: Fill, width: f32, tint: Tint| {
                     Quad::line(shape, units::px(from), units::px(to), width, tint)
                 };
-                let core =
-                    (!calm).then(|| line(Shape::Beam, width * (1.0 + left), Tint::WHITE.glowing().faded(left.powi(3))));
-                let glow = line(
-                    Shape::Beam,
-                    width * 2.0 + 36.0 * left,
-                    tint.glowing().faded(left * if calm { 0.3 } else { 0.8 }),
-                );
-                [glow, line(Shape::Box, width * left.sqrt(), tint.faded(left * if calm { 0.6 } else { 1.0 }))]
-                    .into_iter()
-                    .chain(core)
-                    .collect()
+                let (glow_strength, body_strength) = if calm { (0.3, 0.6) } else { (0.8, 1.0) };
+                let mut quads = vec![
+                    line(Fill::Beam, width * 2.0 + 36.0 * left, tint.glowing().faded(left * glow_strength)),
+                    line(Fill::Box, width * left.sqrt(), tint.faded(left * body_strength)),
+                ];
+                if !calm {
+                    quads.push(line(Fill::Beam, width * (1.0 + left), Tint::WHITE.glowing().faded(left.powi(3))));
+                }
+                quads
             }
             Beam::Arc { from, aim, range, degrees } => {
                 let (shape, half) = (
-                    Shape::Ring { inner: 0.9 - 0.6 * left, turn: (degrees / 360.0).min(1.0) },
+                    Fill::Ring { inner: 0.9 - 0.6 * left, turn: (degrees / 360.0).min(1.0) },
                     units::px(glam::IVec2::splat(range)),
                 );
                 vec![
@@ -98,6 +101,23 @@ impl Popup {
     pub const LIFE: f32 = 1.1;
 }
 
+/// Where an effect's particles come from.
+#[derive(Clone, Copy)]
+pub(super) struct Emitter {
+    pub pos: Vec2,
+    /// Particles in the air ride on it.
+    pub on: Option<Slot>,
+    pub color: Color,
+    pub aim: Angle,
+}
+
+fn push_within(particles: &mut VecDeque<Particle>, particle: Particle, max_count: usize) {
+    if particles.len() > max_count {
+        particles.pop_front();
+    }
+    particles.push_back(particle);
+}
+
 pub(super) struct Effects {
     /// Each oldest first.
     pub ground: VecDeque<Particle>,
@@ -111,68 +131,83 @@ pub(super) struct Effects {
 
 impl Default for Effects {
     fn default() -> Self {
-        let (ground, air, flashes, popups, shake) = Default::default();
-        Self { ground, air, flashes, popups, shake, rng: Pcg64Mcg::seed_from_u64(0) }
+        Self {
+            ground: VecDeque::new(),
+            air: VecDeque::new(),
+            flashes: VecDeque::new(),
+            popups: VecDeque::new(),
+            shake: 0.0,
+            rng: Pcg64Mcg::seed_from_u64(0),
+        }
     }
 }
 
 impl Effects {
     /// Past these, the oldest go first.
-    const MOST_AIR: usize = 6000;
-    const MOST_GROUND: usize = 400;
-    const MOST_OTHERS: usize = 256;
+    const MAX_AIR: usize = 6000;
+    const MAX_GROUND: usize = 400;
+    const MAX_OTHERS: usize = 256;
 
-    /// Sprays an effect's particles. Those in the air ride on the entity, if there is one.
-    pub fn spray(&mut self, effect: &Effect, pos: Vec2, on: Option<Slot>, color: Color, aim: Angle) {
-        for spray in effect.particles.iter().take(32) {
+    /// Starts an effect's particles.
+    pub fn spray(&mut self, effect: &Effect, source: Emitter) {
+        const MAX_SPRAYS: usize = 32;
+        for spray in effect.particles.iter().take(MAX_SPRAYS) {
             for _ in 0..spray.count.0 {
-                let mut between = |least: f32, most: f32| least + (most - least) * self.rng.random::<f32>();
-                let heading = aim.turned(between(-spray.spread.0, spray.spread.0) as f64 / 2.0);
-                let (speed, life) =
-                    (between(spray.speed.0.0, spray.speed.1.0), between(spray.life.0.0, spray.life.1.0).max(0.01));
-                let (tint, rides) = (Tint::from(spray.color.unwrap_or(color)), on.filter(|_| !spray.ground));
-                // Splats are dimmed, so that none is taken for a bicho.
-                let tint = if spray.glow {
-                    tint.glowing()
-                } else if spray.ground {
-                    tint.faded(0.42)
+                let particle = self.particle(spray, source);
+                if spray.ground {
+                    push_within(&mut self.ground, particle, Self::MAX_GROUND);
                 } else {
-                    tint
-                };
-                let (list, most) =
-                    if spray.ground { (&mut self.ground, Self::MOST_GROUND) } else { (&mut self.air, Self::MOST_AIR) };
-                list.drain(..list.len().saturating_sub(most));
-                list.push_back(Particle {
-                    pos: if rides.is_some() { Vec2::ZERO } else { pos },
-                    rides,
-                    vel: heading.heading().as_vec2() * speed,
-                    age: 0.0,
-                    life,
-                    size: (spray.size.0.0, spray.size.1.0),
-                    gravity: spray.gravity.0,
-                    drag: spray.drag.0,
-                    angle: heading,
-                    sprite: spray.sprite,
-                    tint,
-                });
+                    push_within(&mut self.air, particle, Self::MAX_AIR);
+                }
             }
         }
     }
 
-    /// Leaves particles where their entity last was, once that has gone. Its slot will be another's.
-    pub fn release_riders(&mut self, sight: &RenderState) {
-        for particle in self.ground.iter_mut().chain(&mut self.air) {
-            if let Some(slot) = particle.rides.take_if(|slot| !sight.world.exists(*slot)) {
-                particle.pos += sight.place(slot);
-            }
+    fn particle(&mut self, spray: &Particles, source: Emitter) -> Particle {
+        /// Splats are dimmed, so that none is taken for a bicho.
+        const SPLAT_OPACITY: f32 = 0.42;
+        let mut between = |least: f32, most: f32| least + (most - least) * self.rng.random::<f32>();
+        let angle = source.aim.turned(f64::from(between(-spray.spread.0, spray.spread.0)) / 2.0);
+        let speed = between(spray.speed.0.0, spray.speed.1.0);
+        let life = between(spray.life.0.0, spray.life.1.0).max(0.01);
+        let mut tint = Tint::from(spray.color.unwrap_or(source.color));
+        if spray.glow {
+            tint = tint.glowing();
+        } else if spray.ground {
+            tint = tint.faded(SPLAT_OPACITY);
+        }
+        Particle {
+            offset: Vec2::ZERO,
+            origin: source.pos,
+            rides: source.on.filter(|_| !spray.ground),
+            vel: angle.heading().as_vec2() * speed,
+            age: 0.0,
+            life,
+            first_size: spray.size.0.0,
+            last_size: spray.size.1.0,
+            gravity: spray.gravity.0,
+            drag: spray.drag.0,
+            angle,
+            sprite: spray.sprite,
+            tint,
         }
     }
 
+    /// Once an entity has gone its riders stay where it last was, since its slot will be another's.
+    pub fn carry_riders(&mut self, frame: &Frame) {
+        for particle in &mut self.air {
+            match particle.rides.and_then(|slot| frame.bounds(slot)) {
+                Some(bounds) => particle.origin = bounds.pos,
+                None => particle.rides = None,
+            }
+        }
+    }
     pub fn advance(&mut self, seconds: f32) {
         for particles in [&mut self.ground, &mut self.air] {
             particles.retain_mut(|particle| {
                 let kept = (-particle.drag * seconds).exp();
-                particle.pos += particle.vel * if particle.drag > 0.0 { (1.0 - kept) / particle.drag } else { seconds };
+                particle.offset +=
+                    particle.vel * if particle.drag > 0.0 { (1.0 - kept) / particle.drag } else { seconds };
                 particle.vel = particle.vel * kept + Vec2::Y * particle.gravity * seconds;
                 particle.age += seconds;
                 particle.age < particle.life
@@ -180,10 +215,10 @@ impl Effects {
         }
         self.flashes.iter_mut().for_each(|flash| flash.age += seconds);
         self.flashes.retain(|flash| flash.age < Flash::LIFE);
-        self.flashes.drain(..self.flashes.len().saturating_sub(Self::MOST_OTHERS));
+        self.flashes.drain(..self.flashes.len().saturating_sub(Self::MAX_OTHERS));
         self.popups.iter_mut().for_each(|popup| popup.age += seconds);
         self.popups.retain(|popup| popup.age < Popup::LIFE);
-        self.popups.drain(..self.popups.len().saturating_sub(Self::MOST_OTHERS));
+        self.popups.drain(..self.popups.len().saturating_sub(Self::MAX_OTHERS));
         self.shake *= (-12.0 * seconds).exp();
     }
 }

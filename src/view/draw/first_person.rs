@@ -1,26 +1,28 @@
-//! The view through a player's eyes: the tiles as one mesh with no hidden faces, and entities as billboards.
+//! The view through a player's eyes: walls, entities as billboards, and the weapon in hand.
 
-use std::{ops::Range, sync::Arc};
-
-use glam::{IVec2, Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 
 use super::{
-    Atlas, Shape, Tint,
-    canvas::{Panel, Room},
+    Atlas, Fill, Quad, Tint,
+    canvas::{FirstPersonView, Panel},
     effects::Effects,
-    flat::{health_bar, is_spent, plain},
+    flat::health_bar,
+    walls::{BLOCK, WallMesh},
 };
 use crate::{
-    client::RenderState,
-    content::{Color, Picture},
-    world::{Angle, Beam, Seat, Slot, Tick, World, units},
+    content::{Color, Picture, Shape},
+    frame::{AvatarFigure, BichoFigure, Bounds, Extras, Frame},
+    world::{Angle, Beam, Seat, units},
 };
 
-/// Tiles to a side of a block, which is drawn or left out as one.
-const BLOCK: i32 = 8;
-
 /// The fog hides everything past this many tiles.
-const FAR_TILES: f32 = 22.0;
+const FOG_TILES: f32 = 22.0;
+/// From top to bottom, in radians.
+const FIELD_OF_VIEW: f32 = 1.1;
+/// Projectiles and beams are at this share of a wall's height.
+const FLIGHT_HEIGHT: f32 = 0.44;
+/// A particle nearer to the eye than this, in px, would fill the screen.
+const MIN_PARTICLE_DISTANCE: f32 = 24.0;
 
 /// Where a first-person view looks from.
 #[derive(Clone, Copy, Debug)]
@@ -29,220 +31,214 @@ pub(super) struct Eye {
     pub pos: Vec2,
     pub aim: Angle,
     /// Whose avatar is not drawn.
-    pub seat: Option<Seat>,
+    pub seat: Seat,
 }
 
-/// The height of a wall, in px.
-pub(super) fn storey(world: &World) -> f32 {
-    if world.stage.tile > 0 { world.stage.tile as f32 / units::PX as f32 } else { 64.0 }
+/// In px. It is also a tile's side.
+pub(super) fn wall_height(frame: &Frame) -> f32 {
+    const WITHOUT_TILES: f32 = 64.0;
+    if frame.stage.tile > 0 { frame.stage.tile as f32 / units::PX as f32 } else { WITHOUT_TILES }
 }
 
 impl Eye {
-    const FIELD_OF_VIEW: f32 = 1.1;
-
-    pub fn matrix(&self, world: &World) -> Mat4 {
+    fn matrix(&self, frame: &Frame) -> Mat4 {
+        let height = wall_height(frame);
         // With y down the map and z up, the axes are left-handed.
-        let view =
-            Mat4::look_to_lh(self.pos.extend(storey(world) / 2.0), self.aim.heading().as_vec2().extend(0.0), Vec3::Z);
-        Mat4::perspective_lh(Self::FIELD_OF_VIEW, self.area.aspect_ratio(), 2.0, storey(world) * FAR_TILES * 1.5) * view
+        let view = Mat4::look_to_lh(self.pos.extend(height / 2.0), self.aim.heading().as_vec2().extend(0.0), Vec3::Z);
+        Mat4::perspective_lh(FIELD_OF_VIEW, self.area.aspect_ratio(), 2.0, height * FOG_TILES * 1.5) * view
     }
 
     /// Whether any of a disc is within the view's wedge, and nearer than the fog.
-    fn sees(&self, world: &World, pos: Vec2, radius: f32) -> bool {
-        let (ahead, slope) =
-            (self.aim.heading().as_vec2(), (Self::FIELD_OF_VIEW / 2.0).tan() * self.area.aspect_ratio());
-        let (depth, side) = ((pos - self.pos).dot(ahead), (pos - self.pos).dot(ahead.perp()).abs());
-        side - depth * slope < radius * slope.hypot(1.0) && pos.distance(self.pos) - radius < storey(world) * FAR_TILES
+    fn sees(&self, frame: &Frame, pos: Vec2, radius: f32) -> bool {
+        let ahead = self.aim.heading().as_vec2();
+        let slope = (FIELD_OF_VIEW / 2.0).tan() * self.area.aspect_ratio();
+        let depth = (pos - self.pos).dot(ahead);
+        let aside = (pos - self.pos).dot(ahead.perp()).abs();
+        let is_in_wedge = aside - depth * slope < radius * slope.hypot(1.0);
+        is_in_wedge && pos.distance(self.pos) - radius < wall_height(frame) * FOG_TILES
+    }
+
+    pub fn view(self, frame: &Frame, mesh: &WallMesh, effects: &Effects, atlas: &Atlas) -> FirstPersonView {
+        let side = wall_height(frame);
+        let block_radius = BLOCK as f32 * side * std::f32::consts::FRAC_1_SQRT_2;
+        let seen_blocks = mesh.blocks.iter().filter(|block| self.sees(frame, block.centre, block_radius));
+
+        let mut billboards = Billboards { frame, eye: self, atlas, panels: Vec::new() };
+        billboards.add_entities();
+        billboards.add_effects(effects);
+        let mut panels = billboards.panels;
+        panels.retain(|panel| self.sees(frame, panel.centre.truncate(), side * 2.0));
+        let distance = |panel: &Panel| panel.centre.truncate().distance_squared(self.pos);
+        panels.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
+
+        FirstPersonView {
+            area: self.area,
+            matrix: self.matrix(frame),
+            eye: self.pos.extend(side / 2.0),
+            fog_color: frame.scene.background.0,
+            fog_distance: side * FOG_TILES,
+            mesh: mesh.panels.clone(),
+            visible: seen_blocks.map(|block| block.faces.clone()).collect(),
+            billboards: panels,
+        }
     }
 }
 
-/// The level's faces, block by block.
-#[derive(Default)]
-pub(super) struct Mesh {
-    /// The level's start, its count of edits and the atlas's generation that it was built from.
-    built_from: Option<(Tick, u64, u32)>,
-    panels: Arc<[Panel]>,
-    /// Each block's middle and faces.
-    blocks: Vec<(Vec2, Range<u32>)>,
+/// An entity as a picture that faces the eye.
+struct Cutout {
+    sprite: Option<Picture>,
+    shape: Shape,
+    scale: f32,
+    tint: Color,
+    /// As against standing on the floor.
+    flies: bool,
 }
 
-impl Mesh {
-    /// A level with more faces than this loses the rest, rather than exhausting the GPU.
-    const MOST_FACES: usize = 2_000_000;
+struct Billboards<'a> {
+    frame: &'a Frame<'a>,
+    eye: Eye,
+    atlas: &'a Atlas,
+    panels: Vec<Panel>,
+}
 
-    fn build(&mut self, world: &World, atlas: &Atlas) {
-        let (stage, side, mut panels) = (&world.stage, storey(world), Vec::new());
-        // Until its pictures have come, a level would be all white.
-        let unready = atlas.is_loading();
-        let material = |sprite: Option<Picture>| {
-            sprite.and_then(|sprite| atlas.frame(sprite, 0.0)).map_or(Shape::Box, |(shape, _)| shape)
+impl Billboards<'_> {
+    fn right(&self) -> Vec3 {
+        self.eye.aim.heading().as_vec2().perp().extend(0.0)
+    }
+
+    fn flight_height(&self) -> f32 {
+        wall_height(self.frame) * FLIGHT_HEIGHT
+    }
+
+    fn add_upright(&mut self, fill: Fill, centre: Vec3, half: Vec2, tint: Tint) {
+        self.panels.push(Panel::new(fill, centre, self.right() * half.x, Vec3::NEG_Z * half.y, tint));
+    }
+
+    /// A line that lies flat at some height.
+    fn add_ribbon(&mut self, from: Vec2, to: Vec2, height: f32, width: f32, tint: Tint) {
+        let along = (to - from) / 2.0;
+        let across = along.normalize_or_zero().perp() * width;
+        self.panels.push(Panel::new(
+            Fill::Beam,
+            (from + along).extend(height),
+            along.extend(0.0),
+            across.extend(0.0),
+            tint,
+        ));
+    }
+
+    fn add_entities(&mut self) {
+        let frame = self.frame;
+        for figure in &frame.bichos {
+            self.add_bicho(figure);
+        }
+        for (participant, figure) in frame.avatars() {
+            if participant.seat == self.eye.seat {
+                continue;
+            }
+            let avatar = &frame.catalog.avatars[figure.kind];
+            let cutout = Cutout {
+                sprite: figure.extras.sprite.or(avatar.sprite),
+                shape: avatar.shape,
+                scale: avatar.scale.0,
+                tint: participant.tint(),
+                flies: false,
+            };
+            self.add_entity(&cutout, Bounds { pos: participant.pos, half: figure.half }, Some(&figure.extras));
+        }
+        // One's own projectile would fill the screen as it leaves.
+        for figure in &frame.previews {
+            if figure.pos.distance(self.eye.pos) > wall_height(frame) {
+                self.add_bicho(figure);
+            }
+        }
+    }
+
+    fn add_bicho(&mut self, figure: &BichoFigure) {
+        let bicho = &self.frame.catalog.bichos[figure.kind];
+        let usual_tint = if bicho.sprite.is_some() { bicho.tint } else { bicho.color };
+        let cutout = Cutout {
+            sprite: figure.sprite(bicho),
+            shape: bicho.shape,
+            scale: bicho.scale.0,
+            tint: figure.tint().unwrap_or(usual_tint),
+            // That is how a projectile is told from what lives on the floor.
+            flies: !bicho.shootable && bicho.lifetime.is_some(),
         };
-        let (bare, blocks) = (Tint::from(world.scene.background.1), (stage.grid + BLOCK - 1) / BLOCK);
-        self.blocks.clear();
-        for block in (0..blocks.element_product()).map(|index| IVec2::new(index % blocks.x, index / blocks.x)) {
-            let first = panels.len() as u32;
-            let squares = (0..BLOCK * BLOCK).map(|index| block * BLOCK + IVec2::new(index % BLOCK, index / BLOCK));
-            for square in squares.filter(|square| {
-                stage.index(*square).is_some() && !stage.cell(*square).is_solid() && (first as usize) < Self::MOST_FACES
-            }) {
-                let (middle, def) =
-                    ((square.as_vec2() + 0.5) * side, stage.cell(square).tile().map(|tile| &world.catalog.tiles[tile]));
-                let level = |sprite: Option<Picture>, height: f32, tint: Tint| {
-                    Panel::new(
-                        material(sprite),
-                        middle.extend(height),
-                        Vec3::X * side / 2.0,
-                        Vec3::Y * side / 2.0,
-                        tint,
-                    )
-                };
-                panels.push(level(def.and_then(|def| def.sprite), 0.0, def.map_or(bare, |def| def.color.into())));
-                panels.extend(
-                    def.filter(|def| def.ceiling.is_some()).map(|def| level(def.ceiling, side, def.color.into())),
+        self.add_entity(&cutout, Bounds { pos: figure.pos, half: figure.half }, figure.extras.as_deref());
+    }
+
+    fn add_entity(&mut self, cutout: &Cutout, bounds: Bounds, extras: Option<&Extras>) {
+        let pos = bounds.pos;
+        if !self.eye.sees(self.frame, pos, 4.0 * self.flight_height()) {
+            return;
+        }
+        let shown = cutout.sprite.and_then(|sprite| self.atlas.picture(sprite, self.frame.seconds));
+        let fill = shown.map_or(cutout.shape.into(), |shown| shown.fill);
+        let half = Vec2::new(1.0, shown.map_or(1.0, |shown| shown.aspect)) * bounds.half.x * cutout.scale;
+        let centre = pos.extend(if cutout.flies { self.flight_height() } else { half.y });
+        if let Some(aura) = extras.and_then(|extras| extras.aura) {
+            self.add_upright(Fill::Glow, centre, half * 1.8, Tint::from(aura).glowing());
+        }
+        self.add_upright(fill, centre, half, cutout.tint.into());
+
+        if let Some(health) = extras.and_then(|extras| extras.health) {
+            const BAR_SCALE: f32 = 0.6;
+            let mut above = centre + Vec3::Z * (half.y + 3.0);
+            for part in health_bar(health, bounds.half.x) {
+                self.add_upright(
+                    Fill::Box,
+                    above + self.right() * part.pos.x * BAR_SCALE,
+                    part.half * BAR_SCALE,
+                    part.tint(),
                 );
-                for way in [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y] {
-                    let Some(wall) =
-                        Some(stage.cell(square + way)).filter(|cell| cell.is_solid()).and_then(|cell| cell.tile())
-                    else {
-                        continue;
-                    };
-                    let (wall, way) = (&world.catalog.tiles[wall], way.as_vec2() * side / 2.0);
-                    let tint = Tint::from(wall.color).darkened(if way.x == 0.0 { 1.0 } else { 0.78 });
-                    panels.push(Panel::new(
-                        material(wall.sprite),
-                        (middle + way).extend(side / 2.0),
-                        way.perp().extend(0.0),
-                        Vec3::NEG_Z * side / 2.0,
-                        tint,
-                    ));
-                }
+                // The fill is a little nearer than its back.
+                above += (self.eye.pos - pos).normalize_or_zero().extend(0.0) * 0.8;
             }
-            self.blocks.push(((block.as_vec2() + 0.5) * BLOCK as f32 * side, first..panels.len() as u32));
         }
-        panels.iter_mut().filter(|_| unready).for_each(Panel::dim_if_plain);
-        self.panels = panels.into();
+        if let Some(tether) = extras.and_then(|extras| extras.tether) {
+            self.add_ribbon(pos, tether.to, self.flight_height(), tether.width, tether.color.into());
+        }
     }
 
-    pub fn view(&mut self, sight: &RenderState, eye: Eye, effects: &Effects, atlas: &Atlas) -> Room {
-        let (world, side) = (sight.world, storey(sight.world));
-        let source = Some((world.scene.started, world.stage.edits, atlas.generation));
-        if std::mem::replace(&mut self.built_from, source) != source {
-            self.build(world, atlas);
+    fn add_effects(&mut self, effects: &Effects) {
+        let atlas = self.atlas;
+        for quad in effects.ground.iter().filter_map(|particle| particle.quad(atlas)) {
+            let just_over_floor = quad.pos.extend(0.3);
+            self.panels.push(quad.as_panel(just_over_floor, Vec3::X, Vec3::Y));
         }
-        let visible = self
-            .blocks
-            .iter()
-            .filter(|(middle, _)| eye.sees(world, *middle, BLOCK as f32 * side * 0.71))
-            .map(|(_, faces)| faces.clone());
-        let mut billboards = billboards(sight, eye, effects, atlas);
-        billboards.retain(|panel| eye.sees(world, panel.centre.truncate(), side * 2.0));
-        billboards.sort_by(|a, b| {
-            b.centre.truncate().distance_squared(eye.pos).total_cmp(&a.centre.truncate().distance_squared(eye.pos))
-        });
-        let fog = (world.scene.background.0, side * FAR_TILES);
-        Room {
-            area: eye.area,
-            matrix: eye.matrix(world),
-            eye: eye.pos.extend(side / 2.0),
-            fog,
-            mesh: self.panels.clone(),
-            visible: visible.collect(),
-            billboards,
+        for quad in effects.air.iter().filter_map(|particle| particle.quad(atlas)) {
+            if quad.pos.distance(self.eye.pos) > quad.half.x + MIN_PARTICLE_DISTANCE {
+                self.panels.push(quad.as_panel(quad.pos.extend(self.flight_height()), self.right(), Vec3::NEG_Z));
+            }
+        }
+        for flash in &effects.flashes {
+            if let Beam::Line { from, to, width } = flash.beam {
+                let tint = Tint::from(flash.color).glowing().faded(flash.left());
+                let width = width as f32 / units::PX as f32;
+                self.add_ribbon(units::px(from), units::px(to), self.flight_height() * 0.8, width, tint);
+            }
         }
     }
 }
 
-fn billboards(sight: &RenderState, eye: Eye, effects: &Effects, atlas: &Atlas) -> Vec<Panel> {
-    let (world, seconds, right) = (sight.world, sight.seconds(), eye.aim.heading().as_vec2().perp().extend(0.0));
-    let (level, mut panels) = (storey(world) * 0.44, Vec::new());
-    let stand = |shape: Shape, centre: Vec3, half: Vec2, tint: Tint| {
-        Panel::new(shape, centre, right * half.x, Vec3::NEG_Z * half.y, tint)
-    };
-    let figure = |sprite: Option<Picture>, shape: Shape, pos: Vec2, width: f32, flies: bool, tint: Color| {
-        let (shape, aspect) = sprite.and_then(|sprite| atlas.frame(sprite, seconds)).unwrap_or((shape, 1.0));
-        let half = Vec2::new(width, width * aspect) / 2.0;
-        (stand(shape, pos.extend(if flies { level } else { half.y }), half, tint.into()), half)
-    };
-    let flies = |def: &crate::content::Bicho| !def.shootable && def.lifetime.is_some();
-    for slot in world
-        .everything()
-        .filter(|slot| Some(*slot) != eye.seat.map(Seat::slot) && eye.sees(world, sight.place(*slot), 4.0 * level))
-    {
-        let (traits, pos): (_, Vec2) = (world.traits(slot), sight.place(slot));
-        let width = units::px(traits.size).x;
-        let (panel, half) = match (Slot::seat(slot).map(|seat| world.avatar(seat)), world.shown(slot)) {
-            (Some(def), _) => {
-                figure(traits.sprite.or(def.sprite), plain(def.shape), pos, width * def.scale.0, false, world.hue(slot))
-            }
-            _ if is_spent(sight, slot) => continue,
-            (_, def) => figure(
-                traits.sprite.or(def.sprite),
-                plain(def.shape),
-                pos,
-                width * def.scale.0,
-                flies(def),
-                traits.tint.unwrap_or(def.sprite.map_or(def.color, |_| def.tint)),
-            ),
-        };
-        panels.extend(traits.aura.map(|aura| stand(Shape::Glow, panel.centre, half * 1.8, Tint::from(aura).glowing())));
-        panels.push(panel);
-        let above = panel.centre + Vec3::Z * (half.y + 3.0);
-        panels.extend(health_bar(world, slot).into_iter().flatten().zip(0..).map(|(bar, layer)| {
-            let nearer = (eye.pos - pos).normalize_or_zero().extend(0.0) * layer as f32 * 8.0;
-            stand(Shape::Box, above + right * bar.pos.x * 0.6 + nearer * 0.1, bar.half * 0.6, bar.tint())
-        }));
-        if let Some(line) = traits.line.filter(|line| world.exists(line.to)) {
-            panels.push(ribbon(pos, sight.place(line.to), level, line.width.into(), line.color.into()));
-        }
-    }
-    for (kind, pos, _) in sight.previews.iter().filter(|(_, pos, _)| pos.distance(eye.pos) > storey(world)) {
-        let def = &world.catalog.bichos[*kind];
-        panels.push(
-            figure(
-                def.sprite,
-                plain(def.shape),
-                *pos,
-                def.size.0 * def.scale.0,
-                flies(def),
-                def.sprite.map_or(def.color, |_| def.tint),
-            )
-            .0,
-        );
-    }
-    for quad in effects.ground.iter().filter_map(|particle| particle.quad(sight, atlas)) {
-        panels.push(quad.as_panel(quad.pos.extend(0.3), Vec3::X, Vec3::Y));
-    }
-    // What happens at the eye itself would fill the screen.
-    for quad in effects
-        .air
-        .iter()
-        .filter_map(|particle| particle.quad(sight, atlas))
-        .filter(|quad| quad.pos.distance(eye.pos) > quad.half.x + 24.0)
-    {
-        panels.push(quad.as_panel(quad.pos.extend(level), right, Vec3::NEG_Z));
-    }
-    for flash in &effects.flashes {
-        if let Beam::Line { from, to, width } = flash.beam {
-            panels.push(ribbon(
-                units::px(from),
-                units::px(to),
-                level * 0.8,
-                width as f32 / units::PX as f32,
-                Tint::from(flash.color).glowing().faded(flash.left()),
-            ));
-        }
-    }
-    panels
-}
+/// The height of the view that [`weapon_and_sight`] draws in. Its middle is (0, 0).
+pub(super) const OVERLAY_HEIGHT: f32 = 768.0;
 
-/// A line that lies flat at some height.
-fn ribbon(from: Vec2, to: Vec2, height: f32, width: f32, tint: Tint) -> Panel {
-    let along = (to - from) / 2.0;
-    Panel::new(
-        Shape::Beam,
-        (from + along).extend(height),
-        along.extend(0.0),
-        (along.normalize_or_zero().perp() * width).extend(0.0),
-        tint,
-    )
+pub(super) fn weapon_and_sight(frame: &Frame, figure: &AvatarFigure, atlas: &Atlas) -> Vec<Quad> {
+    /// Half of the weapon's longer side, and how far it dips while it reloads.
+    const WEAPON_HALF: f32 = 140.0;
+    const RELOAD_DIP: f32 = 26.0;
+    let mut quads = Vec::new();
+    let sprite = figure.weapon.and_then(|weapon| frame.catalog.weapons[weapon].sprite);
+    if let Some(shown) = sprite.and_then(|sprite| atlas.picture(sprite, frame.seconds)) {
+        let half = Vec2::new(1.0, shown.aspect) * WEAPON_HALF / shown.aspect.max(1.0);
+        let sway = if figure.is_moving { (frame.seconds * 9.0).sin() * 5.0 } else { 0.0 };
+        let dip = 8.0 + RELOAD_DIP * (1.0 - figure.reloaded).powi(2);
+        quads.push(Quad::new(shown.fill, Vec2::new(sway, OVERLAY_HEIGHT / 2.0 - half.y + dip), half, Tint::WHITE));
+    }
+    quads.push(Quad::new(Fill::Disc, Vec2::ZERO, Vec2::splat(2.0), Tint::WHITE));
+    let reload_ring = Fill::Ring { inner: 0.84, turn: figure.reloaded };
+    quads.push(Quad::new(reload_ring, Vec2::ZERO, Vec2::splat(12.0), Tint::WHITE.faded(0.7)).turned(Angle::UP));
+    quads
 }

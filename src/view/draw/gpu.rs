@@ -298,19 +298,24 @@ impl Gpu {
                     self.fill(index, &uniforms, layers.0.iter().map(|layer| bytemuck::cast_slice(layer)));
                     (camera.area, layers.0.iter().map(Vec::len).sum())
                 }
-                Pass::Solid(room) => {
-                    let fog = Vec4::from(room.fog.0.0.map(|channel| f32::from(channel) / 255.0)).with_w(uniforms.fog.w);
+                Pass::FirstPerson(view) => {
+                    let fog =
+                        Vec4::from(view.fog_color.0.map(|channel| f32::from(channel) / 255.0)).with_w(uniforms.fog.w);
                     self.fill(
                         index,
-                        &Uniforms { matrix: room.matrix, eye: room.eye.extend(room.fog.1), fog },
-                        [bytemuck::cast_slice(&room.billboards)].into_iter(),
+                        &Uniforms { matrix: view.matrix, eye: view.eye.extend(view.fog_distance), fog },
+                        [bytemuck::cast_slice(&view.billboards)].into_iter(),
                     );
-                    self.prepare_room(&room.mesh, size);
-                    (room.area, room.billboards.len())
+                    self.prepare_room(&view.mesh, size);
+                    (view.area, view.billboards.len())
                 }
             };
-            let mut out =
-                begin(encoder, target, index == 0, self.depth.as_ref().filter(|_| matches!(pass, Pass::Solid(_))));
+            let mut out = begin(
+                encoder,
+                target,
+                index == 0,
+                self.depth.as_ref().filter(|_| matches!(pass, Pass::FirstPerson(_))),
+            );
             let area = (area * scale)
                 .intersect(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size[0] as f32, size[1] as f32)));
             if !area.is_positive() {
@@ -319,10 +324,10 @@ impl Gpu {
             out.set_viewport(area.left(), area.top(), area.width(), area.height(), 0.0, 1.0);
             out.set_bind_group(0, &self.slots[index].bindings, &[]);
 
-            if let (Pass::Solid(room), Some((_, mesh))) = (pass, &self.mesh) {
+            if let (Pass::FirstPerson(view), Some((_, mesh))) = (pass, &self.mesh) {
                 out.set_pipeline(&self.pipelines[1]);
                 out.set_vertex_buffer(0, mesh.slice(..));
-                room.visible.iter().for_each(|part| out.draw(0..4, part.clone()));
+                view.visible.iter().for_each(|part| out.draw(0..4, part.clone()));
                 out.set_pipeline(&self.pipelines[2]);
             } else {
                 out.set_pipeline(&self.pipelines[0]);

@@ -1,14 +1,17 @@
 //! Turns a match into quads, and quads into pixels.
 
 mod atlas;
+mod avatar;
 mod canvas;
 mod effects;
 mod first_person;
 mod flat;
 pub(super) mod gpu;
+mod ground;
+mod match_renderer;
 mod rasterizer;
-mod theatre;
+mod walls;
 
 pub use atlas::Atlas;
-pub use canvas::{Camera, Canvas, Layers, Quad, Shape, Tint};
-pub use theatre::{Comfort, MatchRenderer, Viewer};
+pub use canvas::{Camera, Canvas, Fill, Layers, Quad, Tint};
+pub use match_renderer::{Comfort, Hearing, MatchRenderer, Viewer};

@@ -2,140 +2,170 @@
 
 use egui::{Align2, Context, Key, Rect};
 
-use super::{Exit, NetGraph, Open, State, menu::Nudge};
+use super::{
+    Exit, GameState, NetGraph, OpenPanels,
+    menu::{MenuInput, MenuPlace},
+};
 use crate::{
     client::{Client, Predictor},
     content::View,
     net::{Time, message::ClientMessage},
-    view::{AppContext, input::Reading},
-    world::Input,
+    view::{AppContext, input::InputContext},
+    world::{Input, Seat, World},
 };
 
-impl State {
+/// Whether the mode leaves the mouse to the window.
+fn is_mouse_unused(world: &World, seat: Seat) -> bool {
+    let has_mouse_action = world.mode().actions.iter().any(|action| action.key.starts_with("Mouse"));
+    !world.avatar(seat).controls.takes_aim() && !has_mouse_action
+}
+
+impl GameState {
     /// The keys that are the screen's own.
-    pub(super) fn shortcuts(
+    pub(super) fn handle_shortcuts(
         &mut self,
         egui: &Context,
-        kit: &mut AppContext,
+        context: &mut AppContext,
         client: &mut Client,
-        hosting: bool,
+        is_host: bool,
     ) -> Option<Exit> {
-        let (live, free) =
-            (client.live()?, !self.open.any() && egui.memory(|memory| memory.top_modal_layer().is_none()));
-        let asked =
-            egui.memory(|memory| memory.top_modal_layer()).is_some_and(|layer| layer.id != egui::Id::new("pause"));
-        let pressed = |key: Key| egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
-        let (world, seat) = (live.world(), live.seats()[0]);
-        let menu = world.screens.menu(seat).filter(|_| free).map(|menu| (menu.id.clone(), menu.closable));
-        let uses_mouse = world.avatar(seat).controls.takes_aim()
-            || world.catalog.modes[world.scene.mode].actions.iter().any(|action| action.key.starts_with("Mouse"));
-        if free && menu.is_none() && !uses_mouse && !egui.is_pointer_over_egui() {
-            kit.settings.full_screen ^=
+        let predictor = client.predictor()?;
+        let world = predictor.world();
+        let seat = predictor.seats()[0];
+        let menu = world.screens.menu(seat);
+        let players_have_keyboard = self.players_have_keyboard(egui);
+        let is_steering = players_have_keyboard && menu.is_none();
+        context.wishes.playing = players_have_keyboard;
+        context.wishes.grab_mouse = is_steering && !predictor.lobby && world.scene.view == View::FirstPerson;
+        if is_steering && is_mouse_unused(world, seat) && !egui.is_pointer_over_egui() {
+            context.settings.full_screen ^=
                 egui.input(|input| input.pointer.button_double_clicked(egui::PointerButton::Primary));
-            kit.wishes.toggle_maximised = egui.input(|input| input.pointer.secondary_clicked());
+            context.wishes.toggle_maximised = egui.input(|input| input.pointer.secondary_clicked());
         }
-        kit.wishes.playing = free;
-        kit.wishes.grab_mouse = free && menu.is_none() && !live.lobby && world.scene.view == View::FirstPerson;
+
+        let pressed = |key: Key| egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
         if pressed(Key::F3) {
             self.graph = self.graph.is_none().then(NetGraph::default);
         }
-        if hosting && (free || self.open.console) && pressed(Key::F2) {
-            self.open.console ^= true;
+        if is_host && (players_have_keyboard || self.open.console) && pressed(Key::F2) {
+            self.open.console = !self.open.console;
         }
-        if free && menu.is_none() && pressed(Key::Enter) {
+        if is_steering && pressed(Key::Enter) {
             self.open.chat = Some(String::new());
         }
-        if (free || self.open.any()) && !asked && pressed(Key::Escape) {
-            match menu {
-                _ if self.open.any() => self.open = Open::default(),
-                Some((menu, true)) => client.send(&ClientMessage::Choose { seat, menu, item: None }),
-                _ if self.brief => return Some(Exit::Menu),
-                _ => self.open.pause = true,
-            }
+
+        // A dialog that is not this screen's has Escape for itself.
+        let top_modal = egui.memory(|memory| memory.top_modal_layer());
+        let has_dialog = top_modal.is_some_and(|layer| layer.id != egui::Id::new(super::prompts::PAUSE_ID));
+        if has_dialog || !(players_have_keyboard || self.open.any()) || !pressed(Key::Escape) {
+            return None;
+        }
+        if self.open.any() {
+            self.open = OpenPanels::default();
+        } else if let Some(menu) = menu.filter(|menu| menu.closable) {
+            client.send(&ClientMessage::Choose { seat, menu: menu.id.clone(), item: None });
+        } else if self.is_playtest {
+            return Some(Exit::Menu);
+        } else {
+            self.open.pause = true;
         }
         None
     }
 
-    /// Passes each player's input to the match, and returns it. One who is in a menu or typing stands still.
-    pub(super) fn steer(&mut self, egui: &Context, kit: &AppContext, live: &mut Predictor, now: Time) -> Vec<Input> {
-        live.advance(now);
-        let (seats, mut inputs) = (live.seats().to_vec(), Vec::new());
+    /// Reads each player's input, passes it to the match, and returns it. One who is in a menu or typing stands still.
+    pub(super) fn send_inputs(
+        &mut self,
+        egui: &Context,
+        context: &AppContext,
+        predictor: &mut Predictor,
+        now: Time,
+    ) -> Vec<Input> {
+        predictor.advance(now);
+        let seats = predictor.seats().to_vec();
+        let pointer = self.camera.zip(egui.pointer_hover_pos()).map(|(camera, at)| camera.to_arena(at));
+        let mut inputs = Vec::new();
         for (player, seat) in seats.iter().enumerate() {
-            let (world, hover) = (live.world(), egui.pointer_hover_pos());
-            let pointer =
-                self.camera.zip(hover).map(|(camera, at)| camera.to_arena(at) - live.sight().place(seat.slot()));
-            let reading = Reading {
+            let world = predictor.world();
+            let wanted = InputContext {
                 player,
                 players: seats.len(),
                 controls: world.avatar(*seat).controls,
                 aim: self.aims[player],
-                pointer,
-                seconds: kit.seconds,
+                pointer: pointer.zip(predictor.own_place(player)).map(|(pointer, avatar)| pointer - avatar),
+                seconds: context.seconds,
             };
             let still = Input { aim: self.aims[player], ..Input::default() };
-            let input = if kit.wishes.playing { kit.devices.input(&kit.settings, world, reading) } else { still };
-            let played = if world.screens.menu(*seat).is_some() { still } else { input };
-            self.watching += usize::from(!world.exists(seat.slot()) && played.pressed & Input::FIRE != 0);
-            self.aims[player] = played.aim;
-            live.set_input(player, played, now);
+            let input =
+                if context.wishes.playing { context.devices.input(&context.settings, world, wanted) } else { still };
             inputs.push(input);
+
+            let played = if world.screens.menu(*seat).is_some() { still } else { input };
+            // For someone who is out of the arena, fire goes on to the next player.
+            if !world.exists(seat.slot()) && played.pressed & Input::FIRE != 0 {
+                self.watching += 1;
+            }
+            self.aims[player] = played.aim;
+            predictor.set_input(player, played, now);
         }
         inputs
     }
 
-    pub(super) fn menus(
+    pub(super) fn show_script_menus(
         &mut self,
         egui: &Context,
-        kit: &mut AppContext,
+        context: &mut AppContext,
         client: &mut Client,
         area: Rect,
         inputs: &[Input],
     ) {
-        let (Some(live), mut choices) = (client.live(), Vec::new()) else { return };
-        for (player, (seat, input)) in live.seats().iter().zip(inputs).enumerate() {
-            let Some(menu) = live.world().screens.menu(*seat) else {
+        let Some(predictor) = client.predictor() else { return };
+        let world = predictor.world();
+        let mut choices = Vec::new();
+        for (player, (seat, input)) in predictor.seats().iter().zip(inputs).enumerate() {
+            let Some(menu) = world.screens.menu(*seat) else {
                 self.cursors[player].close();
                 continue;
             };
-            let nudge = Nudge {
+            let input = MenuInput {
                 input: *input,
-                enter: player == 0 && kit.wishes.playing && kit.devices.was_pressed("Enter"),
-                seconds: kit.seconds,
+                enter: player == 0 && context.wishes.playing && context.devices.was_pressed("Enter"),
+                seconds: context.seconds,
             };
-            // A player with a view of their own gets it on the side that their avatar is not on.
-            let half = if player < 2 { area.with_max_y(area.center().y) } else { area.with_min_y(area.center().y) };
-            let place = match self.cells[..] {
-                [(_, true)] if inputs.len() == 1 => (area, Align2::LEFT_CENTER),
-                [_] => {
-                    let side = if player % 2 == 1 { Align2::LEFT_CENTER } else { Align2::RIGHT_CENTER };
-                    (if inputs.len() > 2 { half } else { area }, side)
-                }
-                _ => match self.cells[player] {
-                    // A tall view has room under the avatar.
-                    (cell, _) if cell.height() > cell.width() => {
-                        (cell.with_min_y(cell.center().y), Align2::RIGHT_CENTER)
-                    }
-                    (cell, true) => (cell, Align2::LEFT_BOTTOM),
-                    (cell, false) => (cell, Align2::RIGHT_CENTER),
-                },
-            };
-            let chosen = self.cursors[player].show(
-                egui,
-                (place.0, place.1, player),
-                menu,
-                &nudge,
-                &live.world().catalog,
-                &kit.canvas.atlas,
-            );
-            choices.extend(chosen.map(|item| ClientMessage::Choose {
-                seat: *seat,
-                menu: menu.id.clone(),
-                item: Some(item),
-            }));
+            let place = self.menu_place(area, player, inputs.len());
+            if let Some(item) =
+                self.cursors[player].show(egui, place, menu, &input, &world.catalog, &context.canvas.atlas)
+            {
+                choices.push(ClientMessage::Choose { seat: *seat, menu: menu.id.clone(), item: Some(item) });
+            }
         }
         for choice in choices {
-            kit.audio.click();
+            context.audio.click();
             client.send(&choice);
+        }
+    }
+
+    /// A player with a view of their own gets a menu on the side that their avatar is not on. Players who share a view
+    /// each have a side, or a corner.
+    fn menu_place(&self, area: Rect, player: usize, players: usize) -> MenuPlace {
+        let place = |area: Rect, align: Align2| MenuPlace { area, align, player };
+        let lower_half = |rect: Rect| rect.with_min_y(rect.center().y);
+        if let [shared] = self.panes[..] {
+            let is_left = if players == 1 { shared.is_avatar_on_right } else { player % 2 == 1 };
+            let align = if is_left { Align2::LEFT_CENTER } else { Align2::RIGHT_CENTER };
+            return match player {
+                _ if players <= 2 => place(area, align),
+                0 | 1 => place(area.with_max_y(area.center().y), align),
+                _ => place(lower_half(area), align),
+            };
+        }
+        let pane = self.panes[player];
+        if pane.rect.height() > pane.rect.width() {
+            // A tall view has room under the avatar.
+            place(lower_half(pane.rect), Align2::RIGHT_CENTER)
+        } else if pane.is_avatar_on_right {
+            place(pane.rect, Align2::LEFT_BOTTOM)
+        } else {
+            place(pane.rect, Align2::RIGHT_CENTER)
         }
     }
 }

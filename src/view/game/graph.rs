@@ -6,7 +6,7 @@ use egui::{Align2, Context, Rect, vec2};
 
 use super::hud::overlay;
 use crate::{
-    client::Client,
+    client::{Client, Predictor},
     net::Time,
     view::{
         lang::tf,
@@ -14,55 +14,85 @@ use crate::{
     },
 };
 
-/// The link's last ten seconds, ten samples a second.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
+const SPAN: Duration = Duration::from_secs(10);
+const PLOT_SIZE: egui::Vec2 = vec2(240.0, 64.0);
+/// What reaches the top of the plot.
+const FULL_PING_MS: f32 = 300.0;
+const FULL_BYTES_PER_SAMPLE: f32 = 1000.0;
+
+/// The ping, and the link's totals so far.
+struct LinkSample {
+    at: Time,
+    ping_ms: f32,
+    bytes_down: u64,
+    bytes_up: u64,
+    lost: u64,
+}
+
+/// The link's last seconds.
 #[derive(Default)]
 pub(super) struct NetGraph {
-    /// The time, the ping in ms, and the totals of bytes down, bytes up and lost datagrams.
-    samples: VecDeque<(Time, f32, [u64; 3])>,
+    samples: VecDeque<LinkSample>,
 }
 
 impl NetGraph {
     pub fn show(&mut self, egui: &Context, area: Rect, client: &Client, now: Time) {
-        let Some((link, live)) = client.link().zip(client.live()) else { return };
-        if self.samples.back().is_none_or(|(at, ..)| now >= *at + Duration::from_millis(100)) {
-            self.samples.push_back((
-                now,
-                link.round_trip().as_secs_f32() * 1000.0,
-                [link.received.bytes, link.sent.bytes, link.lost()],
-            ));
-            self.samples.retain(|(at, ..)| now < *at + Duration::from_secs(10));
+        let Some((link, predictor)) = client.link().zip(client.predictor()) else { return };
+        if self.samples.back().is_none_or(|last| now >= last.at + SAMPLE_INTERVAL) {
+            self.samples.push_back(LinkSample {
+                at: now,
+                ping_ms: link.round_trip().as_secs_f32() * 1000.0,
+                bytes_down: link.received.bytes,
+                bytes_up: link.sent.bytes,
+                lost: link.lost(),
+            });
+            self.samples.retain(|sample| now < sample.at + SPAN);
         }
-        let (Some(first), Some(last)) = (self.samples.front(), self.samples.back()) else { return };
-        let rate = |index: usize| {
-            last.2[index].saturating_sub(first.2[index]) as f32 / (last.0 - first.0).as_secs_f32().max(0.1)
-        };
-        let (whole, tenths) = (|value: f32| format!("{value:.0}"), |value: f32| format!("{value:.1}"));
-        let (health, frames) = (live.health, 1.0 / egui.input(|input| input.unstable_dt).max(0.001));
-        let text = [
-            tf("ping {1} ms, {2} fps", &[&whole(last.1), &whole(frames)]),
-            tf("down {1} B/s, up {2} B/s", &[&whole(rate(0)), &whole(rate(1))]),
-            tf("lost {1} datagrams/s", &[&tenths(rate(2))]),
-            tf("ahead by {1} ticks", &[&live.tick().since(live.world().tick).to_string()]),
-            tf("correction {1} px", &[&tenths(health.correction)]),
-            tf("{1} checks, {2} desyncs", &[&health.checks.to_string(), &health.desyncs.to_string()]),
-        ]
-        .join("\n");
+        let fps = 1.0 / egui.input(|input| input.unstable_dt).max(0.001);
         overlay(egui, "net graph", area, Align2::LEFT_CENTER, egui::Vec2::ZERO, |ui| {
             theme::plate().show(ui, |ui| {
-                ui.monospace(text);
-                let (response, painter) = ui.allocate_painter(vec2(240.0, 64.0), egui::Sense::hover());
-                let at = |index: usize, share: f32| {
-                    response.rect.left_bottom() + vec2(index as f32 * 2.4, -64.0 * share.min(1.0))
-                };
-                for (index, (before, after)) in self.samples.iter().zip(self.samples.iter().skip(1)).enumerate() {
-                    let color = if after.2[2] > before.2[2] { RED } else { CYAN.gamma_multiply(0.5) };
-                    painter.line_segment(
-                        [at(index, 0.0), at(index, after.2[0].saturating_sub(before.2[0]) as f32 / 1000.0)],
-                        (2.0, color),
-                    );
-                    painter.line_segment([at(index, before.1 / 300.0), at(index + 1, after.1 / 300.0)], (1.5, GOLD));
-                }
+                ui.monospace(self.figures(predictor, fps).unwrap_or_default());
+                self.plot(ui);
             });
         });
+    }
+
+    fn figures(&self, predictor: &Predictor, fps: f32) -> Option<String> {
+        let first = self.samples.front()?;
+        let last = self.samples.back()?;
+        let seconds = (last.at - first.at).as_secs_f32().max(0.1);
+        let rate = |total: fn(&LinkSample) -> u64| total(last).saturating_sub(total(first)) as f32 / seconds;
+        let whole = |value: f32| format!("{value:.0}");
+        let tenths = |value: f32| format!("{value:.1}");
+        let down = rate(|sample| sample.bytes_down);
+        let up = rate(|sample| sample.bytes_up);
+        let lead = predictor.tick().since(predictor.world().tick);
+        let stats = predictor.stats;
+        let lines = [
+            tf("ping {1} ms, {2} fps", &[&whole(last.ping_ms), &whole(fps)]),
+            tf("down {1} B/s, up {2} B/s", &[&whole(down), &whole(up)]),
+            tf("lost {1} datagrams/s", &[&tenths(rate(|sample| sample.lost))]),
+            tf("ahead by {1} ticks", &[&lead.to_string()]),
+            tf("correction {1} px", &[&tenths(stats.correction)]),
+            tf("{1} checks, {2} desyncs", &[&stats.checks.to_string(), &stats.desyncs.to_string()]),
+        ];
+        Some(lines.join("\n"))
+    }
+
+    /// Bars for the bytes down, in red where something was lost, and a line for the ping.
+    fn plot(&self, ui: &mut egui::Ui) {
+        let (response, painter) = ui.allocate_painter(PLOT_SIZE, egui::Sense::hover());
+        let step = PLOT_SIZE.x * SAMPLE_INTERVAL.div_duration_f32(SPAN);
+        let at = |index: usize, share: f32| {
+            response.rect.left_bottom() + vec2(index as f32 * step, -PLOT_SIZE.y * share.min(1.0))
+        };
+        for (index, (before, after)) in self.samples.iter().zip(self.samples.iter().skip(1)).enumerate() {
+            let color = if after.lost > before.lost { RED } else { CYAN.gamma_multiply(0.5) };
+            let bytes = after.bytes_down.saturating_sub(before.bytes_down) as f32;
+            painter.line_segment([at(index, 0.0), at(index, bytes / FULL_BYTES_PER_SAMPLE)], (2.0, color));
+            let ping = [at(index, before.ping_ms / FULL_PING_MS), at(index + 1, after.ping_ms / FULL_PING_MS)];
+            painter.line_segment(ping, (1.5, GOLD));
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! A server that this window runs, and how friends can reach it.
 
+use std::net::{Ipv4Addr, SocketAddr};
+
 use egui::{RichText, Ui};
 
 use crate::{
@@ -24,18 +26,8 @@ pub struct Hosted {
 impl Hosted {
     /// With `forward`, asks the router to forward its port.
     pub fn new(host: Host, forward: bool) -> Self {
-        let reachable = |bound: std::net::SocketAddr| match bound.ip().is_unspecified() {
-            true => Some(lan::own_addresses())
-                .filter(|found| !found.is_empty())
-                .unwrap_or(vec![std::net::Ipv4Addr::LOCALHOST.into()])
-                .into_iter()
-                .take(4)
-                .map(|ip| std::net::SocketAddr::new(ip, bound.port()).to_string())
-                .collect(),
-            false => vec![bound.to_string()],
-        };
         let forwarding = host.address.filter(|_| forward).map(|address| Forwarding::start(address.port(), None));
-        Self { addresses: host.address.map(reachable).unwrap_or_default(), forwarding, host }
+        Self { addresses: host.address.map(addresses_to_share).unwrap_or_default(), forwarding, host }
     }
 
     /// Lists the addresses that friends can join, each a button that copies it.
@@ -68,4 +60,14 @@ impl Hosted {
             },
         );
     }
+}
+
+/// Where others can reach a socket that is bound to this address.
+fn addresses_to_share(bound: SocketAddr) -> Vec<String> {
+    const MAX_SHOWN: usize = 4;
+    let mut ips = if bound.ip().is_unspecified() { lan::own_addresses() } else { vec![bound.ip()] };
+    if ips.is_empty() {
+        ips.push(Ipv4Addr::LOCALHOST.into());
+    }
+    ips.into_iter().take(MAX_SHOWN).map(|ip| SocketAddr::new(ip, bound.port()).to_string()).collect()
 }

@@ -1,33 +1,39 @@
 //! What lies over the arena: scripts' items, lives and score, and the level's opening words.
 
-use egui::{Align, Align2, Color32, Context, Id, Rect, Ui, vec2};
+use egui::{Align, Align2, Context, Id, Rect, Ui, vec2};
 
+use super::hud_row::HudRow;
 use crate::{
-    client::RenderState,
+    content::View,
+    frame::{Frame, Participant},
     view::{
         draw::{Atlas, Tint},
         lang::{self, tf},
-        theme::{self, CYAN, FAINT, GOLD, RED, TEXT},
+        theme::{CYAN, FAINT, GOLD, RED, TEXT},
     },
-    world::{Anchor, HudItem, Outcome, Seat, TextSize, units::TICKS_PER_SECOND},
+    world::{Anchor, HudItem, Outcome, Seat},
 };
 
+/// Between the HUD and the edges of its area, in points.
+const MARGIN: f32 = 12.0;
+/// More lives than this are shown as a number.
+const MAX_HEARTS: i32 = 8;
+
 /// Lays a few widgets over the match, at a corner or a side of an area. They take no input.
-pub fn overlay(
-    egui: &Context,
-    id: impl std::hash::Hash + std::fmt::Debug,
-    area: Rect,
-    align: Align2,
-    offset: egui::Vec2,
-    body: impl FnOnce(&mut Ui),
-) {
-    let place =
-        egui::Area::new(Id::new(id)).order(egui::Order::Middle).interactable(false).fade_in(false).constrain(false);
-    place.pivot(align).fixed_pos(align.pos_in_rect(&area.shrink(12.0)) + offset).show(egui, |ui| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size) = (vec2(6.0, 4.0), vec2(0.0, 0.0));
-        body(ui);
-    });
+pub fn overlay(egui: &Context, id: &str, area: Rect, align: Align2, offset: egui::Vec2, body: impl FnOnce(&mut Ui)) {
+    egui::Area::new(Id::new(id))
+        .order(egui::Order::Middle)
+        .interactable(false)
+        .fade_in(false)
+        .constrain(false)
+        .pivot(align)
+        .fixed_pos(align.pos_in_rect(&area.shrink(MARGIN)) + offset)
+        .show(egui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ui.spacing_mut().item_spacing = vec2(6.0, 4.0);
+            ui.spacing_mut().interact_size = egui::Vec2::ZERO;
+            body(ui);
+        });
 }
 
 /// Minutes and seconds.
@@ -35,111 +41,8 @@ pub fn clock(seconds: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-/// One line of a stack: icons, then text, then a bar.
-#[derive(Default)]
-struct Line {
-    icons: Vec<egui::Image<'static>>,
-    text: String,
-    size: f32,
-    color: Color32,
-    bar: Option<f32>,
-    boxed: bool,
-}
-
-impl Line {
-    fn plain(text: String, size: f32, color: Color32) -> Self {
-        Self { text, size, color, ..Self::default() }
-    }
-
-    fn of(item: &HudItem, sight: &RenderState, atlas: &Atlas) -> Self {
-        let size = [(TextSize::Small, 15.0), (TextSize::Large, 38.0)]
-            .into_iter()
-            .find(|(size, _)| *size == item.size)
-            .map_or(21.0, |(_, size)| size);
-        let left = item.countdown.map(|until| until.saturating_sub(sight.world.age()).div_ceil(TICKS_PER_SECOND));
-        let words = item
-            .text
-            .iter()
-            .map(|text| lang::text(text, &sight.world.catalog))
-            .chain(left.map(|left| if left < 60 { left.to_string() } else { clock(left) }));
-        let icons = item.icon.map_or(0, |_| item.count.unwrap_or(1).min(HudItem::MAX_ICONS));
-        Self {
-            icons: vec![atlas.image(item.icon, size + 5.0); icons.into()],
-            text: words.collect::<Vec<_>>().join(" "),
-            size,
-            color: item.color.map_or(TEXT, |color| Tint::from(color).into()),
-            bar: item.bar,
-            boxed: item.boxed,
-        }
-    }
-
-    /// Paints it at the top, or the foot, of `room`, and takes its height from that.
-    fn paint(&self, ui: &Ui, room: &mut Rect, align: Align2, scale: f32) {
-        let (painter, pad) = (ui.painter(), if self.boxed { vec2(18.0, 8.0) } else { vec2(0.0, 1.0) });
-        let mut job = egui::text::LayoutJob::simple(
-            self.text.clone(),
-            egui::FontId::proportional((self.size * scale).round().max(12.0)),
-            Color32::PLACEHOLDER,
-            // What is in the middle keeps clear of the bars in the corners.
-            (room.width() - 470.0 * scale).clamp(240.0, 720.0),
-        );
-        job.halign = align.x();
-        let (words, step) = (painter.layout_job(job), (self.size + 5.0) * scale);
-        let icons = self.icons.len() as f32 * step + if self.icons.is_empty() { 0.0 } else { 5.0 };
-        let line =
-            vec2(icons + words.size().x, if self.text.is_empty() { 0.0 } else { words.size().y }.max(icons.min(step)));
-        let bar = self.bar.map_or(egui::Vec2::ZERO, |_| vec2(190.0 * scale, 14.0));
-        let size = vec2(line.x.max(bar.x), line.y + bar.y) + 2.0 * pad;
-        if size.y <= 2.0 * pad.y {
-            return;
-        }
-        let upward = align.y() == Align::Max;
-        let rect =
-            Align2([align.x(), if upward { Align::Max } else { Align::Min }]).align_size_within_rect(size, *room);
-        if upward {
-            room.max.y -= size.y + 4.0
-        } else {
-            room.min.y += size.y + 4.0
-        }
-        if self.boxed {
-            painter.add(
-                theme::plate()
-                    .inner_margin(0)
-                    .multiply_with_opacity(f32::from(self.color.a()) / 255.0 * 0.85)
-                    .paint(rect),
-            );
-        }
-        let row = Align2([align.x(), Align::Min]).align_size_within_rect(line, rect.shrink2(pad));
-        if !self.boxed && !self.text.is_empty() {
-            painter.rect_filled(row.expand2(vec2(5.0, 0.0)), 5, Color32::from_black_alpha(self.color.a() / 3 * 2));
-        }
-        for (index, icon) in self.icons.iter().enumerate() {
-            let size = icon.size().unwrap_or_default() * scale;
-            icon.paint_at(ui, Rect::from_center_size(row.left_center() + vec2((index as f32 + 0.5) * step, 0.0), size));
-        }
-        let origin = row.left_center() + vec2(icons, -words.size().y / 2.0) - words.rect.min.to_vec2();
-        painter.galley(origin + vec2(1.5, 1.5), words.clone(), Color32::from_black_alpha(self.color.a()));
-        painter.galley(origin, words, self.color);
-        if let Some(share) = self.bar {
-            let track = Align2([align.x(), Align::Max]).align_size_within_rect(vec2(bar.x, 10.0), rect.shrink2(pad));
-            painter.rect(
-                track,
-                5,
-                Color32::from_black_alpha(170),
-                (1.0, self.color.gamma_multiply(0.6)),
-                egui::StrokeKind::Outside,
-            );
-            painter.rect_filled(
-                track.with_max_x(track.left() + track.width() * if share > 0.0 { share.min(1.0) } else { 0.0 }),
-                5,
-                self.color,
-            );
-        }
-    }
-}
-
 /// Whose HUD it is.
-pub struct Personal<'a> {
+pub struct HudViewers<'a> {
     /// The players who share the area.
     pub seats: &'a [Seat],
     /// Small print for the bottom right.
@@ -148,123 +51,178 @@ pub struct Personal<'a> {
     pub seen_for: f32,
 }
 
-/// How much smaller things are drawn in a part of a split window.
-pub(super) fn scale_in(egui: &Context, area: Rect) -> f32 {
-    let shares = area.size() / egui.content_rect().size();
-    if shares.x > 0.51 { 1.0 } else { (area.width() / 900.0).min(area.height() / 560.0).clamp(0.62, 1.0) }
-}
-
-pub fn show(
-    egui: &Context,
-    area: Rect,
-    sight: &RenderState,
-    &Personal { seats, notes, seen_for }: &Personal,
-    atlas: &Atlas,
-) -> Margins {
-    let (world, mut lines) = (sight.world, Vec::<(Anchor, Line)>::new());
-    let (mode, common) = (&world.catalog.modes[world.scene.mode], world.screens.common_hud());
-    // Where players share the area, what is one player's alone stands under their name.
-    let personal =
-        |entry: &(&str, &HudItem)| seats.len() > 1 && entry.1.at == Anchor::TopLeft && !common.contains(entry);
-    // A part of a split window has smaller lines, and a small part has no title or hint.
-    let split = area.width() < egui.content_rect().width() * 0.51 && world.scene.view != crate::content::View::Arena;
-    let scale = if split { scale_in(egui, area) } else { 1.0 };
-    for seat in seats {
-        let (player, traits) = (&world.players[seat.index()], world.traits(seat.slot()));
-        let mut own = Vec::from_iter(
-            (seats.len() > 1 || split)
-                .then(|| Line::plain(player.name.clone(), 16.0, Tint::from(world.color_of(*seat)).into())),
-        );
-        if mode.shows_lives && player.playing {
-            let (hearts, count) = if player.lives > 8 {
-                (1, format!("× {}", player.lives))
-            } else {
-                (player.lives.max(0) as usize, String::new())
-            };
-            own.push(Line {
-                icons: vec![atlas.image(atlas.stock("heart"), 28.0); hearts],
-                ..Line::plain(count, 23.0, TEXT)
-            });
-        }
-        own.extend(
-            (mode.shows_score && player.playing)
-                .then(|| Line::plain(tf("Score {1}", &[&player.score.to_string()]), 21.0, GOLD)),
-        );
-        if world.scene.view == crate::content::View::FirstPerson
-            && world.exists(seat.slot())
-            && world.avatar(*seat).health_bar
-        {
-            let bar = Some(traits.health as f32 / traits.max_health.max(1) as f32);
-            own.push(Line {
-                bar,
-                icons: vec![atlas.image(atlas.stock("heart"), 26.0)],
-                ..Line::plain(traits.health.to_string(), 21.0, RED)
-            });
-        }
-        own.extend(world.screens.hud(*seat).into_iter().filter(personal).map(|(_, item)| Line::of(item, sight, atlas)));
-        lines.extend(own.into_iter().map(|line| (Anchor::TopLeft, line)));
-    }
-    let mut items: Vec<(&str, &HudItem)> = if seats.is_empty() {
-        common.clone()
-    } else {
-        seats.iter().flat_map(|seat| world.screens.hud(*seat)).filter(|entry| !personal(entry)).collect()
-    };
-    items.sort_by_key(|(key, _)| *key);
-    items.dedup();
-    let ended = world.outcome != Outcome::Running;
-    lines.extend(
-        items
-            .into_iter()
-            .filter(|(_, item)| !ended || item.at != Anchor::Center)
-            .map(|(_, item)| (item.at, Line::of(item, sight, atlas))),
-    );
-
-    let (shown_for, hint) =
-        (3.5 + world.scene.hint.len() as f32 / 28.0, lang::phrase(&world.scene.hint, &world.catalog));
-    let left = ((shown_for - seen_for) * 2.0).min(1.0);
-    let faint = FAINT.gamma_multiply((1.0 - (seen_for - 12.0) / 4.0).clamp(0.6, 1.0));
-    lines.extend(notes.iter().map(|note| (Anchor::BottomRight, Line::plain(note.clone(), 15.0, faint))));
-    if left > 0.0 && !ended && scale > 0.75 && seats.iter().all(|seat| world.screens.menu(*seat).is_none()) {
-        lines.push((
-            Anchor::Top,
-            Line::plain(lang::phrase(&world.scene.title, &world.catalog), 36.0, CYAN.gamma_multiply(left)),
-        ));
-        lines.push((Anchor::Top, Line { boxed: true, ..Line::plain(hint, 20.0, TEXT.gamma_multiply(left)) }));
-    }
-    // In a part of a split window a menu may take the bottom left, up to the middle.
-    if split && seats.iter().any(|seat| world.screens.menu(*seat).is_some()) {
-        lines.iter_mut().filter(|(at, _)| *at == Anchor::Bottom).for_each(|(at, _)| *at = Anchor::BottomRight);
-    }
-    let ui = Ui::new(egui.clone(), Id::new(("hud", seats)), egui::UiBuilder::new().max_rect(area));
-    let stack = |at: Anchor, align: Align2| {
-        let scale = if at == Anchor::TopLeft && seats.len() > 2 { 0.7 } else { scale };
-        let mut room = area.shrink(12.0);
-
-        room.min.y = if at == Anchor::Center { area.top() + area.height() * 0.32 } else { room.min.y };
-        let own = lines.iter().filter(|(anchor, _)| *anchor == at).map(|(_, line)| line);
-        // The foot's items are laid from the bottom up.
-        let ordered: Vec<&Line> = if align.y() == Align::Max { own.rev().collect() } else { own.collect() };
-        ordered.into_iter().for_each(|line| line.paint(&ui, &mut room, align, scale));
-        area.height() - 24.0 - room.height()
-    };
-    for (at, align) in [
-        (Anchor::TopLeft, Align2::LEFT_TOP),
-        (Anchor::Top, Align2::CENTER_TOP),
-        (Anchor::Center, Align2::CENTER_TOP),
-        (Anchor::Bottom, Align2::CENTER_BOTTOM),
-        (Anchor::BottomRight, Align2::RIGHT_BOTTOM),
-    ] {
-        stack(at, align);
-    }
-    Margins {
-        top_right: stack(Anchor::TopRight, Align2::RIGHT_TOP),
-        bottom_left: stack(Anchor::BottomLeft, Align2::LEFT_BOTTOM),
-    }
-}
-
 /// The heights that the HUD takes in two corners.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Margins {
     pub top_right: f32,
     pub bottom_left: f32,
+}
+
+fn is_part_of_window(egui: &Context, area: Rect) -> bool {
+    area.width() < egui.content_rect().width() * 0.51
+}
+
+/// How much smaller things are drawn in a part of a split window.
+pub(super) fn scale_in(egui: &Context, area: Rect) -> f32 {
+    if !is_part_of_window(egui, area) {
+        return 1.0;
+    }
+    (area.width() / 900.0).min(area.height() / 560.0).clamp(0.62, 1.0)
+}
+
+pub fn show(egui: &Context, area: Rect, frame: &Frame, viewers: &HudViewers, atlas: &Atlas) -> Margins {
+    let is_split = is_part_of_window(egui, area) && frame.scene.view != View::Arena;
+    let scale = if is_split { scale_in(egui, area) } else { 1.0 };
+    let mut hud = Hud { frame, atlas, viewers, is_split, scale, rows: Vec::new() };
+    for participant in viewers.seats.iter().filter_map(|seat| frame.participant(*seat)) {
+        hud.add_player(participant);
+    }
+    hud.add_script_items();
+    hud.add_notes();
+    hud.add_opening_words();
+
+    let ui = Ui::new(egui.clone(), Id::new(("hud", viewers.seats)), egui::UiBuilder::new().max_rect(area));
+    for anchor in [Anchor::TopLeft, Anchor::Top, Anchor::Center, Anchor::Bottom, Anchor::BottomRight] {
+        hud.paint_stack(&ui, area, anchor);
+    }
+    Margins {
+        top_right: hud.paint_stack(&ui, area, Anchor::TopRight),
+        bottom_left: hud.paint_stack(&ui, area, Anchor::BottomLeft),
+    }
+}
+
+struct Hud<'a> {
+    frame: &'a Frame<'a>,
+    atlas: &'a Atlas,
+    viewers: &'a HudViewers<'a>,
+    /// It is in a part of a split window.
+    is_split: bool,
+    scale: f32,
+    rows: Vec<(Anchor, HudRow)>,
+}
+
+impl Hud<'_> {
+    fn add(&mut self, mut anchor: Anchor, row: HudRow) {
+        // In a part of a split window a menu may take the bottom left, up to the middle.
+        if anchor == Anchor::Bottom && self.is_split && self.has_menu() {
+            anchor = Anchor::BottomRight;
+        }
+        self.rows.push((anchor, row));
+    }
+
+    fn has_menu(&self) -> bool {
+        self.viewers.seats.iter().any(|seat| self.frame.screens.menu(*seat).is_some())
+    }
+
+    fn has_ended(&self) -> bool {
+        self.frame.outcome != Outcome::Running
+    }
+
+    /// Where players share the area, what is one player's alone stands under their name.
+    fn is_under_name(&self, key: &str, item: &HudItem) -> bool {
+        self.viewers.seats.len() > 1
+            && item.at == Anchor::TopLeft
+            && !self.frame.screens.common_hud().contains(&(key, item))
+    }
+
+    fn add_player(&mut self, participant: &Participant) {
+        let Self { frame, atlas, .. } = *self;
+        let player = participant.player;
+        let heart = |size: f32| atlas.image(atlas.stock("heart"), size);
+        if self.viewers.seats.len() > 1 || self.is_split {
+            self.add(Anchor::TopLeft, HudRow::plain(player.name.clone(), 16.0, Tint::from(participant.color).into()));
+        }
+        if frame.mode().shows_lives && player.playing {
+            let mut row = HudRow::plain(String::new(), 23.0, TEXT);
+            if player.lives > MAX_HEARTS {
+                row.icons = vec![heart(28.0)];
+                row.text = format!("× {}", player.lives);
+            } else {
+                row.icons = vec![heart(28.0); player.lives.max(0) as usize];
+            }
+            self.add(Anchor::TopLeft, row);
+        }
+        if frame.mode().shows_score && player.playing {
+            self.add(Anchor::TopLeft, HudRow::plain(tf("Score {1}", &[&player.score.to_string()]), 21.0, GOLD));
+        }
+        // In first person, a player does not see the bar over their own head.
+        let health = participant.avatar.as_ref().and_then(|avatar| avatar.extras.health);
+        if let Some(health) = health.filter(|_| frame.scene.view == View::FirstPerson) {
+            let number = HudRow::plain(health.left.to_string(), 21.0, RED);
+            self.add(Anchor::TopLeft, HudRow { bar: Some(health.share()), icons: vec![heart(26.0)], ..number });
+        }
+        for (key, item) in frame.screens.hud(participant.seat) {
+            if self.is_under_name(key, item) {
+                self.add(Anchor::TopLeft, HudRow::of(item, frame, atlas));
+            }
+        }
+    }
+
+    fn add_script_items(&mut self) {
+        let screens = self.frame.screens;
+        let mut items = if self.viewers.seats.is_empty() { screens.common_hud() } else { Vec::new() };
+        items.extend(self.viewers.seats.iter().flat_map(|seat| screens.hud(*seat)));
+        items.retain(|(key, item)| !self.is_under_name(key, item));
+        items.sort_by_key(|(key, _)| *key);
+        items.dedup();
+        for (_, item) in items {
+            // After the end, the scoreboard has the middle.
+            if !(self.has_ended() && item.at == Anchor::Center) {
+                self.add(item.at, HudRow::of(item, self.frame, self.atlas));
+            }
+        }
+    }
+
+    fn add_notes(&mut self) {
+        const BRIGHT_SECONDS: f32 = 12.0;
+        const FADE_SECONDS: f32 = 4.0;
+        let opacity = (1.0 - (self.viewers.seen_for - BRIGHT_SECONDS) / FADE_SECONDS).clamp(0.6, 1.0);
+        for note in self.viewers.notes {
+            self.add(Anchor::BottomRight, HudRow::plain(note.clone(), 15.0, FAINT.gamma_multiply(opacity)));
+        }
+    }
+
+    /// The level's title and hint, for as long as they take to read. A small part of a window has no room for them.
+    fn add_opening_words(&mut self) {
+        const MIN_SECONDS: f32 = 3.5;
+        const LETTERS_PER_SECOND: f32 = 28.0;
+        const FADE_SECONDS: f32 = 0.5;
+        let Frame { scene, catalog, .. } = *self.frame;
+        let seconds_left = MIN_SECONDS + scene.hint.len() as f32 / LETTERS_PER_SECOND - self.viewers.seen_for;
+        if seconds_left <= 0.0 || self.has_ended() || self.scale <= 0.75 || self.has_menu() {
+            return;
+        }
+        let opacity = (seconds_left / FADE_SECONDS).min(1.0);
+        self.add(Anchor::Top, HudRow::plain(lang::phrase(&scene.title, catalog), 36.0, CYAN.gamma_multiply(opacity)));
+        let hint = HudRow::plain(lang::phrase(&scene.hint, catalog), 20.0, TEXT.gamma_multiply(opacity));
+        self.add(Anchor::Top, HudRow { boxed: true, ..hint });
+    }
+
+    /// Paints the rows at one anchor, and returns the height that they take.
+    fn paint_stack(&self, ui: &Ui, area: Rect, anchor: Anchor) -> f32 {
+        let align = match anchor {
+            Anchor::TopLeft => Align2::LEFT_TOP,
+            Anchor::Top | Anchor::Center => Align2::CENTER_TOP,
+            Anchor::TopRight => Align2::RIGHT_TOP,
+            Anchor::BottomLeft => Align2::LEFT_BOTTOM,
+            Anchor::Bottom => Align2::CENTER_BOTTOM,
+            Anchor::BottomRight => Align2::RIGHT_BOTTOM,
+        };
+        let is_crowded = anchor == Anchor::TopLeft && self.viewers.seats.len() > 2;
+        let scale = if is_crowded { 0.7 } else { self.scale };
+        let mut room = area.shrink(MARGIN);
+        if anchor == Anchor::Center {
+            room.min.y = area.top() + area.height() * 0.32;
+        }
+        let full_height = room.height();
+        let mut rows: Vec<&HudRow> = self.rows.iter().filter(|(at, _)| *at == anchor).map(|(_, row)| row).collect();
+        if align.y() == Align::Max {
+            // They are laid from the bottom up.
+            rows.reverse();
+        }
+        for row in rows {
+            row.paint(ui, &mut room, align, scale);
+        }
+        full_height - room.height()
+    }
 }

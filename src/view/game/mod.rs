@@ -4,28 +4,32 @@ mod board;
 mod chat;
 mod console;
 mod controls;
-mod feed;
 mod graph;
 mod hosted;
 pub(super) mod hud;
+mod hud_row;
+mod kill_feed;
 mod menu;
 mod prompts;
 mod scene;
 
+use std::sync::Arc;
+
 use console::Console;
-use egui::{Rect, Ui};
+use egui::{Context, Rect, Ui};
 use graph::NetGraph;
 pub use hosted::Hosted;
-use menu::Cursor;
-use prompts::{beside, lobby, waiting};
+use kill_feed::KillFeed;
+use menu::MenuCursor;
+use scene::{Layout, Pane};
 
 use super::{
     AppContext,
-    draw::{Camera, MatchRenderer, Shape, Tint},
+    draw::{Camera, Fill, MatchRenderer, Tint},
 };
 use crate::{
-    client::{Ending, Phase},
-    net::message::ClientMessage,
+    client::{Client, Ending, Phase, Predictor},
+    net::{MAX_LOCAL_PLAYERS, Time, message::ClientMessage},
     runtime::Connection,
     world::Angle,
 };
@@ -36,19 +40,27 @@ pub enum Exit {
     Menu,
     Quit,
     Ended(Ending),
-    /// A campaign has been won alone. With its title and its last words.
-    Finished(String, String),
+    /// A campaign has been won alone.
+    Finished(CampaignEnding),
+}
+
+/// In the player's language.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CampaignEnding {
+    pub title: String,
+    pub words: String,
 }
 
 /// What has the keyboard, if the players do not.
 #[derive(Default)]
-struct Open {
+struct OpenPanels {
     pause: bool,
+    /// With the line that is being typed.
     chat: Option<String>,
     console: bool,
 }
 
-impl Open {
+impl OpenPanels {
     fn any(&self) -> bool {
         self.pause || self.console || self.chat.is_some()
     }
@@ -56,22 +68,23 @@ impl Open {
 
 pub struct GameScreen {
     pub connection: Connection,
-    state: State,
+    state: GameState,
 }
 
 #[derive(Default)]
-struct State {
-    /// Escape leaves at once, with no menu.
-    brief: bool,
-    theatre: MatchRenderer,
-    open: Open,
+struct GameState {
+    /// Escape leaves at once, with no menu, and no progress is recorded.
+    is_playtest: bool,
+    /// The server is this window's, and nobody else can join it.
+    is_alone: bool,
+    renderer: MatchRenderer,
+    open: OpenPanels,
     console: Console,
     graph: Option<NetGraph>,
     /// For each of this machine's players.
-    aims: [Angle; 4],
-    cursors: [Cursor; 4],
-    /// For each view: its part of the window, and whether the avatar that it follows is well to the right in that.
-    cells: Vec<(Rect, bool)>,
+    aims: [Angle; MAX_LOCAL_PLAYERS],
+    cursors: [MenuCursor; MAX_LOCAL_PLAYERS],
+    panes: Vec<Pane>,
     /// The level's age when it was decided.
     decided_at: Option<u32>,
     /// The first player's last view.
@@ -80,84 +93,137 @@ struct State {
     seen_for: f32,
     /// Whom a spectator follows, counted among the living.
     watching: usize,
-    feed: feed::Feed,
-    /// A campaign's title and ending, once its last level is won.
-    ending: Option<(String, String)>,
+    kill_feed: KillFeed,
+    /// Once a campaign's last level is won.
+    ending: Option<CampaignEnding>,
 }
 
 impl GameScreen {
     pub fn new(connection: Connection) -> Self {
-        Self { connection, state: State::default() }
+        Self { connection, state: GameState::default() }
     }
 
     /// One that Escape leaves at once, and that records no progress.
     pub fn playtest(connection: Connection) -> Self {
-        Self { connection, state: State { brief: true, ..State::default() } }
+        Self { connection, state: GameState { is_playtest: true, ..GameState::default() } }
     }
 
-    /// `hosted` is the server, if this window runs it.
-    pub fn frame(&mut self, ui: &mut Ui, kit: &mut AppContext, hosted: Option<&Hosted>) -> Option<Exit> {
-        let (egui, state, clock) = (ui.ctx().clone(), &mut self.state, &self.connection.clock);
-        let (mut client, now) = (self.connection.client(), clock.now());
-        kit.wishes.animating = true;
+    /// Runs one frame: input, then the match, then what lies over it. `hosted` is the server, if this window runs it.
+    pub fn update(&mut self, ui: &mut Ui, context: &mut AppContext, hosted: Option<&Hosted>) -> Option<Exit> {
+        let egui = ui.ctx().clone();
+        let state = &mut self.state;
+        let mut client = self.connection.client();
+        let now = self.connection.clock.now();
+        context.wishes.animating = true;
         match client.phase() {
+            Phase::Playing => {}
             Phase::Ended(ending) => return Some(Exit::Ended(ending)),
-            phase if client.live().is_none() => {
+            phase => {
                 if client.drops > 0 {
-                    kit.canvas.cover(egui.content_rect(), Shape::Water(0.0), Tint::WHITE);
+                    context.canvas.cover(egui.content_rect(), Fill::Water(0.0), Tint::WHITE);
                 }
-                return waiting(&egui, &phase, hosted.is_some()).then_some(Exit::Menu);
+                let has_given_up = hosted.is_none() && prompts::waiting(&egui, &phase);
+                return has_given_up.then_some(Exit::Menu);
             }
-            _ => {}
         }
-        let alone = hosted.is_some_and(|hosted| hosted.host.address.is_none());
-        client
-            .bundle
-            .clone()
-            .filter(|bundle| {
-                client.live().is_some_and(|live| std::sync::Arc::ptr_eq(&live.world().catalog, &bundle.catalog))
-            })
-            .iter()
-            .for_each(|bundle| kit.show(bundle));
-        let mut exit = state.shortcuts(&egui, kit, &mut client, hosted.is_some());
-        let paused = alone && (state.open.pause || kit.hidden);
-        clock.set_paused(paused);
-        (kit.wishes.animating, kit.seconds) = (!paused, if paused { 0.0 } else { kit.seconds });
-
-        let inputs = state.steer(&egui, kit, client.live_mut()?, now);
-        exit = exit.or(state.take_events(kit, client.live_mut()?, alone));
-        let (area, margins) = state.draw(ui, kit, client.live_mut()?);
-        state.menus(&egui, kit, &mut client, area, &inputs);
-        state.extras(ui, kit, client.live()?, area, margins);
-        if let Some(line) = chat::show(&egui, area, margins.bottom_left, &client, &mut state.open.chat, now) {
-            client.send(&ClientMessage::Chat(line));
-        }
-        state.graph.iter_mut().for_each(|graph| graph.show(&egui, area, &client, now));
-        if client.live()?.lobby && !state.open.pause {
-            lobby(&egui, area, kit, &mut client, hosted);
-        }
-        if let Some(hosted) =
-            hosted.filter(|hosted| state.brief && hosted.host.address.is_some() && hosted.host.status().guests == 0)
+        // After a reload the new files come before the new snapshot, and must wait for it.
+        if let Some(bundle) = &client.bundle
+            && Arc::ptr_eq(&client.predictor()?.world().catalog, &bundle.catalog)
         {
-            beside(&egui, area, |ui| hosted.invitation(ui));
+            context.show(bundle);
         }
-        if let Some(Hosted { host, .. }) = hosted {
-            host.status().timing = state.open.console;
-            let status = host.status().clone();
-            let problems: Vec<_> = status.problems.into_iter().chain(status.overload).collect();
-            if !problems.is_empty() {
-                console::problems(&egui, area, &problems);
-            }
-            state.open.console.then(|| state.console.show(&egui, area, &mut client, host));
+
+        let mut exit = state.handle_shortcuts(&egui, context, &mut client, hosted.is_some());
+        state.is_alone = hosted.is_some_and(|hosted| hosted.host.address.is_none());
+        let is_paused = state.is_alone && (state.open.pause || context.hidden);
+        self.connection.clock.set_paused(is_paused);
+        if is_paused {
+            context.wishes.animating = false;
+            context.seconds = 0.0;
         }
+        let inputs = state.send_inputs(&egui, context, client.predictor_mut()?, now);
+
+        let layout = state.show_match(ui, context, client.predictor_mut()?, &mut exit);
+        state.show_script_menus(&egui, context, &mut client, layout.area, &inputs);
+        state.show_panels(&egui, context, &mut client, layout, hosted, now);
         if state.open.pause {
-            exit = exit.or(state.pause(&egui, &mut client, hosted));
+            exit = exit.or(state.show_pause_menu(&egui, &mut client, hosted));
         }
-        if !state.open.any() && egui.memory(|memory| memory.top_modal_layer().is_none()) {
+        if state.players_have_keyboard(&egui) {
             // The arrows and Space belong to the players, so no widget may keep the focus.
             egui.memory_mut(egui::Memory::stop_text_input);
         }
         exit
+    }
+}
+
+impl GameState {
+    fn players_have_keyboard(&self, egui: &Context) -> bool {
+        !self.open.any() && egui.memory(|memory| memory.top_modal_layer().is_none())
+    }
+
+    /// Sets `exit` if an event calls for that.
+    fn show_match(
+        &mut self,
+        ui: &Ui,
+        context: &mut AppContext,
+        predictor: &mut Predictor,
+        exit: &mut Option<Exit>,
+    ) -> Layout {
+        let events = predictor.take_events();
+        let frame = predictor.frame();
+        let seats = predictor.seats();
+        self.advance(context, &frame, seats);
+        for event in &events {
+            if let Some(reason) = self.handle_event(context, event, &frame, seats) {
+                exit.get_or_insert(reason);
+            }
+        }
+        let layout = self.draw(ui, context, &frame, seats);
+        self.draw_reports(ui, context, &frame, layout);
+        predictor.focus = layout.focus;
+        layout
+    }
+
+    /// The chat, the net graph, the lobby and what the host sees.
+    fn show_panels(
+        &mut self,
+        egui: &Context,
+        context: &AppContext,
+        client: &mut Client,
+        layout: Layout,
+        hosted: Option<&Hosted>,
+        now: Time,
+    ) {
+        let area = layout.area;
+        if let Some(line) = chat::show(egui, area, layout.margins.bottom_left, client, &mut self.open.chat, now) {
+            client.send(&ClientMessage::Chat(line));
+        }
+        if let Some(graph) = &mut self.graph {
+            graph.show(egui, area, client, now);
+        }
+        if client.predictor().is_some_and(|predictor| predictor.lobby) && !self.open.pause {
+            prompts::lobby(egui, area, context, client, hosted);
+        }
+        if let Some(hosted) = hosted {
+            self.show_host_panels(egui, area, client, hosted);
+        }
+    }
+
+    fn show_host_panels(&mut self, egui: &Context, area: Rect, client: &mut Client, hosted: &Hosted) {
+        let host = &hosted.host;
+        host.status().timing = self.open.console;
+        let status = host.status().clone();
+        if self.is_playtest && host.address.is_some() && status.guests == 0 {
+            prompts::side_panel(egui, area, |ui| hosted.invitation(ui));
+        }
+        let problems: Vec<_> = status.problems.into_iter().chain(status.overload).collect();
+        if !problems.is_empty() {
+            console::problems(egui, area, &problems);
+        }
+        if self.open.console {
+            self.console.show(egui, area, client, host);
+        }
     }
 }
 

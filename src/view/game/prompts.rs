@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, Key, Rect, Ui, vec2};
 
-use super::{Exit, Hosted, State};
+use super::{Exit, GameState, Hosted};
 use crate::{
     client::{Client, Phase, Progress},
     net::message::ClientMessage,
@@ -13,10 +13,11 @@ use crate::{
     },
 };
 
+pub(super) const PAUSE_ID: &str = "pause";
+
 /// Shows how far joining has come. Returns whether the player gave up.
-pub(super) fn waiting(egui: &Context, phase: &Phase, local: bool) -> bool {
+pub(super) fn waiting(egui: &Context, phase: &Phase) -> bool {
     let text = match phase {
-        _ if local => return false,
         Phase::Loading(..) => t("Downloading the server's mods…"),
         Phase::Reconnecting => t("The connection was lost. Reconnecting: your seat is kept for a minute."),
         _ => t("Connecting…"),
@@ -32,15 +33,15 @@ pub(super) fn waiting(egui: &Context, phase: &Phase, local: bool) -> bool {
             )));
         }
     };
-    theme::dialog(egui, &text, &[&if *phase == Phase::Reconnecting { t("Main menu") } else { t("Cancel") }], progress)
-        .is_some()
+    let button = if *phase == Phase::Reconnecting { t("Main menu") } else { t("Cancel") };
+    theme::dialog(egui, &text, &[&button], progress).is_some()
 }
 
 /// Who has gathered, how others can come, and the host's way to start.
-pub(super) fn lobby(egui: &Context, area: Rect, kit: &AppContext, client: &mut Client, hosted: Option<&Hosted>) {
+pub(super) fn lobby(egui: &Context, area: Rect, context: &AppContext, client: &mut Client, hosted: Option<&Hosted>) {
     let (players, mut start) =
-        (client.live().map_or(0, |live| live.world().seats.len()), kit.devices.was_pressed("F5"));
-    beside(egui, area, |ui| {
+        (client.predictor().map_or(0, |predictor| predictor.world().seats.len()), context.devices.was_pressed("F5"));
+    side_panel(egui, area, |ui| {
         theme::section(ui, &tf("Players here: {1}", &[&players.to_string()]));
         hosted.iter().for_each(|hosted| hosted.invitation(ui));
         if client.admin {
@@ -55,7 +56,7 @@ pub(super) fn lobby(egui: &Context, area: Rect, kit: &AppContext, client: &mut C
 }
 
 /// A plate at the right of the match, which takes clicks.
-pub(super) fn beside(egui: &Context, area: Rect, body: impl FnOnce(&mut Ui)) {
+pub(super) fn side_panel(egui: &Context, area: Rect, body: impl FnOnce(&mut Ui)) {
     let place = egui::Area::new(egui::Id::new("beside")).pivot(Align2::RIGHT_CENTER);
     place.fixed_pos(area.right_center() - vec2(12.0, 0.0)).show(egui, |ui| {
         theme::plate().show(ui, |ui| {
@@ -65,33 +66,64 @@ pub(super) fn beside(egui: &Context, area: Rect, body: impl FnOnce(&mut Ui)) {
     });
 }
 
-impl State {
-    pub(super) fn pause(&mut self, egui: &Context, client: &mut Client, hosted: Option<&Hosted>) -> Option<Exit> {
-        let live = client.live()?;
-        let (world, mut exit, mut message) = (live.world(), None, None);
-        let playing = world.players[live.seats()[0].index()].playing;
-        egui::Modal::new(egui::Id::new("pause"))
+impl GameState {
+    pub(super) fn show_pause_menu(
+        &mut self,
+        egui: &Context,
+        client: &mut Client,
+        hosted: Option<&Hosted>,
+    ) -> Option<Exit> {
+        let modal = egui::Modal::new(egui::Id::new(PAUSE_ID))
             .frame(theme::pane())
-            .backdrop_color(egui::Color32::from_black_alpha(150))
-            .show(egui, |ui| {
-                ui.set_width(400.0);
-                ui.vertical_centered(|ui| {
-                    theme::heading(ui, &lang::phrase(&world.scene.title, &world.catalog));
-                    theme::note(ui, &lang::phrase(&world.scene.hint, &world.catalog));
-                    if live.lobby && client.admin && theme::first(theme::button(ui, &t("Start the match"))).clicked() {
-                        message = Some(ClientMessage::Command("start".into()));
-                    }
-                    let side = theme::button(ui, &if playing { t("Spectate") } else { t("Join") });
-                    let resume = theme::button(ui, &t("Resume"));
-                    theme::first(if playing { resume.clone() } else { side.clone() });
-                    message = side.clicked().then_some(ClientMessage::Play(!playing)).or(message.take());
-                    self.open.pause = !resume.clicked() && message.is_none();
-                    exit = theme::button(ui, &t("Main menu")).clicked().then_some(Exit::Menu);
-                    exit = theme::button(ui, &t("Quit to desktop")).clicked().then_some(Exit::Quit).or(exit.take());
-                    hosted.iter().for_each(|hosted| hosted.invitation(ui));
-                });
-            });
-        message.iter().for_each(|message| client.send(message));
-        exit
+            .backdrop_color(egui::Color32::from_black_alpha(150));
+        let shown = modal.show(egui, |ui| {
+            ui.set_width(400.0);
+            ui.vertical_centered(|ui| pause_menu(ui, client, hosted)).inner
+        });
+        match shown.inner? {
+            PauseChoice::Leave(exit) => return Some(exit),
+            PauseChoice::Send(message) => client.send(&message),
+            PauseChoice::Resume => {}
+        }
+        self.open.pause = false;
+        None
     }
+}
+
+enum PauseChoice {
+    Resume,
+    Send(ClientMessage),
+    Leave(Exit),
+}
+
+fn pause_menu(ui: &mut Ui, client: &Client, hosted: Option<&Hosted>) -> Option<PauseChoice> {
+    let predictor = client.predictor()?;
+    let world = predictor.world();
+    let is_playing = world.players[predictor.seats()[0].index()].playing;
+    theme::heading(ui, &lang::phrase(&world.scene.title, &world.catalog));
+    theme::note(ui, &lang::phrase(&world.scene.hint, &world.catalog));
+
+    let mut choice = None;
+    if predictor.lobby && client.admin && theme::first(theme::button(ui, &t("Start the match"))).clicked() {
+        choice = Some(PauseChoice::Send(ClientMessage::Command("start".into())));
+    }
+    let switch = theme::button(ui, &if is_playing { t("Spectate") } else { t("Join") });
+    if switch.clicked() {
+        choice = Some(PauseChoice::Send(ClientMessage::Play(!is_playing)));
+    }
+    let resume = theme::button(ui, &t("Resume"));
+    if resume.clicked() {
+        choice = Some(PauseChoice::Resume);
+    }
+    theme::first(if is_playing { resume } else { switch });
+    if theme::button(ui, &t("Main menu")).clicked() {
+        choice = Some(PauseChoice::Leave(Exit::Menu));
+    }
+    if theme::button(ui, &t("Quit to desktop")).clicked() {
+        choice = Some(PauseChoice::Leave(Exit::Quit));
+    }
+    if let Some(hosted) = hosted {
+        hosted.invitation(ui);
+    }
+    choice
 }

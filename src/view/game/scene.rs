@@ -3,10 +3,10 @@
 use egui::{Align2, Rect, Ui, vec2};
 use glam::Vec2;
 
-use super::{Exit, State, board, hud};
+use super::{CampaignEnding, Exit, GameState, board, hud};
 use crate::{
-    client::{Event, Predictor},
     content::{Action, View},
+    frame::{Event, Frame},
     view::{
         AppContext, Progress,
         draw::{Comfort, Tint, Viewer},
@@ -14,141 +14,186 @@ use crate::{
         lang::{self, t},
         theme,
     },
-    world::{Outcome, Seat, Winner, World},
+    world::{Outcome, Seat, Winner, units},
 };
 
-/// Notes a won level. Returns its campaign's title and ending, if it was the last.
-fn record_win(world: &World, progress: &mut Progress) -> Option<(String, String)> {
-    let (names, level) = (&world.catalog.names, world.scene.level);
-    if progress.best.len() < 10_000 && names.name(level).len() < 200 {
-        let best = progress.best.entry(names.name(level).to_owned()).or_insert(u32::MAX);
-        *best = world.age().min(*best);
-    }
-    let campaign = world.catalog.campaigns.all.iter().find(|campaign| campaign.levels.contains(&level))?;
-    let next = campaign.levels.iter().skip_while(|other| **other != level).nth(1);
-    progress.reached.extend(
-        [&level].into_iter().chain(next).map(|level| names.name(*level).to_owned()).filter(|id| id.len() < 200),
-    );
-    next.is_none()
-        .then(|| (lang::phrase(&campaign.title, &world.catalog), lang::phrase(&campaign.ending, &world.catalog)))
+/// After a death, the view stays where it happened for this long, and then follows someone else.
+const DEATH_VIEW_SECONDS: f32 = 4.0;
+
+/// One view's part of the window.
+#[derive(Clone, Copy)]
+pub(super) struct Pane {
+    pub rect: Rect,
+    /// Its player's avatar is well to the right in it.
+    pub is_avatar_on_right: bool,
 }
 
-impl State {
-    pub(super) fn take_events(&mut self, kit: &mut AppContext, live: &mut Predictor, alone: bool) -> Option<Exit> {
-        let (events, world, seats) = (live.take_events(), live.world(), live.seats());
-        self.theatre.comfort = Comfort { no_shake: kit.settings.reduce_shake, no_flashes: kit.settings.reduce_flashes };
-        self.theatre.advance(&live.sight(), kit.seconds);
-        // The opening words wait until a menu that the level begins with has been answered.
-        if self.seen_for > 1.0 || seats.iter().all(|seat| world.screens.menu(*seat).is_none()) {
-            self.seen_for += kit.seconds;
-        }
-        kit.audio.music(world.screens.music(seats[0]).or(world.scene.music));
+/// Where the match has been drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub area: Rect,
+    pub margins: hud::Margins,
+    /// What the first player looks at, while they are not in the arena.
+    pub focus: Option<Vec2>,
+}
 
-        for event in &events {
-            self.theatre.take(event, world);
-            kit.audio.take(event, world, &self.theatre, Some(seats[0]));
-            if let Event::Ended(_) = event {
-                self.decided_at = Some(world.age());
+/// Notes a won level. Returns its campaign's ending, if it was the last.
+fn record_win(frame: &Frame, progress: &mut Progress) -> Option<CampaignEnding> {
+    /// The names are a server's word, so there is a limit to what it can put in the player's file.
+    const MAX_LEVELS: usize = 10_000;
+    const MAX_NAME_BYTES: usize = 200;
+    let catalog = frame.catalog;
+    let level = frame.scene.level;
+    let name_of = |level| Some(catalog.names.name(level).to_owned()).filter(|name| name.len() < MAX_NAME_BYTES);
+    if progress.best.len() < MAX_LEVELS
+        && let Some(name) = name_of(level)
+    {
+        let best = progress.best.entry(name).or_insert(u32::MAX);
+        *best = frame.age.min(*best);
+    }
+    let campaign = catalog.campaigns.all.iter().find(|campaign| campaign.levels.contains(&level))?;
+    progress.reached.extend(name_of(level));
+    if let Some(next) = campaign.levels.iter().skip_while(|other| **other != level).nth(1) {
+        progress.reached.extend(name_of(*next));
+        return None;
+    }
+    Some(CampaignEnding {
+        title: lang::phrase(&campaign.title, catalog),
+        words: lang::phrase(&campaign.ending, catalog),
+    })
+}
+
+fn is_playing(frame: &Frame, seat: Seat) -> bool {
+    frame.participant(seat).is_some_and(|participant| participant.player.playing)
+}
+
+impl GameState {
+    /// Lets a frame's time pass for effects and music.
+    pub(super) fn advance(&mut self, context: &mut AppContext, frame: &Frame, seats: &[Seat]) {
+        let settings = &context.settings;
+        self.renderer.comfort = Comfort { no_shake: settings.reduce_shake, no_flashes: settings.reduce_flashes };
+        self.renderer.advance(frame, context.seconds);
+        // The opening words wait until a menu that the level begins with has been answered.
+        if self.seen_for > 1.0 || seats.iter().all(|seat| frame.screens.menu(*seat).is_none()) {
+            self.seen_for += context.seconds;
+        }
+        context.audio.music(frame.screens.music(seats[0]).or(frame.scene.music));
+    }
+
+    pub(super) fn handle_event(
+        &mut self,
+        context: &mut AppContext,
+        event: &Event,
+        frame: &Frame,
+        seats: &[Seat],
+    ) -> Option<Exit> {
+        self.renderer.handle_event(event, frame);
+        context.audio.handle_event(event, frame, &self.renderer, Some(seats[0]));
+        match *event {
+            Event::Turned { seat, aim } => {
+                let player = seats.iter().position(|own| *own == seat)?;
+                self.aims[player] = aim;
             }
-            match *event {
-                Event::Turned(seat, aim) => {
-                    seats.iter().position(|own| *own == seat).into_iter().for_each(|player| self.aims[player] = aim)
+            Event::Feed { killer, victim } => self.kill_feed.push(frame, killer, victim),
+            Event::Ended(outcome) => {
+                self.decided_at = Some(frame.age);
+                if outcome == Outcome::Won(Winner::Everyone) && !self.is_playtest && is_playing(frame, seats[0]) {
+                    self.ending = record_win(frame, &mut context.progress);
                 }
-                Event::Feed { killer, victim } => self.feed.push(world, killer, victim),
-                Event::Ended(Outcome::Won(Winner::Everyone))
-                    if !self.brief && world.players[seats[0].index()].playing =>
-                {
-                    self.ending = record_win(world, &mut kit.progress)
-                }
-                Event::Began => {
-                    (self.seen_for, self.decided_at) = (0.0, None);
-                    if let Some((title, words)) = self.ending.take().filter(|_| alone) {
-                        return Some(Exit::Finished(title, words));
-                    }
-                }
-                _ => {}
             }
+            Event::Began => {
+                self.seen_for = 0.0;
+                self.decided_at = None;
+                return self.ending.take().filter(|_| self.is_alone).map(Exit::Finished);
+            }
+            _ => {}
         }
         None
     }
 
-    /// Draws the match and its HUD. Returns the area that it covers, and what the HUD takes of that.
-    pub(super) fn draw(&mut self, ui: &Ui, kit: &mut AppContext, live: &mut Predictor) -> (Rect, hud::Margins) {
-        let (sight, window, seats) = (live.sight(), ui.ctx().content_rect(), live.seats());
-        let (world, mut result) = (sight.world, (window, hud::Margins::default()));
-        // Where each player has a view of their own, the window is split.
-        let groups: Vec<&[Seat]> =
-            if world.scene.view == View::Arena { vec![seats] } else { seats.chunks(1).collect() };
-        let grid = vec2(groups.len().min(2) as f32, groups.len().div_ceil(2) as f32);
-        let mut focus = None;
-        self.cells.clear();
-        for (index, group) in groups.into_iter().enumerate() {
-            let cell = Rect::from_min_size(
-                window.min + window.size() / grid * vec2((index % 2) as f32, (index / 2) as f32),
-                window.size() / grid,
-            );
-            let (own, gone) = (group[0], world.entities[group[0].index()].gone);
-            let here = world.exists(own.slot())
-                || (world.players[own.index()].playing && gone > world.scene.started && world.tick.since(gone) < 240);
-            let others: Vec<Seat> = world.living().collect();
-            let seat = if here { Some(own) } else { others.get(self.watching % others.len().max(1)).copied() };
-            let camera = self.theatre.draw(
-                &sight,
-                Viewer { area: cell.shrink(grid.x - 1.0), seat },
-                &mut kit.canvas,
-                ui.painter(),
-            );
-            let area = camera.map_or(cell, |camera| camera.area);
-            let at = camera.map(|camera| camera.to_screen(sight.place(own.slot())));
-            self.cells.push((cell, at.is_some_and(|at| at.x > area.center().x + area.width() / 10.0)));
-            let notes = Self::notes(kit, world, index, own);
-            let own_hud = hud::Personal { seats: group, notes: &notes, seen_for: self.seen_for };
-            let margins = hud::show(ui.ctx(), area, &sight, &own_hud, &kit.canvas.atlas);
-            if grid.x > 1.0 {
-                ui.painter().rect_stroke(cell, 0, (2.0, Tint::from(world.color_of(own))), egui::StrokeKind::Inside);
-            }
-            if index == 0 {
-                self.camera = camera;
-                result = (if grid.x > 1.0 { window } else { area }, margins);
-                // With nobody in sight to follow, it asks to be told of the middle of the arena.
-                focus = (!here).then(|| {
-                    seat.map_or(crate::world::units::px(world.stage.size) / 2.0, |seat| sight.place(seat.slot()))
-                });
+    /// Draws the match and its HUD. Where each player has a view of their own, the window is split.
+    pub(super) fn draw(&mut self, ui: &Ui, context: &mut AppContext, frame: &Frame, seats: &[Seat]) -> Layout {
+        let window = ui.ctx().content_rect();
+        self.panes.clear();
+        if frame.scene.view == View::Arena || seats.len() == 1 {
+            return self.draw_pane(ui, context, frame, seats, window);
+        }
+        let size = window.size() / vec2(2.0, seats.len().div_ceil(2) as f32);
+        let mut layouts = Vec::new();
+        for (index, seat) in seats.iter().enumerate() {
+            let place = vec2((index % 2) as f32, (index / 2) as f32);
+            let rect = Rect::from_min_size(window.min + size * place, size);
+            layouts.push(self.draw_pane(ui, context, frame, &[*seat], rect));
+            if let Some(participant) = frame.participant(*seat) {
+                ui.painter().rect_stroke(rect, 0, (2.0, Tint::from(participant.color)), egui::StrokeKind::Inside);
             }
         }
-        live.focus = focus.map(Vec2::round);
-        result
+        Layout { area: window, ..layouts[0] }
     }
 
-    /// The keys that one of this machine's players has for the mode's actions, and how a spectator joins.
-    fn notes(kit: &AppContext, world: &World, player: usize, seat: Seat) -> Vec<String> {
-        if !world.players[seat.index()].playing {
-            return vec![t("You are watching. Press Esc to join.")];
+    /// `seats` share the view, and it follows the first of them.
+    fn draw_pane(&mut self, ui: &Ui, context: &mut AppContext, frame: &Frame, seats: &[Seat], rect: Rect) -> Layout {
+        let player = self.panes.len();
+        let own = frame.participant(seats[0]);
+        let is_in_action = own.is_some_and(|own| {
+            let has_just_died = own.seconds_out.is_some_and(|seconds| seconds < DEATH_VIEW_SECONDS);
+            own.avatar.is_some() || (own.player.playing && has_just_died)
+        });
+        let living = frame.avatars().count().max(1);
+        let watched = frame.avatars().nth(self.watching % living).map(|(participant, _)| participant);
+        let followed = if is_in_action { own } else { watched };
+
+        let viewer = Viewer { area: rect, seat: followed.map(|followed| followed.seat) };
+        let camera = self.renderer.draw(frame, viewer, &mut context.canvas, ui.painter());
+        if player == 0 {
+            self.camera = camera;
         }
-        let line = |action: &Action| {
-            let keys = kit.settings.keys_of(player, &action.name, Some(&action.key));
-            (!keys.is_empty())
-                .then(|| format!("[{}] {}", key_names(&keys), lang::phrase(&action.label, &world.catalog)))
-        };
-        let actions = &world.catalog.modes[world.scene.mode].actions;
-        actions.iter().filter(|_| world.screens.menu(seat).is_none()).filter_map(line).collect()
+        let area = camera.map_or(rect, |camera| camera.area);
+        let on_screen = camera.zip(own).map(|(camera, own)| camera.to_screen(own.pos));
+        let is_avatar_on_right = on_screen.is_some_and(|at| at.x > area.center().x + area.width() / 10.0);
+        self.panes.push(Pane { rect, is_avatar_on_right });
+
+        let notes = notes(context, frame, player, seats[0]);
+        let viewers = hud::HudViewers { seats, notes: &notes, seen_for: self.seen_for };
+        let margins = hud::show(ui.ctx(), area, frame, &viewers, &context.canvas.atlas);
+        // With nobody in range to follow, it asks to be told of the middle of the arena.
+        let looks_at = followed.map_or(units::px(frame.stage.size) / 2.0, |followed| followed.pos);
+        Layout { area, margins, focus: (!is_in_action).then(|| looks_at.round()) }
     }
 
     /// The kill feed, the scoreboard and a campaign's last words.
-    pub(super) fn extras(&mut self, ui: &Ui, kit: &AppContext, live: &Predictor, area: Rect, margins: hud::Margins) {
-        let (egui, world) = (ui.ctx(), live.world());
-        self.feed.show(ui, area.right_top() + vec2(-12.0, 12.0 + margins.top_right), &kit.canvas.atlas, kit.seconds);
-        let asked = kit.wishes.playing
-            && (kit.devices.is_held("Tab")
-                || kit.devices.pads.iter().any(|pad| pad.held.contains(&gilrs::Button::Select)));
-        if (asked || world.outcome != Outcome::Running) && !self.open.pause {
-            board::show(egui, area, world, live.seats(), self.decided_at.unwrap_or(world.age()));
+    pub(super) fn draw_reports(&mut self, ui: &Ui, context: &AppContext, frame: &Frame, layout: Layout) {
+        let area = layout.area;
+        let corner = area.right_top() + vec2(-12.0, 12.0 + layout.margins.top_right);
+        self.kill_feed.show(ui, corner, &context.canvas.atlas, context.seconds);
+
+        let devices = &context.devices;
+        let holds_select = devices.pads.iter().any(|pad| pad.held.contains(&gilrs::Button::Select));
+        let wants_board = context.wishes.playing && (devices.is_held("Tab") || holds_select);
+        if (wants_board || frame.outcome != Outcome::Running) && !self.open.pause {
+            board::show(ui.ctx(), area, frame, self.decided_at.unwrap_or(frame.age));
         }
-        if let Some((_, words)) = &self.ending {
-            hud::overlay(egui, "ending", area, Align2::CENTER_TOP, vec2(0.0, 60.0), |ui| {
+        if let Some(ending) = &self.ending {
+            hud::overlay(ui.ctx(), "ending", area, Align2::CENTER_TOP, vec2(0.0, 60.0), |ui| {
                 ui.set_width(640.0);
-                theme::plate().show(ui, |ui| ui.add(egui::Label::new(words).wrap()));
+                theme::plate().show(ui, |ui| ui.add(egui::Label::new(&ending.words).wrap()));
             });
         }
     }
+}
+
+/// The keys that one of this machine's players has for the mode's actions, or how a spectator joins.
+fn notes(context: &AppContext, frame: &Frame, player: usize, seat: Seat) -> Vec<String> {
+    if !is_playing(frame, seat) {
+        return vec![t("You are watching. Press Esc to join.")];
+    }
+    if frame.screens.menu(seat).is_some() {
+        return Vec::new();
+    }
+    let describe = |action: &Action| {
+        let keys = context.settings.keys_of(player, &action.name, Some(&action.key));
+        let label = lang::phrase(&action.label, frame.catalog);
+        (!keys.is_empty()).then(|| format!("[{}] {label}", key_names(&keys)))
+    };
+    frame.mode().actions.iter().filter_map(describe).collect()
 }

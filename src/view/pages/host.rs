@@ -5,15 +5,21 @@ use std::collections::BTreeSet;
 use egui::Ui;
 
 use crate::{
-    content::{Count, Mode},
+    content::{Count, Id, Mode},
+    game::Plan,
     runtime::{HostOptions, ServerSpec},
     server::Config,
     view::{
-        AppContext, Launch, Library,
+        AppContext, Launch, ModLibrary, Settings,
         lang::{self, t},
         theme,
     },
 };
+
+const LABEL_WIDTH: f32 = 110.0;
+const BOT_COUNTS: [u32; 10] = [0, 1, 2, 3, 5, 7, 11, 15, 31, 63];
+/// In the order in which they follow the default, which is 64.
+const SEAT_COUNTS: [u32; 7] = [128, 256, 2, 4, 8, 16, 32];
 
 #[derive(Default)]
 pub struct HostForm {
@@ -21,110 +27,118 @@ pub struct HostForm {
     bots: Option<u32>,
     seats: Option<u32>,
     password: String,
-    forward: bool,
+    forward_port: bool,
     levels: BTreeSet<String>,
     /// The mods that are not as they would be by default: the user's own on, the bundled ones off.
-    switched: BTreeSet<String>,
+    toggled_mods: BTreeSet<String>,
 }
 
-/// A box that says whether a set holds a key.
-fn member(ui: &mut Ui, set: &mut BTreeSet<String>, key: &str, default: bool, label: String) {
-    if ui.checkbox(&mut (set.contains(key) != default), label).changed() && !set.remove(key) {
-        set.insert(key.to_owned());
-    }
+/// Who the game is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Audience {
+    Friends,
+    BotsOnly,
 }
 
 impl HostForm {
-    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut AppContext, library: &Library) -> Option<Launch> {
-        let (content, settings, modes, active) =
-            (&library.content, &mut kit.settings, super::modes(library), library.active());
-        if !modes.iter().any(|(mode, _)| *mode == settings.mode) {
-            settings.mode = crate::game::Plan::DEFAULT_MODE.into();
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut AppContext, library: &ModLibrary) -> Option<Launch> {
+        let settings = &mut context.settings;
+        if !super::mode_choices(library).iter().any(|(mode, _)| *mode == settings.mode) {
+            settings.mode = Plan::DEFAULT_MODE.into();
         }
-        let (mode, mut listens) = (content.names.exact::<Mode>(&settings.mode)?, None);
+        let mode = library.content.names.exact::<Mode>(&settings.mode)?;
+        let mut audience = None;
         theme::columns(ui, |left, right| {
-            let width = 110.0;
-            listens = theme::first(theme::button(left, &t("Open the game to friends"))).clicked().then_some(true);
-            listens = theme::button(left, &t("Play with bots only")).clicked().then_some(false).or(listens);
+            if theme::first(theme::button(left, &t("Open the game to friends"))).clicked() {
+                audience = Some(Audience::Friends);
+            }
+            if theme::button(left, &t("Play with bots only")).clicked() {
+                audience = Some(Audience::BotsOnly);
+            }
             left.add_space(6.0);
-            if theme::row(left, &t("Mode"), width, |ui| theme::chooser(ui, &mut settings.mode, &modes)) {
-                self.levels.clear();
-            }
-            theme::note(left, &lang::phrase(&content.catalog.modes[mode].about, &content.catalog));
-            let counts = |counts: &[u32], usual: String| {
-                [(None, usual)]
-                    .into_iter()
-                    .chain(counts.iter().map(|count| (Some(*count), count.to_string())))
-                    .collect::<Vec<_>>()
-            };
-            theme::row(left, &t("Bots"), width, |ui| {
-                theme::chooser(ui, &mut self.bots, &counts(&[0, 1, 2, 3, 5, 7, 11, 15, 31, 63], t("Only when alone")))
-            });
-            theme::row(left, &t("Seats"), width, |ui| {
-                theme::chooser(
-                    ui,
-                    &mut self.seats,
-                    &counts(&[128, 256, 2, 4, 8, 16, 32], Config::default().seats.0.to_string()),
-                )
-            });
-            theme::row(left, &t("Port"), width, |ui| super::port(ui, &mut settings.port));
-            theme::row(left, &t("Password"), width, |ui| theme::field(ui, &mut self.password, &t("None"), true));
-            left.checkbox(&mut self.forward, t("Ask my router to forward the port (UPnP)"));
-            theme::note(
-                left,
-                &t(
-                    "This lets friends outside your home join. It is undone when the game ends. The lobby shows the addresses to copy.",
-                ),
-            );
-
-            theme::section(right, &t("Levels"));
-            theme::note(right, &t("With none ticked, the mode chooses."));
-            for level in content.stages(mode) {
-                member(
-                    right,
-                    &mut self.levels,
-                    content.names.name(level),
-                    false,
-                    lang::phrase(&content.levels[level].title, &content.catalog),
-                );
-            }
-            theme::section(right, &t("Mods"));
-            theme::note(right, &t("The mode's own mod is always loaded. Guests download what they lack."));
-            right.horizontal_wrapped(|ui| {
-                for name in library.mods.keys().filter(|name| content.mod_named(name).is_some()) {
-                    let title = library.mods[name]
-                        .0
-                        .manifest
-                        .iter()
-                        .map(|manifest| &manifest.title)
-                        .find(|title| !title.is_empty());
-                    let title = title.map_or_else(|| name.clone(), |title| lang::phrase(title, &content.catalog));
-                    member(ui, &mut self.switched, name, active.contains(name), title);
-                }
-            });
+            self.show_options(left, settings, library, mode);
+            self.show_levels(right, library, mode);
+            self.show_mods(right, library);
         });
-        let (listens, usual) = (listens?, Config::default());
+        Some(self.launch(audience?, settings, library))
+    }
+
+    fn show_options(&mut self, ui: &mut Ui, settings: &mut Settings, library: &ModLibrary, mode: Id<Mode>) {
+        let catalog = &library.content.catalog;
+        let modes = super::mode_choices(library);
+        if theme::row(ui, &t("Mode"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut settings.mode, &modes)) {
+            self.levels.clear();
+        }
+        theme::note(ui, &lang::phrase(&catalog.modes[mode].about, catalog));
+        let bots = count_choices(t("Only when alone"), &BOT_COUNTS);
+        theme::row(ui, &t("Bots"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut self.bots, &bots));
+        let seats = count_choices(Config::default().seats.0.to_string(), &SEAT_COUNTS);
+        theme::row(ui, &t("Seats"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut self.seats, &seats));
+        theme::row(ui, &t("Port"), LABEL_WIDTH, |ui| super::port_field(ui, &mut settings.port));
+        theme::row(ui, &t("Password"), LABEL_WIDTH, |ui| theme::field(ui, &mut self.password, &t("None"), true));
+        ui.checkbox(&mut self.forward_port, t("Ask my router to forward the port (UPnP)"));
+        let explanation = t(
+            "This lets friends outside your home join. It is undone when the game ends. The lobby shows the addresses to copy.",
+        );
+        theme::note(ui, &explanation);
+    }
+
+    fn show_levels(&mut self, ui: &mut Ui, library: &ModLibrary, mode: Id<Mode>) {
+        let content = &library.content;
+        theme::section(ui, &t("Levels"));
+        theme::note(ui, &t("With none ticked, the mode chooses."));
+        for level in content.stages(mode) {
+            let id = content.names.name(level);
+            let mut is_chosen = self.levels.contains(id);
+            if ui.checkbox(&mut is_chosen, lang::phrase(&content.levels[level].title, &content.catalog)).changed() {
+                super::toggle(&mut self.levels, id);
+            }
+        }
+    }
+
+    fn show_mods(&mut self, ui: &mut Ui, library: &ModLibrary) {
+        theme::section(ui, &t("Mods"));
+        theme::note(ui, &t("The mode's own mod is always loaded. Guests download what they lack."));
+        let chosen = self.chosen_mods(library);
+        ui.horizontal_wrapped(|ui| {
+            for name in library.mods.keys().filter(|name| library.content.mod_named(name).is_some()) {
+                if ui.checkbox(&mut chosen.contains(name), library.title(name)).changed() {
+                    super::toggle(&mut self.toggled_mods, name);
+                }
+            }
+        });
+    }
+
+    fn chosen_mods(&self, library: &ModLibrary) -> Vec<String> {
+        let defaults = library.active();
+        let is_chosen = |name: &&String| defaults.contains(name) != self.toggled_mods.contains(*name);
+        library.mods.keys().filter(is_chosen).cloned().collect()
+    }
+
+    fn launch(&self, audience: Audience, settings: &Settings, library: &ModLibrary) -> Launch {
+        let is_open = audience == Audience::Friends;
+        let defaults = Config::default();
         let config = Config {
             name: lang::tf("{1}'s game", &[&settings.name]),
             port: settings.port,
             password: self.password.clone(),
-            seats: self.seats.map_or(usual.seats, Count),
+            seats: self.seats.map_or(defaults.seats, Count),
             mode: Some(settings.mode.clone()),
             rotation: self.levels.iter().cloned().collect(),
-            ..usual
+            ..defaults
         };
-        let shelved = library
-            .mods
-            .keys()
-            .filter(|name| active.contains(name) != self.switched.contains(*name))
-            .cloned()
-            .collect();
-        let mut recipe = ServerSpec { config, shelved, alone: (!listens).then_some(1), ..ServerSpec::default() };
-        recipe.overrides.bots = self.bots;
-        recipe.overrides.max_players = self.seats;
-        Some(Launch::Host(
-            Box::new(HostOptions { spec: recipe, listens, lobby: listens, ..HostOptions::default() }),
-            listens && self.forward,
-        ))
+        let mut spec = ServerSpec { config, listed_mods: self.chosen_mods(library), ..ServerSpec::default() };
+        spec.alone = if is_open { None } else { Some(1) };
+        spec.overrides.bots = self.bots;
+        spec.overrides.max_players = self.seats;
+        let options = HostOptions { spec, listens: is_open, lobby: is_open, ..HostOptions::default() };
+        Launch::Host { options: Box::new(options), forward_port: is_open && self.forward_port }
     }
+}
+
+/// The choices of a number that may be left at its default.
+fn count_choices(default_label: String, counts: &[u32]) -> Vec<(Option<u32>, String)> {
+    let mut choices = vec![(None, default_label)];
+    choices.extend(counts.iter().map(|count| (Some(*count), count.to_string())));
+    choices
 }

@@ -10,34 +10,57 @@ use std::{
 
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 
-use super::thumbnails::{self, Patch};
+use super::thumbnails::{self, Patch, Thumbnail};
 use crate::{
     client::Bundle,
-    content::{Campaign, Content, Id, Level},
+    content::{BASE, Campaign, Content, Id, Level, ModIndex},
     runtime::{HostOptions, ServerSpec},
     server::Config,
     view::{
-        AppContext, Launch, Library,
-        draw::Tint,
-        lang::{self, t},
+        AppContext, Launch, ModLibrary, Progress,
+        draw::{Atlas, Tint},
+        lang::{self, t, tf},
         theme::{self, FAINT, GOLD, TEXT},
     },
     world::units,
 };
 
+const CARD_SIZE: egui::Vec2 = vec2(174.0, 170.0);
+const PICTURE_SIZE: egui::Vec2 = vec2(160.0, 120.0);
+
 #[derive(Default)]
-pub struct Levels {
-    thumbnails: BTreeMap<u16, Vec<Patch>>,
-    arriving: Option<Receiver<(Id<Level>, Vec<Patch>)>>,
+pub struct LevelPicker {
+    /// By the level's index.
+    thumbnails: BTreeMap<usize, Vec<Patch>>,
+    arriving: Option<Receiver<Thumbnail>>,
     bundle: Arc<Bundle>,
 }
 
-impl Levels {
+/// One level, as the picker offers it.
+#[derive(Clone, Copy)]
+struct Card {
+    level: Id<Level>,
+    /// Its place in a campaign, from 1.
+    number: Option<usize>,
+    is_locked: bool,
+    /// It has the focus when the page opens.
+    is_suggested: bool,
+}
+
+/// A campaign, or a mod's other levels.
+struct Section {
+    title: String,
+    cards: Vec<Card>,
+}
+
+impl LevelPicker {
+    /// Starts drawing the thumbnails.
     pub fn start(&mut self, content: &Arc<Content>) {
-        (self.arriving, self.bundle) = (Some(thumbnails::draw(content.clone())), Bundle::of(content));
+        self.arriving = Some(thumbnails::start(content.clone()));
+        self.bundle = Bundle::of(content);
     }
 
-    /// What its pictures mean.
+    /// The pictures that the thumbnails use.
     pub fn bundle(&self) -> &Arc<Bundle> {
         &self.bundle
     }
@@ -46,165 +69,160 @@ impl Levels {
         self.arriving.is_some()
     }
 
-    fn take_thumbnails(&mut self) {
+    fn receive_thumbnails(&mut self) {
         while let Some(arriving) = &self.arriving {
             match arriving.try_recv() {
-                Ok((level, patches)) => _ = self.thumbnails.insert(level.0, patches),
+                Ok(thumbnail) => {
+                    self.thumbnails.insert(thumbnail.level.index(), thumbnail.patches);
+                }
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => self.arriving = None,
             }
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, kit: &AppContext, library: &Library) -> Option<Launch> {
-        self.take_thumbnails();
-        let (content, catalog, mut chosen) = (&library.content, &library.content.catalog, None);
-        for (name, _) in library.mods.iter().filter(|(_, (_, problems))| problems.is_some()) {
-            ui.colored_label(
-                theme::RED,
-                lang::tf("The mod {1} does not load, so its levels are missing. The Mods screen says why.", &[name]),
-            );
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &AppContext, library: &ModLibrary) -> Option<Launch> {
+        self.receive_thumbnails();
+        let content = &library.content;
+        for name in library.problems.keys() {
+            let warning =
+                tf("The mod {1} does not load, so its levels are missing. The Mods screen says why.", &[name]);
+            ui.colored_label(theme::RED, warning);
         }
-        let mut campaigns: Vec<_> = content.names.ids().collect();
-        campaigns.sort_by_key(|campaign: &Id<Campaign>| content.logic(*campaign).owner.0);
-        for (number, campaign) in campaigns.into_iter().map(|campaign| &catalog.campaigns[campaign]).enumerate() {
-            theme::section(ui, &lang::phrase(&campaign.title, catalog));
-            let furthest = campaign
-                .levels
-                .iter()
-                .rposition(|level| kit.progress.reached.contains(content.names.name(*level)))
-                .unwrap_or(0);
+        let mut chosen = None;
+        for section in campaign_sections(content, &context.progress).into_iter().chain(mod_sections(library)) {
+            theme::section(ui, &section.title);
             ui.horizontal_wrapped(|ui| {
-                for (index, level) in campaign.levels.iter().enumerate() {
-                    let card = self.card(ui, kit, content, *level, Some(index + 1), index <= furthest);
-                    let card = if number == 0 && index == furthest { theme::first(card) } else { card };
-                    chosen = card.clicked().then_some(*level).or(chosen);
+                for card in section.cards {
+                    if self.show_card(ui, context, content, card).clicked() {
+                        chosen = Some(card.level);
+                    }
                 }
             });
         }
-        let listed = |level: &Id<Level>| {
-            let backstage = content.levels[*level].tags.iter().any(|tag| tag == "menu" || tag == "lobby");
-            !backstage && !catalog.campaigns.all.iter().any(|campaign| campaign.levels.contains(level))
-        };
-        // The user's own levels come before the bundled ones.
-        let mut mods: Vec<_> = content.mods.iter().enumerate().collect();
-        mods.sort_by_key(|(index, loaded)| {
-            *index == 0 || library.mods.get(&loaded.manifest.name).is_some_and(|(shelved, _)| shelved.bundled)
-        });
-        for (owner, loaded) in mods {
-            let mut levels: Vec<Id<Level>> =
-                content.names.ids().filter(|level| content.logic(*level).owner.0 == owner && listed(level)).collect();
-            levels.sort_by_key(|level| {
-                (content.levels[*level].mode.map(|mode| mode.0), content.levels[*level].players.0.0)
-            });
-            let title = Some(&loaded.manifest.title).filter(|title| !title.is_empty()).unwrap_or(&loaded.manifest.name);
-            if !levels.is_empty() {
-                let has_campaign =
-                    content.names.ids::<Campaign>().any(|campaign| content.logic(campaign).owner.0 == owner);
-                let title = lang::phrase(title, catalog);
-                theme::section(
-                    ui,
-                    &if owner == 0 {
-                        t("More to play")
-                    } else if has_campaign {
-                        lang::tf("More of {1}", &[&title])
-                    } else {
-                        title
-                    },
-                );
-                ui.horizontal_wrapped(|ui| {
-                    levels.into_iter().for_each(|level| {
-                        chosen = self.card(ui, kit, content, level, None, true).clicked().then_some(level).or(chosen)
-                    })
-                });
-            }
-        }
         let config = Config { start: Some(content.names.name(chosen?).to_owned()), ..Config::default() };
-        Some(Launch::Host(
-            Box::new(HostOptions {
-                spec: ServerSpec { config, alone: Some(1), ..ServerSpec::default() },
-                ..HostOptions::default()
-            }),
-            false,
-        ))
+        let spec = ServerSpec { config, alone: Some(1), ..ServerSpec::default() };
+        Some(Launch::host(HostOptions { spec, ..HostOptions::default() }))
     }
 
-    fn card(
-        &self,
-        ui: &mut Ui,
-        kit: &AppContext,
-        content: &Content,
-        id: Id<Level>,
-        number: Option<usize>,
-        open: bool,
-    ) -> egui::Response {
-        let response = ui.allocate_response(vec2(174.0, 170.0), if open { Sense::click() } else { Sense::hover() });
-        if !ui.is_rect_visible(response.rect) {
-            return response;
-        }
-        let (level, picture) =
-            (&content.levels[id], Rect::from_min_size(response.rect.min + vec2(7.0, 7.0), vec2(160.0, 120.0)));
-        theme::paint_frame(ui, &response, false);
-        let (painter, mut fade) =
-            (ui.painter().with_clip_rect(response.rect.shrink(5.0).intersect(ui.clip_rect())), egui::Mesh::default());
-        for (corner, color) in [
-            (picture.left_top(), level.background.0),
-            (picture.right_top(), level.background.0),
-            (picture.left_bottom(), level.background.1),
-            (picture.right_bottom(), level.background.1),
-        ] {
-            fade.colored_vertex(corner, Tint::from(color).into());
-        }
-        fade.indices = vec![0, 1, 2, 1, 2, 3];
-        painter.add(fade);
-        if level.backdrop.is_some() {
-            kit.canvas.atlas.image(level.backdrop, picture.width()).paint_at(ui, picture);
-        }
-        for patch in self.thumbnails.get(&id.0).into_iter().flatten() {
-            let rect = Rect::from_min_size(
-                picture.min + patch.rect.min.to_vec2() * picture.size(),
-                patch.rect.size() * picture.size(),
-            );
-            match patch.sprite {
-                Some(sprite) => kit.canvas.atlas.image(Some(sprite), 1.0).paint_at(
-                    ui,
-                    Rect::from_center_size(
-                        rect.center(),
-                        egui::Vec2::splat((rect.width().max(3.0) * 2.2).min(rect.width() + 10.0)),
-                    ),
-                ),
-                None => _ = painter.rect_filled(rect.expand(0.25), 0, patch.color),
+    fn show_card(&self, ui: &mut Ui, context: &AppContext, content: &Content, card: Card) -> egui::Response {
+        let sense = if card.is_locked { Sense::hover() } else { Sense::click() };
+        let response = ui.allocate_response(CARD_SIZE, sense);
+        if ui.is_rect_visible(response.rect) {
+            theme::paint_frame(ui, &response, false);
+            let painter = ui.painter().with_clip_rect(response.rect.shrink(5.0).intersect(ui.clip_rect()));
+            let picture = Rect::from_min_size(response.rect.min + vec2(7.0, 7.0), PICTURE_SIZE);
+            let patches = self.thumbnails.get(&card.level.index()).map_or(&[][..], Vec::as_slice);
+            paint_thumbnail(ui, &painter, &context.canvas.atlas, picture, &content.levels[card.level], patches);
+            if card.is_locked {
+                painter.rect_filled(picture, 0, Color32::from_black_alpha(215));
+                theme::lock(&painter, picture.center());
             }
+            paint_caption(&painter, picture.center_bottom(), content, &context.progress, card);
         }
-        if !open {
-            painter.rect_filled(picture, 0, Color32::from_black_alpha(215));
-            theme::lock(&painter, picture.center());
+        if card.is_suggested { theme::first(response) } else { response }
+    }
+}
+
+/// Each campaign, the stock game's first, unlocked as far as the player has come.
+fn campaign_sections(content: &Content, progress: &Progress) -> Vec<Section> {
+    let mut campaigns: Vec<Id<Campaign>> = content.names.ids().collect();
+    campaigns.sort_by_key(|campaign| content.logic(*campaign).owner.0);
+    let mut sections = Vec::new();
+    for id in campaigns {
+        let campaign = &content.catalog.campaigns[id];
+        let is_reached = |level: &Id<Level>| progress.reached.contains(content.names.name(*level));
+        let furthest = campaign.levels.iter().rposition(is_reached).unwrap_or(0);
+        let cards = campaign.levels.iter().enumerate().map(|(index, level)| Card {
+            level: *level,
+            number: Some(index + 1),
+            is_locked: index > furthest,
+            is_suggested: sections.is_empty() && index == furthest,
+        });
+        let cards = cards.collect();
+        sections.push(Section { title: lang::phrase(&campaign.title, &content.catalog), cards });
+    }
+    sections
+}
+
+/// Each mod's levels that are in no campaign, the user's own mods first.
+fn mod_sections(library: &ModLibrary) -> Vec<Section> {
+    let content = &library.content;
+    let is_offered = |level: Id<Level>| {
+        let is_scenery = content.levels[level].tags.iter().any(|tag| tag == "menu" || tag == "lobby");
+        !is_scenery && !content.catalog.campaigns.all.iter().any(|campaign| campaign.levels.contains(&level))
+    };
+    let name_of = |owner: ModIndex| content.mods[owner.0].manifest.name.as_str();
+    let mut owners: Vec<ModIndex> = (0..content.mods.len()).map(ModIndex).collect();
+    owners.sort_by_key(|owner| name_of(*owner) == BASE || library.is_bundled(name_of(*owner)));
+
+    let mut sections = Vec::new();
+    for owner in owners {
+        let mut levels: Vec<Id<Level>> = content.names.ids().collect();
+        levels.retain(|level| content.logic(*level).owner == owner && is_offered(*level));
+        if levels.is_empty() {
+            continue;
         }
-        let title = lang::phrase(&level.title, &content.catalog);
-        let title = number.map_or(title.clone(), |number| format!("{number}. {title}"));
-        painter.text(
-            picture.center_bottom() + vec2(0.0, 3.0),
-            Align2::CENTER_TOP,
-            title,
-            FontId::proportional(16.0),
-            if open { TEXT } else { FAINT },
-        );
-        let best =
-            kit.progress.best.get(content.names.name(id)).map(|ticks| {
-                lang::tf("Best {1} s", &[&format!("{:.1}", *ticks as f32 / units::TICKS_PER_SECOND as f32)])
-            });
-        let mode = level
-            .mode
-            .filter(|_| number.is_none())
-            .map(|mode| lang::phrase(&content.catalog.modes[mode].title, &content.catalog));
-        let (footnote, color) = best.map_or((mode.unwrap_or_default(), FAINT), |best| (best, GOLD));
-        painter.text(
-            picture.center_bottom() + vec2(0.0, 22.0),
-            Align2::CENTER_TOP,
-            footnote,
-            FontId::proportional(13.0),
-            color,
-        );
-        response
+        levels.sort_by_key(|id| {
+            let level = &content.levels[*id];
+            let (fewest_players, _) = level.players;
+            (level.mode.map(Id::index), fewest_players.0)
+        });
+        let has_campaign = content.names.ids::<Campaign>().any(|campaign| content.logic(campaign).owner == owner);
+        let title = match name_of(owner) {
+            BASE => t("More to play"),
+            name if has_campaign => tf("More of {1}", &[&library.title(name)]),
+            name => library.title(name),
+        };
+        let card = |level| Card { level, number: None, is_locked: false, is_suggested: false };
+        sections.push(Section { title, cards: levels.into_iter().map(card).collect() });
+    }
+    sections
+}
+
+fn paint_thumbnail(ui: &Ui, painter: &egui::Painter, atlas: &Atlas, picture: Rect, level: &Level, patches: &[Patch]) {
+    let (top, bottom) = level.background;
+    let mut gradient = egui::Mesh::default();
+    gradient.colored_vertex(picture.left_top(), Tint::from(top).into());
+    gradient.colored_vertex(picture.right_top(), Tint::from(top).into());
+    gradient.colored_vertex(picture.left_bottom(), Tint::from(bottom).into());
+    gradient.colored_vertex(picture.right_bottom(), Tint::from(bottom).into());
+    gradient.add_triangle(0, 1, 2);
+    gradient.add_triangle(1, 2, 3);
+    painter.add(gradient);
+    if level.backdrop.is_some() {
+        atlas.image(level.backdrop, picture.width()).paint_at(ui, picture);
+    }
+    for patch in patches {
+        let corner = picture.min + patch.rect.min.to_vec2() * picture.size();
+        let rect = Rect::from_min_size(corner, patch.rect.size() * picture.size());
+        if patch.sprite.is_some() {
+            // At their true scale most bichos would be specks.
+            let side = (rect.width().max(3.0) * 2.2).min(rect.width() + 10.0);
+            atlas.image(patch.sprite, 1.0).paint_at(ui, Rect::from_center_size(rect.center(), vec2(side, side)));
+        } else {
+            painter.rect_filled(rect.expand(0.25), 0, patch.color);
+        }
+    }
+}
+
+/// The level's title, and under it the best time or else the mode.
+fn paint_caption(painter: &egui::Painter, top: egui::Pos2, content: &Content, progress: &Progress, card: Card) {
+    let catalog = &content.catalog;
+    let level = &content.levels[card.level];
+    let line = |offset: f32, text: String, size: f32, color: Color32| {
+        painter.text(top + vec2(0.0, offset), Align2::CENTER_TOP, text, FontId::proportional(size), color);
+    };
+    let mut title = lang::phrase(&level.title, catalog);
+    if let Some(number) = card.number {
+        title = format!("{number}. {title}");
+    }
+    line(3.0, title, 16.0, if card.is_locked { FAINT } else { TEXT });
+
+    if let Some(ticks) = progress.best.get(content.names.name(card.level)) {
+        let seconds = *ticks as f32 / units::TICKS_PER_SECOND as f32;
+        line(22.0, tf("Best {1} s", &[&format!("{seconds:.1}")]), 13.0, GOLD);
+    } else if let (Some(mode), None) = (level.mode, card.number) {
+        line(22.0, lang::phrase(&catalog.modes[mode].title, catalog), 13.0, FAINT);
     }
 }

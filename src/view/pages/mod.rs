@@ -9,35 +9,39 @@ mod settings;
 mod thumbnails;
 mod title;
 
+use std::collections::BTreeSet;
+
 use egui::Ui;
 
-use super::{AppContext, Launch, Library, game::Hosted, lang};
+use super::{
+    AppContext, Launch, ModLibrary,
+    game::{CampaignEnding, Hosted},
+    lang::{self, t},
+    theme,
+};
 use crate::content::Mode;
 
 pub enum Page {
-    /// With the seconds that it has been up.
-    Opening(f32),
+    Opening { seconds_shown: f32 },
     Main,
-    Levels(levels::Levels),
+    Levels(levels::LevelPicker),
     Host(host::HostForm),
-    Join(join::Join),
-    Mods(mods::Mods),
-    Settings(settings::Rebinding),
-    /// A campaign's title and its last words, and the seconds that they have been up.
-    Ending(String, String, f32),
+    Join(join::JoinPage),
+    Mods(mods::ModsPage),
+    Settings(settings::SettingsPage),
+    Ending { ending: CampaignEnding, seconds_shown: f32 },
 }
-
 impl Page {
     pub(super) fn name(&self) -> &'static str {
         match self {
-            Self::Opening(_) => "opening",
+            Self::Opening { .. } => "opening",
             Self::Main => "main",
             Self::Levels(_) => "levels",
             Self::Host(_) => "host",
             Self::Join(_) => "join",
             Self::Mods(_) => "mods",
             Self::Settings(_) => "settings",
-            Self::Ending(..) => "ending",
+            Self::Ending { .. } => "ending",
         }
     }
 }
@@ -45,48 +49,54 @@ impl Page {
 pub(super) fn show(
     page: &mut Page,
     ui: &mut Ui,
-    kit: &mut AppContext,
-    library: &Library,
+    context: &mut AppContext,
+    library: &ModLibrary,
     hosted: Option<&Hosted>,
 ) -> Option<Launch> {
     let mut launch = None;
-    let back = match page {
-        Page::Opening(seconds) => title::opening(ui, kit, seconds),
-        Page::Ending(title, words, seconds) => title::ending(ui, kit, title, words, seconds),
-        Page::Main => return main::show(ui, kit, library, hosted),
-        Page::Levels(levels) => {
-            super::theme::page(ui, &lang::t("Campaign"), |ui| launch = levels.show(ui, kit, library))
-        }
-        Page::Host(form) => super::theme::page(ui, &lang::t("Host"), |ui| launch = form.show(ui, kit, library)),
-        Page::Join(join) => {
-            super::theme::page(ui, &lang::t("Join"), |ui| launch = join.show(ui, kit, &library.content))
-        }
-        Page::Mods(mods) => super::theme::page(ui, &lang::t("Mods"), |ui| launch = mods.show(ui, kit, library)),
-        Page::Settings(rebinding) => {
-            rebinding.listen(ui, kit);
-            super::theme::page(ui, &lang::t("Settings"), |ui| rebinding.show(ui, kit, library))
+    let goes_back = match page {
+        Page::Opening { seconds_shown } => title::opening(ui, context, seconds_shown),
+        Page::Ending { ending, seconds_shown } => title::ending(ui, context, ending, seconds_shown),
+        Page::Main => return main::show(ui, context, library, hosted),
+        Page::Levels(levels) => theme::page(ui, &t("Campaign"), |ui| launch = levels.show(ui, context, library)),
+        Page::Host(form) => theme::page(ui, &t("Host"), |ui| launch = form.show(ui, context, library)),
+        Page::Join(join) => theme::page(ui, &t("Join"), |ui| launch = join.show(ui, context, &library.content)),
+        Page::Mods(mods) => theme::page(ui, &t("Mods"), |ui| launch = mods.show(ui, context, library)),
+        Page::Settings(settings) => {
+            settings.capture_key(ui, context);
+            theme::page(ui, &t("Settings"), |ui| settings.show(ui, context, library))
         }
     };
-    launch.or(back.then_some(Launch::Page(Page::Main)))
+    if goes_back && launch.is_none() {
+        return Some(Launch::Page(Page::Main));
+    }
+    launch
 }
 
 /// The modes that can be hosted, by id and title, the stock game's first.
-fn modes(library: &Library) -> Vec<(String, String)> {
-    let (content, catalog) = (&library.content, &library.content.catalog);
-    let mut ids: Vec<_> = content.names.ids::<Mode>().filter(|mode| !catalog.modes[*mode].hidden).collect();
-    ids.sort_by_key(|mode| content.logic(*mode).owner.0);
-    let title = |mode| Some(lang::phrase(&catalog.modes[mode].title, catalog)).filter(|title| !title.is_empty());
-    ids.into_iter()
-        .map(|mode| {
-            (content.names.name(mode).to_owned(), title(mode).unwrap_or_else(|| content.names.name(mode).to_owned()))
-        })
-        .collect()
+fn mode_choices(library: &ModLibrary) -> Vec<(String, String)> {
+    let content = &library.content;
+    let catalog = &content.catalog;
+    let mut modes: Vec<_> = content.names.ids::<Mode>().filter(|mode| !catalog.modes[*mode].hidden).collect();
+    modes.sort_by_key(|mode| content.logic(*mode).owner.0);
+    let choice = |mode| {
+        let id = content.names.name(mode);
+        (id.to_owned(), lang::title_or(&catalog.modes[mode].title, id, catalog))
+    };
+    modes.into_iter().map(choice).collect()
 }
 
-/// A field for the port.
-fn port(ui: &mut Ui, port: &mut u16) {
+/// A field for the port. Empty means 0, which is any free port.
+fn port_field(ui: &mut Ui, port: &mut u16) {
     let mut text = if *port == 0 { String::new() } else { port.to_string() };
-    if super::theme::field(ui, &mut text, &lang::t("Any free port"), false).changed() {
+    if theme::field(ui, &mut text, &t("Any free port"), false).changed() {
         *port = if text.is_empty() { 0 } else { text.parse().unwrap_or(*port) };
+    }
+}
+
+/// Takes a name out of a set that has it, and otherwise puts it in.
+fn toggle(set: &mut BTreeSet<String>, name: &str) {
+    if !set.remove(name) {
+        set.insert(name.to_owned());
     }
 }

@@ -4,68 +4,74 @@ use egui::{RichText, Ui};
 
 use super::Page;
 use crate::{
-    runtime::Watcher,
+    runtime::{ListedMod, Selection, Watcher},
     view::{
-        AppContext, Launch, Library,
+        AppContext, Launch, ModLibrary,
         lang::{self, t, tf},
         theme::{self, GOLD, RED},
     },
 };
 
+const MAX_PROBLEMS_SHOWN: usize = 5;
+
 #[derive(Default)]
-pub struct Mods {
+pub struct ModsPage {
     /// Notices when a mod is mended, added or removed.
     watcher: Option<Watcher>,
 }
 
-impl Mods {
-    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut AppContext, library: &Library) -> Option<Launch> {
-        if self.watcher.is_none() {
-            self.watcher = Some(Watcher::new());
-            self.watcher.iter_mut().for_each(|watcher| watcher.watch(kit.shelf.folders(&Default::default())));
-        }
+impl ModsPage {
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut AppContext, library: &ModLibrary) -> Option<Launch> {
+        let watcher = self.watcher.get_or_insert_with(|| {
+            let mut watcher = Watcher::new();
+            watcher.watch(context.repository.folders(&Selection::default()));
+            watcher
+        });
+        let mut needs_reload = watcher.wait(std::time::Duration::ZERO);
         theme::in_order(ui);
-        let mut stale = self.watcher.as_mut().is_some_and(|watcher| watcher.wait(std::time::Duration::ZERO));
+        let folder = context.repository.home.mods().display().to_string();
         theme::note(
             ui,
-            &tf(
-                "Your mods are in {1}. “bicho install FILE.zip” adds one, and “bicho new NAME” makes one.",
-                &[&kit.shelf.home.mods().display().to_string()],
-            ),
+            &tf("Your mods are in {1}. “bicho install FILE.zip” adds one, and “bicho new NAME” makes one.", &[&folder]),
         );
+
         let mut mods: Vec<_> = library.mods.iter().collect();
-        mods.sort_by_key(|(_, (shelved, _))| shelved.bundled);
-        for (index, (name, (shelved, problems))) in mods.into_iter().enumerate() {
-            let (manifest, disabled, catalog) =
-                (shelved.manifest.as_ref().ok(), &mut kit.settings.disabled_mods, &library.content.catalog);
-            let title = manifest
-                .map(|manifest| lang::phrase(&manifest.title, catalog))
-                .filter(|title| !title.is_empty())
-                .unwrap_or_else(|| name.clone());
-            let version = manifest.map(|manifest| manifest.version.to_string()).unwrap_or_default();
-            let label = format!(
-                "{title}   {version}   {}",
-                if shelved.bundled { t("(comes with the game)") } else { String::new() }
-            );
-            let switch = ui.checkbox(&mut !disabled.contains(name), RichText::new(label).size(20.0));
+        mods.sort_by_key(|(_, listed)| listed.bundled);
+        let disabled = &mut context.settings.disabled_mods;
+        for (index, (name, listed)) in mods.into_iter().enumerate() {
+            let switch = show_mod(ui, library, name, listed, !disabled.contains(name));
             if switch.changed() {
-                stale = disabled.remove(name) || disabled.insert(name.clone());
+                super::toggle(disabled, name);
+                needs_reload = true;
             }
-            (index == 0).then(|| theme::first(switch));
-            ui.indent(name, |ui| {
-                manifest.iter().for_each(|manifest| theme::note(ui, &lang::phrase(&manifest.about, catalog)));
-                problems
-                    .iter()
-                    .flat_map(|problems| &problems.0)
-                    .take(5)
-                    .for_each(|problem| _ = ui.label(RichText::new(problem.to_string()).monospace().color(RED)));
-            });
+            if index == 0 {
+                theme::first(switch);
+            }
         }
-        library
-            .content
-            .warnings
-            .iter()
-            .for_each(|warning| _ = ui.label(RichText::new(warning.to_string()).monospace().color(GOLD)));
-        stale.then(|| Launch::Page(Page::Mods(Self::default())))
+        for warning in &library.content.warnings {
+            ui.label(RichText::new(warning.to_string()).monospace().color(GOLD));
+        }
+        // Opening the page loads the library afresh.
+        needs_reload.then(|| Launch::Page(Page::Mods(Self::default())))
     }
+}
+
+/// Returns the mod's switch.
+fn show_mod(ui: &mut Ui, library: &ModLibrary, name: &str, listed: &ListedMod, mut is_on: bool) -> egui::Response {
+    let manifest = listed.manifest.as_ref().ok();
+    let version = manifest.map(|manifest| manifest.version.to_string()).unwrap_or_default();
+    let origin = if listed.bundled { t("(comes with the game)") } else { String::new() };
+    let label = format!("{}   {version}   {origin}", library.title(name));
+    let switch = ui.checkbox(&mut is_on, RichText::new(label).size(20.0));
+    ui.indent(name, |ui| {
+        if let Some(manifest) = manifest {
+            theme::note(ui, &lang::phrase(&manifest.about, &library.content.catalog));
+        }
+        if let Some(problems) = library.problems.get(name) {
+            for problem in problems.0.iter().take(MAX_PROBLEMS_SHOWN) {
+                ui.label(RichText::new(problem.to_string()).monospace().color(RED));
+            }
+        }
+    });
+    switch
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use egui::Ui;
 
 use crate::{
+    content::Catalog,
     view::{
-        AppContext, Library, Settings,
+        AppContext, ModLibrary, Settings,
         input::key_names,
         lang::{self, t, tf},
         theme,
@@ -14,113 +15,111 @@ use crate::{
     world::Control,
 };
 
+const LABEL_WIDTH: f32 = 170.0;
+
 #[derive(Default)]
-pub struct Rebinding {
+pub struct SettingsPage {
     /// Whose keys are shown.
     player: usize,
     /// The action that waits for its new key.
-    action: Option<String>,
+    rebinding: Option<String>,
 }
 
-fn percents(values: impl Iterator<Item = u32>) -> Vec<(u32, String)> {
-    values.map(|value| (value, format!("{value}%"))).collect()
-}
-
-/// A chooser for a factor, in percent.
-fn factor(ui: &mut Ui, label: &str, value: &mut f32, choices: impl Iterator<Item = u32>) {
-    let mut percent = (*value * 100.0).round() as u32;
-    // A value that was written in the file is offered too.
-    let choices = percents(choices.chain([percent]).collect::<BTreeSet<_>>().into_iter());
-    if theme::row(ui, label, 170.0, |ui| theme::chooser(ui, &mut percent, &choices)) {
-        *value = percent as f32 / 100.0;
-    }
-}
-
-impl Rebinding {
+impl SettingsPage {
     /// Takes the next key for the action that waits. The UI does not see that key.
-    pub(super) fn listen(&mut self, ui: &Ui, kit: &mut AppContext) {
-        let Some(action) = self.action.clone() else { return };
-        let cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
-        self.action.take_if(|_| cancelled);
+    pub(super) fn capture_key(&mut self, ui: &Ui, context: &mut AppContext) {
+        let Some(action) = self.rebinding.take() else { return };
+        let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
         ui.input_mut(|input| input.events.clear());
         ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
-        if let Some(key) = kit.devices.pressed.first().filter(|_| !cancelled) {
-            let keys = &mut kit.settings.keys;
-            keys.resize(keys.len().max(self.player + 1), Default::default());
-            keys[self.player].insert(action, vec![key.clone()]);
-            self.action = None;
+        if is_cancelled {
+            return;
         }
+        let Some(key) = context.devices.pressed.first() else {
+            self.rebinding = Some(action);
+            return;
+        };
+        let keys = &mut context.settings.keys;
+        keys.resize(keys.len().max(self.player + 1), Default::default());
+        keys[self.player].insert(action, vec![key.clone()]);
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, kit: &mut AppContext, library: &Library) {
-        let (settings, catalog) = (&mut kit.settings, &library.content.catalog);
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut AppContext, library: &ModLibrary) {
+        let catalog = &library.content.catalog;
         theme::columns(ui, |left, right| {
-            let screen = left.checkbox(&mut settings.full_screen, t("Full screen (F11)"));
-            theme::first(screen);
-            theme::row(left, &t("Language"), 170.0, |ui| {
-                theme::chooser(ui, &mut settings.language, &lang::available(catalog))
-            });
-            factor(left, &t("Size of the menus"), &mut settings.ui_scale.0, (70..=120).step_by(10));
-            let caps: BTreeSet<u32> = [0, 30, 60, 120, 144, 240, settings.frame_cap.0].into();
-            let caps: Vec<_> = caps
-                .into_iter()
-                .map(|cap: u32| (cap, if cap == 0 { t("The screen's rate") } else { cap.to_string() }))
-                .collect();
-            theme::row(left, &t("Frame cap"), 170.0, |ui| theme::chooser(ui, &mut settings.frame_cap.0, &caps));
-            theme::section(left, &t("Sound"));
-            factor(left, &t("Effects"), &mut settings.effects_volume.0, (0..=100).step_by(10));
-            factor(left, &t("Music"), &mut settings.music_volume.0, (0..=100).step_by(10));
-            theme::section(left, &t("Comfort"));
-            left.checkbox(&mut settings.reduce_shake, t("No screen shake"));
-            left.checkbox(&mut settings.reduce_flashes, t("Softer flashes"));
-            factor(left, &t("Mouse speed"), &mut settings.mouse_speed.0, (25..=300).step_by(25));
-
-            let players = [0, 1, 2, 3].map(|player: usize| (player, tf("Player {1}", &[&(player + 1).to_string()])));
-            theme::row(right, &t("Keys of"), 170.0, |ui| theme::chooser(ui, &mut self.player, &players));
-            let stock = Control::STOCK
-                .iter()
-                .zip([t("Left"), t("Right"), t("Up"), t("Down"), t("Fire")])
-                .map(|((name, _), label)| (*name, label));
-            stock.for_each(|(action, label)| self.binding(right, settings, action, &label, None));
-            for mode in catalog.modes.all.iter().filter(|mode| !mode.actions.is_empty()) {
-                theme::section(right, &lang::phrase(&mode.title, catalog));
-                for action in &mode.actions {
-                    self.binding(
-                        right,
-                        settings,
-                        &action.name,
-                        &lang::phrase(&action.label, catalog),
-                        Some(&action.key),
-                    );
-                }
-            }
-            if right.button(t("Restore the usual keys")).clicked() {
-                settings.keys.clear();
-            }
-            theme::note(
-                right,
-                &t(
-                    "Keys go by their place, and are named as on a US keyboard. Someone alone has the keys of players 1 and 2. The first gamepad is the last player's.",
-                ),
-            );
+            show_preferences(left, &mut context.settings, catalog);
+            self.show_keys(right, &mut context.settings, catalog);
         });
     }
 
-    fn binding(&mut self, ui: &mut Ui, settings: &Settings, action: &str, label: &str, default: Option<&str>) {
-        let keys = if self.action.as_deref() == Some(action) {
-            t("Press a key…")
-        } else {
-            key_names(&settings.keys_of(self.player, action, default))
-        };
-        if theme::row(ui, label, 170.0, |ui| {
-            ui.add_sized(
-                [ui.available_width().min(260.0), 30.0],
-                egui::Button::new(if keys.is_empty() { t("None") } else { keys }),
-            )
-        })
-        .clicked()
-        {
-            self.action = Some(action.to_owned());
+    fn show_keys(&mut self, ui: &mut Ui, settings: &mut Settings, catalog: &Catalog) {
+        let players = [0, 1, 2, 3].map(|player: usize| (player, tf("Player {1}", &[&(player + 1).to_string()])));
+        theme::row(ui, &t("Keys of"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut self.player, &players));
+        let labels = [t("Left"), t("Right"), t("Up"), t("Down"), t("Fire")];
+        for ((action, _), label) in Control::STOCK.iter().zip(labels) {
+            self.show_binding(ui, settings, action, &label, None);
         }
+        for mode in catalog.modes.all.iter().filter(|mode| !mode.actions.is_empty()) {
+            theme::section(ui, &lang::phrase(&mode.title, catalog));
+            for action in &mode.actions {
+                let label = lang::phrase(&action.label, catalog);
+                self.show_binding(ui, settings, &action.name, &label, Some(&action.key));
+            }
+        }
+        if ui.button(t("Restore the usual keys")).clicked() {
+            settings.keys.clear();
+        }
+        let explanation = t(
+            "Keys go by their place, and are named as on a US keyboard. Someone alone has the keys of players 1 and 2. The first gamepad is the last player's.",
+        );
+        theme::note(ui, &explanation);
+    }
+
+    fn show_binding(&mut self, ui: &mut Ui, settings: &Settings, action: &str, label: &str, default: Option<&str>) {
+        let keys = settings.keys_of(self.player, action, default);
+        let text = if self.rebinding.as_deref() == Some(action) {
+            t("Press a key…")
+        } else if keys.is_empty() {
+            t("None")
+        } else {
+            key_names(&keys)
+        };
+        let button = theme::row(ui, label, LABEL_WIDTH, |ui| {
+            ui.add_sized([ui.available_width().min(260.0), 30.0], egui::Button::new(text))
+        });
+        if button.clicked() {
+            self.rebinding = Some(action.to_owned());
+        }
+    }
+}
+
+fn show_preferences(ui: &mut Ui, settings: &mut Settings, catalog: &Catalog) {
+    theme::first(ui.checkbox(&mut settings.full_screen, t("Full screen (F11)")));
+    let languages = lang::available(catalog);
+    theme::row(ui, &t("Language"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut settings.language, &languages));
+    percent_chooser(ui, &t("Size of the menus"), &mut settings.ui_scale.0, (70..=120).step_by(10));
+    let caps = BTreeSet::from([0, 30, 60, 120, 144, 240, settings.frame_cap.0]);
+    let label = |cap: u32| if cap == 0 { t("The screen's rate") } else { cap.to_string() };
+    let caps: Vec<_> = caps.into_iter().map(|cap| (cap, label(cap))).collect();
+    theme::row(ui, &t("Frame cap"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut settings.frame_cap.0, &caps));
+
+    theme::section(ui, &t("Sound"));
+    percent_chooser(ui, &t("Effects"), &mut settings.effects_volume.0, (0..=100).step_by(10));
+    percent_chooser(ui, &t("Music"), &mut settings.music_volume.0, (0..=100).step_by(10));
+
+    theme::section(ui, &t("Comfort"));
+    ui.checkbox(&mut settings.reduce_shake, t("No screen shake"));
+    ui.checkbox(&mut settings.reduce_flashes, t("Softer flashes"));
+    percent_chooser(ui, &t("Mouse speed"), &mut settings.mouse_speed.0, (25..=300).step_by(25));
+}
+
+/// A chooser for a factor, in percent.
+fn percent_chooser(ui: &mut Ui, label: &str, factor: &mut f32, steps: impl Iterator<Item = u32>) {
+    let mut percent = (*factor * 100.0).round() as u32;
+    // A value that was written in the file is offered too.
+    let steps: BTreeSet<u32> = steps.chain([percent]).collect();
+    let choices: Vec<_> = steps.into_iter().map(|step| (step, format!("{step}%"))).collect();
+    if theme::row(ui, label, LABEL_WIDTH, |ui| theme::chooser(ui, &mut percent, &choices)) {
+        *factor = percent as f32 / 100.0;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{
     Arc,
-    mpsc::{self, Receiver},
+    mpsc::{self, Receiver, Sender},
 };
 
 use egui::{Color32, Rect};
@@ -13,7 +13,7 @@ use crate::{
     content::{Content, Id, Level, Picture},
     game::{Match, Plan},
     view::draw::Tint,
-    world::{Scene, Stage, Tick, World, units},
+    world::{Player, Scene, Stage, Tick, World, units},
 };
 
 /// Part of a thumbnail, in shares of the arena.
@@ -24,53 +24,79 @@ pub(super) struct Patch {
     pub sprite: Option<Picture>,
 }
 
-/// How long a level that scripts fill is played for its picture.
-const TICKS: u32 = 5 * units::TICKS_PER_SECOND;
+/// The picture of one level.
+pub(super) struct Thumbnail {
+    pub level: Id<Level>,
+    pub patches: Vec<Patch>,
+}
 
-/// Each level's walls and first bichos. Dropping the receiver stops the work.
-pub(super) fn draw(content: Arc<Content>) -> Receiver<(Id<Level>, Vec<Patch>)> {
+/// How long a level that scripts fill is played for its picture.
+const PLAYED_TICKS: u32 = 5 * units::TICKS_PER_SECOND;
+/// Scripts need as deep a stack as a server gives them.
+const STACK_BYTES: usize = 16 << 20;
+/// A larger grid is sampled.
+const MAX_SQUARES_ACROSS: i32 = 80;
+const MAX_BICHOS: usize = 200;
+
+/// Starts drawing each level's walls and first bichos. Dropping the receiver stops the work.
+pub(super) fn start(content: Arc<Content>) -> Receiver<Thumbnail> {
     let (sender, thumbnails) = mpsc::channel();
-    let work = move || {
-        let mut blank = Vec::new();
-        for (id, level) in content.names.ids().zip(&content.levels.all) {
-            let mut world = World::new(content.catalog.clone(), Tick(0));
-            world.begin(Scene::of(level), Stage::of(level, &content.catalog));
-            world.populate(level, &mut rand_pcg::Pcg64Mcg::seed_from_u64(1));
-            let patches = patches(&world);
-            blank.extend(patches.is_empty().then_some(id));
-            sender.send((id, patches)).ok()?;
-        }
-        let mut game = Match::new(content.clone(), 1).ok()?;
-        game.join(crate::world::Player { playing: true, ..Default::default() });
-        for id in blank {
-            game.start(Plan::repeating(content.names.name::<Level>(id))).ok()?;
-            (0..TICKS).for_each(|_| _ = game.step(Vec::new()));
-            sender.send((id, patches(&game.scripts.world()))).ok()?;
-        }
-        Some(())
-    };
-    // Scripts need as deep a stack as a server gives them.
-    _ = std::thread::Builder::new().stack_size(16 << 20).spawn(work);
+    // Without the thread the levels are listed with no pictures.
+    _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || draw_all(&content, &sender));
     thumbnails
 }
 
+/// Gives up, with `None`, if nobody is listening or the scripts fail.
+fn draw_all(content: &Arc<Content>, sender: &Sender<Thumbnail>) -> Option<()> {
+    let mut blank_levels = Vec::new();
+    for (id, level) in content.names.ids().zip(&content.levels.all) {
+        let mut world = World::new(content.catalog.clone(), Tick(0));
+        world.begin(Scene::of(level), Stage::of(level, &content.catalog));
+        world.populate(level, &mut rand_pcg::Pcg64Mcg::seed_from_u64(1));
+        let patches = patches(&world);
+        if patches.is_empty() {
+            blank_levels.push(id);
+        }
+        sender.send(Thumbnail { level: id, patches }).ok()?;
+    }
+
+    // What is blank is filled by scripts, so it has to be played.
+    let mut game = Match::new(content.clone(), 1).ok()?;
+    game.join(Player { playing: true, ..Player::default() });
+    for level in blank_levels {
+        game.start(Plan::repeating(content.names.name(level))).ok()?;
+        for _ in 0..PLAYED_TICKS {
+            game.step(Vec::new());
+        }
+        sender.send(Thumbnail { level, patches: patches(game.world()) }).ok()?;
+    }
+    Some(())
+}
+
 fn patches(world: &World) -> Vec<Patch> {
-    let (stage, size) = (&world.stage, units::px(world.stage.size));
-    let rect = |pos: IVec2, half: IVec2| {
-        let [centre, size] = [pos, half * 2].map(|value| egui::Vec2::from((units::px(value) / size).to_array()));
-        Rect::from_center_size(centre.to_pos2(), size)
-    };
-    let step = (stage.grid.max_element() / 80).max(1);
-    let solid = |square: &IVec2| *square % step == IVec2::ZERO && stage.cell(*square).is_solid();
-    let walls = stage.squares(stage.size / 2, stage.size / 2).filter(solid).filter_map(|square| {
-        let (tile, half) = (&world.catalog.tiles[stage.cell(square).tile()?], IVec2::splat(stage.tile * step / 2));
-        let color = Tint::from(tile.outline.unwrap_or(tile.color)).darkened(0.55).into();
-        Some(Patch { rect: rect(square * stage.tile + half, half), color, sprite: None })
-    });
-    let bichos = world.bichos().take(200).map(|slot| Patch {
-        rect: rect(world.body(slot).pos, world.body(slot).half),
-        color: Tint::from(world.hue(slot)).into(),
-        sprite: world.shown(slot).sprite,
-    });
-    walls.chain(bichos).collect()
+    let stage = &world.stage;
+    let arena = units::px(stage.size);
+    let share = |length: IVec2| egui::Vec2::from((units::px(length) / arena).to_array());
+    let rect = |centre: IVec2, half: IVec2| Rect::from_center_size(share(centre).to_pos2(), share(half * 2));
+    let mut patches = Vec::new();
+
+    let step = (stage.grid.max_element() / MAX_SQUARES_ACROSS).max(1);
+    let half = IVec2::splat(stage.tile * step / 2);
+    for square in stage.squares(stage.size / 2, stage.size / 2) {
+        let cell = stage.cell(square);
+        if square % step == IVec2::ZERO
+            && cell.is_solid()
+            && let Some(tile) = cell.tile()
+        {
+            let tile = &world.catalog.tiles[tile];
+            let color = Tint::from(tile.outline.unwrap_or(tile.color)).darkened(0.55).into();
+            patches.push(Patch { rect: rect(square * stage.tile + half, half), color, sprite: None });
+        }
+    }
+    for slot in world.bichos().take(MAX_BICHOS) {
+        let body = world.body(slot);
+        let color = Tint::from(world.effect_color(slot)).into();
+        patches.push(Patch { rect: rect(body.pos, body.half), color, sprite: world.shown(slot).sprite });
+    }
+    patches
 }

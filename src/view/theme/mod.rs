@@ -28,48 +28,61 @@ pub fn context() -> Context {
     egui.set_theme(egui::Theme::Dark);
     egui.options_mut(|options| options.zoom_with_keyboard = false);
     egui.all_styles_mut(|style| {
-        let sizes =
-            [(TextStyle::Small, 14.0), (TextStyle::Body, 18.0), (TextStyle::Button, 18.0), (TextStyle::Heading, 32.0)];
-        style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
-        style.text_styles.insert(TextStyle::Monospace, FontId::monospace(13.0));
-        style.interaction.selectable_labels = false;
-        (style.spacing.item_spacing, style.spacing.button_padding, style.spacing.interact_size) =
-            (vec2(10.0, 8.0), vec2(14.0, 5.0), vec2(40.0, 30.0));
-        (style.spacing.icon_width, style.spacing.icon_width_inner, style.spacing.scroll) = (
-            20.0,
-            12.0,
-            egui::style::ScrollStyle {
-                foreground_color: true,
-                dormant_handle_opacity: 0.5,
-                ..egui::style::ScrollStyle::thin()
-            },
-        );
-        let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (NIGHT, NIGHT, Color32::from_rgb(5, 5, 20));
-        (visuals.window_stroke, visuals.weak_text_color, visuals.slider_trailing_fill) =
-            (Stroke::new(1.0, EDGE), Some(FAINT), true);
-        visuals.selection = egui::style::Selection {
-            bg_fill: Color32::from_rgb(120, 40, 120),
-            stroke: Stroke::new(1.5, Color32::WHITE),
-        };
-        let (widgets, lit) = (&mut visuals.widgets, Color32::from_rgb(44, 52, 120));
-        for (state, fill, edge) in [
-            (&mut widgets.inactive, Color32::from_rgb(26, 28, 70), EDGE),
-            (&mut widgets.hovered, lit, CYAN),
-            (&mut widgets.active, lit, GOLD),
-            (&mut widgets.open, lit, CYAN),
-        ] {
-            (state.bg_fill, state.weak_bg_fill, state.bg_stroke, state.expansion) =
-                (fill, fill, Stroke::new(1.5, edge), 0.0);
-            (state.fg_stroke, state.corner_radius) = (Stroke::new(1.5, TEXT), CornerRadius::same(7));
-        }
-        widgets.active.fg_stroke.color = GOLD;
-        (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (TEXT, EDGE);
+        set_sizes(style);
+        set_colors(&mut style.visuals);
     });
     egui
 }
 
+fn set_sizes(style: &mut egui::Style) {
+    style.text_styles.extend([
+        (TextStyle::Small, FontId::proportional(14.0)),
+        (TextStyle::Body, FontId::proportional(18.0)),
+        (TextStyle::Button, FontId::proportional(18.0)),
+        (TextStyle::Heading, FontId::proportional(32.0)),
+        (TextStyle::Monospace, FontId::monospace(13.0)),
+    ]);
+    style.interaction.selectable_labels = false;
+    let spacing = &mut style.spacing;
+    spacing.item_spacing = vec2(10.0, 8.0);
+    spacing.button_padding = vec2(14.0, 5.0);
+    spacing.interact_size = vec2(40.0, 30.0);
+    spacing.icon_width = 20.0;
+    spacing.icon_width_inner = 12.0;
+    spacing.scroll = egui::style::ScrollStyle::thin();
+    spacing.scroll.foreground_color = true;
+    spacing.scroll.dormant_handle_opacity = 0.5;
+}
+
+fn set_colors(visuals: &mut egui::Visuals) {
+    const UNLIT: Color32 = Color32::from_rgb(26, 28, 70);
+    const LIT: Color32 = Color32::from_rgb(44, 52, 120);
+    visuals.panel_fill = NIGHT;
+    visuals.window_fill = NIGHT;
+    visuals.extreme_bg_color = Color32::from_rgb(5, 5, 20);
+    visuals.window_stroke = Stroke::new(1.0, EDGE);
+    visuals.weak_text_color = Some(FAINT);
+    visuals.slider_trailing_fill = true;
+    visuals.selection.bg_fill = Color32::from_rgb(120, 40, 120);
+    visuals.selection.stroke = Stroke::new(1.5, Color32::WHITE);
+    let widgets = &mut visuals.widgets;
+    for (state, fill, edge) in [
+        (&mut widgets.inactive, UNLIT, EDGE),
+        (&mut widgets.hovered, LIT, CYAN),
+        (&mut widgets.active, LIT, GOLD),
+        (&mut widgets.open, LIT, CYAN),
+    ] {
+        state.bg_fill = fill;
+        state.weak_bg_fill = fill;
+        state.bg_stroke = Stroke::new(1.5, edge);
+        state.fg_stroke = Stroke::new(1.5, TEXT);
+        state.expansion = 0.0;
+        state.corner_radius = CornerRadius::same(7);
+    }
+    widgets.active.fg_stroke.color = GOLD;
+    widgets.noninteractive.fg_stroke.color = TEXT;
+    widgets.noninteractive.bg_stroke.color = EDGE;
+}
 /// A dark pane with a neon edge.
 pub fn pane() -> Frame {
     let glow = Shadow { offset: [0, 0], blur: 26, spread: 0, color: Color32::from_rgba_premultiplied(30, 50, 120, 60) };

@@ -51,6 +51,17 @@ pub fn first(response: Response) -> Response {
     response
 }
 
+/// Whether Enter was pressed in a field.
+pub fn was_entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// Lets a widget that has the focus use left and right itself, where they would otherwise move the focus.
+fn keep_horizontal_arrows(response: &Response) {
+    let filter = egui::EventFilter { horizontal_arrows: true, ..Default::default() };
+    response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+}
+
 /// Keeps the focus in a field. Asking for it again would end what an input method is composing.
 pub fn hold_focus(response: &Response) {
     if !response.ctx.memory(|memory| memory.has_focus(response.id)) {
@@ -121,10 +132,7 @@ pub fn stepper(ui: &mut Ui, index: usize, count: usize, paint: impl FnOnce(&mut 
         _ => 1,
     };
     if response.has_focus() {
-        ui.memory_mut(|memory| {
-            memory
-                .set_focus_lock_filter(response.id, egui::EventFilter { horizontal_arrows: true, ..Default::default() })
-        });
+        keep_horizontal_arrows(&response);
         step += ui.input(|input| {
             input.num_presses(Key::ArrowRight) + input.num_presses(Key::ArrowLeft) * count.saturating_sub(1)
         });
@@ -142,17 +150,13 @@ pub fn chooser<T: Clone + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, 
     let index = choices.iter().position(|(choice, _)| choice == value);
     let label = index.map_or("?", |index| &choices[index].1);
     let paint = |ui: &mut Ui, rect: egui::Rect| {
-        _ = ui.painter().with_clip_rect(rect.intersect(ui.clip_rect())).text(
-            rect.center(),
-            Align2::CENTER_CENTER,
-            label,
-            FontId::proportional(18.0),
-            TEXT,
-        )
+        let painter = ui.painter().with_clip_rect(rect.intersect(ui.clip_rect()));
+        painter.text(rect.center(), Align2::CENTER_CENTER, label, FontId::proportional(18.0), TEXT);
     };
-    stepper(ui, index.unwrap_or(0), choices.len(), paint).map(|index| *value = choices[index].0.clone()).is_some()
+    let Some(chosen) = stepper(ui, index.unwrap_or(0), choices.len(), paint) else { return false };
+    *value = choices[chosen].0.clone();
+    true
 }
-
 /// A line of text to edit. Up and down leave it.
 pub fn field(ui: &mut Ui, text: &mut String, hint: &str, secret: bool) -> Response {
     let edit = egui::TextEdit::singleline(text)
@@ -162,10 +166,7 @@ pub fn field(ui: &mut Ui, text: &mut String, hint: &str, secret: bool) -> Respon
         .margin(Margin::symmetric(8, 5));
     let response = ui.add(edit.desired_width(ui.available_width().min(260.0)));
     if response.has_focus() {
-        ui.memory_mut(|memory| {
-            memory
-                .set_focus_lock_filter(response.id, egui::EventFilter { horizontal_arrows: true, ..Default::default() })
-        });
+        keep_horizontal_arrows(&response);
     }
     response
 }
@@ -215,7 +216,9 @@ pub fn dialog(egui: &Context, text: &str, buttons: &[&str], more: impl FnOnce(&m
         ui.add_space(8.0);
         let responses: Vec<Response> =
             ui.vertical_centered(|ui| buttons.iter().map(|label| button(ui, label)).collect()).inner;
-        responses.iter().take(1).for_each(|response| first_in(ui, response));
+        if let Some(response) = responses.first() {
+            first_in(ui, response);
+        }
         responses.iter().position(Response::clicked)
     });
     let escaped = modal.is_top_modal && egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Escape));

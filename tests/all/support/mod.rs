@@ -92,7 +92,7 @@ impl Place {
         std::fs::read_to_string(self.path.join(path)).unwrap_or_default()
     }
 
-    pub fn shelf(&self) -> ModRepository {
+    pub fn repository(&self) -> ModRepository {
         ModRepository { home: Home::at(self.path.join("home")), checkout: None }
     }
 
@@ -103,8 +103,10 @@ impl Place {
                 .filter(|path| path.exists())
                 .map_or(name.to_string(), |path| path.display().to_string())
         };
-        let content =
-            self.shelf().load(&Selection { mods: mods.iter().map(spelled).collect(), ..Selection::default() })?.content;
+        let content = self
+            .repository()
+            .load(&Selection { mods: mods.iter().map(spelled).collect(), ..Selection::default() })?
+            .content;
         Scripts::new(content.clone()).map(|_| content)
     }
 

@@ -3,8 +3,9 @@
 use std::{collections::BTreeMap, net::SocketAddr, sync::Arc, time::Duration};
 
 use bicho::{
-    client::{Bot, Client, Ending, Event, Options, Phase, Predictor, Store},
-    content::Content,
+    client::{Bot, Client, Ending, Options, Phase, Predictor, Store},
+    content::{Content, View},
+    frame::Event,
     game::Match,
     net::{
         Identity, LinkConditions, Route, SimulatedLink, Time,
@@ -12,7 +13,7 @@ use bicho::{
     },
     script::Brains,
     server::{Authority, Config, Opening, Request, Server},
-    world::Seat,
+    world::{Seat, World},
 };
 
 pub const SERVER: Route =
@@ -30,7 +31,8 @@ const STEP: Duration = Duration::from_nanos(1_000_000_000 / 240);
 pub struct Peer {
     pub client: Client,
     pub address: SocketAddr,
-    pub wires: [SimulatedLink<Vec<u8>>; 2],
+    pub to_server: SimulatedLink<Vec<u8>>,
+    pub from_server: SimulatedLink<Vec<u8>>,
     pub bot: Option<Bot>,
     pub events: Vec<Event>,
     /// Every datagram that it has sent, if this is set.
@@ -41,16 +43,39 @@ pub struct Peer {
 
 impl Peer {
     #[track_caller]
-    pub fn live(&self) -> &Predictor {
-        self.client.live().unwrap_or_else(|| panic!("not playing: {:?}", self.client.phase()))
+    pub fn predictor(&self) -> &Predictor {
+        self.client.predictor().unwrap_or_else(|| panic!("not playing: {:?}", self.client.phase()))
     }
 
     pub fn seat(&self) -> Seat {
-        self.live().seats()[0]
+        self.predictor().seats()[0]
     }
 
     pub fn set_link(&mut self, conditions: LinkConditions) {
-        self.wires.iter_mut().for_each(|wire| wire.conditions = conditions);
+        self.to_server.conditions = conditions;
+        self.from_server.conditions = conditions;
+    }
+
+    fn step(&mut self, now: Time) {
+        const KEPT_EVENTS: usize = 64;
+        while let Some(datagram) = self.from_server.receive(now) {
+            self.client.handle_datagram(SERVER, &datagram, now);
+        }
+        for datagram in self.client.poll(now).into_iter().filter(|sent| sent.route == SERVER) {
+            assert!(datagram.bytes.len() <= bicho::net::MAX_DATAGRAM);
+            if let Some(tap) = &mut self.tap {
+                tap.push(datagram.bytes.clone());
+            }
+            self.to_server.send(datagram.bytes, now);
+        }
+        if let Some(bot) = &mut self.bot {
+            self.events.extend(bot.act(&mut self.client, now));
+        } else if let Some(predictor) = self.client.predictor_mut() {
+            self.events.extend(predictor.take_events());
+        }
+        if self.events.len() >= 2 * KEPT_EVENTS {
+            self.events.drain(..self.events.len() - KEPT_EVENTS);
+        }
     }
 
     pub fn chat(&self) -> String {
@@ -98,6 +123,28 @@ pub struct Net {
     steps: u64,
 }
 
+/// What every client must know of a player.
+#[derive(Debug, PartialEq)]
+struct Standing {
+    seat: Seat,
+    lives: i32,
+    score: i32,
+    /// With none, they have no avatar in the arena.
+    health: Option<i32>,
+}
+
+impl Standing {
+    fn all(world: &World) -> Vec<Self> {
+        let standing = |seat: &Seat| Self {
+            seat: *seat,
+            lives: world.players[seat.index()].lives,
+            score: world.players[seat.index()].score,
+            health: world.exists(seat.slot()).then(|| world.properties(seat.slot()).health),
+        };
+        world.seats.iter().map(standing).collect()
+    }
+}
+
 pub fn identity(number: usize) -> Identity {
     Identity(*blake3::hash(&number.to_le_bytes()).as_bytes())
 }
@@ -135,13 +182,11 @@ impl Net {
     /// Connects a client, and returns its index.
     pub fn connect(&mut self, options: Options, store: impl Store + 'static) -> usize {
         let index = self.peers.len();
-        let wires = [0, 1].map(|way| SimulatedLink::new(self.conditions, 2 * index as u64 + way));
-        let (client, address) =
-            (Client::new(options, Box::new(store), self.now), SocketAddr::from(([192, 0, 2, index as u8], 5000)));
         self.peers.push(Peer {
-            client,
-            address,
-            wires,
+            client: Client::new(options, Box::new(store), self.now),
+            address: SocketAddr::from(([192, 0, 2, index as u8], 5000)),
+            to_server: SimulatedLink::new(self.conditions, 2 * index as u64),
+            from_server: SimulatedLink::new(self.conditions, 2 * index as u64 + 1),
             bot: None,
             events: Vec::new(),
             tap: None,
@@ -172,41 +217,35 @@ impl Net {
         self.run_until(30.0, |net| net.peers.iter().all(|peer| peer.client.phase() == Phase::Playing));
     }
 
+    /// Advances by a quarter of a tick.
     pub fn step(&mut self) {
-        (self.now, self.steps) = (self.now + STEP, self.steps + 1);
-        let now = self.now;
+        self.now += STEP;
+        self.steps += 1;
         if self.steps.is_multiple_of(4) {
-            for peer in &mut self.peers {
-                std::iter::from_fn(|| peer.wires[0].receive(now))
-                    .for_each(|datagram| self.server.handle_datagram(Route::udp(peer.address), &datagram, now));
-            }
-            self.server.tick(now);
-            self.requests.extend(self.server.take_requests());
-            for bicho::net::Datagram { route, bytes: datagram } in self.server.take_datagrams() {
-                assert!(datagram.len() <= bicho::net::MAX_DATAGRAM);
-                let Some(leaves) = self.uplink.admit(datagram.len(), now) else { continue };
-                for peer in &mut self.peers {
-                    if Route::udp(peer.address) == route && datagram.len() <= peer.max_datagram {
-                        peer.wires[1].send(datagram.clone(), leaves);
-                    }
-                }
-            }
+            self.tick_server();
         }
         for peer in &mut self.peers {
-            std::iter::from_fn(|| peer.wires[1].receive(now))
-                .for_each(|datagram| peer.client.handle_datagram(SERVER, &datagram, now));
-            for datagram in peer.client.poll(now).into_iter().filter(|sent| sent.route == SERVER).map(|sent| sent.bytes)
-            {
-                assert!(datagram.len() <= bicho::net::MAX_DATAGRAM);
-                peer.tap.iter_mut().for_each(|tap| tap.push(datagram.clone()));
-                peer.wires[0].send(datagram, now);
+            peer.step(self.now);
+        }
+    }
+
+    fn tick_server(&mut self) {
+        let now = self.now;
+        for peer in &mut self.peers {
+            while let Some(datagram) = peer.to_server.receive(now) {
+                self.server.handle_datagram(Route::udp(peer.address), &datagram, now);
             }
-            let seen = peer.bot.as_mut().map(|bot| bot.act(&mut peer.client, now));
-            peer.events.extend(
-                seen.or(peer.client.live_mut().filter(|_| peer.bot.is_none()).map(Predictor::take_events))
-                    .unwrap_or_default(),
-            );
-            peer.events.drain(..peer.events.len().saturating_sub(64) / 64 * 64);
+        }
+        self.server.tick(now);
+        self.requests.extend(self.server.take_requests());
+        for bicho::net::Datagram { route, bytes } in self.server.take_datagrams() {
+            assert!(bytes.len() <= bicho::net::MAX_DATAGRAM);
+            let Some(leaves) = self.uplink.admit(bytes.len(), now) else { continue };
+            for peer in &mut self.peers {
+                if Route::udp(peer.address) == route && bytes.len() <= peer.max_datagram {
+                    peer.from_server.send(bytes.clone(), leaves);
+                }
+            }
         }
     }
 
@@ -242,8 +281,8 @@ impl Net {
     pub fn assert_healthy(&self) {
         assert_eq!(self.server.game.take_errors(), []);
         for peer in &self.peers {
-            assert_eq!((peer.client.drops, peer.live().health.desyncs), (0, 0));
-            assert!(peer.live().health.checks > 0);
+            assert_eq!((peer.client.drops, peer.predictor().stats.desyncs), (0, 0));
+            assert!(peer.predictor().stats.checks > 0);
             assert_eq!(
                 peer.bot.iter().flat_map(|bot| &bot.brains).flat_map(Brains::take_errors).collect::<Vec<_>>(),
                 []
@@ -254,34 +293,32 @@ impl Net {
     /// Runs for a while, asserting that at each tick each client has the lives, scores and health that the server had.
     #[track_caller]
     pub fn run_in_agreement(&mut self, seconds: f64) {
-        let figures = |world: &bicho::world::World| {
-            let health = |seat: &Seat| world.exists(seat.slot()).then(|| world.traits(seat.slot()).health);
-            world
-                .seats
-                .iter()
-                .map(|seat| (world.players[seat.index()].lives, world.players[seat.index()].score, health(seat)))
-                .collect::<Vec<_>>()
-        };
-        let (mut history, mut compared) = (BTreeMap::new(), 0);
+        let mut history = BTreeMap::new();
+        let mut healths_compared = 0;
         for step in 0..(seconds * 240.0) as u64 {
             self.step();
-            let world = self.server.game.scripts.world();
-            history.entry(world.tick).or_insert_with(|| (world.scene.started, figures(&world)));
-            for world in self.peers.iter().filter(|_| step % 16 == 0).map(|peer| peer.live().world()) {
-                let Some((_, truth)) = history.get(&world.tick).filter(|(started, _)| *started == world.scene.started)
-                else {
-                    continue;
-                };
-                for (seen, truth) in figures(world).into_iter().zip(truth) {
-                    // A client is told nothing of an avatar that is out of its sight.
-                    assert_eq!(seen, (truth.0, truth.1, seen.2.and(truth.2.or(Some(-1)))));
-                    compared += 1;
+            let world = self.server.game.world();
+            history.entry((world.scene.started, world.tick)).or_insert_with(|| Standing::all(world));
+            if step % 16 != 0 {
+                continue;
+            }
+            for predictor in self.peers.iter().map(Peer::predictor) {
+                let replica = predictor.world();
+                let Some(truths) = history.get(&(replica.scene.started, replica.tick)) else { continue };
+                for (mut seen, truth) in Standing::all(replica).into_iter().zip(truths) {
+                    // Only in a level that scrolls may another's avatar be out of a client's range.
+                    let may_be_unseen = replica.scene.view != View::Arena && !predictor.seats().contains(&seen.seat);
+                    if may_be_unseen && seen.health.is_none() {
+                        seen.health = truth.health;
+                    } else if seen.health.is_some() {
+                        healths_compared += 1;
+                    }
+                    assert_eq!(seen, *truth, "at tick {:?}", replica.tick);
                 }
             }
         }
-        assert!(compared > 0);
+        assert!(healths_compared > 0);
     }
-
     /// The bytes a second, headers included, that the busiest client receives while `work` runs.
     pub fn traffic(&mut self, work: impl FnOnce(&mut Self)) -> f64 {
         let totals =

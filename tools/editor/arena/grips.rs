@@ -1,62 +1,106 @@
-//! What can be taken hold of in the arena, and where.
+//! What can be taken hold of in the arena, and where. All lengths are in the arena's px.
 
-use bicho::world::{Slot, units};
+use bicho::world::units;
 use glam::Vec2;
 
 use crate::{
-    model::edits::{Item, List},
+    model::edits::{Item, List, sides},
     work::Work,
 };
 
-/// Each thing that can be picked, with its centre and half its size, the topmost last.
-pub(super) fn things(work: &Work) -> impl Iterator<Item = (Item, Vec2, Vec2)> {
-    let (level, places) = (&work.reading.level, &work.reading.places);
-    let half = |size: (bicho::content::Length, bicho::content::Length)| Vec2::new(size.0.0, size.1.0) / 2.0;
-    let zones = level
-        .zones
-        .iter()
-        .zip(&places[List::Zones as usize])
-        .map(move |(zone, place)| ((List::Zones, *place), zone.at.px(), half(zone.size)));
-    let starts =
-        level.starts.iter().zip(&places[List::Starts as usize]).map(move |(start, place)| {
-            ((List::Starts, *place), start.at.px(), start.area.map_or(Vec2::splat(16.0), half))
-        });
-    let body = |(slot, spawn): &(Slot, usize)| {
-        (
-            work.item_of(*spawn),
-            units::px(work.preview.world.body(*slot).pos),
-            units::px(work.preview.world.body(*slot).half),
-        )
-    };
-    zones.chain(starts).chain(work.preview.bichos.iter().map(body))
+/// Half the side of the box that marks a start with no area.
+const START_HALF_SIZE: f32 = 16.0;
+/// An arrow is as long as its bicho goes in this time.
+pub(super) const ARROW_SECONDS: f32 = 0.5;
+/// More grips than these would hide the level.
+const MAX_ARROWS: usize = 200;
+const MAX_RESIZABLE: usize = 50;
+
+/// The box that an item is picked by.
+pub(super) struct Outline {
+    pub item: Item,
+    pub centre: Vec2,
+    pub half: Vec2,
 }
 
-/// The selected bichos' arrows at the start: item, foot and tip. An arrow is half a second of flight.
-pub(super) fn arrows(work: &Work) -> Vec<(Item, Vec2, Vec2)> {
-    let arrow = |(slot, item): (Slot, Item)| {
-        let body = work.preview.start_of(slot);
-        (item, units::px(body.pos), units::px(body.pos) + units::px_per_second(body.vel) / 2.0)
-    };
-    work.chosen().into_iter().take(if work.tick == 0 { 200 } else { 0 }).map(arrow).collect()
+/// A bicho's velocity.
+pub(super) struct Arrow {
+    pub item: Item,
+    pub foot: Vec2,
+    pub tip: Vec2,
 }
 
-/// The corners of the selected zones and areas: item, corner, and the opposite one.
-pub(super) fn corners(work: &Work) -> Vec<(Item, Vec2, Vec2)> {
-    let level = &work.reading.level;
-    let rectangle = |item: &Item| {
-        let index = work.reading.index(*item)?;
-        let (at, (width, height)) = match item.0 {
-            List::Zones => (level.zones[index].at, level.zones[index].size),
-            List::Starts => (level.starts[index].at, level.starts[index].area?),
-            List::Spawns => level.spawns[index].at.zip(level.spawns[index].area)?,
-        };
-        let (at, half) = (at.px(), Vec2::new(width.0, height.0) / 2.0);
-        Some([half, half.with_x(-half.x), -half, half.with_y(-half.y)].map(|way| (*item, at + way, at - way)))
-    };
-    work.selection.iter().take(50).filter_map(rectangle).flatten().collect()
+impl Arrow {
+    /// Where it is grabbed. That of a bicho that stands still is beside it, so that the bicho itself can be dragged.
+    pub fn handle(&self) -> Vec2 {
+        if self.foot == self.tip { self.foot + Vec2::X * 36.0 } else { self.tip }
+    }
 }
 
-/// Where an arrow is grabbed. That of a bicho that stands still is beside it, so that the bicho itself can be dragged.
-pub(super) fn handle(foot: Vec2, tip: Vec2) -> Vec2 {
-    if foot == tip { foot + Vec2::X * 36.0 } else { tip }
+/// A corner of a zone or an area.
+pub(super) struct Corner {
+    pub item: Item,
+    pub pos: Vec2,
+    pub opposite: Vec2,
+}
+
+/// Each thing that can be picked, the topmost last.
+pub(super) fn outlines(work: &Work) -> impl Iterator<Item = Outline> {
+    let parsed = &work.parsed;
+    let zones = parsed.level.zones.iter().enumerate().map(|(index, zone)| Outline {
+        item: parsed.item(List::Zones, index),
+        centre: zone.at.px(),
+        half: sides(zone.size) / 2.0,
+    });
+    let starts = parsed.level.starts.iter().enumerate().map(|(index, start)| Outline {
+        item: parsed.item(List::Starts, index),
+        centre: start.at.px(),
+        half: start.area.map_or(Vec2::splat(START_HALF_SIZE), |area| sides(area) / 2.0),
+    });
+    let bichos = work.preview.bichos.iter().map(|bicho| {
+        let body = work.preview.world.body(bicho.slot);
+        Outline {
+            item: parsed.item(List::Spawns, bicho.spawn),
+            centre: units::px(body.pos),
+            half: units::px(body.half),
+        }
+    });
+    zones.chain(starts).chain(bichos)
+}
+
+/// The selected bichos' arrows, while the timeline is at its start.
+pub(super) fn arrows(work: &Work) -> Vec<Arrow> {
+    if work.tick > 0 {
+        return Vec::new();
+    }
+    let bichos = work.selected_bichos().into_iter().take(MAX_ARROWS);
+    let arrows = bichos.map(|bicho| {
+        let body = work.preview.start_of(bicho.slot);
+        let foot = units::px(body.pos);
+        Arrow { item: bicho.item, foot, tip: foot + units::px_per_second(body.vel) * ARROW_SECONDS }
+    });
+    arrows.collect()
+}
+
+/// The corners of the selected zones and areas.
+pub(super) fn corners(work: &Work) -> Vec<Corner> {
+    let mut corners = Vec::new();
+    let selected = work.selection.iter().take(MAX_RESIZABLE);
+    for Outline { item, centre, half } in selected.filter_map(|item| resizable_area(work, *item)) {
+        for offset in [half, half.with_x(-half.x), -half, half.with_y(-half.y)] {
+            corners.push(Corner { item, pos: centre + offset, opposite: centre - offset });
+        }
+    }
+    corners
+}
+
+fn resizable_area(work: &Work, item: Item) -> Option<Outline> {
+    let level = &work.parsed.level;
+    let index = work.parsed.index(item)?;
+    let (at, size) = match item.list {
+        List::Zones => (level.zones[index].at, level.zones[index].size),
+        List::Starts => (level.starts[index].at, level.starts[index].area?),
+        List::Spawns => (level.spawns[index].at?, level.spawns[index].area?),
+    };
+    Some(Outline { item, centre: at.px(), half: sides(size) / 2.0 })
 }

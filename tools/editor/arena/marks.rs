@@ -8,123 +8,172 @@ use bicho::{
     },
     world::{Opening, units},
 };
-use egui::{Align2, Color32, FontId, Painter, Rect, StrokeKind};
+use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind};
 use glam::Vec2;
 
 use super::{
-    Arena, Drag, Tool,
-    grips::{arrows, corners, handle, things},
+    Arena, Tool, grips,
+    tools::{Drag, Gesture},
 };
-use crate::{model::edits::List, work::Work};
+use crate::{
+    model::edits::{Item, List},
+    work::Work,
+};
+
+const MAX_PATHS: usize = 40;
+const PATH_TICKS: usize = 4 * units::TICKS_PER_SECOND as usize;
+const MAX_OUTLINES: usize = 3000;
+
+/// Draws on the screen by the arena's coordinates.
+struct Marker<'a> {
+    painter: &'a Painter,
+    camera: Camera,
+    work: &'a Work,
+}
 
 impl Arena {
-    pub(super) fn marks(&self, painter: &Painter, camera: Camera, work: &Work, openings: &[Opening]) {
-        let (world, level) = (&work.preview.world, &work.reading.level);
-        let (size, rect) = (units::px(world.stage.size), |pos: Vec2, half: Vec2| {
-            Rect::from_two_pos(camera.to_screen(pos - half), camera.to_screen(pos + half))
-        });
-        let cross = |at: Vec2, color: Color32, width: f32| {
-            [Vec2::X, Vec2::Y].into_iter().for_each(|axis| {
-                _ = painter.line_segment(
-                    [at * (1.0 - axis), at * (1.0 - axis) + size * axis].map(|end| camera.to_screen(end)),
-                    (width, color),
-                )
-            });
-        };
-        for step in (1..(size.max_element() / self.grid) as u32 + 1)
-            .filter(|_| self.snap && self.grid * camera.zoom > 8.0)
-            .map(|step| step as f32 * self.grid)
-        {
-            for axis in [Vec2::X, Vec2::Y].into_iter().filter(|axis| step < size.dot(*axis)) {
-                painter.line_segment(
-                    [axis * step, axis * step + size * (1.0 - axis)].map(|end| camera.to_screen(end)),
-                    (1.0, Color32::from_white_alpha(14)),
-                );
-            }
+    pub(super) fn draw_marks(&self, painter: &Painter, camera: Camera, work: &Work, openings: &[Opening]) {
+        let marker = Marker { painter, camera, work };
+        if self.snap {
+            marker.grid(self.grid);
         }
-        let traced = work.preview.bichos.iter().filter(|(_, spawn)| {
-            self.paths && (work.selection.is_empty() || work.selection.contains(&work.item_of(*spawn)))
-        });
-        for (slot, _) in traced.take(40) {
-            let places: Vec<egui::Pos2> =
-                world.course(*slot).take(240).step_by(2).map(|pos| camera.to_screen(units::px(pos))).collect();
-            let color = Color32::from(Tint::from(world.hue(*slot)).faded(0.55));
-            painter.extend(
-                places
-                    .chunks_exact(2)
-                    .filter(|dash| dash[0].distance(dash[1]) < 60.0)
-                    .map(|dash| egui::Shape::line_segment([dash[0], dash[1]], (1.5, color))),
-            );
+        if self.paths {
+            marker.paths();
         }
-        for (item, pos, half) in things(work)
-            .filter(|(item, ..)| item.0 != List::Spawns || work.selection.contains(item))
-            .filter(|(_, pos, half)| rect(*pos, *half).intersects(camera.area))
-            .take(3000)
-        {
-            let index = work.reading.index(item).unwrap_or(0);
-            let (label, color) = match item.0 {
-                List::Starts => {
-                    let name = level.starts[index].team.as_deref();
-                    let mut teams = world.catalog.modes.all.iter().flat_map(|mode| &mode.teams);
-                    let team = teams.find(|team| Some(team.name.as_str()) == name);
-                    (name.map_or_else(|| t("start"), t), team.map_or(CYAN, |team| Tint::from(team.color).into()))
-                }
-                List::Zones => (level.zones[index].name.clone(), PINK),
-                List::Spawns => (String::new(), GOLD),
-            };
-            painter.rect_stroke(
-                rect(pos, half),
-                3,
-                (2.0, if work.selection.contains(&item) { GOLD } else { color }),
-                StrokeKind::Outside,
-            );
-            (!label.is_empty()).then(|| {
-                painter.text(
-                    rect(pos, half).center_top(),
-                    Align2::CENTER_BOTTOM,
-                    label,
-                    FontId::proportional(15.0),
-                    color,
-                )
-            });
-        }
-        for (_, corner, opposite) in corners(work) {
-            let (at, edge) = (camera.to_screen(corner), camera.to_screen(corner.with_x(opposite.x)));
-            painter.line(vec![at, edge, camera.to_screen(opposite)], (1.0, GOLD));
-            painter.rect_filled(Rect::from_center_size(at, egui::Vec2::splat(9.0)), 1, GOLD);
-        }
-        for (_, foot, tip) in arrows(work) {
-            painter.arrow(
-                camera.to_screen(foot),
-                camera.to_screen(tip) - camera.to_screen(foot),
-                (2.0, Color32::WHITE),
-            );
-            painter.circle(camera.to_screen(handle(foot, tip)), 5.0, GOLD, (1.0, Color32::BLACK));
-        }
-        for opening in openings.iter().filter(|opening| (opening.first.0..=opening.last.0).contains(&work.tick)).take(1)
-        {
-            let at = units::px(opening.pos);
-            cross(at, Color32::GREEN.gamma_multiply(0.45), (8.0 * camera.zoom).max(2.0));
-            painter.text(
-                camera.to_screen(at) + egui::vec2(10.0, -8.0),
-                Align2::LEFT_BOTTOM,
-                tf("wins, for {1} s", &[&format!("{:.2}", (opening.last.since(opening.first) + 1) as f32 / 60.0)]),
-                FontId::proportional(17.0),
-                Color32::GREEN,
-            );
+        marker.outlines();
+        marker.grips();
+        let is_open_now = |opening: &&Opening| (opening.first.0..=opening.last.0).contains(&work.tick);
+        if let Some(opening) = openings.iter().find(is_open_now) {
+            marker.opening(opening);
         }
         match (&self.drag, painter.ctx().pointer_hover_pos()) {
-            (_, Some(at)) if self.tool == Tool::LineUp => cross(self.snapped(camera.to_arena(at)), GOLD, 2.0),
-            (Some((from, to, Drag::Box)), _) if !matches!(self.tool, Tool::Brush | Tool::Eraser) => {
-                painter.rect(
-                    rect((*from + *to) / 2.0, (*from - *to).abs() / 2.0),
-                    0,
-                    CYAN.gamma_multiply(0.12),
-                    (1.0, CYAN),
-                    StrokeKind::Middle,
-                );
+            (_, Some(pointer)) if self.tool == Tool::LineUp => {
+                marker.cross(self.snapped(camera.to_arena(pointer)), Stroke::new(2.0, GOLD));
+            }
+            (Some(Drag { from, to, gesture: Gesture::Box }), _) if !self.tool.paints_freehand() => {
+                let fill = CYAN.gamma_multiply(0.12);
+                painter.rect(marker.rect(*from, *to), 0, fill, (1.0, CYAN), StrokeKind::Middle);
             }
             _ => {}
         }
+    }
+}
+
+impl Marker<'_> {
+    fn arena_size(&self) -> Vec2 {
+        units::px(self.work.preview.world.stage.size)
+    }
+
+    fn rect(&self, corner: Vec2, opposite: Vec2) -> Rect {
+        Rect::from_two_pos(self.camera.to_screen(corner), self.camera.to_screen(opposite))
+    }
+
+    fn line(&self, from: Vec2, to: Vec2, stroke: Stroke) {
+        self.painter.line_segment([self.camera.to_screen(from), self.camera.to_screen(to)], stroke);
+    }
+
+    fn vertical(&self, x: f32, stroke: Stroke) {
+        self.line(Vec2::new(x, 0.0), self.arena_size().with_x(x), stroke);
+    }
+
+    fn horizontal(&self, y: f32, stroke: Stroke) {
+        self.line(Vec2::new(0.0, y), self.arena_size().with_y(y), stroke);
+    }
+
+    fn cross(&self, at: Vec2, stroke: Stroke) {
+        self.horizontal(at.y, stroke);
+        self.vertical(at.x, stroke);
+    }
+
+    fn grid(&self, spacing: f32) {
+        /// Lines any closer than this on the screen would be a haze.
+        const MIN_GAP: f32 = 8.0;
+        if spacing * self.camera.zoom <= MIN_GAP {
+            return;
+        }
+        let stroke = Stroke::new(1.0, Color32::from_white_alpha(14));
+        let lines = (self.arena_size() / spacing).ceil().as_uvec2();
+        for column in 1..lines.x {
+            self.vertical(column as f32 * spacing, stroke);
+        }
+        for row in 1..lines.y {
+            self.horizontal(row as f32 * spacing, stroke);
+        }
+    }
+
+    /// Dashes along where the selected bichos, or all, are about to go.
+    fn paths(&self) {
+        /// A longer dash, on the screen, is a jump across a wrapping edge.
+        const MAX_DASH: f32 = 60.0;
+        let work = self.work;
+        let world = &work.preview.world;
+        let is_traced =
+            |spawn| work.selection.is_empty() || work.selection.contains(&work.parsed.item(List::Spawns, spawn));
+        for bicho in work.preview.bichos.iter().filter(|bicho| is_traced(bicho.spawn)).take(MAX_PATHS) {
+            let course = world.course(bicho.slot).take(PATH_TICKS).step_by(2);
+            let points: Vec<egui::Pos2> = course.map(|pos| self.camera.to_screen(units::px(pos))).collect();
+            let color = Color32::from(Tint::from(world.effect_color(bicho.slot)).faded(0.55));
+            for dash in points.chunks_exact(2).filter(|dash| dash[0].distance(dash[1]) < MAX_DASH) {
+                self.painter.line_segment([dash[0], dash[1]], (1.5, color));
+            }
+        }
+    }
+
+    /// The starts and zones, and the selected bichos.
+    fn outlines(&self) {
+        let selection = &self.work.selection;
+        let visible = grips::outlines(self.work)
+            .filter(|outline| outline.item.list != List::Spawns || selection.contains(&outline.item))
+            .map(|outline| (outline.item, self.rect(outline.centre - outline.half, outline.centre + outline.half)))
+            .filter(|(_, rect)| rect.intersects(self.camera.area));
+        for (item, rect) in visible.take(MAX_OUTLINES) {
+            let (label, color) = self.label_and_color(item);
+            let edge = if selection.contains(&item) { GOLD } else { color };
+            self.painter.rect_stroke(rect, 3, (2.0, edge), StrokeKind::Outside);
+            if !label.is_empty() {
+                self.painter.text(rect.center_top(), Align2::CENTER_BOTTOM, label, FontId::proportional(15.0), color);
+            }
+        }
+    }
+
+    fn label_and_color(&self, item: Item) -> (String, Color32) {
+        let level = &self.work.parsed.level;
+        let index = self.work.parsed.index(item).unwrap_or(0);
+        match item.list {
+            List::Starts => {
+                let Some(name) = &level.starts[index].team else { return (t("start"), CYAN) };
+                let mut teams = self.work.content.catalog.modes.all.iter().flat_map(|mode| &mode.teams);
+                let team = teams.find(|team| team.name == *name);
+                (t(name), team.map_or(CYAN, |team| Tint::from(team.color).into()))
+            }
+            List::Zones => (level.zones[index].name.clone(), PINK),
+            List::Spawns => (String::new(), GOLD),
+        }
+    }
+
+    fn grips(&self) {
+        for corner in grips::corners(self.work) {
+            let stroke = Stroke::new(1.0, GOLD);
+            self.line(corner.pos, corner.pos.with_x(corner.opposite.x), stroke);
+            self.line(corner.pos, corner.pos.with_y(corner.opposite.y), stroke);
+            let knob = Rect::from_center_size(self.camera.to_screen(corner.pos), egui::Vec2::splat(9.0));
+            self.painter.rect_filled(knob, 1, GOLD);
+        }
+        for arrow in grips::arrows(self.work) {
+            let foot = self.camera.to_screen(arrow.foot);
+            self.painter.arrow(foot, self.camera.to_screen(arrow.tip) - foot, (2.0, Color32::WHITE));
+            self.painter.circle(self.camera.to_screen(arrow.handle()), 5.0, GOLD, (1.0, Color32::BLACK));
+        }
+    }
+
+    /// A shot that would win now.
+    fn opening(&self, opening: &Opening) {
+        let at = units::px(opening.pos);
+        let width = (8.0 * self.camera.zoom).max(2.0);
+        self.cross(at, Stroke::new(width, Color32::GREEN.gamma_multiply(0.45)));
+        let seconds = (opening.last.since(opening.first) + 1) as f32 / units::TICKS_PER_SECOND as f32;
+        let label = tf("wins, for {1} s", &[&format!("{seconds:.2}")]);
+        let beside = self.camera.to_screen(at) + egui::vec2(10.0, -8.0);
+        self.painter.text(beside, Align2::LEFT_BOTTOM, label, FontId::proportional(17.0), Color32::GREEN);
     }
 }

@@ -5,7 +5,7 @@ mod marks;
 mod tools;
 
 use bicho::{
-    client::RenderState,
+    frame::Frame,
     view::{
         AppContext,
         draw::{Camera, MatchRenderer},
@@ -16,7 +16,7 @@ use bicho::{
 use egui::{Align2, Color32, FontId, PointerButton, Response, Sense, Ui};
 use glam::Vec2;
 use tools::Drag;
-pub use tools::Tool;
+pub use tools::{TOOLS, Tool};
 
 use crate::{
     model::{edits::pair, preview::Preview},
@@ -41,21 +41,25 @@ pub struct Arena {
     pub playing: bool,
     /// The seconds of "Repeat every".
     pub period: f32,
-    /// The centre and the zoom, unless the whole arena is shown.
-    pub view: Option<(Vec2, f32)>,
-    theatre: MatchRenderer,
-    /// Where the press was, where the pointer was on the last frame, and what it does.
-    drag: Option<(Vec2, Vec2, Drag)>,
-    owed: f32,
+    /// With none, the whole arena is shown.
+    pub view: Option<Viewpoint>,
+    renderer: MatchRenderer,
+    drag: Option<Drag>,
+    /// The part of a tick that the playing timeline has yet to advance by.
+    tick_fraction: f32,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub struct Viewpoint {
+    pub centre: Vec2,
+    pub zoom: f32,
+}
 impl Default for Arena {
     fn default() -> Self {
-        let (theatre, bicho, tile) = (MatchRenderer::default(), String::new(), String::new());
         Self {
             tool: Tool::Select,
-            bicho,
-            tile,
+            bicho: String::new(),
+            tile: String::new(),
             search: String::new(),
             pointer: None,
             team: None,
@@ -65,29 +69,31 @@ impl Default for Arena {
             playing: false,
             period: 16.0,
             view: None,
-            theatre,
+            renderer: MatchRenderer::default(),
             drag: None,
-            owed: 0.0,
+            tick_fraction: 0.0,
         }
     }
 }
 
 impl Arena {
-    pub fn show(&mut self, ui: &mut Ui, work: &mut Work, kit: &mut AppContext, openings: &[Opening]) {
+    pub fn show(&mut self, ui: &mut Ui, work: &mut Work, context: &mut AppContext, openings: &[Opening]) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         let camera = self.navigate(&response, units::px(work.preview.world.stage.size));
         self.pointer = response.hover_pos().map(|at| self.snapped(camera.to_arena(at)));
-        self.point(&response, camera, work);
+        self.handle_pointer(&response, camera, work);
         if self.playing {
-            self.owed += kit.seconds * units::TICKS_PER_SECOND as f32;
-            (work.tick, self.owed) = ((work.tick + self.owed as u32) % (Preview::SPAN + 1), self.owed.fract());
+            let ticks = self.tick_fraction + context.seconds * units::TICKS_PER_SECOND as f32;
+            work.tick = (work.tick + ticks as u32) % (Preview::SPAN + 1);
+            self.tick_fraction = ticks.fract();
         }
-        kit.wishes.animating = !work.preview.seek(work.tick) || self.playing;
-        self.theatre.draw_flat(&RenderState::of(&work.preview.world, 0.0), camera, &mut kit.canvas, &painter);
-        self.marks(&painter, camera, work, openings);
+        let has_caught_up = work.preview.seek(work.tick);
+        context.wishes.animating = self.playing || !has_caught_up;
+        self.renderer.draw_flat(&Frame::of(&work.preview.world, 0.0), camera, &mut context.canvas, &painter);
+        self.draw_marks(&painter, camera, work, openings);
         if let (Some(at), None) = (self.pointer, &self.drag) {
             let readout = painter.clip_rect().left_bottom() + egui::vec2(8.0, -6.0);
-            let help = Tool::ALL.iter().find(|(tool, ..)| *tool == self.tool).map_or("", |(.., help)| help);
+            let help = TOOLS.iter().find(|info| info.tool == self.tool).map_or("", |info| info.help);
             painter.text(
                 readout,
                 Align2::LEFT_BOTTOM,
@@ -101,7 +107,8 @@ impl Arena {
     /// The wheel zooms about the pointer, and the right or middle button pans.
     fn navigate(&mut self, response: &Response, size: Vec2) -> Camera {
         let whole = Camera::fitting(size, response.rect.shrink(28.0));
-        let (centre, zoom) = self.view.unwrap_or((whole.centre, whole.zoom));
+        let whole = Viewpoint { centre: whole.centre, zoom: whole.zoom };
+        let Viewpoint { centre, zoom } = self.view.unwrap_or(whole);
         let mut camera = Camera { area: response.rect, centre, zoom };
         let factor = response.ctx.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
         if let Some(at) = response.hover_pos().filter(|_| factor != 1.0) {
@@ -112,7 +119,8 @@ impl Arena {
         if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
             camera.centre -= Vec2::new(response.drag_delta().x, response.drag_delta().y) / camera.zoom;
         }
-        self.view = Some((camera.centre, camera.zoom)).filter(|view| *view != (whole.centre, whole.zoom));
+        let view = Viewpoint { centre: camera.centre, zoom: camera.zoom };
+        self.view = (view != whole).then_some(view);
         camera
     }
 

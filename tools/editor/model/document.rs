@@ -7,12 +7,12 @@ use super::syntax::Splice;
 pub struct Document {
     text: String,
     /// The file began with a byte order mark.
-    marked: bool,
+    has_bom: bool,
     /// Each step is the splices that take it back, in the order in which they were made.
     undos: Vec<Vec<Splice>>,
     redos: Vec<Vec<Splice>>,
     /// The last step is a drag or a typing that may go on.
-    open: bool,
+    is_step_open: bool,
     /// Rises at each change.
     pub version: u64,
 }
@@ -26,11 +26,11 @@ impl Document {
         ron_text::fields_of(file, "Level")?;
         let text = file.text()?.to_owned();
         Ok(Self {
-            marked: text.len() < file.bytes.len(),
+            has_bom: text.len() < file.bytes.len(),
             text,
             undos: Vec::new(),
             redos: Vec::new(),
-            open: false,
+            is_step_open: false,
             version: 0,
         })
     }
@@ -41,47 +41,62 @@ impl Document {
 
     /// What to save.
     pub fn bytes(&self) -> Vec<u8> {
-        [if self.marked { "\u{feff}" } else { "" }, &self.text].concat().into_bytes()
+        [if self.has_bom { "\u{feff}" } else { "" }, &self.text].concat().into_bytes()
     }
 
-    /// Changes the text. Changes make one step of undo until [`Self::seal`].
+    /// Changes the text. Changes make one step of undo until [`Self::end_undo_step`].
     pub fn replace(&mut self, text: String) {
-        let (old, new) = (self.text.as_bytes(), text.as_bytes());
-        let head = self.text.floor_char_boundary(old.iter().zip(new).take_while(|(a, b)| a == b).count());
-        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-        let tail = old.len() - self.text.ceil_char_boundary(old.len() - tail);
-        if head == old.len() && head == new.len() {
+        if text == self.text {
             return;
         }
-        let back = (head..new.len() - tail, self.text[head..old.len() - tail].to_owned());
-        match self.undos.last_mut().filter(|_| self.open) {
-            Some(step) => step.push(back),
-            None => self.undos.push(vec![back]),
+        // Only what lies between the common start and the common end is remembered.
+        let old = self.text.as_bytes();
+        let new = text.as_bytes();
+        let same_at_start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let start = self.text.floor_char_boundary(same_at_start);
+        let same_at_end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let old_end = self.text.ceil_char_boundary(old.len() - same_at_end);
+        let new_end = new.len() - (old.len() - old_end);
+        let inverse = Splice::new(start..new_end, &self.text[start..old_end]);
+        match self.undos.last_mut() {
+            Some(step) if self.is_step_open => step.push(inverse),
+            _ => self.undos.push(vec![inverse]),
         }
-        (self.text, self.open, self.version) = (text, true, self.version + 1);
+        self.text = text;
+        self.is_step_open = true;
+        self.version += 1;
         self.redos.clear();
     }
 
-    pub fn seal(&mut self) {
-        self.open = false;
+    pub fn end_undo_step(&mut self) {
+        self.is_step_open = false;
     }
 
+    /// Takes back a step, and returns the step that takes that back.
     fn revert(&mut self, step: Vec<Splice>) -> Vec<Splice> {
-        (self.open, self.version) = (false, self.version + 1);
-        let swap = |(range, text): Splice| {
-            let back = (range.start..range.start + text.len(), self.text[range.clone()].to_owned());
+        self.is_step_open = false;
+        self.version += 1;
+        let mut inverse = Vec::new();
+        for Splice { range, text } in step.into_iter().rev() {
+            inverse.push(Splice::new(range.start..range.start + text.len(), &self.text[range.clone()]));
             self.text.replace_range(range, &text);
-            back
-        };
-        step.into_iter().rev().map(swap).collect()
+        }
+        inverse
     }
 
     /// Returns whether there was a step to undo.
     pub fn undo(&mut self) -> bool {
-        self.undos.pop().map(|step| self.revert(step)).map(|step| self.redos.push(step)).is_some()
+        let Some(step) = self.undos.pop() else { return false };
+        let inverse = self.revert(step);
+        self.redos.push(inverse);
+        true
     }
 
+    /// Returns whether there was a step to redo.
     pub fn redo(&mut self) -> bool {
-        self.redos.pop().map(|step| self.revert(step)).map(|step| self.undos.push(step)).is_some()
+        let Some(step) = self.redos.pop() else { return false };
+        let inverse = self.revert(step);
+        self.undos.push(inverse);
+        true
     }
 }

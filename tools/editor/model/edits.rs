@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bicho::content::{Kind, Names, Point, ron_text};
+use bicho::content::{Kind, Length, Names, Point, ron_text};
 use glam::{IVec2, Vec2};
 
 use super::syntax::{self, Block, Splice, newline_of, quoted, spliced};
@@ -18,24 +18,80 @@ impl List {
     pub const ALL: [Self; 3] = [Self::Spawns, Self::Starts, Self::Zones];
 
     pub fn field(self) -> &'static str {
-        ["spawns", "starts", "zones"][self as usize]
+        match self {
+            Self::Spawns => "spawns",
+            Self::Starts => "starts",
+            Self::Zones => "zones",
+        }
+    }
+
+    pub fn item(self, index: usize) -> Item {
+        Item { list: self, index }
     }
 }
 
-/// A spawn, a start or a zone, by its place in the text's list.
-pub type Item = (List, usize);
-pub type Selection = BTreeSet<Item>;
+/// A spawn, a start or a zone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Item {
+    pub list: List,
+    /// In the text's list, which counts the items that cannot be read too.
+    pub index: usize,
+}
 
-/// Values are RON text, and `None` takes a field out.
+pub type ItemSet = BTreeSet<Item>;
+
+/// What happens to a field or a prop.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    /// To this RON text.
+    Set(String),
+    Remove,
+}
+
+impl Change {
+    fn text(&self) -> Option<&str> {
+        match self {
+            Self::Set(text) => Some(text),
+            Self::Remove => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct FieldChange {
+    pub name: &'static str,
+    pub change: Change,
+}
+
+impl FieldChange {
+    pub fn set(name: &'static str, text: impl Into<String>) -> Self {
+        Self { name, change: Change::Set(text.into()) }
+    }
+
+    pub fn remove(name: &'static str) -> Self {
+        Self { name, change: Change::Remove }
+    }
+
+    fn apply(&self, text: &str) -> String {
+        syntax::set(text, self.name, self.change.text())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Edit {
-    Field(&'static str, Option<String>),
-    /// One of the level's props, or of a spawn's.
-    Prop(Option<Item>, String, Option<String>),
-    Items(BTreeMap<Item, Vec<(&'static str, Option<String>)>>),
-    Move(Selection, Vec2),
+    /// One of the level's own fields.
+    Field(FieldChange),
+    Prop {
+        /// A spawn, or with `None` the level.
+        owner: Option<Item>,
+        key: String,
+        change: Change,
+    },
+    Items(BTreeMap<Item, Vec<FieldChange>>),
+    Move(ItemSet, Vec2),
+    /// Appends items, as RON texts.
     Add(List, Vec<String>),
-    Remove(Selection),
+    Remove(ItemSet),
     /// Puts a tile, or nothing, on squares of a map of this many columns and rows.
     Paint {
         squares: Vec<IVec2>,
@@ -44,8 +100,13 @@ pub enum Edit {
     },
 }
 
+/// A width and a height, in px.
+pub fn sides((width, height): (Length, Length)) -> Vec2 {
+    Vec2::new(width.0, height.0)
+}
 /// A number with no more digits than it needs, to a 64th.
 pub fn number(value: f32) -> String {
+    // Adding zero turns -0 into 0.
     ((f64::from(value) * 64.0).round() / 64.0 + 0.0).to_string()
 }
 
@@ -53,25 +114,10 @@ pub fn pair(value: Vec2) -> String {
     format!("({}, {})", number(value.x), number(value.y))
 }
 
-/// The texts of some items.
-pub fn texts<'a>(text: &'a str, selection: &Selection) -> Vec<(List, &'a str)> {
-    let level = Block::new(text);
-    let of = |list: List| {
-        Block::new(level.get(list.field()).unwrap_or_default())
-            .items()
-            .enumerate()
-            .filter(|(index, _)| selection.contains(&(list, *index)))
-            .map(|(_, item)| (list, item))
-            .collect::<Vec<_>>()
-    };
-    List::ALL.into_iter().flat_map(of).collect()
+/// The text of each item in one of a level's lists.
+pub fn item_texts(level: &str, list: List) -> Vec<&str> {
+    Block::new(level).child(list.field()).items().collect()
 }
-
-/// How many items a list has.
-pub fn count(text: &str, list: List) -> usize {
-    Block::new(Block::new(text).get(list.field()).unwrap_or_default()).entries.len()
-}
-
 pub fn place_of(item: &str) -> Option<Vec2> {
     ron_text::parse::<Option<Point>>(Block::new(item).get("at")?).ok()?.map(Point::px)
 }
@@ -81,131 +127,153 @@ pub fn shifted(item: &str, by: Vec2) -> String {
     place_of(item).map_or_else(|| item.to_owned(), |at| syntax::set(item, "at", Some(&pair(at + by))))
 }
 
-/// Applies the splices that `change` gives for each of these items.
-fn change_items(
-    text: &str,
-    items: impl Iterator<Item = Item> + Clone,
-    change: impl Fn(&Block, &str, Item) -> Vec<Splice>,
-) -> String {
-    let (level, mut splices) = (Block::new(text), Vec::new());
-    for (list, value) in List::ALL
-        .into_iter()
-        .filter(|list| items.clone().any(|item| item.0 == *list))
-        .filter_map(|list| Some((list, level.get(list.field())?)))
-    {
-        let (block, offset) = (Block::new(value), ron_text::offset_in(text, value));
-        let own = items.clone().filter(|item| item.0 == list && block.is_list() && item.1 < block.entries.len());
-        let changes = own.flat_map(|item| change(&block, &value[block.entries[item.1].clone()], item));
-        splices.extend(changes.map(|(range, new)| (range.start + offset..range.end + offset, new)));
+/// Applies the splices that `change` gives for each of these items, which are relative to the item's list.
+fn change_items(text: &str, items: &ItemSet, change: impl Fn(&Block, Item) -> Vec<Splice>) -> String {
+    let level = Block::new(text);
+    let mut splices = Vec::new();
+    for list in List::ALL {
+        let mut own_items = items.range(list.item(0)..=list.item(usize::MAX)).peekable();
+        // Scanning a long list that has nothing to change would slow a drag.
+        let (Some(_), Some(list_text)) = (own_items.peek(), level.get(list.field())) else { continue };
+        let block = Block::new(list_text);
+        let offset = ron_text::offset_in(text, list_text);
+        for item in own_items.filter(|item| block.is_list() && item.index < block.entries.len()) {
+            for splice in change(&block, *item) {
+                splices.push(Splice::new(splice.range.start + offset..splice.range.end + offset, splice.text));
+            }
+        }
     }
     spliced(text, splices)
 }
 
-fn rewrite(text: &str, items: impl Iterator<Item = Item> + Clone, new: impl Fn(&str, Item) -> String) -> String {
-    change_items(text, items, |block, old, item| vec![(block.entries[item.1].clone(), new(old, item))])
+/// Replaces the text of each of these items.
+fn rewrite(text: &str, items: &ItemSet, new_text: impl Fn(&str, Item) -> String) -> String {
+    change_items(text, items, |block, item| vec![block.replacement(item.index, new_text(block.item(item.index), item))])
 }
 
 impl Edit {
     pub fn apply(&self, text: &str) -> String {
         match self {
-            Self::Field(field, value) => syntax::set(text, field, value.as_deref()),
-            Self::Prop(None, key, value) => syntax::set_key(text, "props", key, value.as_deref()),
-            Self::Prop(Some(item), key, value) => {
-                rewrite(text, [*item].into_iter(), |old, _| syntax::set_key(old, "props", key, value.as_deref()))
+            Self::Field(change) => change.apply(text),
+            Self::Prop { owner, key, change } => {
+                let set_prop = |old: &str| syntax::set_key(old, "props", key, change.text());
+                match owner {
+                    Some(item) => rewrite(text, &ItemSet::from([*item]), |old, _| set_prop(old)),
+                    None => set_prop(text),
+                }
             }
-            Self::Items(changes) => rewrite(text, changes.keys().copied(), |old, item| {
-                changes[&item]
-                    .iter()
-                    .fold(old.to_owned(), |text, (field, value)| syntax::set(&text, field, value.as_deref()))
+            Self::Items(changes) => rewrite(text, &changes.keys().copied().collect(), |old, item| {
+                changes[&item].iter().fold(old.to_owned(), |text, change| change.apply(&text))
             }),
-            Self::Move(selection, by) => rewrite(text, selection.iter().copied(), |old, _| shifted(old, *by)),
-            Self::Remove(selection) => {
-                change_items(text, selection.iter().copied(), |block, _, item| block.removal(item.1))
-            }
+            Self::Move(items, by) => rewrite(text, items, |old, _| shifted(old, *by)),
+            Self::Remove(items) => change_items(text, items, |block, item| block.removal(item.index)),
             Self::Add(list, items) => append(text, list.field(), items, "    ", newline_of(text)),
-            Self::Paint { squares, tile, grid } => paint(text, squares, tile.as_deref(), *grid),
+            Self::Paint { squares, tile, grid } => {
+                paint(text, squares, tile.as_deref(), *grid).unwrap_or_else(|| text.to_owned())
+            }
         }
     }
 }
 
 /// Adds to the list in a field of a struct that is indented by `indent`, making the list if need be.
 pub fn append(text: &str, field: &str, items: &[String], indent: &str, newline: &str) -> String {
-    let (outer, empty) = (Block::new(text), format!("[{newline}{indent}]"));
-    let list = outer.get(field).filter(|list| *list != "[]").unwrap_or(&empty);
-    if items.is_empty() || !Block::new(list).is_list() {
-        text.to_owned()
-    } else {
-        outer.with(field, Some(&spliced(list, Block::new(list).appending(items, newline))), newline)
+    let outer = Block::new(text);
+    let empty = format!("[{newline}{indent}]");
+    let list_text = outer.get(field).filter(|list| *list != "[]").unwrap_or(&empty);
+    let list = Block::new(list_text);
+    if items.is_empty() || !list.is_list() {
+        return text.to_owned();
+    }
+    let longer = spliced(list_text, list.appending(items, newline));
+    outer.with(field, Some(&longer), newline)
+}
+
+/// The characters that stand for tiles in a map's rows.
+struct Legend(BTreeMap<String, String>);
+
+impl Legend {
+    fn of(map: &str) -> Self {
+        let entries = Block::new(map).get("legend").and_then(|legend| ron_text::parse(legend).ok());
+        Self(entries.unwrap_or_default())
+    }
+
+    fn first_unused(&self, mut glyphs: impl Iterator<Item = char>) -> char {
+        glyphs.find(|glyph| !self.0.contains_key(&glyph.to_string())).unwrap_or('.')
+    }
+
+    fn glyph_of(&self, tile: &str) -> Option<char> {
+        let (glyph, _) = self.0.iter().find(|(_, id)| *id == tile)?;
+        glyph.chars().next()
     }
 }
 
-fn paint(text: &str, squares: &[IVec2], tile: Option<&str>, grid: IVec2) -> String {
-    let (level, newline) = (Block::new(text), newline_of(text));
-    let Some(mut map) = level.get("tiles").map(str::to_owned) else { return text.to_owned() };
-    let legend: BTreeMap<String, String> =
-        Block::new(&map).get("legend").and_then(|legend| ron_text::parse(legend).ok()).unwrap_or_default();
-    let free = |glyph: &char| !legend.contains_key(&glyph.to_string());
-    let empty = ['.', ' '].into_iter().find(free).unwrap_or('.');
-    let known = legend.iter().find(|(_, id)| Some(id.as_str()) == tile).and_then(|(glyph, _)| glyph.chars().next());
-    let glyph = tile
-        .and_then(|_| known.or("#=+%@&".chars().chain('A'..='Z').chain('a'..='z').chain('\u{100}'..).find(free)))
-        .unwrap_or(empty);
-    if known.is_none() && tile.is_some() {
-        map = syntax::set_key(&map, "legend", &glyph.to_string(), tile.map(quoted).as_deref());
-    }
-    let height = squares.iter().map(|square| square.y + 1).max().unwrap_or(0).clamp(0, grid.y) as usize;
-    let missing = height.saturating_sub(Block::new(Block::new(&map).get("rows").unwrap_or_default()).entries.len());
-    map = append(&map, "rows", &vec![quoted(&empty.to_string().repeat(grid.x as usize)); missing], "        ", newline);
+/// Gives `None` if the level has no map that can be painted on.
+fn paint(text: &str, squares: &[IVec2], tile: Option<&str>, grid: IVec2) -> Option<String> {
+    let level = Block::new(text);
+    let newline = newline_of(text);
+    let mut map = level.get("tiles")?.to_owned();
 
-    let Some(list) = Block::new(&map).get("rows").filter(|list| Block::new(list).is_list()) else {
-        return text.to_owned();
+    let legend = Legend::of(&map);
+    let blank = legend.first_unused(". ".chars());
+    let glyph = match tile {
+        None => blank,
+        Some(tile) => legend.glyph_of(tile).unwrap_or_else(|| {
+            let candidates = "#=+%@&".chars().chain('A'..='Z').chain('a'..='z').chain('\u{100}'..);
+            let glyph = legend.first_unused(candidates);
+            map = syntax::set_key(&map, "legend", &glyph.to_string(), Some(&quoted(tile)));
+            glyph
+        }),
     };
-    let (block, mut rows) = (Block::new(list), BTreeMap::<usize, Vec<char>>::new());
-    for square in squares
-        .iter()
-        .filter(|square| square.cmpge(IVec2::ZERO).all() && square.cmplt(grid).all())
-        .map(|square| square.as_uvec2())
-    {
-        let old = || {
-            ron_text::parse::<String>(&list[block.entries[square.y as usize].clone()])
-                .unwrap_or_default()
-                .chars()
-                .collect()
-        };
-        let row = rows.entry(square.y as usize).or_insert_with(old);
-        row.resize(row.len().max(square.x as usize + 1), empty);
-        row[square.x as usize] = glyph;
+
+    // A map may leave out its last rows.
+    let rows_needed = squares.iter().map(|square| square.y + 1).max().unwrap_or(0).clamp(0, grid.y) as usize;
+    let rows_missing = rows_needed.saturating_sub(Block::new(&map).child("rows").entries.len());
+    let blank_row = quoted(&blank.to_string().repeat(grid.x as usize));
+    map = append(&map, "rows", &vec![blank_row; rows_missing], "        ", newline);
+
+    let rows_text = Block::new(&map).get("rows")?;
+    let rows = Block::new(rows_text);
+    if !rows.is_list() || rows.entries.len() < rows_needed {
+        return None;
     }
-    let list = spliced(
-        list,
-        rows.into_iter().map(|(index, row)| (block.entries[index].clone(), quoted(&String::from_iter(row)))).collect(),
-    );
-    level.with("tiles", Some(&syntax::set(&map, "rows", Some(&list))), newline)
+    let mut changed_rows = BTreeMap::<usize, Vec<char>>::new();
+    for square in squares.iter().filter(|square| square.cmpge(IVec2::ZERO).all() && square.cmplt(grid).all()) {
+        let column = square.x as usize;
+        let row = changed_rows.entry(square.y as usize).or_insert_with_key(|index| {
+            ron_text::parse::<String>(rows.item(*index)).unwrap_or_default().chars().collect()
+        });
+        row.resize(row.len().max(column + 1), blank);
+        row[column] = glyph;
+    }
+    let splices = changed_rows.into_iter().map(|(index, row)| rows.replacement(index, quoted(&String::from_iter(row))));
+    let map = syntax::set(&map, "rows", Some(&spliced(rows_text, splices.collect())));
+    Some(level.with("tiles", Some(&map), newline))
 }
 
 /// Gives a level's own ids their prefix, so that it means the same in another mod.
 pub fn qualify(text: &str, names: &Names, owner: &str) -> String {
-    let (level, mut ids) = (Block::new(text), Vec::new());
-    let fields = [
-        ("mode", Kind::Mode),
-        ("goal", Kind::Goal),
-        ("music", Kind::Sound),
-        ("backdrop", Kind::Sprite),
-        ("script", Kind::Script),
-        ("extends", Kind::Level),
-    ];
-    ids.extend(fields.into_iter().filter_map(|(field, kind)| Some((level.get(field)?, kind))));
-    ids.extend(
-        Block::new(level.get("spawns").unwrap_or_default())
-            .items()
-            .filter_map(|spawn| Some((Block::new(spawn).get("bicho")?, Kind::Bicho))),
-    );
-    let legend = level.get("tiles").and_then(|map| Block::new(map).get("legend")).unwrap_or_default();
-    let entries = Block::new(legend);
-    ids.extend(entries.entries.iter().map(|entry| (&legend[entries.pair(entry).1], Kind::Tile)));
-    let own = |(id, kind): &(&str, Kind)| {
-        names.of(*kind).contains(&format!("{owner}:{}", id.trim_matches('"').split('#').next().unwrap_or_default()))
+    let mut splices = Vec::new();
+    let mut qualify = |literal: Option<&str>, kind: Kind| {
+        let Some(literal) = literal else { return };
+        // A picture may name a cell of its sheet, after a `#`.
+        let stem = literal.trim_matches('"').split('#').next().unwrap_or_default();
+        if names.of(kind).contains(&format!("{owner}:{stem}")) {
+            let inside_quote = ron_text::offset_in(text, literal) + 1;
+            splices.push(Splice::insertion(inside_quote, format!("{owner}:")));
+        }
     };
-    let starts = ids.into_iter().filter(own).map(|(id, _)| ron_text::offset_in(text, id) + 1);
-    spliced(text, starts.map(|start| (start..start, format!("{owner}:"))).collect())
+    let level = Block::new(text);
+    qualify(level.get("mode"), Kind::Mode);
+    qualify(level.get("goal"), Kind::Goal);
+    qualify(level.get("music"), Kind::Sound);
+    qualify(level.get("backdrop"), Kind::Sprite);
+    qualify(level.get("script"), Kind::Script);
+    qualify(level.get("extends"), Kind::Level);
+    for spawn in level.child("spawns").items() {
+        qualify(Block::new(spawn).get("bicho"), Kind::Bicho);
+    }
+    for field in level.child("tiles").child("legend").fields() {
+        qualify(Some(field.value), Kind::Tile);
+    }
+    spliced(text, splices)
 }

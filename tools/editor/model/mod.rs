@@ -2,6 +2,6 @@
 
 pub mod document;
 pub mod edits;
+pub mod parsed;
 pub mod preview;
-pub mod reading;
 pub mod syntax;

@@ -1,21 +1,25 @@
 //! A level's native motion at any time, on the game's own world, and the edits that compose it.
 
-use std::collections::BTreeMap;
-
 use bicho::{
     content::{Content, Level},
-    world::{Body, Pilot, Scene, Slot, Stage, Tick, World, units},
+    world::{Body, Placed, Scene, Slot, Stage, Tick, World, units},
 };
 use glam::{IVec2, Vec2};
 use rand::SeedableRng;
 
-use super::edits::{Edit, Item, pair};
+use super::edits::{Edit, FieldChange, Item, pair};
+
+/// A bicho of the preview that has a spawn to itself.
+#[derive(Clone, Copy)]
+pub struct SelectedBicho {
+    pub slot: Slot,
+    pub item: Item,
+}
 
 #[derive(Default)]
 pub struct Preview {
     pub world: World,
-    /// Each bicho, with the index of its spawn.
-    pub bichos: Vec<(Slot, usize)>,
+    pub bichos: Vec<Placed>,
     /// The bodies at every `KEYFRAME`th tick that has been reached.
     keyframes: Vec<Vec<Body>>,
 }
@@ -38,8 +42,8 @@ impl Preview {
         );
         let mut bichos = world.populate(level, &mut rng);
         // Delayed bichos are shown from the start, so that they can be edited.
-        for (index, spawn) in level.spawns.iter().enumerate().filter(|(_, spawn)| spawn.delay.0 > 0.0) {
-            bichos.extend((0..spawn.count.0).filter_map(|_| Some((world.spawn_from(level, spawn, &mut rng)?, index))));
+        for (index, _) in level.spawns.iter().enumerate().filter(|(_, spawn)| spawn.delay.0 > 0.0) {
+            bichos.extend(world.spawn_group(level, index, &mut rng));
         }
         Self { keyframes: vec![world.bodies.clone()], world, bichos }
     }
@@ -51,7 +55,8 @@ impl Preview {
             self.world.bodies.clone_from(&self.keyframes[keyframe as usize]);
             self.world.tick = Tick(keyframe * Self::KEYFRAME);
         }
-        for _ in 0..(tick - self.world.tick.0).min((Self::EFFORT / self.world.bodies.len()).max(1) as u32) {
+        let affordable_ticks = (Self::EFFORT / self.world.bodies.len()).max(1) as u32;
+        for _ in 0..(tick - self.world.tick.0).min(affordable_ticks) {
             self.world.advance();
             if self.world.tick.0 == self.keyframes.len() as u32 * Self::KEYFRAME {
                 self.keyframes.push(self.world.bodies.clone());
@@ -67,41 +72,49 @@ impl Preview {
 
     /// Starts these bichos so that each is on the cross through `centre` at the tick that is shown. Each goes onto the
     /// beam that it is nearer to, and is run backwards from there.
-    pub fn line_up(&self, chosen: &[(Slot, Item)], centre: Vec2) -> Edit {
+    pub fn line_up(&self, bichos: &[SelectedBicho], centre: Vec2) -> Edit {
+        let centre = units::place(centre);
         let start = |slot: Slot| {
             let mut body = *self.world.body(slot);
-            let away = (units::place(centre) - body.pos).abs();
+            let away = (centre - body.pos).abs();
             let axis = usize::from(away.y < away.x);
-            body.pos[axis] =
-                units::place(centre).clamp(body.half, (self.world.stage.size - body.half).max(body.half))[axis];
+            let farthest = (self.world.stage.size - body.half).max(body.half);
+            body.pos[axis] = centre.clamp(body.half, farthest)[axis];
             body.vel = -body.vel;
-            (0..self.world.tick.0)
-                .for_each(|tick| _ = self.world.step(slot, &mut body, &mut Pilot::default(), Tick(tick)));
+            for tick in 0..self.world.tick.0 {
+                self.world.step_bicho(slot, &mut body, Tick(tick));
+            }
             pinned(body.pos, -units::px_per_second(body.vel))
         };
-        Edit::Items(chosen.iter().map(|(slot, item)| (*item, start(*slot))).collect())
+        Edit::Items(bichos.iter().map(|bicho| (bicho.item, start(bicho.slot))).collect())
     }
 
     /// Snaps these bichos' speeds so that each is back where it started after `seconds`.
-    pub fn repeat_every(&self, chosen: &[(Slot, Item)], seconds: f32) -> Edit {
+    pub fn repeat_every(&self, bichos: &[SelectedBicho], seconds: f32) -> Edit {
         let snapped = |slot: Slot| {
             let body = self.start_of(slot);
-            let (lap, vel) = (
-                units::px((self.world.stage.size - 2 * body.half).max(IVec2::ONE)) * 2.0 / seconds,
-                units::px_per_second(body.vel),
-            );
-            let mut laps = (vel / lap).round();
+            let vel = units::px_per_second(body.vel);
+            let room = units::px((self.world.stage.size - 2 * body.half).max(IVec2::ONE));
+            // A lap is across the arena and back.
+            let one_lap_speed = room * 2.0 / seconds;
+            let mut laps = (vel / one_lap_speed).round();
+            // A slow bicho is sped up, and not stopped.
             if laps == Vec2::ZERO && vel != Vec2::ZERO {
                 let axis = usize::from(vel.y.abs() > vel.x.abs());
                 laps[axis] = vel[axis].signum();
             }
-            pinned(body.pos, laps * lap)
+            pinned(body.pos, laps * one_lap_speed)
         };
-        Edit::Items(chosen.iter().map(|(slot, item)| (*item, snapped(*slot))).collect::<BTreeMap<_, _>>())
+        Edit::Items(bichos.iter().map(|bicho| (bicho.item, snapped(bicho.slot))).collect())
     }
 }
 
 /// The fields of a spawn that leaves nothing to the seed.
-fn pinned(pos: IVec2, vel: Vec2) -> Vec<(&'static str, Option<String>)> {
-    vec![("at", Some(pair(units::px(pos)))), ("vel", Some(pair(vel))), ("speed", None), ("area", None)]
+fn pinned(pos: IVec2, vel: Vec2) -> Vec<FieldChange> {
+    vec![
+        FieldChange::set("at", pair(units::px(pos))),
+        FieldChange::set("vel", pair(vel)),
+        FieldChange::remove("speed"),
+        FieldChange::remove("area"),
+    ]
 }

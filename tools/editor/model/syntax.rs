@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use bicho::content::ron_text::{self, Field};
+
 /// The bytes that may open or close something. Within an entry's own brackets, the others are passed over.
 const MATTERS: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0);
@@ -72,20 +74,38 @@ pub struct Block<'a> {
     close: usize,
 }
 
-/// Puts `new` in place of a range.
-pub type Splice = (Range<usize>, String);
+/// Puts a text in place of a range of bytes.
+pub struct Splice {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+impl Splice {
+    pub fn new(range: Range<usize>, text: impl Into<String>) -> Self {
+        Self { range, text: text.into() }
+    }
+
+    pub fn insertion(at: usize, text: impl Into<String>) -> Self {
+        Self::new(at..at, text)
+    }
+
+    fn deletion(range: Range<usize>) -> Self {
+        Self::new(range, "")
+    }
+}
 
 /// Applies splices that do not overlap.
 pub fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
-    splices.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut out, mut done) = (String::with_capacity(text.len() + 64), 0);
-    for (range, new) in splices {
-        out.extend([&text[done..range.start.max(done)], &new]);
-        done = range.end.max(done);
+    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for splice in splices {
+        result += &text[copied..splice.range.start.max(copied)];
+        result += &splice.text;
+        copied = splice.range.end.max(copied);
     }
-    out + &text[done..]
+    result + &text[copied..]
 }
-
 pub fn quoted(text: &str) -> String {
     ron::to_string(text).unwrap_or_default().replace("\\'", "'")
 }
@@ -93,9 +113,13 @@ pub fn quoted(text: &str) -> String {
 impl<'a> Block<'a> {
     /// The first block in a text. What is no block gives one that is empty, and `Some(…)` gives what it holds.
     pub fn new(text: &'a str) -> Self {
-        let (bytes, mut block) =
-            (text.as_bytes(), Self { text, entries: Vec::new(), open: text.len(), close: text.len() });
-        let (mut at, mut depth, mut entry, mut attribute) = (0, 0, None::<Range<usize>>, false);
+        let bytes = text.as_bytes();
+        let mut block = Self { text, entries: Vec::new(), open: text.len(), close: text.len() };
+        let mut at = 0;
+        // How many brackets are open, so 1 is directly inside the block.
+        let mut depth = 0;
+        let mut entry: Option<Range<usize>> = None;
+        let mut attribute = false;
         if text.starts_with("Some") && bytes.get(skip_trivia(bytes, 4)) == Some(&b'(') {
             at = skip_trivia(bytes, 4) + 1;
         }
@@ -137,9 +161,9 @@ impl<'a> Block<'a> {
     /// Whether an entry with this key can stand in it: a field in a struct, or a quoted key in a map.
     fn takes(&self, key: &str) -> bool {
         let bytes = self.text.as_bytes();
-        let named = |entry: &Range<usize>| !self.pair(entry).0.is_empty();
+
         match bytes.get(self.open) {
-            Some(b'(') => !key.starts_with('"') && self.entries.iter().take(1).all(named),
+            Some(b'(') => !key.starts_with('"') && self.fields().next().is_none_or(|field| !field.name.is_empty()),
             Some(b'{') => key.starts_with('"'),
             _ => false,
         }
@@ -149,102 +173,113 @@ impl<'a> Block<'a> {
         self.entries.iter().map(|entry| &self.text[entry.clone()])
     }
 
-    /// A field's name or a map's quoted key, and where its value is. Both are empty for any other entry.
-    pub fn pair(&self, entry: &Range<usize>) -> (&'a str, Range<usize>) {
-        let bytes = self.text.as_bytes();
-        let start = entry.start + if bytes[entry.clone()].starts_with(b"r#") { 2 } else { 0 };
-        let word = bytes[start..entry.end].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_');
-        let end = if bytes[entry.start] == b'"' { skip_token(bytes, start) } else { start + word.count() };
-        let colon = skip_trivia(bytes, end);
-        let named = bytes.get(colon) == Some(&b':');
-        let value = if named { skip_trivia(bytes, colon + 1).min(entry.end) } else { entry.end };
-        (if named { &self.text[start..end] } else { "" }, value..entry.end)
+    pub fn item(&self, index: usize) -> &'a str {
+        &self.text[self.entries[index].clone()]
     }
 
-    fn find(&self, key: &str) -> Option<(usize, Range<usize>)> {
-        self.entries
-            .iter()
-            .map(|entry| self.pair(entry))
-            .enumerate()
-            .find(|(_, (name, _))| *name == key)
-            .map(|(index, (_, value))| (index, value))
+    /// Each entry as a struct's field, or a map's quoted key and its value. Both parts are empty for any other entry.
+    pub fn fields(&self) -> impl Iterator<Item = Field<'a>> {
+        self.entries.iter().map(|entry| self.field(entry))
+    }
+
+    fn field(&self, entry: &Range<usize>) -> Field<'a> {
+        let bytes = self.text.as_bytes();
+        let is_raw_name = bytes[entry.clone()].starts_with(b"r#");
+        let start = entry.start + if is_raw_name { 2 } else { 0 };
+        let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+        let word_end = entry.end - self.text[start..entry.end].trim_start_matches(is_in_word).len();
+        let end = if bytes[entry.start] == b'"' { skip_token(bytes, start) } else { word_end };
+        let colon = skip_trivia(bytes, end);
+        if bytes.get(colon) != Some(&b':') {
+            return Field { name: "", value: &self.text[entry.end..entry.end] };
+        }
+        let value_start = skip_trivia(bytes, colon + 1).min(entry.end);
+        Field { name: &self.text[start..end], value: &self.text[value_start..entry.end] }
     }
 
     pub fn get(&self, key: &str) -> Option<&'a str> {
-        self.find(key).map(|(_, value)| &self.text[value])
+        self.fields().find(|field| field.name == key).map(|field| field.value)
+    }
+
+    /// The block in a field, which is empty if there is none.
+    pub fn child(&self, key: &str) -> Self {
+        Self::new(self.get(key).unwrap_or_default())
     }
 
     /// Where the comma after an entry ends, if there is one.
     fn comma_after(&self, entry: &Range<usize>) -> Option<usize> {
-        Some(skip_trivia(self.text.as_bytes(), entry.end))
-            .filter(|at| self.text.as_bytes().get(*at) == Some(&b','))
-            .map(|at| at + 1)
+        let next = skip_trivia(self.text.as_bytes(), entry.end);
+        (self.text.as_bytes().get(next) == Some(&b',')).then_some(next + 1)
     }
-
     fn line_start(&self, at: usize) -> usize {
         self.text[..at].rfind('\n').map_or(0, |newline| newline + 1)
     }
 
+    pub fn replacement(&self, index: usize, text: String) -> Splice {
+        Splice::new(self.entries[index].clone(), text)
+    }
+
     /// Takes out an entry and its comma, and its line if that leaves it blank.
     pub fn removal(&self, index: usize) -> Vec<Splice> {
-        let (entry, comma) = (self.entries[index].clone(), self.comma_after(&self.entries[index]));
+        let entry = self.entries[index].clone();
+        let comma = self.comma_after(&entry);
+        // A comment before the comma stays.
         if let Some(comma) = comma.filter(|comma| *comma > entry.end + 1) {
-            return vec![(entry, String::new()), (comma - 1..comma, String::new())];
+            return vec![Splice::deletion(entry), Splice::deletion(comma - 1..comma)];
         }
-        let (before, after) = (
-            self.text[..entry.start].trim_end_matches([' ', '\t']),
-            self.text[comma.unwrap_or(entry.end)..].trim_start_matches([' ', '\t']),
-        );
-        let rest = after.strip_prefix("\r\n").or(after.strip_prefix('\n')).filter(|_| before.ends_with('\n'));
-        let start = match (rest, comma) {
-            (Some(_), _) => before.len(),
-            (_, None) if index > 0 && self.entries[index - 1].end + 1 == before.len() => before.len() - 1,
-            _ => entry.start,
-        };
-        vec![(start..self.text.len() - rest.unwrap_or(after).len(), String::new())]
+        let before = self.text[..entry.start].trim_end_matches([' ', '\t']);
+        let after = self.text[comma.unwrap_or(entry.end)..].trim_start_matches([' ', '\t']);
+        let next_line = after.strip_prefix("\r\n").or(after.strip_prefix('\n'));
+        if let Some(next_line) = next_line.filter(|_| before.ends_with('\n')) {
+            return vec![Splice::deletion(before.len()..self.text.len() - next_line.len())];
+        }
+        // A last entry with no comma of its own takes the one before it.
+        let follows_comma = index > 0 && self.entries[index - 1].end + 1 == before.len();
+        let start = if comma.is_none() && follows_comma { before.len() - 1 } else { entry.start };
+        vec![Splice::deletion(start..self.text.len() - after.len())]
     }
 
     /// Adds entries at the end, each on its own line if the block has its close on its own. `newline` ends lines.
     pub fn appending(&self, new: &[String], newline: &str) -> Vec<Splice> {
-        let foot = self.line_start(self.close);
-        let mut splices = Vec::from_iter(
-            self.entries
-                .last()
-                .filter(|last| self.comma_after(last).is_none())
-                .map(|last| (last.end..last.end, ",".to_owned())),
-        );
-        if foot > self.open && self.text[foot..self.close].trim().is_empty() {
-            let own = self
-                .entries
-                .last()
-                .map(|last| &self.text[self.line_start(last.start)..last.start])
-                .filter(|indent| indent.trim().is_empty());
-            let indent = own.map_or_else(|| format!("{}    ", &self.text[foot..self.close]), str::to_owned);
-            splices.push((foot..foot, new.iter().map(|entry| format!("{indent}{entry},{newline}")).collect()));
+        let mut splices = Vec::new();
+        let last = self.entries.last();
+        if let Some(last) = last.filter(|last| self.comma_after(last).is_none()) {
+            splices.push(Splice::insertion(last.end, ","));
+        }
+        let closing_line = self.line_start(self.close);
+        let closing_indent = &self.text[closing_line..self.close];
+        if closing_line > self.open && closing_indent.trim().is_empty() {
+            let indent = match last.map(|last| &self.text[self.line_start(last.start)..last.start]) {
+                Some(indent) if indent.trim().is_empty() => indent.to_owned(),
+                _ => format!("{closing_indent}    "),
+            };
+            let lines: Vec<String> = new.iter().map(|entry| format!("{indent}{entry},{newline}")).collect();
+            splices.push(Splice::insertion(closing_line, lines.concat()));
         } else {
-            splices.push((
-                self.close..self.close,
-                format!("{}{}", if self.entries.is_empty() { "" } else { " " }, new.join(", ")),
-            ));
+            let gap = if last.is_some() { " " } else { "" };
+            splices.push(Splice::insertion(self.close, format!("{gap}{}", new.join(", "))));
         }
         splices
     }
 
     /// The text with a field or a key set, or with `None` taken out. A block of another shape is left as it is.
     pub fn with(&self, key: &str, value: Option<&str>, newline: &str) -> String {
-        spliced(
-            self.text,
-            match (self.find(key), value) {
-                _ if !self.takes(key) => Vec::new(),
-                (Some((_, old)), Some(new)) => vec![(old, new.to_owned())],
-                (Some((index, _)), None) => self.removal(index),
-                (None, Some(new)) => self.appending(&[format!("{key}: {new}")], newline),
-                (None, _) => Vec::new(),
-            },
-        )
+        if !self.takes(key) {
+            return self.text.to_owned();
+        }
+        let existing = self.fields().enumerate().find(|(_, field)| field.name == key);
+        let splices = match (existing, value) {
+            (Some((_, old)), Some(new)) => {
+                let start = ron_text::offset_in(self.text, old.value);
+                vec![Splice::new(start..start + old.value.len(), new)]
+            }
+            (Some((index, _)), None) => self.removal(index),
+            (None, Some(new)) => self.appending(&[format!("{key}: {new}")], newline),
+            (None, None) => Vec::new(),
+        };
+        spliced(self.text, splices)
     }
 }
-
 /// The line ending that a text uses.
 pub fn newline_of(text: &str) -> &'static str {
     if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
@@ -258,5 +293,6 @@ pub fn set(text: &str, field: &str, value: Option<&str>) -> String {
 /// Sets a key of the map in a field, making the map if need be.
 pub fn set_key(text: &str, field: &str, key: &str, value: Option<&str>) -> String {
     let (outer, newline) = (Block::new(text), newline_of(text));
-    outer.with(field, Some(&Block::new(outer.get(field).unwrap_or("{}")).with(&quoted(key), value, newline)), newline)
+    let map = Block::new(outer.get(field).unwrap_or("{}")).with(&quoted(key), value, newline);
+    outer.with(field, Some(&map), newline)
 }

@@ -1,0 +1,79 @@
+//! A match's computer players.
+
+use crate::{
+    content::{Color, Diagnostic, limits},
+    script::{Brains, Scripts, Thought},
+    world::{Cue, Player, Seat, World},
+};
+
+/// Keeps the brains' random numbers apart from the rules'.
+const SEED_SALT: u64 = 0xB07;
+
+pub(super) struct Bots {
+    /// Oldest first.
+    pub seats: Vec<Seat>,
+    /// Made when they are first needed.
+    brains: Option<Brains>,
+    seed: u64,
+    /// What they saw on the last tick.
+    cues: Vec<Cue>,
+}
+
+impl Bots {
+    pub fn new(seed: u64) -> Self {
+        Self { seats: Vec::new(), brains: None, seed: seed ^ SEED_SALT, cues: Vec::new() }
+    }
+
+    /// The name and the look of one more.
+    pub fn next_player(&self, world: &World) -> Option<Player> {
+        /// Bots keep off the first two colours, which may pick a team, and begin with those that people take last.
+        const COLORS: [u8; 6] = [7, 6, 5, 4, 3, 2];
+        const { assert!(COLORS[0] < Color::NAMED.len() as u8) };
+        let name_of = |number: usize| format!("Bot {number}");
+        let is_free = |number: &usize| {
+            let name = name_of(*number);
+            world.players.iter().all(|player| player.name != name)
+        };
+        let number = (self.seats.len() + 1..=2 * limits::PLAYERS).chain(1..).find(is_free)?;
+        let icons = super::icons(&world.catalog.names);
+        Some(Player {
+            name: name_of(number),
+            color: COLORS[(number - 1) % COLORS.len()],
+            icon: icons.get(number % icons.len().max(1)).copied(),
+            bot: true,
+            playing: true,
+            ..Player::default()
+        })
+    }
+
+    pub fn observe(&mut self, cues: &[Cue]) {
+        self.cues.clear();
+        if !self.seats.is_empty() {
+            self.cues.extend_from_slice(cues);
+        }
+    }
+
+    /// What each does on the next tick. The world comes back unchanged.
+    pub fn think(&mut self, world: &mut World, rules: &Scripts) -> Vec<(Seat, Thought)> {
+        if self.seats.is_empty() {
+            return Vec::new();
+        }
+        if self.brains.is_none() {
+            // The same scripts have loaded once already, for the rules.
+            self.brains = Brains::beside(rules, self.seed).ok();
+        }
+        let Some(brains) = &mut self.brains else { return Vec::new() };
+        let thoughts = brains.think(world, &self.seats, &self.cues);
+        self.seats.iter().copied().zip(thoughts).collect()
+    }
+
+    /// Must follow a reload.
+    pub fn forget_brains(&mut self) {
+        self.brains = None;
+        self.cues.clear();
+    }
+
+    pub fn take_errors(&self) -> Vec<Diagnostic> {
+        self.brains.as_ref().map_or_else(Vec::new, Brains::take_errors)
+    }
+}

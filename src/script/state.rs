@@ -1,0 +1,81 @@
+//! What scripts keep in Rust, and the world while it is lent to them.
+
+use std::{collections::BTreeMap, rc::Rc, sync::Arc};
+
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+use rustc_hash::FxHashMap;
+
+use super::{Handle, handle::Types, timers::Timers};
+use crate::{
+    content::{Content, Id, Level},
+    world::{Filter, Seat, Slot, World},
+};
+
+pub(super) struct State {
+    /// The match's while handlers run, and otherwise an empty one.
+    pub world: World,
+    pub content: Arc<Content>,
+    /// The match's one generator.
+    pub rng: Pcg64Mcg,
+    /// The players whose connection is lost.
+    pub away: BTreeMap<Seat, Away>,
+    /// As `game.next_level` has chosen.
+    pub next_level: Option<Id<Level>>,
+    pub types: Types,
+    pub timers: Timers,
+    /// The bichos that `game.find` finds, by id.
+    pub named: BTreeMap<u32, NamedBicho>,
+    /// The indices of the zones that each entity was in, by its id.
+    pub zones: FxHashMap<u32, Vec<usize>>,
+    /// Bichos whose `on_destroy` is running.
+    pub dying: Vec<Handle>,
+    /// A cache: by mod, then by the type or tag that was asked for.
+    pub filters: Vec<FxHashMap<Box<str>, Rc<Filter>>>,
+}
+
+pub(super) struct NamedBicho {
+    pub name: String,
+    pub slot: Slot,
+}
+
+/// What has become of the avatar of a player whose connection is lost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub(super) enum Away {
+    #[default]
+    AsLeft,
+    Respawned,
+    /// It waits outside the arena for their return.
+    Benched,
+}
+
+impl State {
+    pub fn new(content: Arc<Content>, seed: u64) -> Self {
+        let mut state = Self {
+            world: World::new(content.catalog.clone(), Default::default()),
+            content,
+            rng: Pcg64Mcg::seed_from_u64(seed),
+            away: BTreeMap::new(),
+            next_level: None,
+            types: Types::default(),
+            timers: Timers::default(),
+            named: BTreeMap::new(),
+            zones: FxHashMap::default(),
+            dying: Vec::new(),
+            filters: Vec::new(),
+        };
+        state.learn_types();
+        state
+    }
+
+    /// Forgets what lasts for one level only.
+    pub fn clear_level(&mut self) {
+        self.timers = Timers::default();
+        self.named.clear();
+        self.zones.clear();
+        self.next_level = None;
+        for away in self.away.values_mut() {
+            *away = Away::AsLeft;
+        }
+    }
+}
