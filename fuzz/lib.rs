@@ -14,7 +14,10 @@ use bicho::{
 use serde::{Serialize, de::DeserializeOwned};
 
 /// No socket is opened, so nothing is sent there.
-pub const PEER: Route = Route::udp(SocketAddr::new(IpAddr::V4(Ipv4Addr::new(192, 0, 2, 1)), 6666));
+pub const PEER: Route = Route::udp(SocketAddr::new(
+    IpAddr::V4(Ipv4Addr::new(192, 0, 2, 1)),
+    6666,
+));
 
 /// What stands behind an acceptor that is fuzzed alone.
 pub struct EmptyServer;
@@ -35,7 +38,13 @@ impl Occupancy for EmptyServer {
 
 pub static STOCK: LazyLock<Arc<Content>> = LazyLock::new(|| {
     let home = tempfile::tempdir().unwrap();
-    ModRepository { home: Home::at(home.path()), checkout: None }.load(&Selection::default()).unwrap().content
+    ModRepository {
+        home: Home::at(home.path()),
+        checkout: None,
+    }
+    .load(&Selection::default())
+    .unwrap()
+    .content
 });
 
 /// What a peer that has finished its handshake can do.
@@ -49,11 +58,17 @@ pub enum Deed<'a> {
 
 impl Deed<'_> {
     /// The datagrams that do it. Bytes that are no message `M` are left out, since they would only end the session.
-    pub fn datagrams<M: Serialize + DeserializeOwned>(&self, link: &mut Link, now: Time) -> Vec<Vec<u8>> {
+    pub fn datagrams<M: Serialize + DeserializeOwned>(
+        &self,
+        link: &mut Link,
+        now: Time,
+    ) -> Vec<Vec<u8>> {
         match *self {
             Self::Frames(frames) => vec![link.encrypt(frames, now)],
             Self::Message(bytes) => {
-                postcard::from_bytes::<M>(bytes).iter().for_each(|message| link.send(message));
+                for message in postcard::from_bytes::<M>(bytes).iter() {
+                    link.send(message);
+                }
                 link.flush(now, Vec::new())
             }
             Self::Payload(payload) => link.flush(now, vec![payload.to_vec()]),
@@ -63,7 +78,11 @@ impl Deed<'_> {
 
     /// How many ticks pass after it.
     pub fn ticks(&self) -> u8 {
-        if let Self::Wait(ticks) = self { ticks % 16 } else { 1 }
+        if let Self::Wait(ticks) = self {
+            ticks % 16
+        } else {
+            1
+        }
     }
 }
 
@@ -74,7 +93,9 @@ pub struct Damage(Vec<(u16, u8)>);
 impl Damage {
     pub fn to(&self, whole: &[u8]) -> Vec<u8> {
         let mut bytes = whole.to_vec();
-        self.0.iter().take(6).for_each(|(at, byte)| bytes[usize::from(*at) % whole.len()] = *byte);
+        for (at, byte) in self.0.iter().take(6) {
+            bytes[usize::from(*at) % whole.len()] = *byte;
+        }
         bytes
     }
 }

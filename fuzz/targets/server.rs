@@ -10,7 +10,7 @@ use bicho::{
         handshake::{Connector, ConnectorEvent},
         message::{ClientMessage, Profile},
     },
-    server::{Config, Opening, Server},
+    server::{Config, StartOptions, Server},
 };
 use bicho_fuzz::{Deed, PEER, STOCK};
 
@@ -20,7 +20,7 @@ thread_local! {
     static HOST: RefCell<(Server, Time)> = {
         let game = Match::new(STOCK.clone(), 1).unwrap();
         let config = Config { rotation: vec!["ffa_2".into()], ..Config::default() };
-        RefCell::new((Server::new(game, config, Identity([1; 32]), Opening::default()).unwrap(), Time::ZERO))
+        RefCell::new((Server::new(game, config, Identity([1; 32]), StartOptions::default()).unwrap(), Time::ZERO))
     };
 }
 
@@ -30,8 +30,15 @@ fn join(server: &mut Server, now: Time) -> Link {
         for datagram in connector.poll_transmit(now) {
             server.handle_datagram(PEER, &datagram.bytes, now);
         }
-        let event = server.take_datagrams().iter().find_map(|reply| connector.handle_datagram(PEER, &reply.bytes, now));
-        if let Some(ConnectorEvent::Connected { established, finish }) = event {
+        let event = server
+            .take_datagrams()
+            .iter()
+            .find_map(|reply| connector.handle_datagram(PEER, &reply.bytes, now));
+        if let Some(ConnectorEvent::Connected {
+            established,
+            finish,
+        }) = event
+        {
             let mut link = established.link;
             server.handle_datagram(PEER, &finish, now);
             link.send(&ClientMessage::Hello {

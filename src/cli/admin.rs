@@ -23,7 +23,9 @@ pub struct Args {
 }
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
-    let (home, addresses, clock) = (&setting.repository.home, runtime::resolve(&args.address)?, Clock::start());
+    let home = &setting.repository.home;
+    let addresses = runtime::resolve(&args.address)?;
+    let clock = Clock::start();
     let mut line = Transport::udp(&addresses, LinkConditions::default())?;
     let trusted = args.trust.or(KnownServers::key_of(home, &args.address)?);
     let options = Options {
@@ -33,10 +35,14 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
         password: String::new(),
         players: Vec::new(),
     };
-    let (mut client, mut asked) = (Client::new(options, Box::new(BTreeMap::new()), clock.now()), false);
+    let mut client = Client::new(options, Box::new(BTreeMap::new()), clock.now());
+    let mut asked = false;
     while clock.now().since_start() < Duration::from_secs(20) && client.drops == 0 {
         line.pump(&mut client, clock.now());
-        if let Some(key) = client.server_key().filter(|_| !std::mem::replace(&mut asked, true)) {
+        if let Some(key) = client
+            .server_key()
+            .filter(|_| !std::mem::replace(&mut asked, true))
+        {
             KnownServers::trust(home, &args.address, key)?;
             client.send(&ClientMessage::Command(args.command.join(" ")));
         }

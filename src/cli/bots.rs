@@ -93,23 +93,44 @@ impl BrainSource {
         if self.mode != mode {
             self.mode = mode.to_owned();
             // The name is the server's word, so it must not be taken for a path.
-            let content = setting.load(Some(&self.mode).filter(|mode| !mode.contains(['/', '\\', '.'])))?.content;
-            let has_brain =
-                content.names.exact::<Mode>(mode).is_some_and(|mode| content.catalog.modes[mode].brain.is_some());
+            let content = setting
+                .load(Some(&self.mode).filter(|mode| !mode.contains(['/', '\\', '.'])))?
+                .content;
+            let has_brain = content
+                .names
+                .exact::<Mode>(mode)
+                .is_some_and(|mode| content.catalog.modes[mode].brain.is_some());
             if !has_brain {
-                tracing::warn!("no brain for {} is installed here, so the bots are restless", printable(mode));
+                tracing::warn!(
+                    "no brain for {} is installed here, so the bots are restless",
+                    printable(mode)
+                );
             }
             self.content = has_brain.then_some(content);
         }
-        Ok(self.content.clone().map(|content| Brains::new(content, rand::random())).transpose()?)
+        Ok(self
+            .content
+            .clone()
+            .map(|content| Brains::new(content, rand::random()))
+            .transpose()?)
     }
 }
 
 impl Guest {
-    fn new(index: usize, args: &Args, addresses: &[SocketAddr], cache: Cache, now: Time) -> Result<Self> {
+    fn new(
+        index: usize,
+        args: &Args,
+        addresses: &[SocketAddr],
+        cache: Cache,
+        now: Time,
+    ) -> Result<Self> {
         // The first two colours may pick a team.
         let (color, _) = Color::NAMED[2 + index % 6];
-        let profile = Profile { name: format!("Bot {}", index + 1), color: color.into(), icon: String::new() };
+        let profile = Profile {
+            name: format!("Bot {}", index + 1),
+            color: color.into(),
+            icon: String::new(),
+        };
         let transport = Transport::udp(addresses, args.link.conditions())?;
         let options = Options {
             routes: transport.routes(),
@@ -132,10 +153,16 @@ impl Guest {
 
     fn play(&mut self, now: Time) {
         self.bot.act(&mut self.client, now);
-        let Some((predictor, link)) = self.client.predictor().zip(self.client.link()) else { return };
+        let Some((predictor, link)) = self.client.predictor().zip(self.client.link()) else {
+            return;
+        };
         self.stats = predictor.stats;
         if now > *self.joined_at.get_or_insert(now) + SETTLING {
-            let sample = TrafficSample { at: now, bytes_down: link.received.bytes, bytes_up: link.sent.bytes };
+            let sample = TrafficSample {
+                at: now,
+                bytes_down: link.received.bytes,
+                bytes_up: link.sent.bytes,
+            };
             self.first_sample.get_or_insert(sample);
             self.last_sample = Some(sample);
         }
@@ -143,7 +170,9 @@ impl Guest {
 
     /// Keeps its brains those of the server's mode, and logs their errors.
     fn update_brains(&mut self, source: &mut BrainSource, setting: &Setting) -> Result<()> {
-        let Some(predictor) = self.client.predictor() else { return Ok(()) };
+        let Some(predictor) = self.client.predictor() else {
+            return Ok(());
+        };
         let world = predictor.world();
         let mode = world.catalog.names.name(world.scene.mode);
         if self.mode != mode {
@@ -169,7 +198,10 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
     let mut guests = play_until_done(setting, args, &clock)?;
     let summary = Summary::of(&guests);
     if let Some(ending) = guests.iter().find_map(Guest::ending) {
-        complain(format_args!("error: {}", printable(&ending.text().render(None))));
+        complain(format_args!(
+            "error: {}",
+            printable(&ending.text().render(None))
+        ));
     } else if summary.joined == 0 {
         complain(format_args!(
             "error: no bot got into a game at {} in time: check the address and the port",
@@ -207,7 +239,10 @@ fn play_until_done(setting: &Setting, args: &Args, clock: &Clock) -> Result<Vec<
             return Ok(guests);
         }
         if !have_all_come && now - began >= ARRIVAL_INTERVAL * guests.len() as u32 {
-            let cache = Cache::new(Some(setting.repository.home.cache.clone()), installed.clone());
+            let cache = Cache::new(
+                Some(setting.repository.home.cache.clone()),
+                installed.clone(),
+            );
             guests.push(Guest::new(guests.len(), args, &addresses, cache, now)?);
         }
         for guest in &mut guests {
@@ -265,6 +300,10 @@ impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{} joined, {} dropped; ", self.joined, self.dropped)?;
         write!(out, "{} checks, {} desyncs; ", self.checks, self.desyncs)?;
-        write!(out, "each took {} B/s down and {} B/s up", self.down_bytes_per_s, self.up_bytes_per_s)
+        write!(
+            out,
+            "each took {} B/s down and {} B/s up",
+            self.down_bytes_per_s, self.up_bytes_per_s
+        )
     }
 }

@@ -1,15 +1,16 @@
 //! `bicho check`
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use anyhow::Result;
 
 use super::{Setting, report, say};
 use crate::{
-    content::{BASE, Content, Diagnostic, Kind, Level, Role, sound},
+    content::{BASE, Content, Diagnostic, Id, Kind, Level, Role, sound},
     game::{Attempt, Match, attempt},
     runtime::ModRepository,
     server,
+    world::units::TICKS_PER_SECOND,
 };
 
 /// Loads and validates a mod or a level
@@ -26,25 +27,42 @@ pub struct Args {
 /// The mod that a command without one means.
 pub fn default_mod(setting: &Setting) -> String {
     let here = Path::new("mod.ron").is_file().then(|| ".".to_owned());
-    setting.mods.last().cloned().or(here).unwrap_or_else(|| BASE.to_owned())
+    setting
+        .mods
+        .last()
+        .cloned()
+        .or(here)
+        .unwrap_or_else(|| BASE.to_owned())
 }
 
 /// Decodes every recording to its end, which takes too long to do at each load.
 fn flawed_recordings(content: &Content) -> Vec<Diagnostic> {
-    let files = content.mods.iter().flat_map(|loaded| &loaded.source.files);
-    let sounds = files.filter(|file| matches!(file.role(), Ok(Role::Definition { kind: Kind::Sound, .. })));
-    // A recipe, and what cannot be decoded at all, are not for here.
-    let flaws = sounds.filter_map(|file| Some((file, sound::decode(file.bytes.clone()).ok()?.flaw?)));
-    flaws.map(|(file, flaw)| Diagnostic::about(&file.path, flaw).into_warning()).collect()
+    let mut warnings = Vec::new();
+    for file in content.mods.iter().flat_map(|loaded| &loaded.source.files) {
+        // A synthesised sound does not decode, and a recording that does not has been reported by the load.
+        if let Ok(Role::Definition {
+            kind: Kind::Sound, ..
+        }) = file.role()
+            && let Ok(recording) = sound::decode(file.bytes.clone())
+            && let Some(flaw) = recording.flaw
+        {
+            warnings.push(Diagnostic::about(&file.path, flaw).into_warning());
+        }
+    }
+    warnings
 }
 
 pub fn run(mut setting: Setting, args: Args) -> Result<bool> {
     let mut target = args.target.unwrap_or_else(|| default_mod(&setting));
-    if Path::new(&target).file_name().is_some_and(|name| name == "mod.ron") {
-        target = Path::new(".").join(&target).with_file_name("").display().to_string();
+    if Path::new(&target).ends_with("mod.ron") {
+        let folder = Path::new(".").join(&target).with_file_name("");
+        target = folder.display().to_string();
     }
-    let is_level = !Path::new(&target).is_dir() && (target.contains(':') || target.to_lowercase().ends_with(".ron"));
-    setting.mods.extend((!is_level).then(|| target.clone()));
+    let looks_like_level = target.contains(':') || target.to_lowercase().ends_with(".ron");
+    let is_level = looks_like_level && !Path::new(&target).is_dir();
+    if !is_level {
+        setting.mods.push(target.clone());
+    }
     let loaded = setting.load(is_level.then_some(&target))?;
     let content = &loaded.content;
     let game = Match::new(content.clone(), 0)?;
@@ -52,51 +70,73 @@ pub fn run(mut setting: Setting, args: Args) -> Result<bool> {
     report(&server::shadowed_commands(&game));
     report(&flawed_recordings(content));
 
-    let levels: Vec<&str> = if is_level {
-        vec![
-            content
-                .names
-                .name(content.names.resolve::<Level>(&loaded.level(&target), BASE).map_err(anyhow::Error::msg)?),
-        ]
+    let levels = if is_level {
+        let level = content.names.resolve(&loaded.level(&target), BASE);
+        vec![level.map_err(anyhow::Error::msg)?]
     } else {
-        let owner = content.mod_named(&ModRepository::name_of(&target));
-        let has_goal = |level: &Level| {
-            level.mode.and_then(|mode| content.goal_of(level, mode)).is_some()
-                && !level.tags.iter().any(|tag| tag == "endless" || tag == "menu")
-        };
-        let own = content
-            .names
-            .ids::<Level>()
-            .filter(|level| Some(content.logic(*level).owner) == owner && has_goal(&content.levels[*level]));
-        own.map(|level| content.names.name(level)).collect()
+        winnable_levels(content, &ModRepository::name_of(&target))
     };
     let mut all_won = true;
-    for level in levels.into_iter().filter(|_| args.solve) {
-        let mut won = None;
-        for seed in 1..=Attempt::SEEDS {
-            let attempt = attempt(content, level, seed, |_| true)?;
-            report(&attempt.errors);
-            if attempt.is_won() {
-                won = Some(format!("won in {:.1} s with seed {seed}", attempt.ticks as f32 / 60.0));
-                break;
-            }
+    if args.solve {
+        for level in levels {
+            all_won &= solve(content, content.names.name(level))?;
         }
-        all_won &= won.is_some();
-        say(format_args!(
-            "{level}: {}",
-            won.unwrap_or_else(|| format!("bots could not win it with any of {} seeds", Attempt::SEEDS))
-        ))?;
     }
     if all_won {
-        let mods: Vec<&str> = content.mods.iter().map(|loaded| loaded.manifest.name.as_str()).collect();
-        let count = |kind| content.names.of(kind).len();
-        say(format_args!(
-            "ok: {} ({} levels, {} bichos, {} scripts)",
-            mods.join(", "),
-            count(Kind::Level),
-            count(Kind::Bicho),
-            count(Kind::Script)
-        ))?;
+        say(summary(content))?;
     }
     Ok(all_won)
+}
+
+/// A mod's levels that are meant to be won.
+fn winnable_levels(content: &Content, mod_name: &str) -> Vec<Id<Level>> {
+    let owner = content.mod_named(mod_name);
+    let is_winnable = |id: &Id<Level>| {
+        let level = &content.levels[*id];
+        let has_goal = level
+            .mode
+            .is_some_and(|mode| content.goal_of(level, mode).is_some());
+        has_goal && !level.has_tag("endless") && !level.has_tag("menu")
+    };
+    content
+        .names
+        .ids()
+        .filter(|id| Some(content.logic(*id).owner) == owner)
+        .filter(is_winnable)
+        .collect()
+}
+
+/// Has bots try a level with one seed after another. Prints and returns whether they won.
+fn solve(content: &Arc<Content>, level: &str) -> Result<bool> {
+    for seed in 1..=Attempt::SEEDS {
+        let attempt = attempt(content, level, seed, |_| true)?;
+        report(&attempt.errors);
+        if attempt.is_won() {
+            let seconds = attempt.ticks as f32 / TICKS_PER_SECOND as f32;
+            say(format_args!(
+                "{level}: won in {seconds:.1} s with seed {seed}"
+            ))?;
+            return Ok(true);
+        }
+    }
+    let seeds = Attempt::SEEDS;
+    say(format_args!(
+        "{level}: bots could not win it with any of {seeds} seeds"
+    ))?;
+    Ok(false)
+}
+
+fn summary(content: &Content) -> String {
+    let mods: Vec<&str> = content
+        .mods
+        .iter()
+        .map(|loaded| loaded.manifest.name.as_str())
+        .collect();
+    let levels = content.names.of(Kind::Level).len();
+    let bichos = content.names.of(Kind::Bicho).len();
+    let scripts = content.names.of(Kind::Script).len();
+    format!(
+        "ok: {} ({levels} levels, {bichos} bichos, {scripts} scripts)",
+        mods.join(", ")
+    )
 }

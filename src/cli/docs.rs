@@ -10,11 +10,11 @@ use crate::script::reference;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    page: Page,
+    page: ManualPage,
 }
 
 #[derive(Subcommand)]
-enum Page {
+enum ManualPage {
     /// The Lua reference, as Markdown
     Lua,
     /// bicho.d.luau
@@ -25,9 +25,9 @@ enum Page {
 
 pub fn run(args: &Args) -> Result<bool> {
     let text = match args.page {
-        Page::Lua => reference::markdown(),
-        Page::Definitions => reference::DEFINITIONS.to_owned(),
-        Page::Completions { shell } => {
+        ManualPage::Lua => reference::markdown(),
+        ManualPage::Definitions => reference::DEFINITIONS.to_owned(),
+        ManualPage::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "bicho", &mut script);
             String::from_utf8(script)?

@@ -14,5 +14,11 @@ pub struct Args {
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
     let home = &setting.repository.home;
-    say(if args.server { home.server_identity() } else { home.player_identity() }?.key()).map(|()| true)
+    say(if args.server {
+        home.server_identity()
+    } else {
+        home.player_identity()
+    }?
+    .key())
+    .map(|()| true)
 }

@@ -18,9 +18,17 @@ pub struct Args {
 }
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
-    let on_breakage = if args.force { OnBreakage::InstallAnyway } else { OnBreakage::Refuse };
-    let InstalledMod { manifest, replaced } =
-        archive::install(&setting.repository, &args.archive, &setting.mods, on_breakage)?;
+    let on_breakage = if args.force {
+        OnBreakage::InstallAnyway
+    } else {
+        OnBreakage::Refuse
+    };
+    let InstalledMod { manifest, replaced } = archive::install(
+        &setting.repository,
+        &args.archive,
+        &setting.mods,
+        on_breakage,
+    )?;
     say(format_args!(
         "Installed {} {} in {}",
         manifest.name,
@@ -28,7 +36,10 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
         setting.repository.home.mods().display()
     ))?;
     if let Some(old) = replaced {
-        say(format_args!("The copy that it replaces is now in {}", old.display()))?;
+        say(format_args!(
+            "The copy that it replaces is now in {}",
+            old.display()
+        ))?;
     }
     Ok(true)
 }

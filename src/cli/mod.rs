@@ -82,13 +82,20 @@ struct BadLink {
 
 fn percent(text: &str) -> Result<f64> {
     let percent: f64 = text.trim_end_matches('%').parse()?;
-    anyhow::ensure!((0.0..=100.0).contains(&percent), "give a number from 0 to 100");
+    anyhow::ensure!(
+        (0.0..=100.0).contains(&percent),
+        "give a number from 0 to 100"
+    );
     Ok(percent / 100.0)
 }
 
 impl BadLink {
     fn conditions(&self) -> LinkConditions {
-        LinkConditions { round_trip: Duration::from_millis(self.lag), loss: self.loss, ..LinkConditions::default() }
+        LinkConditions {
+            round_trip: Duration::from_millis(self.lag),
+            loss: self.loss,
+            ..LinkConditions::default()
+        }
     }
 }
 
@@ -100,7 +107,11 @@ struct Setting {
 
 impl Setting {
     fn selection<'a>(&self, wanted: impl IntoIterator<Item = &'a String>) -> Selection {
-        Selection { mods: self.mods.clone(), wanted: wanted.into_iter().cloned().collect(), ..Selection::default() }
+        Selection {
+            mods: self.mods.clone(),
+            wanted: wanted.into_iter().cloned().collect(),
+            ..Selection::default()
+        }
     }
 
     fn load<'a>(&self, wanted: impl IntoIterator<Item = &'a String>) -> Result<Loaded> {
@@ -111,10 +122,15 @@ impl Setting {
 /// Runs the command line. Exits with 1 for bad content or a failed test or connection, and 2 for bad usage.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let log =
-        LogOptions { json: cli.log_json, in_background: cli.command.as_ref().is_none_or(Command::runs_in_real_time) };
+    let log = LogOptions {
+        json: cli.log_json,
+        in_background: cli.command.as_ref().is_none_or(Command::runs_in_real_time),
+    };
     run_program(log, |home| {
-        let setting = Setting { repository: ModRepository::new(home), mods: cli.mods };
+        let setting = Setting {
+            repository: ModRepository::new(home),
+            mods: cli.mods,
+        };
         match cli.command {
             Some(Command::Serve(args)) => serve::run(setting, args),
             Some(Command::Bots(args)) => bots::run(&setting, &args),
@@ -140,7 +156,10 @@ pub fn main() -> ExitCode {
             None => window::menu(setting),
             #[cfg(not(feature = "window"))]
             None => <Cli as clap::CommandFactory>::command()
-                .error(clap::error::ErrorKind::MissingSubcommand, "this build has no window, so it needs a command")
+                .error(
+                    clap::error::ErrorKind::MissingSubcommand,
+                    "this build has no window, so it needs a command",
+                )
                 .exit(),
         }
     })
@@ -172,13 +191,19 @@ pub fn run_program(log: LogOptions, program: impl FnOnce(Home) -> Result<bool>) 
     {
         complain(describe(error));
     }
-    if matches!(result, Ok(true)) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if matches!(result, Ok(true)) {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
 fn describe(error: &anyhow::Error) -> String {
     if error.is::<Diagnostics>() || error.is::<Diagnostic>() {
         error.to_string()
-    } else if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+    } else if error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
     {
         // Whoever was reading, such as `head`, has seen enough.
         String::new()

@@ -14,7 +14,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<bool> {
-    let (name, folder) = (archive::create(&args.name)?, args.name.display());
+    let name = archive::create(&args.name)?;
+    let folder = args.name.display();
     say(format_args!(
         "Created {folder}. Play it, and save changes while it runs:\n  bicho play {name}:level_1 --mod {folder}"
     ))?;

@@ -18,8 +18,13 @@ pub struct Args {
 }
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
-    let packed =
-        archive::pack(&setting.repository, &args.folder, &setting.mods, args.output.as_deref(), Path::new(""))?;
+    let packed = archive::pack(
+        &setting.repository,
+        &args.folder,
+        &setting.mods,
+        args.output.as_deref(),
+        Path::new(""),
+    )?;
     for name in &packed.left_out {
         complain(format_args!("left out: {name}"));
     }

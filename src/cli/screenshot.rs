@@ -34,17 +34,20 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
-    let is_other_file =
-        std::fs::read(&args.output).is_ok_and(|old| !old.is_empty() && image::guess_format(&old).is_err());
+    let is_other_file = std::fs::read(&args.output)
+        .is_ok_and(|old| !old.is_empty() && image::guess_format(&old).is_err());
     ensure!(
         !is_other_file,
         "{} exists and is not a picture, so it is left as it is: choose another name",
         args.output.display()
     );
     let mut show = LocalMatch::new(args.scenario.start(setting)?);
-    (0..args.tick).for_each(|_| _ = show.step());
+    for _ in 0..args.tick {
+        show.step();
+    }
     let mut png = Cursor::new(Vec::new());
-    view::screenshot(&mut show, args.size, &args.language)?.write_to(&mut png, image::ImageFormat::Png)?;
+    view::screenshot(&mut show, args.size, &args.language)?
+        .write_to(&mut png, image::ImageFormat::Png)?;
     runtime::save(&args.output, png.get_ref())?;
     Ok(report(&show.game.take_errors()))
 }

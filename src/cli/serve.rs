@@ -36,12 +36,28 @@ enum Signal {
 
 pub fn run(setting: Setting, args: Args) -> Result<bool> {
     if args.init {
-        return write_template(&args.overrides.config.unwrap_or_else(|| PathBuf::from("server.ron")));
+        return write_template(
+            &args
+                .overrides
+                .config
+                .unwrap_or_else(|| PathBuf::from("server.ron")),
+        );
     }
     // Signals are caught first, so that one just after "listening on" is not fatal.
     let signals = catch_signals()?;
-    let spec = ServerSpec { overrides: args.overrides, mods: setting.mods, ..ServerSpec::default() };
-    let mut host = Host::start(setting.repository, HostOptions { spec, listens: true, ..HostOptions::default() })?;
+    let spec = ServerSpec {
+        overrides: args.overrides,
+        mods: setting.mods,
+        ..ServerSpec::default()
+    };
+    let mut host = Host::start(
+        setting.repository,
+        HostOptions {
+            spec,
+            listens: true,
+            ..HostOptions::default()
+        },
+    )?;
 
     let stop = host.stopper();
     let console = host.console();
@@ -59,9 +75,16 @@ pub fn run(setting: Setting, args: Args) -> Result<bool> {
 }
 
 fn write_template(path: &Path) -> Result<bool> {
-    ensure!(!path.exists(), "{} exists already, and is left as it is", path.display());
+    ensure!(
+        !path.exists(),
+        "{} exists already, and is left as it is",
+        path.display()
+    );
     runtime::save_private(path, Config::TEMPLATE.as_bytes())?;
-    say(format_args!("Wrote {0}. Edit it, then run: bicho serve --config {0}", path.display()))?;
+    say(format_args!(
+        "Wrote {0}. Edit it, then run: bicho serve --config {0}",
+        path.display()
+    ))?;
     Ok(true)
 }
 

@@ -9,7 +9,7 @@ use super::{Setting, report, say};
 use crate::{
     content::Diagnostic,
     game::{Match, Plan},
-    world::{Outcome, units},
+    world::{Outcome, Player, Slot, World, units},
 };
 
 /// Runs one level without window or network, flat out, until its outcome or the last tick
@@ -46,8 +46,11 @@ impl Scenario {
         for _ in 0..self.bots {
             game.add_bot();
         }
-        game.start(Plan { mode: self.mode.clone(), ..Plan::repeating(&loaded.level(&self.level)) })
-            .map_err(anyhow::Error::msg)?;
+        game.start(Plan {
+            mode: self.mode.clone(),
+            ..Plan::repeating(&loaded.level(&self.level))
+        })
+        .map_err(anyhow::Error::msg)?;
         game.world_mut().take_changes();
         Ok(game)
     }
@@ -55,39 +58,55 @@ impl Scenario {
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
     let mut game = args.scenario.start(setting)?;
-    let (started, mut ticks) = (Instant::now(), 0);
+    let started = Instant::now();
+    let mut ticks = 0;
     while ticks < args.ticks && game.world().outcome == Outcome::Running {
         game.step(Vec::new());
         ticks += 1;
     }
     let ns_per_tick = (started.elapsed().as_nanos() / u128::from(ticks.max(1))) as u64;
-    let (errors, digest, world) = (game.take_errors(), game.digest(), game.world());
+    let errors = game.take_errors();
+    let digest = game.digest();
+    let world = game.world();
     let is_clean = report(&errors);
+    let outcome = world.outcome.name();
     let players = world.seats.iter().map(|seat| &world.players[seat.index()]);
     if args.json {
-        let bicho = |slot| {
-            let body = world.body(slot);
-            let (pos, vel) =
-                (body.pos.as_dvec2() / f64::from(units::PX), body.vel.as_dvec2() / f64::from(units::PX_PER_SECOND));
-            json!({"type": world.catalog.names.name(body.kind), "pos": pos, "vel": vel})
-        };
+        let failures = errors.iter().filter(|problem| !problem.warning);
+        let script_errors: Vec<_> = failures.map(Diagnostic::brief).collect();
+        let players: Vec<_> = players.map(player_json).collect();
+        let bichos: Vec<_> = world.bichos().map(|slot| bicho_json(world, slot)).collect();
         say(json!({
-            "outcome": world.outcome.name(),
+            "outcome": outcome,
             "ticks": ticks,
             "digest": digest,
             "ns_per_tick": ns_per_tick,
-            "script_errors": errors.iter().filter(|problem| !problem.warning).map(Diagnostic::brief).collect::<Vec<_>>(),
-            "players": players.map(|player| json!({"name": player.name, "lives": player.lives, "score": player.score})).collect::<Vec<_>>(),
-            "bichos": world.bichos().map(bicho).collect::<Vec<_>>(),
+            "script_errors": script_errors,
+            "players": players,
+            "bichos": bichos,
         }))?;
     } else {
-        let (outcome, bichos) = (world.outcome.name(), world.bichos().count());
+        let bichos = world.bichos().count();
         say(format_args!(
             "{outcome} after {ticks} ticks, with {bichos} bichos; {ns_per_tick} ns a tick; digest {digest}"
         ))?;
-        players.into_iter().try_for_each(|player| {
-            say(format_args!("{}: {} lives, score {}", player.name, player.lives, player.score))
-        })?;
+        for Player {
+            name, lives, score, ..
+        } in players
+        {
+            say(format_args!("{name}: {lives} lives, score {score}"))?;
+        }
     }
     Ok(is_clean)
+}
+
+fn player_json(player: &Player) -> serde_json::Value {
+    json!({"name": player.name, "lives": player.lives, "score": player.score})
+}
+
+fn bicho_json(world: &World, slot: Slot) -> serde_json::Value {
+    let body = world.body(slot);
+    let pos = body.pos.as_dvec2() / f64::from(units::PX);
+    let vel = body.vel.as_dvec2() / f64::from(units::PX_PER_SECOND);
+    json!({"type": world.catalog.names.name(body.kind), "pos": pos, "vel": vel})
 }

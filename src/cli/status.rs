@@ -20,7 +20,17 @@ pub fn run(args: &Args) -> Result<bool> {
         object["ping_ms"] = (ping.as_millis() as u64).into();
         return say(object).map(|()| true);
     }
-    let ServerInfo { name, mode, level, players, bots, seats, uptime, load, .. } = info;
+    let ServerInfo {
+        name,
+        mode,
+        level,
+        players,
+        bots,
+        seats,
+        uptime,
+        load,
+        ..
+    } = info;
     say(format_args!(
         "{name}: {mode} on {level}\n{players} of {seats} players, {bots} bots; up for {uptime} s; ping {} ms",
         ping.as_millis()
@@ -29,5 +39,9 @@ pub fn run(args: &Args) -> Result<bool> {
         "{} ticks a second of {} µs, 99th percentile {} µs",
         load.ticks_per_s, load.tick_mean_us, load.tick_p99_us
     ))?;
-    say(format_args!("{} B/s in, {} B/s out", load.bytes_in_per_s, load.bytes_out_per_s)).map(|()| true)
+    say(format_args!(
+        "{} B/s in, {} B/s out",
+        load.bytes_in_per_s, load.bytes_out_per_s
+    ))
+    .map(|()| true)
 }

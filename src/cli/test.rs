@@ -22,15 +22,31 @@ pub fn run(mut setting: Setting, args: Args) -> Result<bool> {
     let content = setting.load(None)?.content;
     Scripts::new(content.clone())?;
     report(&content.warnings);
-    let owner = content.mod_named(&ModRepository::name_of(&target)).context("this is not a mod")?;
-    let (mut passed, mut failed) = (0, 0);
+    let owner = content
+        .mod_named(&ModRepository::name_of(&target))
+        .context("this is not a mod")?;
+    let mut passed = 0;
+    let mut failed = 0;
     testing::run(&content, owner, &args.filter, |name, failure| {
-        _ = say(format_args!("{} {name}", if failure.is_some() { "FAILED" } else { "ok    " }));
+        _ = say(format_args!(
+            "{} {name}",
+            if failure.is_some() {
+                "FAILED"
+            } else {
+                "ok    "
+            }
+        ));
         report(failure.as_slice());
-        *if failure.is_some() { &mut failed } else { &mut passed } += 1;
+        *if failure.is_some() {
+            &mut failed
+        } else {
+            &mut passed
+        } += 1;
     })?;
     if passed + failed == 0 {
-        complain(format_args!("warning: no tests were found in {target}: they belong in a mod's tests/ folder"));
+        complain(format_args!(
+            "warning: no tests were found in {target}: they belong in a mod's tests/ folder"
+        ));
     }
     say(format_args!("{passed} passed, {failed} failed"))?;
     Ok(failed == 0)

@@ -73,7 +73,11 @@ fn open(
         let mut arcade = Arcade::new(context, setting.mods);
         arcade.name = player.name;
         arcade.conditions = link.map(BadLink::conditions).unwrap_or_default();
-        let start = || launch.map_or(Ok(()), |launch| arcade.launch(launch)).map(|()| arcade);
+        let start = || {
+            launch
+                .map_or(Ok(()), |launch| arcade.launch(launch))
+                .map(|()| arcade)
+        };
         let mut arcade = shell::run(TITLE, [1024, 768], start)?;
         arcade.stop_server()?;
         Ok(arcade)
@@ -88,29 +92,64 @@ pub fn menu(setting: Setting) -> Result<bool> {
     open(setting, Player::default(), None, |_| None)
 }
 
-pub fn play(setting: Setting, Play { level, mode, bots, no_watch, player, link }: Play) -> Result<bool> {
+pub fn play(
+    setting: Setting,
+    Play {
+        level,
+        mode,
+        bots,
+        no_watch,
+        player,
+        link,
+    }: Play,
+) -> Result<bool> {
     open(setting, player, Some(&link), |context| {
-        let start = if level.is_none() && mode.is_none() { furthest_level(context) } else { level };
+        let start = if level.is_none() && mode.is_none() {
+            furthest_level(context)
+        } else {
+            level
+        };
         let spec = ServerSpec {
-            config: Config { start, ..Config::default() },
-            overrides: Overrides { mode, bots, no_watch, max_players: Some(256), ..Overrides::default() },
+            config: Config {
+                start,
+                ..Config::default()
+            },
+            overrides: Overrides {
+                mode,
+                bots,
+                no_watch,
+                max_players: Some(256),
+                ..Overrides::default()
+            },
             alone: Some(1),
             ..ServerSpec::default()
         };
-        Some(Launch::host(HostOptions { spec, ..HostOptions::default() }))
+        Some(Launch::host(HostOptions {
+            spec,
+            ..HostOptions::default()
+        }))
     })
 }
 
 /// Where the player is in the stock campaign.
 fn furthest_level(context: &AppContext) -> Option<String> {
     let campaign = context.stock.catalog.campaigns.all.first()?;
-    let levels: Vec<&str> = campaign.levels.iter().map(|level| context.stock.names.name(*level)).collect();
-    let furthest = levels.iter().rfind(|level| context.progress.reached.contains(**level));
+    let levels: Vec<&str> = campaign
+        .levels
+        .iter()
+        .map(|level| context.stock.names.name(*level))
+        .collect();
+    let furthest = levels
+        .iter()
+        .rfind(|level| context.progress.reached.contains(**level));
     furthest.or(levels.first()).map(ToString::to_string)
 }
 pub fn host(setting: Setting, Host { overrides, player }: Host) -> Result<bool> {
     let options = HostOptions {
-        spec: ServerSpec { overrides, ..ServerSpec::default() },
+        spec: ServerSpec {
+            overrides,
+            ..ServerSpec::default()
+        },
         listens: true,
         lobby: true,
         ..HostOptions::default()
@@ -118,7 +157,17 @@ pub fn host(setting: Setting, Host { overrides, player }: Host) -> Result<bool> 
     open(setting, player, None, |_| Some(Launch::host(options)))
 }
 
-pub fn join(setting: Setting, Join { address, password, player, link }: Join) -> Result<bool> {
+pub fn join(
+    setting: Setting,
+    Join {
+        address,
+        password,
+        player,
+        link,
+    }: Join,
+) -> Result<bool> {
     runtime::resolve(&address)?;
-    open(setting, player, Some(&link), |_| Some(Launch::Join { address, password }))
+    open(setting, player, Some(&link), |_| {
+        Some(Launch::Join { address, password })
+    })
 }

@@ -35,7 +35,9 @@ impl Bot {
 
     /// Acts, if the client has reached a new tick. Returns the events that it has seen since it last did.
     pub fn act(&mut self, client: &mut Client, now: Time) -> Vec<Event> {
-        let Some(predictor) = client.predictor_mut() else { return Vec::new() };
+        let Some(predictor) = client.predictor_mut() else {
+            return Vec::new();
+        };
         if predictor.tick() == self.acted_at {
             return Vec::new();
         }
@@ -45,7 +47,8 @@ impl Bot {
         let mut choice = None;
         if let Some(brains) = &mut self.brains {
             let cues: Vec<Cue> = events.iter().filter_map(as_cue).collect();
-            let mut thoughts = predictor.with_predicted_world(|world| brains.think(world, &[seat], &cues));
+            let mut thoughts =
+                predictor.with_predicted_world(|world| brains.think(world, &[seat], &cues));
             let thought = thoughts.pop().unwrap_or_default();
             self.input = thought.input;
             choice = thought.choice;
@@ -64,18 +67,32 @@ impl Bot {
         if predictor.tick() >= self.turn_at {
             let last = self.input.stick;
             while self.input.stick == last || self.input.stick == [0, 0] {
-                self.input.stick = std::array::from_fn(|_| self.rng.random_range(-1..=1) * Input::FULL_TILT);
+                self.input.stick =
+                    std::array::from_fn(|_| self.rng.random_range(-1..=1) * Input::FULL_TILT);
             }
             self.input.aim = Angle(self.rng.random());
             self.turn_at = predictor.tick() + self.rng.random_range(TICKS_BETWEEN_TURNS);
         }
-        self.input.pressed = if predictor.can_fire(0) { Input::FIRE } else { 0 };
+        self.input.pressed = if predictor.can_fire(0) {
+            Input::FIRE
+        } else {
+            0
+        };
     }
 }
 
 /// An effect, in the form in which brains on a server get it.
 fn as_cue(event: &Event) -> Option<Cue> {
-    let Event::Effect { effect, pos, on, .. } = *event else { return None };
+    let Event::Effect {
+        effect, pos, on, ..
+    } = *event
+    else {
+        return None;
+    };
     let spot = on.map_or(Spot::At(pos.as_i16vec2()), Spot::On);
-    Some(Cue::Effect { effect, spot, color: None })
+    Some(Cue::Effect {
+        effect,
+        spot,
+        color: None,
+    })
 }

@@ -39,11 +39,18 @@ impl Bundle {
             let blob = |(asset, name): (&Option<Asset>, &String)| {
                 let hash = (*asset)?.hash;
                 match files.get(&hash) {
-                    Some(bytes) => Some(Blob { hash, bytes: bytes.clone() }),
+                    Some(bytes) => Some(Blob {
+                        hash,
+                        bytes: bytes.clone(),
+                    }),
                     None => previous?.find(kind, name).cloned(),
                 }
             };
-            assets.iter().zip(catalog.names.of(kind)).map(blob).collect()
+            assets
+                .iter()
+                .zip(catalog.names.of(kind))
+                .map(blob)
+                .collect()
         };
         let pictures = resolve(Kind::Sprite, &catalog.pictures);
         let recordings = resolve(Kind::Sound, &catalog.recordings);
@@ -51,15 +58,32 @@ impl Bundle {
         for blob in pictures.iter().chain(&recordings).flatten() {
             hashes.extend(blob.hash.0);
         }
-        Arc::new(Self { id: Hash::of(&hashes), catalog_hash, catalog, pictures, recordings })
+        Arc::new(Self {
+            id: Hash::of(&hashes),
+            catalog_hash,
+            catalog,
+            pictures,
+            recordings,
+        })
     }
 
     fn find(&self, kind: Kind, name: &String) -> Option<&Blob> {
-        let blobs = if kind == Kind::Sprite { &self.pictures } else { &self.recordings };
-        blobs.get(self.catalog.names.of(kind).binary_search(name).ok()?)?.as_ref()
+        let blobs = if kind == Kind::Sprite {
+            &self.pictures
+        } else {
+            &self.recordings
+        };
+        blobs
+            .get(self.catalog.names.of(kind).binary_search(name).ok()?)?
+            .as_ref()
     }
 
     pub(super) fn files(&self) -> BTreeMap<Hash, Arc<[u8]>> {
-        self.pictures.iter().chain(&self.recordings).flatten().map(|blob| (blob.hash, blob.bytes.clone())).collect()
+        self.pictures
+            .iter()
+            .chain(&self.recordings)
+            .flatten()
+            .map(|blob| (blob.hash, blob.bytes.clone()))
+            .collect()
     }
 }

@@ -25,7 +25,13 @@ impl TickClock {
     const CONVINCING_SAMPLES: usize = 6;
 
     pub fn new(quantile: f64) -> Self {
-        Self { quantile, samples: VecDeque::new(), target: 0.0, offset: None, read_at: Time::ZERO }
+        Self {
+            quantile,
+            samples: VecDeque::new(),
+            target: 0.0,
+            offset: None,
+            read_at: Time::ZERO,
+        }
     }
 
     pub fn is_set(&self) -> bool {
@@ -37,7 +43,12 @@ impl TickClock {
         self.samples.push_front(tick - in_ticks(at.since_start()));
         self.samples.truncate(Self::SAMPLES);
         // After a stall of the server or a change of route, the old samples mean nothing.
-        if self.samples.iter().take(Self::CONVINCING_SAMPLES).all(|sample| (sample - self.target).abs() > Self::JUMP) {
+        if self
+            .samples
+            .iter()
+            .take(Self::CONVINCING_SAMPLES)
+            .all(|sample| (sample - self.target).abs() > Self::JUMP)
+        {
             self.samples.truncate(Self::CONVINCING_SAMPLES);
         }
         let mut sorted = Vec::from(self.samples.clone());
@@ -47,10 +58,16 @@ impl TickClock {
 
     /// The tick now, with `margin` ticks added.
     pub fn read(&mut self, now: Time, margin: f64) -> f64 {
-        let (target, max_step) = (self.target + margin, in_ticks(now - self.read_at) * Self::SLEW);
-        let near = self.offset.filter(|offset| (target - offset).abs() < Self::JUMP);
-        let offset = near.map_or(target, |offset| offset + (target - offset).clamp(-max_step, max_step));
-        (self.offset, self.read_at) = (Some(offset), now);
+        let target = self.target + margin;
+        let max_step = in_ticks(now - self.read_at) * Self::SLEW;
+        let near = self
+            .offset
+            .filter(|offset| (target - offset).abs() < Self::JUMP);
+        let offset = near.map_or(target, |offset| {
+            offset + (target - offset).clamp(-max_step, max_step)
+        });
+        self.offset = Some(offset);
+        self.read_at = now;
         in_ticks(now.since_start()) + offset
     }
 }

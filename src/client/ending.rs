@@ -3,7 +3,7 @@
 use crate::{
     net::{
         Key, MAX_DATAGRAM, PROTOCOL, Route,
-        handshake::{Progress, Refusal},
+        handshake::{HandshakeProgress, Refusal},
     },
     world::Text,
 };
@@ -22,7 +22,10 @@ impl Ending {
     }
 
     pub(super) fn malformed() -> Self {
-        Self::because("The server sent something that makes no sense, so the connection was closed.", &[])
+        Self::because(
+            "The server sent something that makes no sense, so the connection was closed.",
+            &[],
+        )
     }
 
     pub(super) fn wrong_version(theirs: u16) -> Self {
@@ -33,24 +36,34 @@ impl Ending {
     }
 
     /// For a handshake that was given up.
-    pub(super) fn not_connected(progress: Progress, server: Option<&Route>, was_connected: bool) -> Self {
+    pub(super) fn not_connected(
+        progress: HandshakeProgress,
+        server: Option<&Route>,
+        was_connected: bool,
+    ) -> Self {
         match progress {
-            Progress::NoAnswer if was_connected => {
-                Self::because("The connection was lost, and the host did not come back.", &[])
-            }
-            Progress::NoAnswer => Self::because(
+            HandshakeProgress::NoAnswer if was_connected => Self::because(
+                "The connection was lost, and the host did not come back.",
+                &[],
+            ),
+            HandshakeProgress::NoAnswer => Self::because(
                 "No game answers at {1}. Check the address and the port, and that the host's firewall lets UDP in.",
                 &[&server.map(Route::to_string).unwrap_or_default()],
             ),
-            Progress::Answered | Progress::Refused(Refusal::Busy) => {
-                Self::because("The server is too busy to let you in. Try again later.", &[])
+            HandshakeProgress::Answered | HandshakeProgress::Refused(Refusal::Busy) => {
+                Self::because(
+                    "The server is too busy to let you in. Try again later.",
+                    &[],
+                )
             }
-            Progress::Refused(Refusal::ServerFull) => Self::because("The server is full. Try again later.", &[]),
-            Progress::Refused(Refusal::AddressFull(limit)) => Self::because(
+            HandshakeProgress::Refused(Refusal::ServerFull) => {
+                Self::because("The server is full. Try again later.", &[])
+            }
+            HandshakeProgress::Refused(Refusal::AddressFull(limit)) => Self::because(
                 "The server allows {1} connections from one address, and yours has that many. Its host can raise `connections_per_address`.",
                 &[&limit.to_string()],
             ),
-            Progress::PathTooNarrow => Self::because(
+            HandshakeProgress::PathTooNarrow => Self::because(
                 "The network between you and the server drops large packets: the game needs {1} bytes to pass. A VPN or a tunnel with a low MTU can cause this.",
                 &[&MAX_DATAGRAM.to_string()],
             ),
@@ -63,7 +76,10 @@ impl Ending {
                 "This server's key has changed. It may have been set up anew, or someone may be posing as it.",
                 &[],
             ),
-            Self::Password => Text::new("This server needs a password, or the password was wrong.", &[]),
+            Self::Password => Text::new(
+                "This server needs a password, or the password was wrong.",
+                &[],
+            ),
             Self::Other(text) => text.clone(),
         }
     }

@@ -53,10 +53,18 @@ impl LocalPlayer {
     pub fn take_input(&mut self, tick: Tick, replica_tick: Tick) -> Input {
         let input = self.input;
         self.input = input.continued();
-        let is_change = self.history.back().is_none_or(|last| last.input.continued() != input);
+        let is_change = self
+            .history
+            .back()
+            .is_none_or(|last| last.input.continued() != input);
         if is_change {
-            self.pending.push_back(PendingChange { tick, lag: clamp_to_byte(tick.since(replica_tick)), input });
-            self.pending.retain(|change| tick.since(change.tick) <= u8::MAX.into());
+            self.pending.push_back(PendingChange {
+                tick,
+                lag: clamp_to_byte(tick.since(replica_tick)),
+                input,
+            });
+            self.pending
+                .retain(|change| tick.since(change.tick) <= u8::MAX.into());
         }
         self.history.push_back(TickInput { tick, input });
         input
@@ -72,8 +80,16 @@ impl LocalPlayer {
     }
 
     /// The newest changes that the server may lack, for a packet of the tick `now`.
-    pub fn changes(&self, player: u8, now: Tick, max_count: usize) -> impl Iterator<Item = InputChange> {
-        let newest = self.pending.iter().skip(self.pending.len().saturating_sub(max_count));
+    pub fn changes(
+        &self,
+        player: u8,
+        now: Tick,
+        max_count: usize,
+    ) -> impl Iterator<Item = InputChange> {
+        let newest = self
+            .pending
+            .iter()
+            .skip(self.pending.len().saturating_sub(max_count));
         newest.map(move |change| InputChange {
             player,
             age: clamp_to_byte(now.since(change.tick)),
@@ -84,14 +100,28 @@ impl LocalPlayer {
 
     /// Predicts the avatar afresh: from the replica, through the inputs that it has not reached, up to `until`.
     pub fn replay(&mut self, world: &World, until: Tick) -> Body {
-        while self.history.get(1).is_some_and(|second| second.tick <= world.tick) {
+        while self
+            .history
+            .get(1)
+            .is_some_and(|second| second.tick <= world.tick)
+        {
             self.history.pop_front();
         }
         let mut body = *world.body(self.seat.slot());
         self.pilot = world.pilots[self.seat.index()];
         if body.exists() {
-            for past in self.history.iter().filter(|past| past.tick > world.tick && past.tick <= until) {
-                world.step_avatar(self.seat, &mut body, &mut self.pilot, Some(&past.input), past.tick);
+            for past in self
+                .history
+                .iter()
+                .filter(|past| past.tick > world.tick && past.tick <= until)
+            {
+                world.step_avatar(
+                    self.seat,
+                    &mut body,
+                    &mut self.pilot,
+                    Some(&past.input),
+                    past.tick,
+                );
             }
         }
         body
@@ -106,7 +136,11 @@ impl LocalPlayer {
     /// Shows the avatar where it is predicted, at once. A fresh one is loaded, unless it has fired already.
     pub fn snap(&mut self) {
         self.error = Vec2::ZERO;
-        if self.shown_shots.back().is_none_or(|shot| *shot <= self.born) {
+        if self
+            .shown_shots
+            .back()
+            .is_none_or(|shot| *shot <= self.born)
+        {
             self.loaded_at = Tick(0);
         }
     }
@@ -120,7 +154,10 @@ impl LocalPlayer {
     /// The server has judged a shot. Returns whether that has been shown already.
     pub fn confirm_shot(&mut self, tick: Tick, reload: u32) -> bool {
         self.shown_shots.retain(|shown| *shown + MAX_REWIND >= tick);
-        let was_shown = self.shown_shots.pop_front_if(|shown| *shown <= tick + SHOT_TOLERANCE).is_some();
+        let was_shown = self
+            .shown_shots
+            .pop_front_if(|shown| *shown <= tick + SHOT_TOLERANCE)
+            .is_some();
         if !was_shown {
             self.loaded_at = self.loaded_at.max(tick + reload);
         }
@@ -133,7 +170,13 @@ impl LocalPlayer {
         let mut next = body;
         let mut pilot = self.pilot;
         if body.exists() {
-            world.step_avatar(self.seat, &mut next, &mut pilot, Some(&self.input), tick + 1);
+            world.step_avatar(
+                self.seat,
+                &mut next,
+                &mut pilot,
+                Some(&self.input),
+                tick + 1,
+            );
         }
         let mut stride = units::px(next.pos - body.pos);
         if stride.length() >= SNAP_PX {

@@ -24,7 +24,11 @@ fn keep<T>(recent: &mut VecDeque<T>, item: T) {
 }
 
 impl Client {
-    pub(super) fn handle_message(&mut self, message: ServerMessage, now: Time) -> Result<(), Ending> {
+    pub(super) fn handle_message(
+        &mut self,
+        message: ServerMessage,
+        now: Time,
+    ) -> Result<(), Ending> {
         let bad_content = |template: &str| Ending::because(template, &[]);
         match message {
             ServerMessage::Welcome { token, admin } => {
@@ -36,10 +40,15 @@ impl Client {
                 self.download = Some(download.map_err(bad_content)?);
                 self.advance_download();
             }
-            ServerMessage::Piece { hash, offset, bytes } => {
+            ServerMessage::Piece {
+                hash,
+                offset,
+                bytes,
+            } => {
                 if let Some(download) = &mut self.download {
-                    self.fetched +=
-                        download.handle_piece(hash, offset, &bytes, &mut *self.store).map_err(bad_content)?;
+                    self.fetched += download
+                        .handle_piece(hash, offset, &bytes, &mut *self.store)
+                        .map_err(bad_content)?;
                     self.advance_download();
                 }
             }
@@ -48,21 +57,43 @@ impl Client {
             ServerMessage::Said { name, color, text } => {
                 let speaker = Some((clean(&name, text::MAX_SHOWN_NAME), color));
                 let text = Text::new("{1}", &[&clean(&text, text::MAX_CHAT)]);
-                keep(&mut self.chat, ChatLine { speaker, text, at: now });
+                keep(
+                    &mut self.chat,
+                    ChatLine {
+                        speaker,
+                        text,
+                        at: now,
+                    },
+                );
             }
-            ServerMessage::Reply(Ok(answer)) => keep(&mut self.replies, Ok(text::printable(&answer))),
-            ServerMessage::Reply(Err(refusal)) => keep(&mut self.replies, Err(text::printable(&refusal))),
+            ServerMessage::Reply(Ok(answer)) => {
+                keep(&mut self.replies, Ok(text::printable(&answer)))
+            }
+            ServerMessage::Reply(Err(refusal)) => {
+                keep(&mut self.replies, Err(text::printable(&refusal)))
+            }
             ServerMessage::Goodbye(DisconnectReason::Restarting) => self.reconnect(now),
             ServerMessage::Goodbye(DisconnectReason::Password) => return Err(Ending::Password),
-            ServerMessage::Goodbye(DisconnectReason::Other(text)) => return Err(Ending::Other(text)),
+            ServerMessage::Goodbye(DisconnectReason::Other(text)) => {
+                return Err(Ending::Other(text));
+            }
         }
         Ok(())
     }
 
     fn handle_notice(&mut self, to: Option<Seat>, notice: Notice, now: Time) {
         match (notice, &mut self.predictor) {
-            (Notice::Chat(text), _) => keep(&mut self.chat, ChatLine { speaker: None, text, at: now }),
-            (Notice::Sound(sound), Some(predictor)) => predictor.events.push(Event::Sound { sound, pos: None }),
+            (Notice::Chat(text), _) => keep(
+                &mut self.chat,
+                ChatLine {
+                    speaker: None,
+                    text,
+                    at: now,
+                },
+            ),
+            (Notice::Sound(sound), Some(predictor)) => {
+                predictor.events.push(Event::Sound { sound, pos: None })
+            }
             (notice, Some(predictor)) => _ = predictor.world_mut().screens.apply(to, &notice),
             (_, None) => {}
         }
@@ -71,11 +102,16 @@ impl Client {
     /// A newcomer waits for every file. Someone who is playing goes on as soon as the catalog has come, and gets the
     /// pictures and sounds as they play.
     fn advance_download(&mut self) {
-        let Some(download) = &mut self.download else { return };
+        let Some(download) = &mut self.download else {
+            return;
+        };
         let request = download.poll_request();
         let catalog = download.catalog_hash();
         let is_complete = download.is_complete();
-        let has_catalog = self.bundle.as_ref().is_some_and(|bundle| bundle.catalog_hash == catalog);
+        let has_catalog = self
+            .bundle
+            .as_ref()
+            .is_some_and(|bundle| bundle.catalog_hash == catalog);
         let is_wanted_now = is_complete || (self.predictor.is_some() && !has_catalog);
         if is_wanted_now && let Some(bundle) = download.bundle(self.bundle.as_deref()) {
             self.bundle = Some(bundle);
@@ -90,14 +126,21 @@ impl Client {
     }
 
     fn begin(&mut self, compressed: &Compressed, now: Time) -> Result<(), Ending> {
-        let bytes = compressed.unpack(ServerMessage::MAX_BYTES).ok_or_else(Ending::malformed)?;
+        let bytes = compressed
+            .unpack(ServerMessage::MAX_BYTES)
+            .ok_or_else(Ending::malformed)?;
         let snapshot: Snapshot = postcard::from_bytes(&bytes).map_err(|_| Ending::malformed())?;
         // One for a catalog that has since been replaced is followed by another.
-        let Some(bundle) = self.bundle.as_ref().filter(|bundle| bundle.catalog_hash == snapshot.catalog) else {
+        let Some(bundle) = self
+            .bundle
+            .as_ref()
+            .filter(|bundle| bundle.catalog_hash == snapshot.catalog)
+        else {
             return Ok(());
         };
         let lobby = snapshot.lobby;
-        let replica = Replica::new(snapshot, bundle.catalog.clone()).map_err(|_| Ending::malformed())?;
+        let replica =
+            Replica::new(snapshot, bundle.catalog.clone()).map_err(|_| Ending::malformed())?;
         let round_trip = self.link().map(Link::round_trip).unwrap_or_default();
         let predictor = if let Some(predictor) = &mut self.predictor {
             predictor.restart(replica);
@@ -105,7 +148,8 @@ impl Client {
         } else {
             self.repaired = 0;
             let is_local = self.options.routes == [Route::Memory];
-            self.predictor.insert(Predictor::new(replica, is_local, round_trip, now))
+            self.predictor
+                .insert(Predictor::new(replica, is_local, round_trip, now))
         };
         predictor.lobby = lobby;
         Ok(())

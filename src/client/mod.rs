@@ -18,7 +18,7 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 pub use bot::Bot;
 pub use bundle::{Blob, Bundle};
 use download::Download;
-pub use download::{Progress, Store};
+pub use download::{DownloadProgress, Store};
 pub use ending::Ending;
 pub use predictor::{PredictionStats, Predictor};
 
@@ -62,7 +62,7 @@ pub struct Options {
 pub enum Phase {
     Connecting,
     /// The content must come before the match can be shown.
-    Loading(Progress),
+    Loading(DownloadProgress),
     Playing,
     /// The server has fallen silent or is restarting. The client keeps trying for as long as seats are held.
     Reconnecting,
@@ -86,15 +86,18 @@ struct Connected {
     last_flush: Option<Time>,
 }
 
-enum State {
-    Connecting { connector: Box<Connector>, since: Time },
+enum ClientState {
+    Connecting {
+        connector: Box<Connector>,
+        since: Time,
+    },
     Connected(Box<Connected>),
     Ended(Ending),
 }
 
 pub struct Client {
     options: Options,
-    state: State,
+    state: ClientState,
     store: Box<dyn Store>,
     download: Option<Download>,
     predictor: Option<Predictor>,
@@ -117,7 +120,10 @@ impl Client {
         let connector = Box::new(Connector::new(options.routes.clone(), &options.identity));
         Self {
             options,
-            state: State::Connecting { connector, since: now },
+            state: ClientState::Connecting {
+                connector,
+                since: now,
+            },
             store,
             download: None,
             predictor: None,
@@ -133,7 +139,7 @@ impl Client {
     }
 
     pub fn phase(&self) -> Phase {
-        if let State::Ended(ending) = &self.state {
+        if let ClientState::Ended(ending) = &self.state {
             Phase::Ended(ending.clone())
         } else if self.predictor.is_some() {
             Phase::Playing
@@ -147,7 +153,7 @@ impl Client {
     }
 
     /// A download may also be under way during play, after the host has changed a mod.
-    pub fn download_progress(&self) -> Option<Progress> {
+    pub fn download_progress(&self) -> Option<DownloadProgress> {
         self.download.as_ref().map(Download::progress)
     }
 
@@ -161,7 +167,7 @@ impl Client {
 
     pub fn link(&self) -> Option<&Link> {
         match &self.state {
-            State::Connected(connected) => Some(&connected.link),
+            ClientState::Connected(connected) => Some(&connected.link),
             _ => None,
         }
     }
@@ -172,7 +178,7 @@ impl Client {
     }
 
     pub fn send(&mut self, message: &ClientMessage) {
-        if let State::Connected(connected) = &mut self.state {
+        if let ClientState::Connected(connected) = &mut self.state {
             connected.link.send(message);
             connected.last_flush = None;
         }
@@ -182,24 +188,34 @@ impl Client {
     pub fn leave(&mut self, now: Time) -> Vec<Datagram> {
         self.send(&ClientMessage::Bye);
         let goodbye = match &mut self.state {
-            State::Connected(connected) => connected.flush(now, Vec::new()),
+            ClientState::Connected(connected) => connected.flush(now, Vec::new()),
             _ => Vec::new(),
         };
         self.end(Ending::because("You left the game.", &[]));
-        std::iter::repeat_n(goodbye, GOODBYE_COPIES).flatten().collect()
+        std::iter::repeat_n(goodbye, GOODBYE_COPIES)
+            .flatten()
+            .collect()
     }
 
     /// Ends the connection without a word to the server.
     pub fn end(&mut self, ending: Ending) {
-        self.state = State::Ended(ending);
+        self.state = ClientState::Ended(ending);
         self.predictor = None;
         self.download = None;
     }
 
     fn reconnect(&mut self, now: Time) {
-        let State::Connected(connected) = &self.state else { return };
-        let connector = Box::new(Connector::new(vec![connected.server], &self.options.identity));
-        self.state = State::Connecting { connector, since: now };
+        let ClientState::Connected(connected) = &self.state else {
+            return;
+        };
+        let connector = Box::new(Connector::new(
+            vec![connected.server],
+            &self.options.identity,
+        ));
+        self.state = ClientState::Connecting {
+            connector,
+            since: now,
+        };
         self.predictor = None;
         self.download = None;
         self.drops += 1;
@@ -208,26 +224,34 @@ impl Client {
     /// Brings the client up to `now`, and returns what to send.
     pub fn poll(&mut self, now: Time) -> Vec<Datagram> {
         match &mut self.state {
-            State::Ended(_) => Vec::new(),
-            State::Connecting { connector, since } => {
+            ClientState::Ended(_) => Vec::new(),
+            ClientState::Connecting { connector, since } => {
                 let progress = connector.progress();
                 let was_connected = self.drops > 0;
                 if now - *since < patience(progress, was_connected) {
                     return connector.poll_transmit(now);
                 }
-                self.end(Ending::not_connected(progress, self.options.routes.first(), was_connected));
+                self.end(Ending::not_connected(
+                    progress,
+                    self.options.routes.first(),
+                    was_connected,
+                ));
                 Vec::new()
             }
-            State::Connected(connected) if connected.server != Route::Memory && connected.link.is_dead(now) => {
+            ClientState::Connected(connected)
+                if connected.server != Route::Memory && connected.link.is_dead(now) =>
+            {
                 self.reconnect(now);
                 Vec::new()
             }
-            State::Connected(_) => self.poll_connected(now),
+            ClientState::Connected(_) => self.poll_connected(now),
         }
     }
 
     fn poll_connected(&mut self, now: Time) -> Vec<Datagram> {
-        let State::Connected(connected) = &mut self.state else { return Vec::new() };
+        let ClientState::Connected(connected) = &mut self.state else {
+            return Vec::new();
+        };
         let mut unreliable = Vec::new();
         if let Some(predictor) = &mut self.predictor {
             predictor.is_link_lossy = connected.link.is_lossy(now);
@@ -236,7 +260,11 @@ impl Client {
                 self.repaired = predictor.stats.desyncs;
                 connected.link.send(&ClientMessage::Repair);
             }
-            unreliable.extend(predictor.poll_input_packet(now).and_then(|packet| postcard::to_stdvec(&packet).ok()));
+            unreliable.extend(
+                predictor
+                    .poll_input_packet(now)
+                    .and_then(|packet| postcard::to_stdvec(&packet).ok()),
+            );
         }
         let interval = if connected.finish.is_some() {
             FINISH_INTERVAL
@@ -245,7 +273,9 @@ impl Client {
         } else {
             LOADING_INTERVAL
         };
-        let is_overdue = connected.last_flush.is_none_or(|last| now - last >= interval);
+        let is_overdue = connected
+            .last_flush
+            .is_none_or(|last| now - last >= interval);
         if is_overdue || !unreliable.is_empty() || connected.link.wants_flush() {
             connected.flush(now, unreliable)
         } else {
@@ -255,15 +285,23 @@ impl Client {
 
     pub fn handle_datagram(&mut self, from: Route, datagram: &[u8], now: Time) {
         let outcome = match &mut self.state {
-            State::Connecting { connector, .. } => match connector.handle_datagram(from, datagram, now) {
-                Some(ConnectorEvent::Connected { established, finish }) => self.say_hello(from, *established, finish),
+            ClientState::Connecting { connector, .. } => match connector
+                .handle_datagram(from, datagram, now)
+            {
+                Some(ConnectorEvent::Connected {
+                    established,
+                    finish,
+                }) => self.say_hello(from, *established, finish),
                 Some(ConnectorEvent::WrongVersion(version)) => Err(Ending::wrong_version(version)),
                 None => Ok(()),
             },
-            State::Connected(connected) if from == connected.server => {
-                let Some(received) = connected.link.receive(datagram, now) else { return };
+            ClientState::Connected(connected) if from == connected.server => {
+                let Some(received) = connected.link.receive(datagram, now) else {
+                    return;
+                };
                 connected.finish = None;
-                self.handle_messages(now).and_then(|()| self.handle_updates(&received.unreliable, now))
+                self.handle_messages(now)
+                    .and_then(|()| self.handle_updates(&received.unreliable, now))
             }
             _ => Ok(()),
         };
@@ -272,13 +310,23 @@ impl Client {
         }
     }
 
-    fn say_hello(&mut self, server: Route, established: Established, finish: Vec<u8>) -> Result<(), Ending> {
+    fn say_hello(
+        &mut self,
+        server: Route,
+        established: Established,
+        finish: Vec<u8>,
+    ) -> Result<(), Ending> {
         let key = established.peer_key;
         if *self.options.trusted.get_or_insert(key) != key {
             return Err(Ending::KeyChanged(key));
         }
-        let connected = Connected { link: established.link, server, finish: Some(finish), last_flush: None };
-        self.state = State::Connected(Box::new(connected));
+        let connected = Connected {
+            link: established.link,
+            server,
+            finish: Some(finish),
+            last_flush: None,
+        };
+        self.state = ClientState::Connected(Box::new(connected));
         self.send(&ClientMessage::Hello {
             password: self.options.password.clone(),
             token: self.token,
@@ -288,7 +336,7 @@ impl Client {
     }
 
     fn handle_messages(&mut self, now: Time) -> Result<(), Ending> {
-        while let State::Connected(connected) = &mut self.state
+        while let ClientState::Connected(connected) = &mut self.state
             && let Some(message) = connected.link.poll_message(ServerMessage::MAX_BYTES)
         {
             self.handle_message(message.map_err(|_| Ending::malformed())?, now)?;
@@ -297,10 +345,14 @@ impl Client {
     }
 
     fn handle_updates(&mut self, payloads: &[Vec<u8>], now: Time) -> Result<(), Ending> {
-        let Some(predictor) = &mut self.predictor else { return Ok(()) };
+        let Some(predictor) = &mut self.predictor else {
+            return Ok(());
+        };
         for payload in payloads {
             let update = Update::decode(payload).ok_or_else(Ending::malformed)?;
-            predictor.handle_update(update, now).map_err(|_| Ending::malformed())?;
+            predictor
+                .handle_update(update, now)
+                .map_err(|_| Ending::malformed())?;
         }
         Ok(())
     }
@@ -309,19 +361,29 @@ impl Client {
 impl Connected {
     fn flush(&mut self, now: Time, unreliable: Vec<Vec<u8>>) -> Vec<Datagram> {
         self.last_flush = Some(now);
-        let datagrams = self.finish.clone().into_iter().chain(self.link.flush(now, unreliable));
-        datagrams.map(|bytes| Datagram { route: self.server, bytes }).collect()
+        let datagrams = self
+            .finish
+            .clone()
+            .into_iter()
+            .chain(self.link.flush(now, unreliable));
+        datagrams
+            .map(|bytes| Datagram {
+                route: self.server,
+                bytes,
+            })
+            .collect()
     }
 }
 
 /// How long to keep trying a handshake that has come this far.
-fn patience(progress: handshake::Progress, was_connected: bool) -> Duration {
+fn patience(progress: handshake::HandshakeProgress, was_connected: bool) -> Duration {
     match progress {
-        handshake::Progress::PathTooNarrow => Duration::ZERO,
+        handshake::HandshakeProgress::PathTooNarrow => Duration::ZERO,
         // Its seats have been held since it fell silent. If its address is full, that may be with its own old session.
         _ if was_connected => net::SEAT_HOLD.saturating_sub(net::TIMEOUT),
-        handshake::Progress::NoAnswer => net::TIMEOUT,
-        handshake::Progress::Answered | handshake::Progress::Refused(Refusal::Busy) => BUSY_TIMEOUT,
-        handshake::Progress::Refused(_) => Duration::ZERO,
+        handshake::HandshakeProgress::NoAnswer => net::TIMEOUT,
+        handshake::HandshakeProgress::Answered
+        | handshake::HandshakeProgress::Refused(Refusal::Busy) => BUSY_TIMEOUT,
+        handshake::HandshakeProgress::Refused(_) => Duration::ZERO,
     }
 }

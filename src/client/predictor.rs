@@ -14,12 +14,14 @@ use super::{
 };
 use crate::{
     content::limits,
-    frame::{Event, Frame, Placement, Preview},
+    frame::{Event, Frame, Placement, PredictedProjectile},
     net::{
         Time,
         update::{InputPacket, InputTiming, Update},
     },
-    world::{Body, Input, Launch, MotionClass, Muzzle, Pilot, Seat, Slot, Tick, World, units},
+    world::{
+        Body, Input, MotionClass, Muzzle, Pilot, ProjectileLaunch, Seat, Slot, Tick, World, units,
+    },
 };
 
 /// Prediction stops this many ticks past the replica.
@@ -62,7 +64,7 @@ pub struct PredictionStats {
 /// One of the client's own projectiles, which the replica has not reached.
 struct PredictedLaunch {
     tick: Tick,
-    launch: Launch,
+    launch: ProjectileLaunch,
 }
 
 /// When a tick was first sent in an input packet.
@@ -105,7 +107,12 @@ pub struct Predictor {
 }
 
 impl Predictor {
-    pub(super) fn new(replica: Replica, is_server_local: bool, round_trip: Duration, now: Time) -> Self {
+    pub(super) fn new(
+        replica: Replica,
+        is_server_local: bool,
+        round_trip: Duration,
+        now: Time,
+    ) -> Self {
         let tick = replica.world.tick;
         let mut input_clock = TickClock::new(INPUT_CLOCK_QUANTILE);
         input_clock.sample(f64::from(tick.0) + in_ticks(round_trip) + 1.0, now);
@@ -120,9 +127,16 @@ impl Predictor {
             launches: Vec::new(),
             input_clock,
             view_clock: TickClock::new(VIEW_CLOCK_QUANTILE),
-            reading: ClockReading { input: 0.0, view: 0.0, at: now },
+            reading: ClockReading {
+                input: 0.0,
+                view: 0.0,
+                at: now,
+            },
             sent_ticks: VecDeque::new(),
-            last_packet: SentTick { tick: Tick(0), at: now },
+            last_packet: SentTick {
+                tick: Tick(0),
+                at: now,
+            },
             events: vec![Event::Began],
             is_link_lossy: false,
             is_server_local,
@@ -141,7 +155,8 @@ impl Predictor {
     }
 
     fn fit_replica(&mut self) {
-        self.players.resize_with(self.replica.own.len(), LocalPlayer::default);
+        self.players
+            .resize_with(self.replica.own.len(), LocalPlayer::default);
         for (player, seat) in self.players.iter_mut().zip(&self.replica.own) {
             player.seat = *seat;
         }
@@ -193,7 +208,10 @@ impl Predictor {
         let newest = Tick(update_tick.0.saturating_add_signed(timing.newest));
         while let Some(sent) = self.sent_ticks.pop_front_if(|sent| sent.tick <= newest) {
             if sent.tick == newest {
-                self.input_clock.sample(f64::from(update_tick.0) + f64::from(timing.arrival), sent.at);
+                self.input_clock.sample(
+                    f64::from(update_tick.0) + f64::from(timing.arrival),
+                    sent.at,
+                );
             }
         }
         for player in &mut self.players {
@@ -204,8 +222,13 @@ impl Predictor {
     /// Sets one of the client's players' input from now on. A shot is fired at once.
     pub fn set_input(&mut self, index: usize, input: Input, now: Time) {
         self.advance(now);
-        let Some(player) = self.players.get_mut(index) else { return };
-        player.input = Input { pressed: player.input.pressed | input.pressed, ..input };
+        let Some(player) = self.players.get_mut(index) else {
+            return;
+        };
+        player.input = Input {
+            pressed: player.input.pressed | input.pressed,
+            ..input
+        };
         let fires = input.pressed & Input::FIRE != 0 && self.can_fire(index);
         let is_early_already = f64::from(self.tick.0) > self.reading.input;
         // The next tick is taken early, so that the frame with the beam in it is the very state that is judged.
@@ -217,11 +240,18 @@ impl Predictor {
 
     /// Whether a press would fire on the next tick.
     pub fn can_fire(&self, index: usize) -> bool {
-        let Some(player) = self.players.get(index) else { return false };
+        let Some(player) = self.players.get(index) else {
+            return false;
+        };
         let world = self.world();
         let slot = player.seat.slot();
-        let press = Input { pressed: Input::FIRE, ..Input::default() };
-        self.tick + 1 >= player.loaded_at && world.exists(slot) && world.fires(world.properties(slot), &press)
+        let press = Input {
+            pressed: Input::FIRE,
+            ..Input::default()
+        };
+        self.tick + 1 >= player.loaded_at
+            && world.exists(slot)
+            && world.fires(world.properties(slot), &press)
     }
 
     /// Brings the replica and the prediction up to the clocks.
@@ -234,7 +264,9 @@ impl Predictor {
 
         let before = self.world().tick;
         let view_tick = Tick(self.reading.view.ceil() as u32);
-        let until = view_tick.max(self.replica.received_until - MAX_BUFFERED).min(before + MAX_LEAD);
+        let until = view_tick
+            .max(self.replica.received_until - MAX_BUFFERED)
+            .min(before + MAX_LEAD);
         let applied = self.replica.apply(until, &self.bodies);
         if self.world().tick != before || !applied.is_empty() {
             self.reconcile(applied);
@@ -249,15 +281,26 @@ impl Predictor {
 
     fn read_clocks(&mut self, now: Time) {
         let loss_margin = if self.is_link_lossy { LOSS_MARGIN } else { 0.0 };
-        let view_margin = if self.is_server_local { LOCAL_VIEW_MARGIN } else { REMOTE_VIEW_MARGIN };
+        let view_margin = if self.is_server_local {
+            LOCAL_VIEW_MARGIN
+        } else {
+            REMOTE_VIEW_MARGIN
+        };
         let mut view = 0.0;
         if self.view_clock.is_set() {
             // What has been shown is not taken back.
             let shown = self.reading.view.min(self.world().tick.0.into());
-            view = self.view_clock.read(now, -view_margin - loss_margin).max(shown);
+            view = self
+                .view_clock
+                .read(now, -view_margin - loss_margin)
+                .max(shown);
         }
         let input = self.input_clock.read(now, INPUT_MARGIN + loss_margin);
-        self.reading = ClockReading { input, view, at: now };
+        self.reading = ClockReading {
+            input,
+            view,
+            at: now,
+        };
     }
 
     /// Predicts again whatever the replica's new ticks may have changed.
@@ -275,17 +318,32 @@ impl Predictor {
         if is_overtaken {
             changed.extend(world.bichos());
         } else if applied.level_changed {
-            changed.extend(world.bichos().filter(|slot| world.body(*slot).class == MotionClass::General));
+            changed.extend(
+                world
+                    .bichos()
+                    .filter(|slot| world.body(*slot).class == MotionClass::General),
+            );
         }
         self.repredict_bichos(changed);
         self.repredict_avatars(is_overtaken);
 
         for shot in &applied.own_shots {
             let world = &self.replica.world;
-            let Some(player) = self.players.iter_mut().find(|player| player.seat == shot.seat) else { continue };
+            let Some(player) = self
+                .players
+                .iter_mut()
+                .find(|player| player.seat == shot.seat)
+            else {
+                continue;
+            };
             if !player.confirm_shot(shot.tick, world.properties(shot.seat.slot()).reload) {
-                let muzzle = Muzzle { pos: self.bodies[shot.seat.index()].pos, aim: player.pilot.aim };
-                applied.events.extend(Event::of_shot(world, shot.seat, muzzle, Vec::new()));
+                let muzzle = Muzzle {
+                    pos: self.bodies[shot.seat.index()].pos,
+                    aim: player.pilot.aim,
+                };
+                applied
+                    .events
+                    .extend(Event::of_shot(world, shot.seat, muzzle, Vec::new()));
             }
         }
         self.events.append(&mut applied.events);
@@ -309,9 +367,18 @@ impl Predictor {
 
     fn repredict_avatars(&mut self, is_overtaken: bool) {
         let world = &self.replica.world;
-        let earlier: Vec<Body> = self.players.iter().map(|player| self.bodies[player.seat.index()]).collect();
+        let earlier: Vec<Body> = self
+            .players
+            .iter()
+            .map(|player| self.bodies[player.seat.index()])
+            .collect();
         // Other players are shown in the past, as driven bichos are.
-        for (shown, body) in self.bodies.iter_mut().zip(&world.bodies).take(limits::PLAYERS) {
+        for (shown, body) in self
+            .bodies
+            .iter_mut()
+            .zip(&world.bodies)
+            .take(limits::PLAYERS)
+        {
             *shown = *body;
             shown.driven = true;
         }
@@ -345,7 +412,13 @@ impl Predictor {
             if !world.exists(slot) {
                 continue;
             }
-            world.step_avatar(player.seat, &mut self.bodies[slot.index()], &mut player.pilot, Some(&input), self.tick);
+            world.step_avatar(
+                player.seat,
+                &mut self.bodies[slot.index()],
+                &mut player.pilot,
+                Some(&input),
+                self.tick,
+            );
             if self.tick >= player.loaded_at && world.fires(world.properties(slot), &input) {
                 self.predict_shot(index);
             }
@@ -356,12 +429,20 @@ impl Predictor {
         let world = &self.replica.world;
         let seat = self.players[index].seat;
         let properties = world.properties(seat.slot());
-        let muzzle = Muzzle { pos: self.predicted_place(seat.slot()), aim: self.players[index].pilot.aim };
+        let muzzle = Muzzle {
+            pos: self.predicted_place(seat.slot()),
+            aim: self.players[index].pilot.aim,
+        };
         let beams = world.beams(properties, muzzle.pos, muzzle.aim);
         let hits = world.hits(seat, &beams, |slot| Some(self.predicted_place(slot)));
-        self.events.extend(Event::of_shot(world, seat, muzzle, hits));
-        for launch in world.projectiles(seat, muzzle.pos, self.bodies[seat.index()].vel, muzzle.aim) {
-            self.launches.push(PredictedLaunch { tick: self.tick, launch });
+        self.events
+            .extend(Event::of_shot(world, seat, muzzle, hits));
+        for launch in world.projectiles(seat, muzzle.pos, self.bodies[seat.index()].vel, muzzle.aim)
+        {
+            self.launches.push(PredictedLaunch {
+                tick: self.tick,
+                launch,
+            });
         }
         self.players[index].note_shown_shot(self.tick, properties.reload);
     }
@@ -376,22 +457,40 @@ impl Predictor {
     pub(super) fn poll_input_packet(&mut self, now: Time) -> Option<InputPacket> {
         let is_new_tick = self.last_packet.tick < self.tick;
         let repeats = if self.is_link_lossy { LOSSY_REPEATS } else { 1 };
-        let has_news =
-            self.players.iter().filter_map(LocalPlayer::last_change).any(|tick| self.tick.since(tick) < repeats);
-        let interval = if is_new_tick { PACKET_INTERVAL } else { STALLED_PACKET_INTERVAL };
+        let has_news = self
+            .players
+            .iter()
+            .filter_map(LocalPlayer::last_change)
+            .any(|tick| self.tick.since(tick) < repeats);
+        let interval = if is_new_tick {
+            PACKET_INTERVAL
+        } else {
+            STALLED_PACKET_INTERVAL
+        };
         let is_due = (is_new_tick && has_news) || now >= self.last_packet.at + interval;
         if !is_due {
             return None;
         }
-        self.last_packet = SentTick { tick: self.tick, at: now };
+        self.last_packet = SentTick {
+            tick: self.tick,
+            at: now,
+        };
         if is_new_tick {
-            self.sent_ticks.push_back(SentTick { tick: self.tick, at: now });
+            self.sent_ticks.push_back(SentTick {
+                tick: self.tick,
+                at: now,
+            });
         }
-        self.sent_ticks.retain(|sent| self.tick.since(sent.tick) < 2 * MAX_LEAD);
+        self.sent_ticks
+            .retain(|sent| self.tick.since(sent.tick) < 2 * MAX_LEAD);
 
         let mut changes = Vec::new();
         for (index, player) in (0..).zip(&self.players) {
-            changes.extend(player.changes(index, self.tick, InputPacket::MAX_CHANGES / self.players.len()));
+            changes.extend(player.changes(
+                index,
+                self.tick,
+                InputPacket::MAX_CHANGES / self.players.len(),
+            ));
         }
         Some(InputPacket {
             epoch: self.replica.epoch,
@@ -407,14 +506,20 @@ impl Predictor {
     pub fn frame(&self) -> Frame<'_> {
         let world = self.world();
         let lead = self.lead();
-        let shown = |player: &LocalPlayer| player.shown(world, self.bodies[player.seat.index()], self.tick, lead);
+        let shown = |player: &LocalPlayer| {
+            player.shown(world, self.bodies[player.seat.index()], self.tick, lead)
+        };
         let placement = Placement {
             bodies: &self.bodies,
             tick: self.tick,
             ballistic_lead: lead,
             driven_lead: (self.reading.view - f64::from(world.tick.0)).clamp(-1.0, 0.0) as f32,
             own: self.players.iter().map(shown).collect(),
-            previews: self.launches.iter().filter_map(|launch| self.preview(launch, lead)).collect(),
+            previews: self
+                .launches
+                .iter()
+                .filter_map(|launch| self.preview(launch, lead))
+                .collect(),
         };
         Frame::capture(world, &placement)
     }
@@ -422,7 +527,16 @@ impl Predictor {
     /// Where one of the client's players is drawn, in px.
     pub fn own_place(&self, index: usize) -> Option<Vec2> {
         let player = self.players.get(index)?;
-        Some(player.shown(self.world(), self.bodies[player.seat.index()], self.tick, self.lead()).pos)
+        Some(
+            player
+                .shown(
+                    self.world(),
+                    self.bodies[player.seat.index()],
+                    self.tick,
+                    self.lead(),
+                )
+                .pos,
+        )
     }
 
     /// The part of a tick that has passed since the newest predicted one.
@@ -431,14 +545,20 @@ impl Predictor {
     }
 
     /// Nothing, once it has met a wall.
-    fn preview(&self, predicted: &PredictedLaunch, lead: f32) -> Option<Preview> {
+    fn preview(&self, predicted: &PredictedLaunch, lead: f32) -> Option<PredictedProjectile> {
         let world = self.world();
-        let Launch { kind, pos, vel } = predicted.launch;
+        let ProjectileLaunch { kind, pos, vel } = predicted.launch;
         let flight = world.trajectory(&world.catalog.bichos[kind], pos, vel, predicted.tick);
-        let mut places = std::iter::once(pos).chain(flight).skip(self.tick.since(predicted.tick) as usize);
+        let mut places = std::iter::once(pos)
+            .chain(flight)
+            .skip(self.tick.since(predicted.tick) as usize);
         let from = places.next()?;
         let to = places.next()?;
-        Some(Preview { kind, pos: units::px(from).lerp(units::px(to), lead), heading: (to - from).as_vec2() })
+        Some(PredictedProjectile {
+            kind,
+            pos: units::px(from).lerp(units::px(to), lead),
+            heading: (to - from).as_vec2(),
+        })
     }
 
     /// Lends the world with everything where it is predicted, for a bot to look at.
@@ -449,7 +569,10 @@ impl Predictor {
         }
         let mut pilots = self.world().pilots.clone();
         for player in &self.players {
-            pilots[player.seat.index()] = Pilot { loaded_at: player.loaded_at, ..player.pilot };
+            pilots[player.seat.index()] = Pilot {
+                loaded_at: player.loaded_at,
+                ..player.pilot
+            };
         }
         let mut tick = self.tick;
         let mut swap = |world: &mut World| {

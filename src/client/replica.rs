@@ -16,7 +16,9 @@ use crate::{
         text::{MAX_SHOWN_NAME, clean},
         update::{Chunk, Sample, Update},
     },
-    world::{Attractor, Body, Muzzle, Property, Screen, Seat, Slot, Stat, Steering, Tick, TileRun, World},
+    world::{
+        Attractor, Body, Muzzle, Property, Screen, Seat, Slot, Stat, Steering, Tick, TileRun, World,
+    },
 };
 
 /// A server that sends more than this ahead of what has been applied is not playing fair.
@@ -70,7 +72,11 @@ pub(super) struct Replica {
 fn is_within_limits(snapshot: &Snapshot) -> bool {
     snapshot.attractors.len() <= Attractor::MAX
         && snapshot.players.len() <= limits::PLAYERS
-        && snapshot.screens.0.values().all(|screen| screen.hud.len() <= Screen::MAX_ITEMS)
+        && snapshot
+            .screens
+            .0
+            .values()
+            .all(|screen| screen.hud.len() <= Screen::MAX_ITEMS)
         && snapshot.stage.is_within_limits()
         && (1..=MAX_LOCAL_PLAYERS).contains(&snapshot.seats.len())
 }
@@ -117,7 +123,11 @@ impl Replica {
             }
             self.ops.extend(ops::decode(&chunk.bytes).ok_or(Malformed)?);
             if chunk.ends_tick {
-                let new_ticks = self.ops.range(self.ready_ops..).filter(|op| **op == Op::Tick).count();
+                let new_ticks = self
+                    .ops
+                    .range(self.ready_ops..)
+                    .filter(|op| **op == Op::Tick)
+                    .count();
                 self.received_until = self.received_until + new_ticks as u32;
                 self.ready_ops = self.ops.len();
             }
@@ -131,7 +141,9 @@ impl Replica {
     }
 
     fn pop_op_if(&mut self, wanted: impl Fn(&Op) -> bool) -> Option<Op> {
-        let op = self.ops.pop_front_if(|op| self.ready_ops > 0 && wanted(op))?;
+        let op = self
+            .ops
+            .pop_front_if(|op| self.ready_ops > 0 && wanted(op))?;
         self.ready_ops -= 1;
         Some(op)
     }
@@ -171,7 +183,10 @@ impl Replica {
         let world = &mut self.world;
         match op {
             Op::Tick => {}
-            Op::Remove { slot, .. } | Op::Set { slot, .. } | Op::Move { slot, .. } | Op::Drive(slot)
+            Op::Remove { slot, .. }
+            | Op::Set { slot, .. }
+            | Op::Move { slot, .. }
+            | Op::Drive(slot)
                 if !world.exists(slot) => {}
             Op::Steer(Steering { seat, stick, aim }) => {
                 let pilot = &mut world.pilots[seat.index()];
@@ -180,11 +195,18 @@ impl Replica {
             }
             Op::Fire { seat, muzzle } => self.fire(seat, muzzle, applied),
             Op::Remove { slot, died } => self.remove(slot, died, drawn, applied),
-            Op::Put { slot, shown, motion } => {
+            Op::Put {
+                slot,
+                shown,
+                motion,
+            } => {
                 world.put(slot, shown, motion.pos, motion.vel);
                 self.set_motion(slot, motion);
                 if let Some(seat) = self.own_seat(slot) {
-                    applied.events.push(Event::Turned { seat, aim: motion.pilot.aim });
+                    applied.events.push(Event::Turned {
+                        seat,
+                        aim: motion.pilot.aim,
+                    });
                 }
             }
             Op::Set { slot, property } => {
@@ -206,14 +228,20 @@ impl Replica {
             }
             Op::Drive(slot) => {
                 world.bodies[slot.index()].driven = true;
-                self.trails.insert(slot, Trail::new(world.tick, MotionState::of(world, slot)));
+                self.trails
+                    .insert(slot, Trail::new(world.tick, MotionState::of(world, slot)));
             }
-            Op::Stat { seat, stat: Stat::Name(name) } => world.set_stat(seat, Stat::Name(clean(&name, MAX_SHOWN_NAME))),
+            Op::Stat {
+                seat,
+                stat: Stat::Name(name),
+            } => world.set_stat(seat, Stat::Name(clean(&name, MAX_SHOWN_NAME))),
             Op::Stat { seat, stat } => world.set_stat(seat, stat),
             Op::Tiles(run) => self.set_tiles(run, applied),
             Op::Cue(cue) => applied.events.extend(Event::of_cue(world, cue)),
             Op::Attractor { index, attractor } => {
-                world.attractors.truncate(usize::from(index).min(Attractor::MAX));
+                world
+                    .attractors
+                    .truncate(usize::from(index).min(Attractor::MAX));
                 world.attractors.extend(attractor);
                 applied.level_changed = true;
             }
@@ -244,11 +272,22 @@ impl Replica {
         let world = &mut self.world;
         world.pilots[seat.index()].loaded_at = world.tick + world.properties(seat.slot()).reload;
         if self.own.contains(&seat) {
-            applied.own_shots.push(OwnShot { seat, tick: world.tick });
+            applied.own_shots.push(OwnShot {
+                seat,
+                tick: world.tick,
+            });
             return;
         }
-        let known = Muzzle { pos: world.body(seat.slot()).pos, aim: world.pilots[seat.index()].aim };
-        applied.events.extend(Event::of_shot(world, seat, muzzle.unwrap_or(known), Vec::new()));
+        let known = Muzzle {
+            pos: world.body(seat.slot()).pos,
+            aim: world.pilots[seat.index()].aim,
+        };
+        applied.events.extend(Event::of_shot(
+            world,
+            seat,
+            muzzle.unwrap_or(known),
+            Vec::new(),
+        ));
     }
 
     fn remove(&mut self, slot: Slot, died: bool, drawn: &[Body], applied: &mut Applied) {
@@ -256,15 +295,24 @@ impl Replica {
         if died {
             // It dies where the player saw it, which for a ballistic bicho is ahead of the replica.
             let is_free = world.properties(slot).attachment.is_none();
-            let seen = drawn.get(slot.index()).filter(|body| body.exists() && is_free);
-            applied.events.extend(Event::of_death(world, slot, seen.unwrap_or(world.body(slot)).pos));
+            let seen = drawn
+                .get(slot.index())
+                .filter(|body| body.exists() && is_free);
+            applied.events.extend(Event::of_death(
+                world,
+                slot,
+                seen.unwrap_or(world.body(slot)).pos,
+            ));
         }
         world.remove(slot, died);
         self.trails.remove(&slot);
     }
 
     fn set_tiles(&mut self, run: TileRun, applied: &mut Applied) {
-        let end = run.first.saturating_add(run.len).min(self.world.stage.cells.len() as u32);
+        let end = run
+            .first
+            .saturating_add(run.len)
+            .min(self.world.stage.cells.len() as u32);
         for index in run.first..end {
             self.world.set_tile(index, run.cell);
         }
@@ -272,7 +320,10 @@ impl Replica {
     }
 
     fn check(&self, sum: u16, applied: &mut Applied) {
-        let ballistic = (0..).map(Slot).zip(&self.world.bodies).filter(|(_, body)| body.exists() && !body.driven);
+        let ballistic = (0..)
+            .map(Slot)
+            .zip(&self.world.bodies)
+            .filter(|(_, body)| body.exists() && !body.driven);
         applied.checks += 1;
         if ops::checksum(&self.world, ballistic.map(|(slot, _)| slot)) != sum {
             applied.desyncs += 1;

@@ -34,8 +34,16 @@ pub(super) struct Pose {
 impl Trail {
     /// It begins along the entity's last exact motion.
     pub fn new(tick: Tick, motion: MotionState) -> Self {
-        let now = TrailPoint { tick, pos: motion.pos, aim: motion.pilot.aim };
-        let before = TrailPoint { tick: tick - 1, pos: motion.pos - motion.vel, ..now };
+        let now = TrailPoint {
+            tick,
+            pos: motion.pos,
+            aim: motion.pilot.aim,
+        };
+        let before = TrailPoint {
+            tick: tick - 1,
+            pos: motion.pos - motion.vel,
+            ..now
+        };
         Self([before, now].into())
     }
 
@@ -54,16 +62,28 @@ impl Trail {
         let from = self.0[0];
         let to = self.0[1];
         let span = to.tick.since(from.tick).max(1);
-        let share = |tick: Tick| f64::from(tick.min(to.tick + COAST_TICKS).since(from.tick)) / f64::from(span);
-        let aim = from.aim.turned(to.aim.degrees_from(from.aim) * share(tick).min(1.0));
+        let share = |tick: Tick| {
+            f64::from(tick.min(to.tick + COAST_TICKS).since(from.tick)) / f64::from(span)
+        };
+        let aim = from
+            .aim
+            .turned(to.aim.degrees_from(from.aim) * share(tick).min(1.0));
 
         let travel = to.pos - from.pos;
         if travel.abs().max_element() / span as i32 > MAX_STRIDE {
             let pos = if tick < to.tick { from.pos } else { to.pos };
-            return Pose { pos: units::within(pos, units::FARTHEST), vel: IVec2::ZERO, aim };
+            return Pose {
+                pos: units::within(pos, units::FARTHEST),
+                vel: IVec2::ZERO,
+                aim,
+            };
         }
         let place = |tick: Tick| from.pos + units::round(travel.as_dvec2() * share(tick));
         let pos = units::within(place(tick), units::FARTHEST);
-        Pose { pos, vel: units::within(pos - place(tick - 1), units::FASTEST), aim }
+        Pose {
+            pos,
+            vel: units::within(pos - place(tick - 1), units::FASTEST),
+            aim,
+        }
     }
 }

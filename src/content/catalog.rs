@@ -5,12 +5,15 @@ use std::{collections::BTreeMap, fmt, ops::Index, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Avatar, Bicho, Campaign, Diagnostic, Effect, File, Goal, Id, Kind, Level, Manifest, ModFiles, ModIndex, Mode,
-    Named, Names, Params, Picture, Props, Script, Sound, Sprite, Tile, Value, Weapon,
+    Avatar, Bicho, Campaign, Diagnostic, Effect, File, Goal, Id, Kind, Level, Manifest, ModFiles,
+    ModIndex, Mode, Named, Names, Params, Picture, Props, Script, Sound, Sprite, Tile, Value,
+    Weapon, limits,
 };
 
-/// Names some bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+/// The BLAKE3 hash of some bytes.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub struct Hash(pub [u8; 32]);
 
 impl Hash {
@@ -42,7 +45,10 @@ pub struct Defs<T: Default> {
 
 impl<T: Default> From<Vec<T>> for Defs<T> {
     fn from(all: Vec<T>) -> Self {
-        Self { all, blank: T::default() }
+        Self {
+            all,
+            blank: T::default(),
+        }
     }
 }
 
@@ -77,7 +83,11 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn assets(&self) -> impl Iterator<Item = Asset> {
-        self.pictures.iter().chain(&self.recordings).flatten().copied()
+        self.pictures
+            .iter()
+            .chain(&self.recordings)
+            .flatten()
+            .copied()
     }
 
     /// Whether a catalog that a server sent is whole and keeps to the limits.
@@ -94,13 +104,20 @@ impl Catalog {
             (Kind::Sound, self.sounds.all.len()),
             (Kind::Sound, self.recordings.len()),
         ];
-        counts.into_iter().all(|(kind, count)| count == self.names.of(kind).len())
-            && Kind::ALL.into_iter().all(|kind| self.names.of(kind).len() < u16::MAX.into())
-            && self.modes.all.iter().all(|mode| mode.actions.len() <= 15 && mode.teams.len() <= 32)
+        let is_whole = counts
+            .into_iter()
+            .all(|(kind, count)| count == self.names.of(kind).len());
+        let ids_fit = |kind| self.names.of(kind).len() < u16::MAX.into();
+        let mode_fits = |mode: &Mode| {
+            mode.actions.len() <= limits::ACTIONS && mode.teams.len() <= limits::TEAMS
+        };
+        let asset_fits = |asset: Asset| asset.len as usize <= limits::FILE_BYTES;
+        is_whole
+            && Kind::ALL.into_iter().all(ids_fit)
+            && self.modes.all.iter().all(mode_fits)
             && self.sounds.all.iter().all(|sound| sound.length().is_ok())
-            && self.assets().all(|asset| asset.len as usize <= super::limits::FILE_BYTES)
+            && self.assets().all(asset_fits)
     }
-
     /// Whether a picture's cell, if it names one, is on its sheet.
     pub fn check_cell(&self, picture: Picture) -> Result<(), String> {
         let sheet = &self.sprites[picture.sprite];
@@ -170,7 +187,11 @@ impl Content {
     /// Whether two sets were made from the same bytes.
     pub fn is_same(&self, other: &Self) -> bool {
         fn files(content: &Content) -> impl Iterator<Item = (&str, Hash)> {
-            content.mods.iter().flat_map(|loaded| &loaded.source.files).map(|file| (file.path.as_str(), file.hash()))
+            content
+                .mods
+                .iter()
+                .flat_map(|loaded| &loaded.source.files)
+                .map(|file| (file.path.as_str(), file.hash()))
         }
         files(self).eq(files(other))
     }
@@ -180,26 +201,37 @@ impl Content {
     }
 
     pub fn mod_named(&self, name: &str) -> Option<ModIndex> {
-        self.mods.iter().position(|loaded| loaded.manifest.name == name).map(ModIndex)
+        self.mods
+            .iter()
+            .position(|loaded| loaded.manifest.name == name)
+            .map(ModIndex)
     }
 
     /// The goal of a level under a mode. A level's own goal belongs with its own mode.
     pub fn goal_of(&self, level: &Level, mode: Id<Mode>) -> Option<Id<Goal>> {
-        level.goal.filter(|_| level.mode == Some(mode)).or(self.catalog.modes[mode].goal)
+        level
+            .goal
+            .filter(|_| level.mode == Some(mode))
+            .or(self.catalog.modes[mode].goal)
     }
 
     /// The levels that a mode plays.
     pub fn stages(&self, mode: Id<Mode>) -> Vec<Id<Level>> {
         let tag = self.catalog.modes[mode].stages.as_ref();
         let suits = |level: &Level| {
-            let backstage = level.tags.iter().any(|tag| tag == "menu" || tag == "lobby");
-            !backstage && (level.mode == Some(mode) || tag.is_some_and(|tag| level.tags.contains(tag)))
+            !level.is_scenery()
+                && (level.mode == Some(mode) || tag.is_some_and(|tag| level.has_tag(tag)))
         };
-        self.names.ids().filter(|level| suits(&self.levels[*level])).collect()
+        self.names
+            .ids()
+            .filter(|level| suits(&self.levels[*level]))
+            .collect()
     }
 
     pub fn level_tagged(&self, tag: &str) -> Option<Id<Level>> {
-        self.names.ids().find(|level| self.levels[*level].tags.iter().any(|own| own == tag))
+        self.names
+            .ids()
+            .find(|level| self.levels[*level].has_tag(tag))
     }
 }
 

@@ -1,117 +1,171 @@
-//! The checks that need more than one field, or more than one definition.
+//! The last step of a load: the checks that need more than one field, or more than one definition.
 
 use super::{
-    Bicho, Campaign, Content, Diagnostic, Diagnostics, File, Goal, Id, Kind, Level, Mode, Named, Params, Point, Props,
-    Role, Sound, did_you_mean, limits, ron_text,
+    Bicho, Campaign, Content, Diagnostic, Diagnostics, File, Goal, Id, Kind, Level, Mode, Named,
+    Params, Props, Role, Sound, did_you_mean, level_checks, limits,
 };
+
+/// More than this for one level would bury the other files' problems.
+const MAX_FAULTS_PER_LEVEL: usize = 20;
+
+/// What becomes of a prop that no param declares.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Undeclared {
+    Allowed,
+    Refused,
+}
+
+pub struct PropFault {
+    pub key: String,
+    pub text: String,
+}
 
 /// A diagnostic at the first place where a file spells `word`, as a string or as a field.
 pub(super) fn blame(file: &File, word: &str, text: impl AsRef<str>) -> Diagnostic {
     let source = file.text().unwrap_or_default();
-    let found = [format!("\"{word}\""), format!("{word}:")]
-        .into_iter()
-        .find_map(|word| Some((source.find(&word)?, word.len())));
-    let (start, len) = found.unwrap_or_default();
-    Diagnostic::at(file, start..start + len, text)
-}
-
-/// Something wrong with a level.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LevelFault {
-    /// The field, or the key of a prop.
-    pub field: String,
-    /// Which of that field's items.
-    pub item: Option<usize>,
-    pub text: String,
-}
-
-impl LevelFault {
-    fn new(field: &str, item: Option<usize>, text: impl Into<String>) -> Self {
-        Self { field: field.to_owned(), item, text: text.into() }
-    }
-
-    fn within(&self, file: &File) -> Diagnostic {
-        let item = self.item.and_then(|index| {
-            let fields = ron_text::fields_of(file, "Level").ok()?;
-            let mut list = fields.iter().find(|field| field.name == self.field)?.value;
-            if self.field == "tiles" {
-                list = ron_text::split(list, "TileMap").ok()?.iter().find(|field| field.name == "rows")?.value;
-            }
-            ron_text::split_list(list).ok()?.get(index).copied()
-        });
-        item.map_or_else(|| blame(file, &self.field, &self.text), |item| Diagnostic::on_part(file, item, &self.text))
-    }
+    let span_of = |spelling: String| {
+        source
+            .find(&spelling)
+            .map(|start| start..start + spelling.len())
+    };
+    let span = span_of(format!("\"{word}\"")).or_else(|| span_of(format!("{word}:")));
+    Diagnostic::at(file, span.unwrap_or_default(), text)
 }
 
 /// Checks the set, and gives props their defaults and their ids' prefixes.
 pub(super) fn cross_check(content: &mut Content) -> Result<(), Diagnostics> {
-    let (mut problems, names, catalog) = (Diagnostics::default(), content.names.clone(), content.catalog.clone());
+    let names = content.names.clone();
+    let catalog = content.catalog.clone();
+    let mut checker = Checker {
+        content,
+        problems: Diagnostics::default(),
+    };
     for id in names.ids::<Bicho>() {
-        settle_props(content, id, Params::new(), &mut problems);
+        checker.settle_props(id, Params::new(), Undeclared::Allowed);
     }
     for id in names.ids::<Goal>() {
-        settle_props(content, id, Params::new(), &mut problems);
+        checker.settle_props(id, Params::new(), Undeclared::Refused);
     }
     for id in names.ids::<Mode>() {
-        let mode = &catalog.modes[id];
-        settle_props(
-            content,
-            id,
-            mode.goal.map(|goal| content.logic(goal).params.clone()).unwrap_or_default(),
-            &mut problems,
-        );
-        if mode.avatar.is_none() {
-            report(
-                content,
-                id,
-                "avatar",
-                "a mode needs an avatar\nadd `avatar`, or `extends: \"base:sandbox\"`",
-                &mut problems,
-            );
-        }
-        if mode.actions.len() > 15 || mode.teams.len() > 32 {
-            report(content, id, "actions", "a mode is limited to 15 actions and 32 teams", &mut problems);
-        }
+        checker.check_mode(id, &catalog.modes[id]);
     }
     for id in names.ids::<Level>() {
-        let shared = content.params_for(&content.levels[id]);
-        settle_props(content, id, shared, &mut problems);
-        let mut level = std::mem::take(&mut content.levels.all[id.index()]);
-        let logic = content.logic(id);
-        for fault in content.check_level(&mut level, content.mod_name(logic.owner)).iter().take(20) {
-            logic.file.iter().for_each(|file| problems.push(fault.within(file)));
-        }
-        content.levels.all[id.index()] = level;
+        checker.check_level(id);
     }
-    for id in names.ids::<Campaign>().filter(|id| catalog.campaigns[*id].levels.is_empty()) {
-        report(content, id, "levels", "a campaign needs at least one level", &mut problems);
+    for id in names.ids::<Campaign>() {
+        if catalog.campaigns[id].levels.is_empty() {
+            checker.report(id, "levels", "a campaign needs at least one level");
+        }
     }
     for id in names.ids::<Sound>() {
         if let Err(text) = catalog.sounds[id].length() {
-            report(content, id, "notes", &text, &mut problems);
+            checker.report(id, "notes", &text);
         }
     }
-    if content.blobs.values().map(|blob| blob.len()).sum::<usize>() > limits::DOWNLOAD_BYTES {
-        problems.push(Diagnostic::about(
-            "mod.ron",
-            "the mods' pictures and sounds are too large\nthe limit is 64 MB in all",
-        ));
+    let mut problems = checker.problems;
+    let download_bytes: usize = content.blobs.values().map(|blob| blob.len()).sum();
+    if download_bytes > limits::DOWNLOAD_BYTES {
+        let text = "the mods' pictures and sounds are too large\nthe limit is 64 MB in all";
+        problems.push(Diagnostic::about("mod.ron", text));
     }
-    let warnings = [missing_cells(content), cropped_maps(content)].concat();
+    let warnings = missing_cells(content);
     content.warnings.extend(warnings);
     problems.into_result()
 }
 
+struct Checker<'a> {
+    content: &'a mut Content,
+    problems: Diagnostics,
+}
+
+impl Checker<'_> {
+    /// Reports a problem where a definition's file spells `word`.
+    fn report<T: Named>(&mut self, id: Id<T>, word: &str, text: &str) {
+        if let Some(file) = &self.content.logic(id).file {
+            self.problems.push(blame(file, word, text));
+        }
+    }
+
+    /// Checks a definition's props against `params` and its own, and fills in its own params' defaults.
+    fn settle_props<T: Named>(&mut self, id: Id<T>, mut params: Params, undeclared: Undeclared) {
+        let logic = self.content.logic(id);
+        params.extend(logic.params.clone());
+        let mut props = logic.props.clone();
+        let faults = self.content.check_props(
+            &mut props,
+            &params,
+            undeclared,
+            self.content.mod_name(logic.owner),
+        );
+        for (key, param) in &logic.params {
+            if let Some(default) = &param.default {
+                props
+                    .0
+                    .entry(key.clone())
+                    .or_insert_with(|| default.clone());
+            }
+        }
+        self.content.logic[T::KIND as usize][id.index()].props = props;
+        for fault in faults {
+            self.report(id, &fault.key, &fault.text);
+        }
+    }
+
+    fn check_mode(&mut self, id: Id<Mode>, mode: &Mode) {
+        let goal_params = mode
+            .goal
+            .map(|goal| self.content.logic(goal).params.clone());
+        self.settle_props(id, goal_params.unwrap_or_default(), Undeclared::Refused);
+        if mode.avatar.is_none() {
+            self.report(
+                id,
+                "avatar",
+                "a mode needs an avatar\nadd `avatar`, or `extends: \"base:sandbox\"`",
+            );
+        }
+        if mode.actions.len() > limits::ACTIONS || mode.teams.len() > limits::TEAMS {
+            self.report(
+                id,
+                "actions",
+                "a mode is limited to 15 actions and 32 teams",
+            );
+        }
+    }
+
+    fn check_level(&mut self, id: Id<Level>) {
+        let params = self.content.params_for(&self.content.levels[id]);
+        self.settle_props(id, params, Undeclared::Refused);
+        // The check changes the level, and reads the rest of the content.
+        let content = &mut *self.content;
+        let mut level = std::mem::take(&mut content.levels.all[id.index()]);
+        let faults = content.check_level(&mut level, content.mod_name(content.logic(id).owner));
+        if let Some(file) = content.logic(id).file.clone() {
+            for fault in faults.iter().take(MAX_FAULTS_PER_LEVEL) {
+                self.problems.push(fault.within(&file));
+            }
+            if let Some(fault) = level_checks::cropped_row(&level) {
+                content.warnings.push(fault.within(&file).into_warning());
+            }
+        }
+        content.levels.all[id.index()] = level;
+    }
+}
+
 /// Warns of each `"sprite#9"` that a definition has, whose sheet has fewer cells.
 fn missing_cells(content: &Content) -> Vec<Diagnostic> {
+    let is_definition = |file: &File| {
+        file.extension() == "ron"
+            && matches!(file.role(), Ok(Role::Definition { kind, .. }) if kind != Kind::Data)
+    };
     let mut warnings = Vec::new();
     for loaded in &content.mods {
-        let is_definition =
-            |file: &File| matches!(file.role(), Ok(Role::Definition { kind, .. }) if kind != Kind::Data);
-        for file in loaded.source.files.iter().filter(|file| file.extension() == "ron" && is_definition(file)) {
-            let lines = file.text().unwrap_or_default().lines().filter(|line| !line.trim_start().starts_with("//"));
-            let strings = lines.filter(|line| line.contains('#')).flat_map(|line| line.split('"').skip(1).step_by(2));
-            for text in strings.filter(|text| text.contains('#') && !text.starts_with('#')) {
+        for file in loaded
+            .source
+            .files
+            .iter()
+            .filter(|file| is_definition(file))
+        {
+            for text in strings_naming_cells(file.text().unwrap_or_default()) {
                 if let Ok(picture) = content.names.picture(text, &loaded.manifest.name)
                     && let Err(problem) = content.catalog.check_cell(picture)
                 {
@@ -123,128 +177,53 @@ fn missing_cells(content: &Content) -> Vec<Diagnostic> {
     warnings
 }
 
-/// Warns of each level that has tiles outside its `size`.
-fn cropped_maps(content: &Content) -> Vec<Diagnostic> {
-    let mut warnings = Vec::new();
-    for id in content.names.ids::<Level>() {
-        let level = &content.levels[id];
-        let (Some(map), Some(file)) = (&level.tiles, &content.logic(id).file) else { continue };
-        let (width, height) = level.arena();
-        let columns = (width / map.size.0).ceil() as usize;
-        let rows = (height / map.size.0).ceil() as usize;
-        let is_cropped = |(index, row): (usize, &String)| {
-            row.chars().skip(if index < rows { columns } else { 0 }).any(|glyph| !matches!(glyph, ' ' | '.'))
-        };
-        if let Some(row) = map.rows.iter().enumerate().position(is_cropped) {
-            let text = format!(
-                "tiles of this row are outside the arena, and are left out\nits `size` holds {columns} × {rows}"
-            );
-            warnings.push(LevelFault::new("tiles", Some(row), text).within(file).into_warning());
-        }
-    }
-    warnings
-}
-
-fn report<T: Named>(content: &Content, id: Id<T>, word: &str, text: &str, problems: &mut Diagnostics) {
-    content.logic(id).file.iter().for_each(|file| problems.push(blame(file, word, text)));
-}
-
-fn settle_props<T: Named>(content: &mut Content, id: Id<T>, mut params: Params, problems: &mut Diagnostics) {
-    let logic = content.logic(id);
-    params.extend(logic.params.clone());
-    let mut props = logic.props.clone();
-    let open = T::KIND == Bicho::KIND;
-    for (key, text) in content.check_props(&mut props, &params, open, content.mod_name(logic.owner)) {
-        report(content, id, &key, &text, problems);
-    }
-    for (key, default) in logic.params.iter().filter_map(|(key, param)| Some((key, param.default.clone()?))) {
-        props.0.entry(key.clone()).or_insert(default);
-    }
-    content.logic[T::KIND as usize][id.index()].props = props;
+/// The quoted strings that have a `#` after their start, which colours do not.
+fn strings_naming_cells(source: &str) -> impl Iterator<Item = &str> {
+    source
+        .lines()
+        .filter(|line| line.contains('#') && !line.trim_start().starts_with("//"))
+        .flat_map(|line| line.split('"').skip(1).step_by(2))
+        .filter(|text| text.contains('#') && !text.starts_with('#'))
 }
 
 impl Content {
     /// The params that a level's mode and goal declare.
     pub fn params_for(&self, level: &Level) -> Params {
-        let Some(mode) = level.mode else { return Params::new() };
-        let mut params = self.goal_of(level, mode).map(|goal| self.logic(goal).params.clone()).unwrap_or_default();
-        params.extend(self.logic(mode).params.clone());
+        let mut params = Params::new();
+        if let Some(mode) = level.mode {
+            if let Some(goal) = self.goal_of(level, mode) {
+                params.extend(self.logic(goal).params.clone());
+            }
+            params.extend(self.logic(mode).params.clone());
+        }
         params
     }
 
-    /// Spells out the ids in `props`, and lists the keys that are wrong with why. `open` allows undeclared keys.
-    pub fn check_props(&self, props: &mut Props, params: &Params, open: bool, writer: &str) -> Vec<(String, String)> {
+    /// Spells out the ids in `props`, and lists those that are wrong.
+    pub fn check_props(
+        &self,
+        props: &mut Props,
+        params: &Params,
+        undeclared: Undeclared,
+        writer: &str,
+    ) -> Vec<PropFault> {
         let mut faults = Vec::new();
         for (key, value) in &mut props.0 {
-            match params.get(key).map(|param| param.accept(value, &self.names, writer)) {
-                Some(Ok(accepted)) => *value = accepted,
-                Some(Err(text)) => faults.push((key.clone(), format!("the prop {key:?}: {text}"))),
-                None if open => {}
-                None => {
-                    let hint = did_you_mean(key, params.keys().map(String::as_str));
-                    let hint = hint.as_deref().unwrap_or("declare it under `params`");
-                    faults.push((key.clone(), format!("unknown prop {key:?}\n{hint}")));
+            let mut refuse = |text| {
+                faults.push(PropFault {
+                    key: key.clone(),
+                    text,
+                })
+            };
+            if let Some(param) = params.get(key) {
+                match param.accept(value, &self.names, writer) {
+                    Ok(accepted) => *value = accepted,
+                    Err(text) => refuse(format!("the prop {key:?}: {text}")),
                 }
-            }
-        }
-        faults
-    }
-
-    /// Lists what is wrong with a level, and spells out the ids in its spawns' props.
-    pub fn check_level(&self, level: &mut Level, writer: &str) -> Vec<LevelFault> {
-        let mut faults = Vec::new();
-        let (width, height) = level.arena();
-        let inside = |at: Point| (0.0..=width).contains(&at.0.0) && (0.0..=height).contains(&at.1.0);
-        let outside = format!("this is outside the arena\nthe arena is {width} × {height}");
-        if level.title.is_empty() {
-            faults.push(LevelFault::new("title", None, "a level needs a `title`"));
-        }
-        if level.mode.is_none() {
-            faults.push(LevelFault::new("mode", None, "a level needs a `mode`\nsuch as mode: \"coop\""));
-        }
-        if width.max(height) > limits::ARENA_PX as f32 {
-            faults.push(LevelFault::new("tiles", None, "the arena is too large\nthe limit is 16,384 px a side"));
-        }
-        if level.wells.len() > 64 || level.zones.len() > 1024 {
-            faults.push(LevelFault::new("zones", None, "a level is limited to 64 wells and 1,024 zones"));
-        }
-        for (index, _) in level.starts.iter().enumerate().filter(|(_, start)| !inside(start.at)) {
-            faults.push(LevelFault::new("starts", Some(index), &outside));
-        }
-        let mut total = 0;
-        for (index, spawn) in level.spawns.iter_mut().enumerate() {
-            let mut fault = |text: &str| faults.push(LevelFault::new("spawns", Some(index), text));
-            if spawn.at.is_some_and(|at| !inside(at)) {
-                fault(&outside);
-            }
-            if spawn.vel.is_some() && spawn.speed.is_some() {
-                fault("a spawn has both `vel` and `speed`\nkeep one of them");
-            }
-            if spawn.speed.is_some_and(|(least, most)| least.0 > most.0) {
-                fault("`speed` runs backwards\nwrite it as (least, most)");
-            }
-            let before = total;
-            total += spawn.count.0 as usize;
-            if before <= limits::ENTITIES && total > limits::ENTITIES {
-                fault("the level has too many bichos\nthe limit is 131,072");
-            }
-            for (_, text) in self.check_props(&mut spawn.props, &self.logic(spawn.bicho).params, true, writer) {
-                fault(&text);
-            }
-        }
-        if let Some(map) = &level.tiles {
-            let mut fault = |row: Option<usize>, text: String| faults.push(LevelFault::new("tiles", row, text));
-            if (width / map.size.0).ceil() * (height / map.size.0).ceil() > limits::TILES as f32 {
-                fault(None, "the map has too many tiles\nthe limit is 1,048,576".into());
-            }
-            if let Some(key) = map.legend.keys().find(|key| key.chars().count() != 1) {
-                fault(None, format!("the legend's key {key:?} is not one glyph"));
-            }
-            let glyphs: Vec<char> = map.legend.keys().flat_map(|key| key.chars()).chain([' ', '.']).collect();
-            for (index, row) in map.rows.iter().enumerate() {
-                if let Some(glyph) = row.chars().find(|glyph| !glyphs.contains(glyph)) {
-                    fault(Some(index), format!("the glyph {glyph:?} is not in the legend\nadd it to `legend`"));
-                }
+            } else if undeclared == Undeclared::Refused {
+                let hint = did_you_mean(key, params.keys().map(String::as_str));
+                let hint = hint.as_deref().unwrap_or("declare it under `params`");
+                refuse(format!("unknown prop {key:?}\n{hint}"));
             }
         }
         faults

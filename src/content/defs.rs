@@ -126,7 +126,10 @@ pub enum Motion {
     /// Runs from its `target`, or else the nearest player, while that is within `range`.
     Flee { speed: Speed, range: Length },
     /// Circles the place where it spawned or was last put. A negative period goes anticlockwise.
-    Orbit { radius: Length, period: Num<-3600, 3600> },
+    Orbit {
+        radius: Length,
+        period: Num<-3600, 3600>,
+    },
     /// Turns by up to `turn` degrees four times a second.
     Wander { turn: Degrees },
     /// Falls under the level's gravity and wells, and attracting bichos. A bounce keeps this share of its speed.
@@ -198,7 +201,11 @@ pub enum Controls {
     /// Left and right turn, in degrees a second; up pushes ahead and down back, in px/s². Gravity acts on it.
     Thrust { push: Speed, turn: Degrees },
     /// Left and right push along the ground, up steps of `climb` px; up and down turn the aim. Gravity acts on it.
-    Drive { push: Speed, turn: Degrees, climb: Length },
+    Drive {
+        push: Speed,
+        turn: Degrees,
+        climb: Length,
+    },
 }
 
 /// `content/weapons/*.ron`.

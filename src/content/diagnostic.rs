@@ -23,9 +23,21 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// About a whole file. The lines of `text` after the first are the hint.
     pub fn about(file: impl Into<String>, text: impl AsRef<str>) -> Self {
-        let (message, hint) = text.as_ref().split_once('\n').unwrap_or((text.as_ref(), ""));
-        let (message, hint) = (message.to_owned(), hint.to_owned());
-        Self { message, hint, file: file.into(), line: 0, source_line: Box::default(), span: 0..0, warning: false }
+        let (message, hint) = text
+            .as_ref()
+            .split_once('\n')
+            .unwrap_or((text.as_ref(), ""));
+        let message = message.to_owned();
+        let hint = hint.to_owned();
+        Self {
+            message,
+            hint,
+            file: file.into(),
+            line: 0,
+            source_line: Box::default(),
+            span: 0..0,
+            warning: false,
+        }
     }
 
     /// About some bytes of a file's text.
@@ -35,9 +47,12 @@ impl Diagnostic {
         let line_start = source[..start].rfind('\n').map_or(0, |newline| newline + 1);
         let source_line = source[line_start..].lines().next().unwrap_or_default();
         // A server's configuration may be given where a level was meant.
-        let is_secret = file.path.ends_with(".ron") && !file.inner.is_empty() && source_line.contains("password");
+        let is_secret = file.path.ends_with(".ron")
+            && !file.inner.is_empty()
+            && source_line.contains("password");
         let source_line = if is_secret { "" } else { source_line };
-        let within = |offset: usize| source_line.floor_char_boundary(offset.max(start) - line_start);
+        let within =
+            |offset: usize| source_line.floor_char_boundary(offset.max(start) - line_start);
         Self {
             line: source[..start].matches('\n').count() + 1,
             source_line: source_line.into(),
@@ -49,7 +64,11 @@ impl Diagnostic {
     /// About one line of a file, counted from 1.
     pub fn on_line(file: &File, line: usize, text: impl AsRef<str>) -> Self {
         let source = file.text().unwrap_or_default();
-        let start: usize = source.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let start: usize = source
+            .split_inclusive('\n')
+            .take(line.saturating_sub(1))
+            .map(str::len)
+            .sum();
         let indent = source[start..].len() - source[start..].trim_start_matches([' ', '\t']).len();
         Self::at(file, start + indent..usize::MAX, text)
     }
@@ -62,31 +81,59 @@ impl Diagnostic {
 
     #[must_use]
     pub fn into_warning(self) -> Self {
-        Self { warning: true, ..self }
+        Self {
+            warning: true,
+            ..self
+        }
     }
 
     /// The same in one line.
     pub fn brief(&self) -> String {
-        let line = if self.line > 0 { format!(":{}", self.line) } else { String::new() };
-        let hint = if self.hint.is_empty() { String::new() } else { format!(" ({})", self.hint) };
+        let line = if self.line > 0 {
+            format!(":{}", self.line)
+        } else {
+            String::new()
+        };
+        let hint = if self.hint.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", self.hint)
+        };
         format!("{}{line}: {}{hint}", self.file, self.message)
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let title = if self.warning { Level::WARNING } else { Level::ERROR }.primary_title(&self.message);
+        let level = if self.warning {
+            Level::WARNING
+        } else {
+            Level::ERROR
+        };
+        let title = level.primary_title(&self.message);
         let group = if !self.source_line.trim().is_empty() {
-            let mark = AnnotationKind::Primary.span(self.span.clone()).label(&self.hint);
-            title.element(Snippet::source(&*self.source_line).line_start(self.line).path(&self.file).annotation(mark))
+            let mark = AnnotationKind::Primary
+                .span(self.span.clone())
+                .label(&self.hint);
+            title.element(
+                Snippet::source(&*self.source_line)
+                    .line_start(self.line)
+                    .path(&self.file)
+                    .annotation(mark),
+            )
         } else {
             let help = (!self.hint.is_empty()).then(|| Level::HELP.message(&self.hint));
-            let origin = Origin::path(&self.file);
-            title.element(if self.line > 0 { origin.line(self.line) } else { origin }).elements(help)
+            let mut origin = Origin::path(&self.file);
+            if self.line > 0 {
+                origin = origin.line(self.line);
+            }
+            title.element(origin).elements(help)
         };
         out.write_str(&Renderer::plain().render(&[group]))
     }
 }
+
+impl std::error::Error for Diagnostic {}
 
 /// All that is wrong with a load.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -94,7 +141,7 @@ pub struct Diagnostics(pub Vec<Diagnostic>);
 
 impl Diagnostics {
     /// More than this would bury the first.
-    const MOST: usize = 100;
+    const MAX: usize = 100;
 
     /// Adds one, unless it is there already.
     pub fn push(&mut self, diagnostic: Diagnostic) {
@@ -112,7 +159,7 @@ impl Diagnostics {
     }
 
     pub fn is_full(&self) -> bool {
-        self.0.len() >= Self::MOST
+        self.0.len() >= Self::MAX
     }
 
     /// The value, or nothing once its diagnostic is noted.
@@ -133,7 +180,8 @@ impl From<Diagnostic> for Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"))
+        let each: Vec<String> = self.0.iter().map(Diagnostic::to_string).collect();
+        out.write_str(&each.join("\n\n"))
     }
 }
 
@@ -141,9 +189,14 @@ impl std::error::Error for Diagnostics {}
 
 /// Suggests the nearest of `names`, if one is near.
 pub fn did_you_mean<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let wrong: String = wrong.chars().take(64).flat_map(char::to_lowercase).collect();
-    let distances = names.into_iter().map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name));
+    let wrong: String = wrong
+        .chars()
+        .take(64)
+        .flat_map(char::to_lowercase)
+        .collect();
+    let distances = names
+        .into_iter()
+        .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name));
     let (distance, name) = distances.min()?;
     (distance <= (wrong.len() / 3).max(2)).then(|| format!("did you mean {name:?}?"))
 }
-impl std::error::Error for Diagnostic {}

@@ -36,8 +36,17 @@ pub enum Role {
 }
 
 impl File {
-    pub fn new(path: impl Into<String>, inner: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), inner: inner.into(), bytes: bytes.into(), hash: OnceLock::new() })
+    pub fn new(
+        path: impl Into<String>,
+        inner: impl Into<String>,
+        bytes: impl Into<Arc<[u8]>>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            path: path.into(),
+            inner: inner.into(),
+            bytes: bytes.into(),
+            hash: OnceLock::new(),
+        })
     }
 
     pub fn hash(&self) -> Hash {
@@ -47,25 +56,39 @@ impl File {
     /// Its text, without a byte order mark.
     pub fn text(&self) -> Result<&str, Diagnostic> {
         let text = std::str::from_utf8(&self.bytes).map_err(|error| {
-            let line = self.bytes[..error.valid_up_to()].iter().filter(|byte| **byte == b'\n').count() + 1;
-            Diagnostic::about(format!("{}:{line}", self.path), "this is not UTF-8 text\nsave the file as UTF-8")
+            let line = self.bytes[..error.valid_up_to()]
+                .iter()
+                .filter(|byte| **byte == b'\n')
+                .count()
+                + 1;
+            Diagnostic::about(
+                format!("{}:{line}", self.path),
+                "this is not UTF-8 text\nsave the file as UTF-8",
+            )
         })?;
         Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
     }
 
     pub fn extension(&self) -> String {
-        self.inner.rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_lowercase())
+        self.inner
+            .rsplit_once('.')
+            .map_or_else(String::new, |(_, extension)| extension.to_lowercase())
     }
 
     /// Whether it is in a format that authors also keep beside the game's own file, such as the photograph that a PNG
     /// was made from. Such a file gives way to the other, and a fault in it is only a warning.
     pub fn may_be_a_source(&self) -> bool {
-        matches!(self.extension().as_str(), "luau" | "jpg" | "jpeg" | "gif" | "webp" | "bmp" | "flac" | "mp3")
+        matches!(
+            self.extension().as_str(),
+            "luau" | "jpg" | "jpeg" | "gif" | "webp" | "bmp" | "flac" | "mp3"
+        )
     }
 
     pub fn role(&self) -> Result<Role, Diagnostic> {
         let inner = self.inner.to_lowercase();
-        let Some((path, extension)) = inner.rsplit_once('.') else { return Ok(Role::Other) };
+        let Some((path, extension)) = inner.rsplit_once('.') else {
+            return Ok(Role::Other);
+        };
         let parts: Vec<&str> = path.split('/').collect();
         let stem = parts[parts.len() - 1].to_owned();
         let (folder, patches) = match (parts.as_slice(), extension) {
@@ -74,23 +97,41 @@ impl File {
             (["tests", _], "lua" | "luau") => return Ok(Role::Test),
             (["content", "text", _], "ron") => return Ok(Role::Translation { language: stem }),
             (["scripts", _, ..] | ["tests", "support", _, ..], "lua" | "luau") => {
-                return Ok(Role::Definition { kind: Kind::Script, stem, patches: None });
+                return Ok(Role::Definition {
+                    kind: Kind::Script,
+                    stem,
+                    patches: None,
+                });
             }
-            (["content", "patches", owner, folder, _, ..], _) => (*folder, Some((*owner).to_owned())),
+            (["content", "patches", owner, folder, _, ..], _) => {
+                (*folder, Some((*owner).to_owned()))
+            }
             (["content", folder, ..], _) => (*folder, None),
             _ => return Ok(Role::Other),
         };
-        let kind = Kind::ALL.into_iter().find(|kind| *kind != Kind::Script && kind.folder() == folder);
+        let kind = Kind::ALL
+            .into_iter()
+            .find(|kind| *kind != Kind::Script && kind.folder() == folder);
         match (kind, extension) {
             (Some(kind), "ron")
-            | (Some(kind @ Kind::Sprite), "svg" | "png" | "jpg" | "jpeg" | "gif" | "webp" | "bmp")
-            | (Some(kind @ Kind::Sound), "wav" | "ogg" | "flac" | "mp3") => {
-                Ok(Role::Definition { kind, stem, patches })
-            }
+            | (
+                Some(kind @ Kind::Sprite),
+                "svg" | "png" | "jpg" | "jpeg" | "gif" | "webp" | "bmp",
+            )
+            | (Some(kind @ Kind::Sound), "wav" | "ogg" | "flac" | "mp3") => Ok(Role::Definition {
+                kind,
+                stem,
+                patches,
+            }),
             (None, "ron") => {
                 let hint = did_you_mean(folder, Kind::ALL.map(Kind::folder));
-                let hint = hint.as_deref().unwrap_or("move it to a folder such as content/bichos/ or content/data/");
-                Err(Diagnostic::about(&self.path, format!("the game reads no such folder\n{hint}")))
+                let hint = hint
+                    .as_deref()
+                    .unwrap_or("move it to a folder such as content/bichos/ or content/data/");
+                Err(Diagnostic::about(
+                    &self.path,
+                    format!("the game reads no such folder\n{hint}"),
+                ))
             }
             _ => Ok(Role::Other),
         }

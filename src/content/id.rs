@@ -4,7 +4,10 @@ use std::{cell::RefCell, fmt, hash, marker::PhantomData, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use super::{Avatar, BASE, Bicho, Campaign, Effect, Goal, Level, Mode, Sound, Sprite, Tile, Weapon, did_you_mean};
+use super::{
+    Avatar, BASE, Bicho, Campaign, Effect, Goal, Level, Mode, Sound, Sprite, Tile, Weapon,
+    did_you_mean,
+};
 
 /// A Lua file.
 #[derive(Debug)]
@@ -122,7 +125,10 @@ impl Names {
 
     /// Looks up an id that has its prefix.
     pub fn exact<T: Named>(&self, id: &str) -> Option<Id<T>> {
-        self.of(T::KIND).binary_search_by(|name| name.as_str().cmp(id)).ok().map(|index| Id::new(index as u16))
+        self.of(T::KIND)
+            .binary_search_by(|name| name.as_str().cmp(id))
+            .ok()
+            .map(|index| Id::new(index as u16))
     }
 
     /// Looks up an id as the mod `writer` wrote it.
@@ -138,31 +144,54 @@ impl Names {
     /// As [`Self::find`], with a message and, on a second line, a suggestion.
     pub fn resolve<T: Named>(&self, id: &str, writer: &str) -> Result<Id<T>, String> {
         self.find(id, writer).ok_or_else(|| {
-            let spelled = self.of(T::KIND).iter().map(|name| match name.split_once(':') {
-                Some((owner, stem)) if !id.contains(':') && (owner == writer || owner == BASE) => stem,
-                _ => name,
-            });
-            let elsewhere =
-                self.of(T::KIND).iter().find(|name| name.split_once(':').is_some_and(|(_, stem)| stem == id));
-            let hint = elsewhere
-                .map(|name| format!("did you mean {name:?}?"))
-                .or(did_you_mean(id, spelled))
-                .unwrap_or_else(|| format!("no loaded mod has such a file in its {}/ folder", T::KIND.folder()));
-            format!("unknown {} {id:?}\n{hint}", T::KIND.title().to_lowercase())
+            let kind = T::KIND.title().to_lowercase();
+            format!(
+                "unknown {kind} {id:?}\n{}",
+                self.suggest(T::KIND, id, writer)
+            )
+        })
+    }
+
+    /// What `writer` may have meant by an id that is unknown.
+    fn suggest(&self, kind: Kind, id: &str, writer: &str) -> String {
+        let has_this_stem =
+            |name: &&String| name.split_once(':').is_some_and(|(_, stem)| stem == id);
+        if let Some(in_another_mod) = self.of(kind).iter().find(has_this_stem) {
+            return format!("did you mean {in_another_mod:?}?");
+        }
+        let has_prefix = id.contains(':');
+        let spellings = self.of(kind).iter().map(|name| match name.split_once(':') {
+            Some((owner, stem)) if !has_prefix && (owner == writer || owner == BASE) => stem,
+            _ => name,
+        });
+        did_you_mean(id, spellings).unwrap_or_else(|| {
+            format!(
+                "no loaded mod has such a file in its {}/ folder",
+                kind.folder()
+            )
         })
     }
 
     pub fn picture(&self, text: &str, writer: &str) -> Result<Picture, String> {
-        let (name, cell) = match text.split_once('#') {
-            Some((name, cell)) => (name, Some(cell.parse().map_err(|_| format!("{cell:?} is not a cell's number"))?)),
-            None => (text, None),
+        let Some((name, cell)) = text.split_once('#') else {
+            return Ok(Picture {
+                sprite: self.resolve(text, writer)?,
+                cell: None,
+            });
         };
-        Ok(Picture { sprite: self.resolve(name, writer)?, cell })
+        let cell = cell
+            .parse()
+            .map_err(|_| format!("{cell:?} is not a cell's number"))?;
+        Ok(Picture {
+            sprite: self.resolve(name, writer)?,
+            cell: Some(cell),
+        })
     }
-
     pub fn picture_name(&self, picture: Picture) -> String {
         let name = self.name(picture.sprite);
-        picture.cell.map_or_else(|| name.to_owned(), |cell| format!("{name}#{cell}"))
+        picture
+            .cell
+            .map_or_else(|| name.to_owned(), |cell| format!("{name}#{cell}"))
     }
 
     /// What an id of the `old` set is called in this one.
@@ -171,7 +200,10 @@ impl Names {
     }
 
     pub fn translate_picture(&self, old: &Self, picture: Picture) -> Option<Picture> {
-        Some(Picture { sprite: self.translate(old, picture.sprite)?, ..picture })
+        Some(Picture {
+            sprite: self.translate(old, picture.sprite)?,
+            ..picture
+        })
     }
 
     /// Runs `work` so that ids in the text that it reads or writes are those of this set, as `writer` spells them.
@@ -204,7 +236,9 @@ impl<'de, T: Named> Deserialize<'de> for Id<T> {
             return u16::deserialize(input).map(Self::new);
         }
         let text = String::deserialize(input)?;
-        SCOPE.with_borrow(|(names, writer)| names.resolve(&text, writer)).map_err(D::Error::custom)
+        SCOPE
+            .with_borrow(|(names, writer)| names.resolve(&text, writer))
+            .map_err(D::Error::custom)
     }
 }
 
@@ -224,6 +258,8 @@ impl<'de> Deserialize<'de> for Picture {
             return Deserialize::deserialize(input).map(|(sprite, cell)| Self { sprite, cell });
         }
         let text = String::deserialize(input)?;
-        SCOPE.with_borrow(|(names, writer)| names.picture(&text, writer)).map_err(D::Error::custom)
+        SCOPE
+            .with_borrow(|(names, writer)| names.picture(&text, writer))
+            .map_err(D::Error::custom)
     }
 }

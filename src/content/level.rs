@@ -70,13 +70,28 @@ impl Default for Level {
 }
 
 impl Level {
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
+    }
+
+    /// Whether it is the lobby or what plays behind the menus, and so not a level to choose.
+    pub fn is_scenery(&self) -> bool {
+        self.has_tag("menu") || self.has_tag("lobby")
+    }
+
+    pub fn fewest_players(&self) -> u32 {
+        let (fewest, _) = self.players;
+        fewest.0
+    }
+
     /// The arena's width and height in px.
     pub fn arena(&self) -> (f32, f32) {
         match (&self.size, &self.tiles) {
             (Some((width, height)), _) => (width.0, height.0),
-            (None, Some(map)) if map.columns() > 0 => {
-                (map.columns() as f32 * map.size.0, map.rows.len() as f32 * map.size.0)
-            }
+            (None, Some(map)) if map.columns() > 0 => (
+                map.columns() as f32 * map.size.0,
+                map.rows.len() as f32 * map.size.0,
+            ),
             _ => (1024.0, 768.0),
         }
     }
@@ -117,7 +132,11 @@ pub struct TileMap {
 
 impl TileMap {
     pub fn columns(&self) -> usize {
-        self.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0)
+        self.rows
+            .iter()
+            .map(|row| row.chars().count())
+            .max()
+            .unwrap_or(0)
     }
 }
 

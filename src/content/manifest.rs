@@ -42,17 +42,26 @@ pub fn is_mod_name(name: &str) -> bool {
 
 impl ModFiles {
     pub fn manifest_file(&self) -> Result<&Arc<File>, Diagnostic> {
-        self.files.iter().find(|file| file.inner.eq_ignore_ascii_case("mod.ron")).ok_or_else(|| {
-            let folder = self.folder.clone().unwrap_or_default();
-            Diagnostic::about(folder.display().to_string(), "this folder has no mod.ron\n`bicho new NAME` makes a mod")
-        })
+        self.files
+            .iter()
+            .find(|file| file.inner.eq_ignore_ascii_case("mod.ron"))
+            .ok_or_else(|| {
+                let folder = self.folder.clone().unwrap_or_default();
+                Diagnostic::about(
+                    folder.display().to_string(),
+                    "this folder has no mod.ron\n`bicho new NAME` makes a mod",
+                )
+            })
     }
 
     pub fn manifest(&self) -> Result<Manifest, Diagnostic> {
         let file = self.manifest_file()?;
         let manifest: Manifest = ron_text::read_struct(file, "Mod")?;
         if !is_mod_name(&manifest.name) {
-            let text = format!("{:?} cannot name a mod\nuse lower-case letters, digits, _ and -", manifest.name);
+            let text = format!(
+                "{:?} cannot name a mod\nuse lower-case letters, digits, _ and -",
+                manifest.name
+            );
             return Err(self.blame(&manifest.name, text));
         }
         Ok(manifest)
@@ -60,65 +69,85 @@ impl ModFiles {
 
     /// A diagnostic where `mod.ron` quotes `word`.
     pub(super) fn blame(&self, word: &str, text: String) -> Diagnostic {
-        self.manifest_file().map_or_else(
-            |missing| missing,
-            |file| {
-                let start = file.text().unwrap_or_default().find(&format!("\"{word}\"")).unwrap_or(0);
-                Diagnostic::at(file, start..start + word.len() + 2, text)
-            },
-        )
+        match self.manifest_file() {
+            Ok(file) => super::checks::blame(file, word, text),
+            Err(missing) => missing,
+        }
     }
 }
 
 /// Puts each mod after those that it depends on, `base` first, and otherwise by name.
 pub(super) fn order(sources: Vec<ModFiles>) -> Result<Vec<Mod>, Diagnostics> {
     let mut problems = Diagnostics::default();
-    let mut waiting = BTreeMap::new();
+    let mut mods = BTreeMap::new();
     for source in sources {
         if let Some(manifest) = problems.note(source.manifest()) {
-            waiting.insert(manifest.name.clone(), Mod { manifest, source, script: None });
+            mods.insert(
+                manifest.name.clone(),
+                Mod {
+                    manifest,
+                    source,
+                    script: None,
+                },
+            );
         }
     }
-    for Mod { manifest, source, .. } in waiting.values() {
-        for (name, wanted) in manifest.depends.iter().chain(&manifest.optional) {
-            let text = match waiting.get(name).map(|found| &found.manifest) {
-                Some(found) if !found.suits(wanted) => {
-                    let version = &found.version;
-                    format!(
-                        "{} needs {name} {wanted}, and this is {name} {version}\ninstall a version that fits",
-                        manifest.name
-                    )
-                }
-                None if manifest.depends.contains_key(name) => {
-                    format!("{} needs the mod {name:?}\ninstall it, or pass --mod with its folder", manifest.name)
-                }
-                _ => continue,
-            };
-            problems.push(source.blame(name, text));
-        }
+    for loaded in mods.values() {
+        check_dependencies(loaded, &mods, &mut problems);
     }
     problems.into_result()?;
+    Ok(sort_by_dependency(mods)?)
+}
 
+fn check_dependencies(loaded: &Mod, mods: &BTreeMap<String, Mod>, problems: &mut Diagnostics) {
+    let manifest = &loaded.manifest;
+    let own_name = &manifest.name;
+    for (name, wanted) in manifest.depends.iter().chain(&manifest.optional) {
+        let text = match mods.get(name) {
+            Some(found) if !found.manifest.suits(wanted) => {
+                let version = &found.manifest.version;
+                format!(
+                    "{own_name} needs {name} {wanted}, and this is {name} {version}\ninstall a version that fits"
+                )
+            }
+            None if manifest.depends.contains_key(name) => {
+                format!(
+                    "{own_name} needs the mod {name:?}\ninstall it, or pass --mod with its folder"
+                )
+            }
+            _ => continue,
+        };
+        problems.push(loaded.source.blame(name, text));
+    }
+}
+
+/// A depth-first search, with its own stack so that no chain of mods can overflow the thread's.
+fn sort_by_dependency(mut waiting: BTreeMap<String, Mod>) -> Result<Vec<Mod>, Diagnostic> {
     let mut ordered = Vec::new();
-    let mut path: Vec<String> = waiting.contains_key(BASE).then(|| BASE.to_owned()).into_iter().collect();
-    while let Some(name) = path.last().or(waiting.keys().next()).cloned() {
-        let Mod { manifest, source, .. } = &waiting[&name];
-        if path.is_empty() {
-            path.push(name.clone());
+    // Each of these needs the next.
+    let mut stack = Vec::new();
+    if waiting.contains_key(BASE) {
+        stack.push(BASE.to_owned());
+    }
+    while let Some(name) = stack.pop().or_else(|| waiting.keys().next().cloned()) {
+        let loaded = &waiting[&name];
+        let mut dependencies = loaded
+            .manifest
+            .depends
+            .keys()
+            .chain(loaded.manifest.optional.keys());
+        let Some(needed) = dependencies.find(|needed| waiting.contains_key(*needed)) else {
+            ordered.extend(waiting.remove(&name));
+            continue;
+        };
+        stack.push(name);
+        if let Some(start) = stack.iter().position(|step| step == needed) {
+            let cycle = stack[start..].join(" -> ");
+            let text =
+                format!("mods depend on each other: {cycle} -> {needed}\nremove one of these");
+            return Err(loaded.source.blame(needed, text));
         }
-        match manifest.depends.keys().chain(manifest.optional.keys()).find(|needed| waiting.contains_key(*needed)) {
-            Some(needed) if path.contains(needed) => {
-                let cycle: Vec<&str> = path.iter().skip_while(|step| *step != needed).map(String::as_str).collect();
-                let text =
-                    format!("mods depend on each other: {} -> {needed}\nremove one of these", cycle.join(" -> "));
-                return Err(source.blame(needed, text).into());
-            }
-            Some(needed) => path.push(needed.clone()),
-            None => {
-                ordered.extend(waiting.remove(&name));
-                path.pop();
-            }
-        }
+        stack.push(needed.clone());
     }
     Ok(ordered)
 }

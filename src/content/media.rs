@@ -19,7 +19,11 @@ pub struct Sprite {
 
 impl Default for Sprite {
     fn default() -> Self {
-        Self { columns: Count(1), rows: Count(1), fps: Num(0.0) }
+        Self {
+            columns: Count(1),
+            rows: Count(1),
+            fps: Num(0.0),
+        }
     }
 }
 
@@ -157,12 +161,17 @@ pub struct Note {
 impl Track {
     /// The notes and the number of steps, or the first word that is no step.
     pub fn score(&self) -> Result<(Vec<Note>, usize), &str> {
-        let (mut notes, mut steps) = (Vec::<Note>::new(), 0);
+        let mut notes = Vec::<Note>::new();
+        let mut steps = 0;
         for word in self.notes.split_whitespace().filter(|word| *word != "|") {
             match (word, notes.last_mut()) {
                 ("-", Some(last)) if last.start + last.steps == steps => last.steps += 1,
                 ("-" | ".", _) => {}
-                _ => notes.push(Note { start: steps, steps: 1, pitch: pitch(word).ok_or(word)? }),
+                _ => notes.push(Note {
+                    start: steps,
+                    steps: 1,
+                    pitch: pitch(word).ok_or(word)?,
+                }),
             }
             steps += 1;
         }
@@ -186,7 +195,9 @@ impl Sound {
     pub fn length(&self) -> Result<f32, String> {
         let mut longest = 0.0_f32;
         for track in &self.tracks {
-            let (_, steps) = track.score().map_err(|word| format!("\"{word}\" is not a note such as C4 or F#3"))?;
+            let (_, steps) = track
+                .score()
+                .map_err(|word| format!("\"{word}\" is not a note such as C4 or F#3"))?;
             if track.step.0 < 0.005 {
                 return Err("a track's `step` must be at least 0.005 s".into());
             }

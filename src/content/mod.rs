@@ -6,7 +6,9 @@ mod defs;
 mod diagnostic;
 mod files;
 mod id;
+mod index;
 mod level;
+mod level_checks;
 mod load;
 mod manifest;
 mod media;
@@ -20,12 +22,13 @@ pub mod unloaded;
 mod value;
 
 pub use catalog::{Asset, Catalog, Content, Defs, Hash, Logic, Mod, ScriptUse};
-pub use checks::LevelFault;
+pub use checks::{PropFault, Undeclared};
 pub use defs::*;
 pub use diagnostic::{Diagnostic, Diagnostics, did_you_mean};
 pub use files::{File, ModFiles, Role, is_junk};
 pub use id::{Data, Id, Kind, ModIndex, Named, Names, Picture, Script};
 pub use level::*;
+pub use level_checks::LevelFault;
 pub use load::load;
 pub use manifest::{Manifest, is_mod_name};
 pub use media::*;
@@ -43,6 +46,11 @@ pub mod limits {
     pub const PLAYERS: usize = 256;
     pub const ENTITIES: usize = 131_072;
     pub const ARENA_PX: i32 = 16_384;
+    /// Beside firing, for one mode.
+    pub const ACTIONS: usize = 15;
+    pub const TEAMS: usize = 32;
+    pub const WELLS: usize = 64;
+    pub const ZONES: usize = 1024;
     pub const TILES: usize = 1 << 20;
     pub const FILE_BYTES: usize = 16 << 20;
     pub const DOWNLOAD_BYTES: usize = 64 << 20;

@@ -11,12 +11,17 @@ use serde::{
 use super::{Diagnostic, FORMAT, File, did_you_mean};
 
 /// Our dialect: optional values are written without `Some`.
-pub static OPTIONS: LazyLock<Options> =
-    LazyLock::new(|| Options::default().with_default_extension(Extensions::IMPLICIT_SOME).with_recursion_limit(64));
+pub static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
+    Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME)
+        .with_recursion_limit(64)
+});
 
 /// Where `part`, a slice of `text`, starts.
 pub fn offset_in(text: &str, part: &str) -> usize {
-    (part.as_ptr() as usize).saturating_sub(text.as_ptr() as usize).min(text.len())
+    (part.as_ptr() as usize)
+        .saturating_sub(text.as_ptr() as usize)
+        .min(text.len())
 }
 
 /// A failure to parse: the text at fault, and a message with an optional second line of advice.
@@ -38,9 +43,14 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Fault<'a>> {
 }
 
 fn parse_with<'a, S: DeserializeSeed<'a>>(text: &'a str, seed: S) -> Result<S::Value, Fault<'a>> {
-    let mut input = ron::Deserializer::from_str_with_options(text, &OPTIONS)
-        .map_err(|error| Fault { part: &text[..0], text: error.code.to_string() })?;
-    let result = seed.deserialize(&mut input).and_then(|value| input.end().map(|()| value));
+    let mut input =
+        ron::Deserializer::from_str_with_options(text, &OPTIONS).map_err(|error| Fault {
+            part: &text[..0],
+            text: error.code.to_string(),
+        })?;
+    let result = seed
+        .deserialize(&mut input)
+        .and_then(|value| input.end().map(|()| value));
     result.map_err(|error| {
         let (before, after) = text.split_at(text.len() - input.remainder().len());
         let part = match error {
@@ -52,7 +62,10 @@ fn parse_with<'a, S: DeserializeSeed<'a>>(text: &'a str, seed: S) -> Result<S::V
             | Error::InvalidValueForType { .. } => last_token(before),
             _ => &after[..after.ceil_char_boundary(1)],
         };
-        Fault { part, text: explain(&error, &[]) }
+        Fault {
+            part,
+            text: explain(&error, &[]),
+        }
     })
 }
 
@@ -61,7 +74,9 @@ fn last_token(text: &str) -> &str {
     let text = text.trim_end();
     let start = match text.strip_suffix('"') {
         Some(open) => open.rfind('"').unwrap_or(0),
-        None => text.trim_end_matches(|c: char| c.is_alphanumeric() || "_.+-".contains(c)).len(),
+        None => text
+            .trim_end_matches(|c: char| c.is_alphanumeric() || "_.+-".contains(c))
+            .len(),
     };
     &text[start..]
 }
@@ -69,16 +84,23 @@ fn last_token(text: &str) -> &str {
 fn explain(error: &Error, also_known: &[&str]) -> String {
     let choose = |found: &str, known: &[&str]| {
         let all: Vec<&str> = known.iter().chain(also_known).copied().collect();
-        did_you_mean(found, all.iter().copied()).unwrap_or_else(|| format!("expected one of: {}", all.join(", ")))
+        did_you_mean(found, all.iter().copied())
+            .unwrap_or_else(|| format!("expected one of: {}", all.join(", ")))
     };
     match error {
-        Error::NoSuchStructField { expected, found, .. } => {
+        Error::NoSuchStructField {
+            expected, found, ..
+        } => {
             format!("unknown field {found:?}\n{}", choose(found, expected))
         }
-        Error::NoSuchEnumVariant { expected, found, .. } => {
+        Error::NoSuchEnumVariant {
+            expected, found, ..
+        } => {
             format!("unknown choice {found:?}\n{}", choose(found, expected))
         }
-        Error::MissingStructField { field, .. } => format!("the field {field:?} is missing\nadd it here"),
+        Error::MissingStructField { field, .. } => {
+            format!("the field {field:?} is missing\nadd it here")
+        }
         Error::Message(text) => text.clone(),
         other => format!("{other}\ncheck the commas, quotes and brackets up to here"),
     }
@@ -92,9 +114,11 @@ pub fn read<T: DeserializeOwned>(file: &File) -> Result<T, Diagnostic> {
 /// Parses a file that holds one struct called `name`, which may state its `format`.
 pub fn read_struct<T: DeserializeOwned>(file: &File, name: &'static str) -> Result<T, Diagnostic> {
     let fields = fields_of(file, name)?;
-    build(&fields, &["format"], |_, parse| parse()).map_err(|(index, fault)| match index {
-        Some(_) => fault.within(file),
-        None => Diagnostic::on_line(file, 1, fault.text),
+    build(&fields, &["format"], |_, parse| parse()).map_err(|BuildFault { field, fault }| {
+        match field {
+            Some(_) => fault.within(file),
+            None => Diagnostic::on_line(file, 1, fault.text),
+        }
     })
 }
 
@@ -112,7 +136,10 @@ pub fn split<'a>(text: &'a str, name: &'static str) -> Result<Vec<Field<'a>>, Fa
 
 /// The items of the list that `text` holds, unparsed.
 pub fn split_list(text: &str) -> Result<Vec<&str>, Fault<'_>> {
-    Ok(parse::<Vec<&RawValue>>(text)?.into_iter().map(|item| item.trim().get_ron()).collect())
+    Ok(parse::<Vec<&RawValue>>(text)?
+        .into_iter()
+        .map(|item| item.trim().get_ron())
+        .collect())
 }
 
 /// A file's fields without `format`, which must be one that this program reads.
@@ -122,8 +149,9 @@ pub fn fields_of<'a>(file: &'a File, name: &'static str) -> Result<Vec<Field<'a>
         let value = fields.remove(index).value;
         let format: u32 = parse(value).map_err(|fault| fault.within(file))?;
         if !(1..=FORMAT).contains(&format) {
-            let text =
-                format!("this file is in format {format}, and this game reads up to format {FORMAT}\nupdate the game");
+            let text = format!(
+                "this file is in format {format}, and this game reads up to format {FORMAT}\nupdate the game"
+            );
             return Err(Diagnostic::on_part(file, value, text));
         }
     }
@@ -154,12 +182,19 @@ impl<'a> Visitor<'a> for Splitter<'a> {
         let mut fields = Vec::<Field>::new();
         while let Some(FieldName(name)) = input.next_key()? {
             if fields.len() > 256 || fields.iter().any(|field| field.name == name) {
-                return Err(serde::de::Error::custom(format!("the field {name:?} is given twice\nremove one of them")));
+                return Err(serde::de::Error::custom(format!(
+                    "the field {name:?} is given twice\nremove one of them"
+                )));
             }
             let raw: &RawValue = input.next_value()?;
             let before = &self.text[..offset_in(self.text, raw.get_ron())];
-            let name = before.rfind(&name).map_or("", |start| &before[start..start + name.len()]);
-            fields.push(Field { name, value: raw.trim().get_ron() });
+            let name = before
+                .rfind(&name)
+                .map_or("", |start| &before[start..start + name.len()]);
+            fields.push(Field {
+                name,
+                value: raw.trim().get_ron(),
+            });
         }
         Ok(fields)
     }
@@ -179,38 +214,65 @@ impl<'a> Deserialize<'a> for FieldName {
     }
 }
 
-/// Builds a struct from fields. `around(index, parse)` must call `parse`, and may set the scene for that field.
-/// A failure comes with the index of the field at fault, if one is.
+/// Why fields do not make a struct.
+pub struct BuildFault<'a> {
+    /// The index of the field at fault. With none, one is missing.
+    pub field: Option<usize>,
+    pub fault: Fault<'a>,
+}
+
+/// Builds a struct from fields, which may come from different files. `around(index, parse)` must call `parse`, and may
+/// first set the [scope](super::Names::scope) of that field's ids. `also_known` are suggested for an unknown field.
 pub fn build<'a, T: DeserializeOwned>(
     fields: &[Field<'a>],
     also_known: &[&str],
     around: impl FnMut(usize, &mut dyn FnMut()),
-) -> Result<T, (Option<usize>, Fault<'a>)> {
-    let mut access = Fields { fields, next: 0, around, fault: None };
+) -> Result<T, BuildFault<'a>> {
+    let mut access = FieldAccess {
+        fields,
+        next: 0,
+        around,
+        fault: None,
+    };
     T::deserialize(serde::de::value::MapAccessDeserializer::new(&mut access)).map_err(|error| {
         let part = fields.get(access.next).map_or("", |field| field.name);
-        let fault = access.fault.take().unwrap_or_else(|| Fault { part, text: explain(&error, also_known) });
-        ((access.next < fields.len()).then_some(access.next), fault)
+        let fault = access.fault.take().unwrap_or_else(|| Fault {
+            part,
+            text: explain(&error, also_known),
+        });
+        let field = (access.next < fields.len()).then_some(access.next);
+        BuildFault { field, fault }
     })
 }
 
-struct Fields<'f, 'a, F> {
+/// Feeds fields to serde as a map, parsing each value from its own text.
+struct FieldAccess<'f, 'a, F> {
     fields: &'f [Field<'a>],
     next: usize,
     around: F,
     fault: Option<Fault<'a>>,
 }
 
-impl<'a, F: FnMut(usize, &mut dyn FnMut())> MapAccess<'a> for Fields<'_, 'a, F> {
+impl<'a, F: FnMut(usize, &mut dyn FnMut())> MapAccess<'a> for FieldAccess<'_, 'a, F> {
     type Error = Error;
 
-    fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>, Error> {
-        self.fields.get(self.next).map(|field| seed.deserialize(BorrowedStrDeserializer::new(field.name))).transpose()
+    fn next_key_seed<K: DeserializeSeed<'a>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, Error> {
+        self.fields
+            .get(self.next)
+            .map(|field| seed.deserialize(BorrowedStrDeserializer::new(field.name)))
+            .transpose()
     }
 
     fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Error> {
-        let (text, mut seed, mut result) = (self.fields[self.next].value, Some(seed), None);
-        (self.around)(self.next, &mut || result = seed.take().map(|seed| parse_with(text, seed)));
+        let text = self.fields[self.next].value;
+        let mut seed = Some(seed);
+        let mut result = None;
+        (self.around)(self.next, &mut || {
+            result = seed.take().map(|seed| parse_with(text, seed))
+        });
         match result.ok_or(Error::Eof)? {
             Ok(value) => {
                 self.next += 1;

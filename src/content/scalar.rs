@@ -23,7 +23,9 @@ impl<const MIN: i32, const MAX: i32> Num<MIN, MAX> {
         if (f64::from(MIN)..=f64::from(MAX)).contains(&value) {
             Ok(Self(value as f32))
         } else {
-            Err(format!("{value} is out of range\nthe limits are {MIN} to {MAX}"))
+            Err(format!(
+                "{value} is out of range\nthe limits are {MIN} to {MAX}"
+            ))
         }
     }
 }
@@ -55,7 +57,9 @@ impl<'de, const MAX: u32> Deserialize<'de> for Count<MAX> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         match u64::deserialize(input)? {
             count if count <= u64::from(MAX) => Ok(Self(count as u32)),
-            count => Err(D::Error::custom(format!("{count} is too many\nthe limit is {MAX}"))),
+            count => Err(D::Error::custom(format!(
+                "{count} is too many\nthe limit is {MAX}"
+            ))),
         }
     }
 }
@@ -68,6 +72,11 @@ impl Point {
     pub fn px(self) -> glam::Vec2 {
         glam::vec2(self.0.0, self.1.0)
     }
+}
+
+/// A width and a height, in px.
+pub fn sides((width, height): (Length, Length)) -> glam::Vec2 {
+    glam::vec2(width.0, height.0)
 }
 
 /// sRGB and alpha.
@@ -105,12 +114,19 @@ impl FromStr for Color {
         if let Some((_, color)) = Self::NAMED.iter().find(|(name, _)| *name == text) {
             return Ok(*color);
         }
-        match text.strip_prefix('#').and_then(|digits| hex::decode(digits).ok()).as_deref() {
+        match text
+            .strip_prefix('#')
+            .and_then(|digits| hex::decode(digits).ok())
+            .as_deref()
+        {
             Some(&[r, g, b]) => Ok(Self([r, g, b, 255])),
             Some(&[r, g, b, a]) => Ok(Self([r, g, b, a])),
             _ => {
                 let hint = did_you_mean(text, Self::NAMED.iter().map(|(name, _)| *name));
-                Err(format!("{text:?} is not a colour\n{}", hint.as_deref().unwrap_or("write it as \"#rrggbb\"")))
+                Err(format!(
+                    "{text:?} is not a colour\n{}",
+                    hint.as_deref().unwrap_or("write it as \"#rrggbb\"")
+                ))
             }
         }
     }
@@ -118,20 +134,30 @@ impl FromStr for Color {
 
 impl fmt::Display for Color {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "#{}", hex::encode(&self.0[..if self.0[3] == 255 { 3 } else { 4 }]))
+        write!(
+            out,
+            "#{}",
+            hex::encode(&self.0[..if self.0[3] == 255 { 3 } else { 4 }])
+        )
     }
 }
 
 impl Serialize for Color {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        if out.is_human_readable() { out.collect_str(self) } else { self.0.serialize(out) }
+        if out.is_human_readable() {
+            out.collect_str(self)
+        } else {
+            self.0.serialize(out)
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for Color {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         if input.is_human_readable() {
-            String::deserialize(input)?.parse().map_err(D::Error::custom)
+            String::deserialize(input)?
+                .parse()
+                .map_err(D::Error::custom)
         } else {
             Deserialize::deserialize(input).map(Self)
         }

@@ -15,7 +15,8 @@ use symphonia::core::{
 pub const RATE: u32 = 44_100;
 
 const MAX_SECONDS: u32 = 600;
-const TOO_LONG: &str = "this recording is too long, so its end is not played\nthe limit is 10 minutes";
+const TOO_LONG: &str =
+    "this recording is too long, so its end is not played\nthe limit is 10 minutes";
 const FORMATS: &str = "save it as WAV, Ogg Vorbis, FLAC or MP3";
 
 /// Mono samples at [`RATE`].
@@ -25,7 +26,7 @@ pub struct Recording {
     pub flaw: Option<String>,
 }
 
-struct Reader {
+struct PacketReader {
     container: Box<dyn FormatReader>,
     decoder: Box<dyn Decoder>,
     track: u32,
@@ -36,21 +37,37 @@ fn undecodable(error: &Error) -> String {
     format!("this recording cannot be decoded: {error}\n{FORMATS}")
 }
 
-impl Reader {
+impl PacketReader {
     fn open(bytes: Arc<[u8]>) -> Result<Self, String> {
         let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-        let probed =
-            symphonia::default::get_probe().format(&Hint::new(), source, &Default::default(), &Default::default());
+        let probed = symphonia::default::get_probe().format(
+            &Hint::new(),
+            source,
+            &Default::default(),
+            &Default::default(),
+        );
         let container = probed.map_err(|error| undecodable(&error))?.format;
-        let track = container.default_track().ok_or_else(|| format!("this file holds no sound\n{FORMATS}"))?;
+        let track = container
+            .default_track()
+            .ok_or_else(|| format!("this file holds no sound\n{FORMATS}"))?;
         let params = &track.codec_params;
         if params.codec == CODEC_TYPE_OPUS {
-            return Err(format!("this recording is in Opus, which the game cannot decode\n{FORMATS}"));
+            return Err(format!(
+                "this recording is in Opus, which the game cannot decode\n{FORMATS}"
+            ));
         }
-        let rate = params.sample_rate.filter(|rate| *rate > 0).ok_or("this recording has no sample rate")?;
+        let rate = params
+            .sample_rate
+            .filter(|rate| *rate > 0)
+            .ok_or("this recording has no sample rate")?;
         let decoder = symphonia::default::get_codecs().make(params, &Default::default());
         let decoder = decoder.map_err(|error| undecodable(&error))?;
-        Ok(Self { track: track.id, container, decoder, rate })
+        Ok(Self {
+            track: track.id,
+            container,
+            decoder,
+            rate,
+        })
     }
 
     /// The next packet's samples, in mono and at the recording's own rate, or nothing at the end.
@@ -59,7 +76,9 @@ impl Reader {
             match self.container.next_packet() {
                 Ok(packet) if packet.track_id() == self.track => break packet,
                 Ok(_) => {}
-                Err(Error::IoError(error)) if error.kind() == std::io::ErrorKind::UnexpectedEof => return Ok(None),
+                Err(Error::IoError(error)) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
+                    return Ok(None);
+                }
                 Err(error) => return Err(error),
             }
         };
@@ -70,8 +89,16 @@ impl Reader {
         }
         let mut interleaved = SampleBuffer::<f32>::new(decoded.frames() as u64, *decoded.spec());
         interleaved.copy_interleaved_ref(decoded);
-        let mix = |frame: &[f32]| frame.iter().filter(|sample| sample.is_finite()).sum::<f32>() / channels as f32;
-        Ok(Some(interleaved.samples().chunks(channels).map(mix).collect()))
+        let mix = |frame: &[f32]| {
+            frame
+                .iter()
+                .filter(|sample| sample.is_finite())
+                .sum::<f32>()
+                / channels as f32
+        };
+        Ok(Some(
+            interleaved.samples().chunks(channels).map(mix).collect(),
+        ))
     }
 }
 
@@ -88,7 +115,8 @@ struct Resampler {
 impl Resampler {
     fn push(&mut self, sample: f32) {
         while self.position < 1.0 && !self.is_full() {
-            self.output.push(self.previous + (sample - self.previous) * self.position as f32);
+            self.output
+                .push(self.previous + (sample - self.previous) * self.position as f32);
             self.position += self.stride;
         }
         self.position -= 1.0;
@@ -107,15 +135,23 @@ pub(super) fn has_signature(bytes: &[u8]) -> bool {
 
 /// Whether a recording begins as one that can be decoded. It is quick, since it leaves the rest unread.
 pub fn check(bytes: Arc<[u8]>) -> Result<(), String> {
-    let mut reader = Reader::open(bytes)?;
-    reader.next_packet().map(drop).map_err(|error| undecodable(&error))
+    let mut reader = PacketReader::open(bytes)?;
+    reader
+        .next_packet()
+        .map(drop)
+        .map_err(|error| undecodable(&error))
 }
 
 /// As much of a recording as can be decoded.
 pub fn decode(bytes: Arc<[u8]>) -> Result<Recording, String> {
-    let mut reader = Reader::open(bytes)?;
+    let mut reader = PacketReader::open(bytes)?;
     let stride = f64::from(reader.rate) / f64::from(RATE);
-    let mut resampler = Resampler { stride, position: 1.0, previous: 0.0, output: Vec::new() };
+    let mut resampler = Resampler {
+        stride,
+        position: 1.0,
+        previous: 0.0,
+        output: Vec::new(),
+    };
     let mut flaw = None;
     // A small file can claim any rate, and so any number of samples.
     let mut samples_left = 8 * (MAX_SECONDS * RATE) as usize;
@@ -129,8 +165,9 @@ pub fn decode(bytes: Arc<[u8]>) -> Result<Recording, String> {
             }
             Ok(None) => break,
             Err(error) => {
-                flaw =
-                    Some(format!("a part of this recording is damaged, and is not played: {error}\nexport it again"));
+                flaw = Some(format!(
+                    "a part of this recording is damaged, and is not played: {error}\nexport it again"
+                ));
                 // After one bad packet the next may be good. After any other error, there is no next.
                 if !matches!(error, Error::DecodeError(_)) {
                     break;
@@ -143,5 +180,8 @@ pub fn decode(bytes: Arc<[u8]>) -> Result<Recording, String> {
             break;
         }
     }
-    Ok(Recording { samples: resampler.output, flaw })
+    Ok(Recording {
+        samples: resampler.output,
+        flaw,
+    })
 }

@@ -12,7 +12,13 @@ pub(super) fn is_affordable(tree: &Tree, scale: f32) -> bool {
     let zoom = scale * scale;
     // resvg cuts a layer down to five times the picture's width and height.
     let largest = 25.0 * tree.size().width() * tree.size().height() * zoom;
-    Surface { largest, zoom, held: 0.0 }.work(tree.root()) <= MAX_WORK
+    Surface {
+        largest,
+        zoom,
+        held: 0.0,
+    }
+    .work(tree.root())
+        <= MAX_WORK
 }
 
 /// What a group is drawn on.
@@ -35,19 +41,32 @@ fn stretch(transform: resvg::usvg::Transform) -> f32 {
 
 impl Surface {
     fn work(self, group: &Group) -> f32 {
-        let mut total = if self.held <= MAX_HELD { 0.0 } else { f32::INFINITY };
+        let mut total = if self.held <= MAX_HELD {
+            0.0
+        } else {
+            f32::INFINITY
+        };
         for node in group.children() {
             if total > MAX_WORK {
                 break;
             }
-            let covered = (node.abs_layer_bounding_box().map_or(0.0, area) * self.zoom).min(self.largest);
-            let mut inner = Self { zoom: self.zoom * stretch(node.abs_transform()), ..self };
+            let covered =
+                (node.abs_layer_bounding_box().map_or(0.0, area) * self.zoom).min(self.largest);
+            let mut inner = Self {
+                zoom: self.zoom * stretch(node.abs_transform()),
+                ..self
+            };
             total += 1000.0 + covered;
             match node {
                 Node::Group(group) => {
                     let (work, pixels) = filters(group, inner.zoom);
                     inner.held += pixels + if group.should_isolate() { covered } else { 0.0 };
-                    total += work + Self { held: inner.held, ..self }.work(group);
+                    total += work
+                        + Self {
+                            held: inner.held,
+                            ..self
+                        }
+                        .work(group);
                 }
                 Node::Path(path) => {
                     let paints = path.fill().map(|fill| fill.paint()).into_iter();
@@ -72,7 +91,8 @@ impl Surface {
 
 /// The work of a group's filters, and the pixels of their steps. resvg does not cut a filter's region down.
 fn filters(group: &Group, zoom: f32) -> (f32, f32) {
-    let (mut work, mut pixels) = (0.0, 0.0);
+    let mut work = 0.0;
+    let mut pixels = 0.0;
     for filter in group.filters() {
         for step in filter.primitives() {
             let region = area(filter.rect()) * zoom;
@@ -82,7 +102,8 @@ fn filters(group: &Group, zoom: f32) -> (f32, f32) {
                 Kind::ConvolveMatrix(kernel) => kernel.matrix().data().len() as f32,
                 _ => 1.0,
             };
-            (work, pixels) = (work + 50.0 * region * passes.max(1.0), pixels + region);
+            work += 50.0 * region * passes.max(1.0);
+            pixels += region;
         }
     }
     (work, pixels)
@@ -91,7 +112,13 @@ fn filters(group: &Group, zoom: f32) -> (f32, f32) {
 /// About how many lines a path is drawn with, its dashes among them.
 fn edges(path: &Path) -> f32 {
     let points = path.data().points();
-    let length: f32 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+    let length: f32 = points
+        .windows(2)
+        .map(|pair| pair[0].distance(pair[1]))
+        .sum();
     let dashes = path.stroke().and_then(|stroke| stroke.dasharray());
-    points.len() as f32 + dashes.map_or(0.0, |dashes| 2.0 * length * dashes.len() as f32 / dashes.iter().sum::<f32>())
+    points.len() as f32
+        + dashes.map_or(0.0, |dashes| {
+            2.0 * length * dashes.len() as f32 / dashes.iter().sum::<f32>()
+        })
 }

@@ -2,14 +2,20 @@
 
 use super::Kind;
 
-const PICTURES: [&str; 15] =
-    ["svg", "png", "jpg", "jpeg", "gif", "webp", "bmp", "svgz", "tga", "tif", "tiff", "ico", "avif", "heic", "qoi"];
-const RECORDINGS: [&str; 15] =
-    ["wav", "ogg", "flac", "mp3", "opus", "oga", "m4a", "aac", "aif", "aiff", "wma", "mid", "midi", "xm", "mod"];
+const PICTURES: [&str; 15] = [
+    "svg", "png", "jpg", "jpeg", "gif", "webp", "bmp", "svgz", "tga", "tif", "tiff", "ico", "avif",
+    "heic", "qoi",
+];
+const RECORDINGS: [&str; 15] = [
+    "wav", "ogg", "flac", "mp3", "opus", "oga", "m4a", "aac", "aif", "aiff", "wma", "mid", "midi",
+    "xm", "mod",
+];
 
 /// Whether a folder at the top of a mod has a name that belongs under `content/`, or is a slip for one that is loaded.
 pub fn is_misplaced_folder(name: &str) -> bool {
-    let is_kind = Kind::ALL.into_iter().any(|kind| kind != Kind::Script && kind.folder() == name);
+    let is_kind = Kind::ALL
+        .into_iter()
+        .any(|kind| kind != Kind::Script && kind.folder() == name);
     is_kind || matches!(name, "script" | "test" | "contents" | "text" | "patches")
 }
 
@@ -28,15 +34,25 @@ pub fn advice(inner: &str) -> Option<String> {
         _ if is_script => "scripts go in scripts/",
         // The top of the folder is where people keep their notes and their tools' files.
         (None, _) => return None,
-        (_, "txt") if stem.ends_with(".ron") || stem.ends_with(".lua") => "remove the .txt from its name",
+        (_, "txt") if stem.ends_with(".ron") || stem.ends_with(".lua") => {
+            "remove the .txt from its name"
+        }
         (_, "ron") => "definitions go in a folder of content/, such as content/levels/",
         (_, "json" | "yaml" | "yml" | "toml" | "csv" | "xml") => {
             "definitions and data are RON: write it as a .ron file"
         }
-        (_, "tmx" | "tmj" | "tsx" | "ldtk") => "a level's tiles are rows in its RON, which the editor can draw",
-        (_, "ttf" | "otf" | "woff" | "woff2") => "mods cannot add fonts: draw lettering as a picture",
-        _ if PICTURES.contains(&extension) => "pictures go in content/sprites/, as SVG, PNG, JPEG, GIF, WebP or BMP",
-        _ if RECORDINGS.contains(&extension) => "recordings go in content/sounds/, as WAV, Ogg Vorbis, FLAC or MP3",
+        (_, "tmx" | "tmj" | "tsx" | "ldtk") => {
+            "a level's tiles are rows in its RON, which the editor can draw"
+        }
+        (_, "ttf" | "otf" | "woff" | "woff2") => {
+            "mods cannot add fonts: draw lettering as a picture"
+        }
+        _ if PICTURES.contains(&extension) => {
+            "pictures go in content/sprites/, as SVG, PNG, JPEG, GIF, WebP or BMP"
+        }
+        _ if RECORDINGS.contains(&extension) => {
+            "recordings go in content/sounds/, as WAV, Ogg Vorbis, FLAC or MP3"
+        }
         _ => return None,
     };
     Some(format!("this file is not loaded\n{advice}"))

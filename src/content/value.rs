@@ -26,7 +26,11 @@ pub struct Props(pub BTreeMap<String, Value>);
 
 impl Props {
     pub fn overlay(&mut self, top: &Self) {
-        self.0.extend(top.0.iter().map(|(key, value)| (key.clone(), value.clone())));
+        self.0.extend(
+            top.0
+                .iter()
+                .map(|(key, value)| (key.clone(), value.clone())),
+        );
     }
 }
 
@@ -56,7 +60,11 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_f64<E: Error>(self, value: f64) -> Result<Value, E> {
-        if value.is_finite() { Ok(Value::Number(value)) } else { Err(E::custom("a number must be finite")) }
+        if value.is_finite() {
+            Ok(Value::Number(value))
+        } else {
+            Err(E::custom("a number must be finite"))
+        }
     }
 
     fn visit_str<E: Error>(self, value: &str) -> Result<Value, E> {
@@ -74,9 +82,13 @@ impl<'de> Visitor<'de> for AnyValue {
     fn visit_map<A: MapAccess<'de>>(self, mut input: A) -> Result<Value, A::Error> {
         let mut map = BTreeMap::new();
         while let Some(key) = input.next_key()? {
-            let Value::Text(key) = key else { return Err(A::Error::custom("a key must be a string")) };
+            let Value::Text(key) = key else {
+                return Err(A::Error::custom("a key must be a string"));
+            };
             if map.contains_key(&key) {
-                return Err(A::Error::custom(format!("{key:?} is given twice\nremove one of them")));
+                return Err(A::Error::custom(format!(
+                    "{key:?} is given twice\nremove one of them"
+                )));
             }
             map.insert(key, input.next_value()?);
         }
@@ -94,7 +106,9 @@ impl<'de> Deserialize<'de> for Props {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         match Value::deserialize(input)? {
             Value::Map(props) => Ok(props),
-            _ => Err(D::Error::custom("expected a map\nwrite it as {\"name\": value}")),
+            _ => Err(D::Error::custom(
+                "expected a map\nwrite it as {\"name\": value}",
+            )),
         }
     }
 }
@@ -131,21 +145,35 @@ impl Param {
     /// The value as scripts will read it, or why it does not fit.
     pub fn accept(&self, value: &Value, names: &Names, writer: &str) -> Result<Value, String> {
         let bicho = |value: &Value| match value {
-            Value::Text(id) => Ok(Value::Text(names.name(names.resolve::<Bicho>(id, writer)?).to_owned())),
+            Value::Text(id) => Ok(Value::Text(
+                names.name(names.resolve::<Bicho>(id, writer)?).to_owned(),
+            )),
             _ => Err("expected a bicho's id in quotes".to_owned()),
         };
         match (self.kind, value) {
-            (ParamType::Int, Value::Number(number)) if number.fract() != 0.0 => Err("expected a whole number".into()),
-            (ParamType::Int | ParamType::Number, Value::Number(number)) => match (self.min, self.max) {
-                (Some(min), _) if *number < min => Err(format!("{number} is too small\nthe least is {min}")),
-                (_, Some(max)) if *number > max => Err(format!("{number} is too large\nthe most is {max}")),
-                _ => Ok(value.clone()),
-            },
-            (ParamType::Bicho, _) => bicho(value),
-            (ParamType::Bichos, Value::List(ids)) => ids.iter().map(bicho).collect::<Result<_, _>>().map(Value::List),
-            (ParamType::Bool, Value::Bool(_)) | (ParamType::Text, Value::Text(_)) | (ParamType::Any, _) => {
-                Ok(value.clone())
+            (ParamType::Int, Value::Number(number)) if number.fract() != 0.0 => {
+                Err("expected a whole number".into())
             }
+            (ParamType::Int | ParamType::Number, Value::Number(number)) => {
+                match (self.min, self.max) {
+                    (Some(min), _) if *number < min => {
+                        Err(format!("{number} is too small\nthe least is {min}"))
+                    }
+                    (_, Some(max)) if *number > max => {
+                        Err(format!("{number} is too large\nthe most is {max}"))
+                    }
+                    _ => Ok(value.clone()),
+                }
+            }
+            (ParamType::Bicho, _) => bicho(value),
+            (ParamType::Bichos, Value::List(ids)) => ids
+                .iter()
+                .map(bicho)
+                .collect::<Result<_, _>>()
+                .map(Value::List),
+            (ParamType::Bool, Value::Bool(_))
+            | (ParamType::Text, Value::Text(_))
+            | (ParamType::Any, _) => Ok(value.clone()),
             (kind, _) => Err(format!("expected a value of type {kind:?}\n{}", self.help)),
         }
     }

@@ -20,7 +20,7 @@ pub struct Placement<'a> {
     pub ballistic_lead: f32,
     pub driven_lead: f32,
     pub own: Vec<OwnAvatar>,
-    pub previews: Vec<Preview>,
+    pub previews: Vec<PredictedProjectile>,
 }
 
 /// The avatar of a player on this machine, as it is predicted.
@@ -34,7 +34,7 @@ pub struct OwnAvatar {
 
 /// A projectile that is not in the world yet.
 #[derive(Clone, Copy, Debug)]
-pub struct Preview {
+pub struct PredictedProjectile {
     pub kind: Id<Bicho>,
     pub pos: Vec2,
     pub heading: Vec2,
@@ -65,8 +65,16 @@ impl<'a> Frame<'a> {
             age: world.age(),
             seconds: capture.seconds_since(world.scene.started),
             bichos: capture.bichos(),
-            previews: placement.previews.iter().map(|preview| capture.preview(preview)).collect(),
-            players: world.seats.iter().map(|seat| capture.participant(*seat)).collect(),
+            previews: placement
+                .previews
+                .iter()
+                .map(|preview| capture.preview(preview))
+                .collect(),
+            players: world
+                .seats
+                .iter()
+                .map(|seat| capture.participant(*seat))
+                .collect(),
         }
     }
 }
@@ -78,24 +86,36 @@ struct Capture<'a, 'p> {
 
 impl<'a> Capture<'a, '_> {
     fn seconds_since(&self, tick: Tick) -> f32 {
-        (self.placement.tick.since(tick) as f32 + self.placement.ballistic_lead) / TICKS_PER_SECOND as f32
+        (self.placement.tick.since(tick) as f32 + self.placement.ballistic_lead)
+            / TICKS_PER_SECOND as f32
     }
 
     fn own(&self, slot: Slot) -> Option<&OwnAvatar> {
-        self.placement.own.iter().find(|own| own.seat.slot() == slot)
+        self.placement
+            .own
+            .iter()
+            .find(|own| own.seat.slot() == slot)
     }
 
     /// For a body that is attached to nothing, and is no own avatar.
     #[inline]
     fn free_place(&self, body: &Body) -> Vec2 {
-        let lead = if body.driven { self.placement.driven_lead } else { self.placement.ballistic_lead };
+        let lead = if body.driven {
+            self.placement.driven_lead
+        } else {
+            self.placement.ballistic_lead
+        };
         (body.pos.as_vec2() + body.vel.as_vec2() * lead) * (1.0 / PX as f32)
     }
 
     fn place(&self, slot: Slot) -> Vec2 {
-        let Some(body) = self.placement.bodies.get(slot.index()) else { return Vec2::ZERO };
+        let Some(body) = self.placement.bodies.get(slot.index()) else {
+            return Vec2::ZERO;
+        };
         if body.class != MotionClass::General {
-            return self.own(slot).map_or_else(|| self.free_place(body), |own| own.pos);
+            return self
+                .own(slot)
+                .map_or_else(|| self.free_place(body), |own| own.pos);
         }
         let root = self.world.root(slot);
         let root_pos = match self.own(root.parent) {
@@ -107,10 +127,17 @@ impl<'a> Capture<'a, '_> {
 
     fn bichos(&self) -> Vec<BichoFigure<'a>> {
         let types = &self.world.catalog.bichos.all;
-        let is_special: Vec<bool> =
-            types.iter().map(|bicho| bicho.health_bar || bicho.walls == Walls::Destroy).collect();
-        let mut figures = Vec::with_capacity(self.placement.bodies.len().saturating_sub(limits::PLAYERS));
-        for (slot, body) in (0..).map(Slot).zip(self.placement.bodies).skip(limits::PLAYERS) {
+        let is_special: Vec<bool> = types
+            .iter()
+            .map(|bicho| bicho.health_bar || bicho.walls == Walls::Destroy)
+            .collect();
+        let mut figures =
+            Vec::with_capacity(self.placement.bodies.len().saturating_sub(limits::PLAYERS));
+        for (slot, body) in (0..)
+            .map(Slot)
+            .zip(self.placement.bodies)
+            .skip(limits::PLAYERS)
+        {
             if !body.exists() {
                 continue;
             }
@@ -147,7 +174,7 @@ impl<'a> Capture<'a, '_> {
         })
     }
 
-    fn preview(&self, preview: &Preview) -> BichoFigure<'a> {
+    fn preview(&self, preview: &PredictedProjectile) -> BichoFigure<'a> {
         let bicho = &self.world.catalog.bichos[preview.kind];
         BichoFigure {
             slot: Slot::default(),
@@ -162,13 +189,20 @@ impl<'a> Capture<'a, '_> {
     fn extras(&self, slot: Slot, has_health_bar: bool) -> Extras<'a> {
         let properties = self.world.properties(slot);
         let line = properties.line.filter(|line| self.world.exists(line.to));
-        let health = Health { left: properties.health, max: properties.max_health };
+        let health = Health {
+            left: properties.health,
+            max: properties.max_health,
+        };
         Extras {
             sprite: properties.sprite,
             tint: properties.tint,
             aura: properties.aura,
             label: properties.label.as_deref(),
-            tether: line.map(|line| Tether { to: self.place(line.to), color: line.color, width: line.width.into() }),
+            tether: line.map(|line| Tether {
+                to: self.place(line.to),
+                color: line.color,
+                width: line.width.into(),
+            }),
             health: (has_health_bar && health.max > 0).then_some(health),
         }
     }
@@ -202,7 +236,11 @@ impl<'a> Capture<'a, '_> {
         if self.own(slot).is_some() {
             for beam in world.beams(properties, units::place(pos), aim) {
                 if let Beam::Line { from, to, width } = beam {
-                    guides.push(Guide { from: units::px(from), to: units::px(to), width: width as f32 / PX as f32 });
+                    guides.push(Guide {
+                        from: units::px(from),
+                        to: units::px(to),
+                        width: width as f32 / PX as f32,
+                    });
                 }
             }
         }
@@ -224,7 +262,11 @@ impl<'a> Capture<'a, '_> {
         let Self { world, placement } = self;
         let ticks_left = match self.own(seat.slot()) {
             Some(own) => own.loaded_at.since(placement.tick) as f32 - placement.ballistic_lead,
-            None => world.pilots[seat.index()].loaded_at.since(world.tick) as f32 - placement.driven_lead - 1.0,
+            None => {
+                world.pilots[seat.index()].loaded_at.since(world.tick) as f32
+                    - placement.driven_lead
+                    - 1.0
+            }
         };
         let reload = world.properties(seat.slot()).reload.max(1);
         (1.0 - ticks_left / reload as f32).clamp(0.0, 1.0)

@@ -4,7 +4,9 @@ use glam::{IVec2, Vec2};
 
 use crate::{
     content::{Color, Effect, Id, Sound},
-    world::{Angle, Beam, Changes, Cue, Dirty, Muzzle, Outcome, Seat, Slot, Spot, Text, World, units},
+    world::{
+        Angle, Beam, Changes, Cue, Dirty, Muzzle, Outcome, Seat, Slot, Spot, Text, World, units,
+    },
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,16 +55,37 @@ impl Event {
     /// A shot, and its weapon's effect.
     pub fn of_shot(world: &World, seat: Seat, muzzle: Muzzle, hits: Vec<Slot>) -> Vec<Self> {
         // A shooter who is out of range is taken to have the mode's weapon.
-        let usual = world.default_properties(seat.slot(), world.mode().avatar.unwrap_or_default().0);
+        let usual =
+            world.default_properties(seat.slot(), world.mode().avatar.unwrap_or_default().0);
         let known = world.properties(seat.slot());
-        let properties = if known.weapon.is_some() { known } else { &usual };
-        let Some(weapon) = properties.weapon.map(|weapon| &world.catalog.weapons[weapon]) else { return Vec::new() };
+        let properties = if known.weapon.is_some() {
+            known
+        } else {
+            &usual
+        };
+        let Some(weapon) = properties
+            .weapon
+            .map(|weapon| &world.catalog.weapons[weapon])
+        else {
+            return Vec::new();
+        };
 
         let color = world.color_of(seat);
         let beams = world.beams(properties, muzzle.pos, muzzle.aim);
-        let mut events = vec![Self::Shot { seat, color: weapon.color.unwrap_or(color), beams, hits }];
+        let mut events = vec![Self::Shot {
+            seat,
+            color: weapon.color.unwrap_or(color),
+            beams,
+            hits,
+        }];
         if let Some(effect) = weapon.effect {
-            events.push(Self::Effect { effect, pos: units::px(muzzle.pos), on: None, color, aim: muzzle.aim });
+            events.push(Self::Effect {
+                effect,
+                pos: units::px(muzzle.pos),
+                on: None,
+                color,
+                aim: muzzle.aim,
+            });
         }
         events
     }
@@ -79,22 +102,40 @@ impl Event {
 
     pub fn of_cue(world: &World, cue: Cue) -> Option<Self> {
         Some(match cue {
-            Cue::Effect { effect, spot: Spot::At(pos), color } => Self::Effect {
+            Cue::Effect {
+                effect,
+                spot: Spot::At(pos),
+                color,
+            } => Self::Effect {
                 effect,
                 pos: pos.as_vec2(),
                 on: None,
                 color: color.unwrap_or_default(),
                 aim: Angle::RIGHT,
             },
-            Cue::Effect { effect, spot: Spot::On(slot), color } => Self::Effect {
+            Cue::Effect {
+                effect,
+                spot: Spot::On(slot),
+                color,
+            } => Self::Effect {
                 effect,
                 pos: units::px(world.bodies.get(slot.index())?.pos),
                 on: Some(slot),
                 color: color.unwrap_or(world.effect_color(slot)),
-                aim: world.pilots.get(slot.index()).map_or(Angle::RIGHT, |pilot| pilot.aim),
+                aim: world
+                    .pilots
+                    .get(slot.index())
+                    .map_or(Angle::RIGHT, |pilot| pilot.aim),
             },
-            Cue::Sound { sound, pos } => Self::Sound { sound, pos: pos.map(|pos| pos.as_vec2()) },
-            Cue::Popup { text, pos, color } => Self::Popup { text, pos: pos.as_vec2(), color },
+            Cue::Sound { sound, pos } => Self::Sound {
+                sound,
+                pos: pos.map(|pos| pos.as_vec2()),
+            },
+            Cue::Popup { text, pos, color } => Self::Popup {
+                text,
+                pos: pos.as_vec2(),
+                color,
+            },
             Cue::Feed { killer, victim } => Self::Feed { killer, victim },
         })
     }
@@ -105,10 +146,23 @@ impl Event {
         for firing in changes.fired {
             events.extend(Self::of_shot(world, firing.seat, firing.muzzle, Vec::new()));
         }
-        for change in changes.entities.iter().filter(|change| change.has(Dirty::DIED)) {
-            events.extend(Self::of_death(world, change.slot, world.body(change.slot).pos));
+        for change in changes
+            .entities
+            .iter()
+            .filter(|change| change.has(Dirty::DIED))
+        {
+            events.extend(Self::of_death(
+                world,
+                change.slot,
+                world.body(change.slot).pos,
+            ));
         }
-        events.extend(changes.cues.into_iter().filter_map(|cue| Self::of_cue(world, cue)));
+        events.extend(
+            changes
+                .cues
+                .into_iter()
+                .filter_map(|cue| Self::of_cue(world, cue)),
+        );
         if changes.outcome {
             events.push(Self::Ended(world.outcome));
         }

@@ -6,7 +6,7 @@
 mod capture;
 mod event;
 
-pub use capture::{OwnAvatar, Placement, Preview};
+pub use capture::{OwnAvatar, Placement, PredictedProjectile};
 pub use event::Event;
 use glam::Vec2;
 
@@ -137,28 +137,44 @@ impl<'a> Frame<'a> {
     }
 
     pub fn participant(&self, seat: Seat) -> Option<&Participant<'a>> {
-        self.players.iter().find(|participant| participant.seat == seat)
+        self.players
+            .iter()
+            .find(|participant| participant.seat == seat)
     }
 
     /// The players who are in the arena, in join order.
     pub fn avatars(&self) -> impl Iterator<Item = (&Participant<'a>, &AvatarFigure<'a>)> {
-        self.players.iter().filter_map(|participant| Some((participant, participant.avatar.as_ref()?)))
+        self.players
+            .iter()
+            .filter_map(|participant| Some((participant, participant.avatar.as_ref()?)))
     }
 
     /// Where an entity is, if it is in the arena.
     pub fn bounds(&self, slot: Slot) -> Option<Bounds> {
         if let Some(seat) = slot.seat() {
             let participant = self.participant(seat)?;
-            return Some(Bounds { pos: participant.pos, half: participant.avatar.as_ref()?.half });
+            return Some(Bounds {
+                pos: participant.pos,
+                half: participant.avatar.as_ref()?.half,
+            });
         }
-        let index = self.bichos.binary_search_by_key(&slot, |bicho| bicho.slot).ok()?;
-        Some(Bounds { pos: self.bichos[index].pos, half: self.bichos[index].half })
+        let index = self
+            .bichos
+            .binary_search_by_key(&slot, |bicho| bicho.slot)
+            .ok()?;
+        Some(Bounds {
+            pos: self.bichos[index].pos,
+            half: self.bichos[index].half,
+        })
     }
 }
 
 impl BichoFigure<'_> {
     pub fn sprite(&self, bicho: &Bicho) -> Option<Picture> {
-        self.extras.as_ref().and_then(|extras| extras.sprite).or(bicho.sprite)
+        self.extras
+            .as_ref()
+            .and_then(|extras| extras.sprite)
+            .or(bicho.sprite)
     }
 
     /// The tint that a script has given it.
@@ -170,6 +186,9 @@ impl BichoFigure<'_> {
 impl Participant<'_> {
     /// What their avatar is drawn in.
     pub fn tint(&self) -> Color {
-        self.avatar.as_ref().and_then(|avatar| avatar.extras.tint).unwrap_or(self.color)
+        self.avatar
+            .as_ref()
+            .and_then(|avatar| avatar.extras.tint)
+            .unwrap_or(self.color)
     }
 }

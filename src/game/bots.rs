@@ -21,7 +21,12 @@ pub(super) struct Bots {
 
 impl Bots {
     pub fn new(seed: u64) -> Self {
-        Self { seats: Vec::new(), brains: None, seed: seed ^ SEED_SALT, cues: Vec::new() }
+        Self {
+            seats: Vec::new(),
+            brains: None,
+            seed: seed ^ SEED_SALT,
+            cues: Vec::new(),
+        }
     }
 
     /// The name and the look of one more.
@@ -34,7 +39,9 @@ impl Bots {
             let name = name_of(*number);
             world.players.iter().all(|player| player.name != name)
         };
-        let number = (self.seats.len() + 1..=2 * limits::PLAYERS).chain(1..).find(is_free)?;
+        let number = (self.seats.len() + 1..=2 * limits::PLAYERS)
+            .chain(1..)
+            .find(is_free)?;
         let icons = super::icons(&world.catalog.names);
         Some(Player {
             name: name_of(number),
@@ -62,7 +69,9 @@ impl Bots {
             // The same scripts have loaded once already, for the rules.
             self.brains = Brains::beside(rules, self.seed).ok();
         }
-        let Some(brains) = &mut self.brains else { return Vec::new() };
+        let Some(brains) = &mut self.brains else {
+            return Vec::new();
+        };
         let thoughts = brains.think(world, &self.seats, &self.cues);
         self.seats.iter().copied().zip(thoughts).collect()
     }
@@ -74,6 +83,8 @@ impl Bots {
     }
 
     pub fn take_errors(&self) -> Vec<Diagnostic> {
-        self.brains.as_ref().map_or_else(Vec::new, Brains::take_errors)
+        self.brains
+            .as_ref()
+            .map_or_else(Vec::new, Brains::take_errors)
     }
 }

@@ -16,8 +16,8 @@ use crate::{
     content::{Content, Diagnostic, Diagnostics, Id, Level, Mode, Props, Sprite},
     script::{Scripts, Storage},
     world::{
-        Changes, Happenings, Input, Opening, OpeningQuery, Outcome, Player, Scene, Seat, StampedInput, Stat, Tick,
-        Winner, World, units,
+        Changes, Happenings, Input, Opening, OpeningQuery, Outcome, Player, Scene, Seat,
+        StampedInput, Stat, Tick, Winner, World, units,
     },
 };
 
@@ -69,7 +69,15 @@ impl Match {
         let wall_hits = self.world.move_everything(&touch_filters);
         let shots = self.world.judge_shots(&inputs);
         let touches = self.world.touches(&touch_filters);
-        self.scripts.react(&mut self.world, Happenings { actions, shots, touches, wall_hits });
+        self.scripts.react(
+            &mut self.world,
+            Happenings {
+                actions,
+                shots,
+                touches,
+                wall_hits,
+            },
+        );
         self.scripts.tick(&mut self.world);
         self.world.track_attractors();
         self.move_on_when_due();
@@ -87,11 +95,24 @@ impl Match {
             if let Some(choice) = thought.choice {
                 self.choose(seat, &choice.menu, choice.item.as_deref());
             }
-            inputs.push(StampedInput { seat, input: thought.input, tick, view: tick });
+            inputs.push(StampedInput {
+                seat,
+                input: thought.input,
+                tick,
+                view: tick,
+            });
         }
         for seat in self.scripts.away_seats() {
-            let input = Input { aim: self.world.pilots[seat.index()].aim, ..Input::default() };
-            inputs.push(StampedInput { seat, input, tick, view: tick });
+            let input = Input {
+                aim: self.world.pilots[seat.index()].aim,
+                ..Input::default()
+            };
+            inputs.push(StampedInput {
+                seat,
+                input,
+                tick,
+                view: tick,
+            });
         }
         inputs.retain(|stamped| self.player(stamped.seat).playing);
         inputs
@@ -103,7 +124,9 @@ impl Match {
         }
         let decided_at = *self.decided_at.get_or_insert(self.world.tick);
         if self.world.tick.since(decided_at) >= OUTCOME_TICKS {
-            let round = self.plan.next(&self.world, &mut self.scripts, &mut self.rotation_index);
+            let round = self
+                .plan
+                .next(&self.world, &mut self.scripts, &mut self.rotation_index);
             self.begin(round, false);
         }
     }
@@ -130,7 +153,13 @@ impl Match {
         self.is_started = true;
         self.decided_at = None;
         self.bots.observe(&[]);
-        self.scripts.begin(&mut self.world, round.level, round.mode, &self.plan.props, is_new_match);
+        self.scripts.begin(
+            &mut self.world,
+            round.level,
+            round.mode,
+            &self.plan.props,
+            is_new_match,
+        );
     }
 
     /// Lays other props over the rules', from now on.
@@ -142,7 +171,11 @@ impl Match {
     /// Swaps in a new set between ticks, or keeps the old one. A level that changed starts again.
     pub fn reload(&mut self, content: Arc<Content>) -> Result<(), Diagnostics> {
         let old = self.content();
-        let Scene { level: old_level, mode: old_mode, .. } = self.world.scene;
+        let Scene {
+            level: old_level,
+            mode: old_mode,
+            ..
+        } = self.world.scene;
         self.scripts.reload(&mut self.world, content.clone())?;
         self.bots.forget_brains();
         self.epoch += 1;
@@ -162,13 +195,22 @@ impl Match {
         // A level that was played in its own mode follows a change of that.
         let was_in_own_mode = old.levels[old_level].mode == Some(old_mode);
         let own_mode = content.levels[level].mode.filter(|_| was_in_own_mode);
-        self.begin(Round { level, mode: own_mode.unwrap_or(mode) }, false);
+        self.begin(
+            Round {
+                level,
+                mode: own_mode.unwrap_or(mode),
+            },
+            false,
+        );
         Ok(())
     }
 
     /// After the level or the mode has gone: starts the plan, or else its mode, or else the default.
     fn start_what_is_left(&mut self) {
-        let same_mode = Plan { mode: self.plan.mode.clone(), ..Plan::default() };
+        let same_mode = Plan {
+            mode: self.plan.mode.clone(),
+            ..Plan::default()
+        };
         for plan in [self.plan.clone(), same_mode, Plan::default()] {
             if self.start(plan).is_ok() {
                 return;
@@ -181,7 +223,14 @@ impl Match {
         let seat = self.free_seat()?;
         let id = self.world.next_id();
         let playing = player.playing;
-        self.world.set_player(seat, &Player { id, playing: false, ..player });
+        self.world.set_player(
+            seat,
+            &Player {
+                id,
+                playing: false,
+                ..player
+            },
+        );
         self.world.inputs[seat.index()] = Input::default();
         self.set_playing(seat, playing);
         Some(seat)
@@ -195,7 +244,9 @@ impl Match {
             let was_just_left = self.is_started && world.entities[seat.index()].gone == world.tick;
             was_just_left || world.outcome == Outcome::Won(Winner::Player(*seat))
         };
-        let free = (0..=u8::MAX).map(Seat).filter(|seat| self.player(*seat).id == 0);
+        let free = (0..=u8::MAX)
+            .map(Seat)
+            .filter(|seat| self.player(*seat).id == 0);
         free.min_by_key(is_best_left_empty)
     }
 
@@ -238,7 +289,8 @@ impl Match {
 
     /// Runs a chat command such as `/heal`, and returns whether any script has it.
     pub fn run_chat_command(&mut self, seat: Seat, command: &str, text: &str) -> bool {
-        self.scripts.run_chat_command(&mut self.world, seat, command, text)
+        self.scripts
+            .run_chat_command(&mut self.world, seat, command, text)
     }
 
     pub fn chat_commands(&self) -> Vec<String> {
@@ -252,7 +304,9 @@ impl Match {
 
     /// When and where a cross shot is good, as the level's goal rates it.
     pub fn openings(&mut self, query: &OpeningQuery) -> Result<Vec<Opening>, String> {
-        self.scripts.openings(&mut self.world, query).map_err(|error| error.to_string())
+        self.scripts
+            .openings(&mut self.world, query)
+            .map_err(|error| error.to_string())
     }
 
     /// Without this, what mods save is forgotten with the match.
@@ -331,5 +385,8 @@ impl Match {
 }
 /// The sprites that a player can choose as an icon.
 pub fn icons(names: &crate::content::Names) -> Vec<Id<Sprite>> {
-    names.ids().filter(|sprite| names.name(*sprite).contains(":icon_")).collect()
+    names
+        .ids()
+        .filter(|sprite| names.name(*sprite).contains(":icon_"))
+        .collect()
 }

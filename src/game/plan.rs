@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 
 use crate::{
-    content::{BASE, Content, Id, Level, Mode, Props},
+    content::{BASE, Content, Id, Level, Mode, Props, Undeclared},
     script::Scripts,
     world::{Outcome, World},
 };
@@ -26,22 +26,39 @@ impl Plan {
 
     /// Plays a level again and again.
     pub fn repeating(level: &str) -> Self {
-        Self { rotation: vec![level.to_owned()], ..Self::default() }
+        Self {
+            rotation: vec![level.to_owned()],
+            ..Self::default()
+        }
     }
 
     /// Plays a level, and then the rest of its campaign or else itself again.
     pub fn from_level(content: &Content, level: &str) -> Self {
         let id = content.names.find(level, BASE);
-        match content.catalog.campaigns.all.iter().any(|campaign| id.is_some_and(|id| campaign.levels.contains(&id))) {
-            true => Self { start: Some(level.to_owned()), ..Self::default() },
-            false => Self::repeating(level),
+        if content
+            .catalog
+            .campaigns
+            .all
+            .iter()
+            .any(|campaign| id.is_some_and(|id| campaign.levels.contains(&id)))
+        {
+            Self {
+                start: Some(level.to_owned()),
+                ..Self::default()
+            }
+        } else {
+            Self::repeating(level)
         }
     }
 
     /// Whether all that it names exists, and its props fit every level that it names, or its mode.
     pub fn check(&self, content: &Content) -> Result<(), String> {
         let mode = self.mode(content)?;
-        let named = self.start.iter().chain(&self.rotation).map(|level| content.names.resolve::<Level>(level, BASE));
+        let named = self
+            .start
+            .iter()
+            .chain(&self.rotation)
+            .map(|level| content.names.resolve::<Level>(level, BASE));
         let mut levels = named.collect::<Result<Vec<_>, _>>()?;
         if levels.is_empty() {
             levels = content.stages(self.mode_or_default(content)?);
@@ -55,8 +72,10 @@ impl Plan {
                 params.extend(content.logic(goal).params.clone());
             }
         }
-        match content.check_props(&mut self.props.clone(), &params, false, BASE).into_iter().next() {
-            Some((_, problem)) => Err(problem),
+        let faults =
+            content.check_props(&mut self.props.clone(), &params, Undeclared::Refused, BASE);
+        match faults.into_iter().next() {
+            Some(fault) => Err(fault.text),
             None => Ok(()),
         }
     }
@@ -67,36 +86,62 @@ impl Plan {
     }
 
     fn first_level(&self, content: &Content) -> Option<Id<Level>> {
-        content.names.find(self.start.as_ref().or(self.rotation.first())?, BASE)
+        content
+            .names
+            .find(self.start.as_ref().or(self.rotation.first())?, BASE)
     }
 
     pub fn first_mode(&self, content: &Content) -> Option<Id<Mode>> {
-        let own = self.first_level(content).and_then(|level| content.levels[level].mode);
-        self.mode(content).ok().flatten().or(own).or(content.names.exact(Self::DEFAULT_MODE))
+        let own = self
+            .first_level(content)
+            .and_then(|level| content.levels[level].mode);
+        self.mode(content)
+            .ok()
+            .flatten()
+            .or(own)
+            .or(content.names.exact(Self::DEFAULT_MODE))
     }
 
     /// How many bots its first mode gives a lone player, or as many as its first level needs.
     pub fn usual_bots(&self, content: &Content) -> u32 {
-        let fewest = self.first_level(content).map_or(0, |level| content.levels[level].players.0.0.saturating_sub(1));
-        self.first_mode(content).map_or(0, |mode| content.catalog.modes[mode].bots.0).max(fewest)
+        let fewest = self.first_level(content).map_or(0, |level| {
+            content.levels[level].fewest_players().saturating_sub(1)
+        });
+        self.first_mode(content)
+            .map_or(0, |mode| content.catalog.modes[mode].bots.0)
+            .max(fewest)
     }
 
     fn mode(&self, content: &Content) -> Result<Option<Id<Mode>>, String> {
-        self.mode.as_ref().map(|mode| content.names.resolve(mode, BASE)).transpose()
+        self.mode
+            .as_ref()
+            .map(|mode| content.names.resolve(mode, BASE))
+            .transpose()
     }
 
     fn mode_or_default(&self, content: &Content) -> Result<Id<Mode>, String> {
-        content.names.resolve(self.mode.as_deref().unwrap_or(Self::DEFAULT_MODE), BASE)
+        content
+            .names
+            .resolve(self.mode.as_deref().unwrap_or(Self::DEFAULT_MODE), BASE)
     }
 
     pub(super) fn first(&self, world: &World, scripts: &mut Scripts) -> Result<Round, String> {
         let content = scripts.content();
         let chosen_mode = self.mode(&content)?;
         if let Some(level) = self.start.as_ref().or(self.rotation.first()) {
-            return Ok(Round::new(&content, content.names.resolve(level, BASE)?, chosen_mode));
+            return Ok(Round::new(
+                &content,
+                content.names.resolve(level, BASE)?,
+                chosen_mode,
+            ));
         }
         let mode = self.mode_or_default(&content)?;
-        let mut openers = content.catalog.campaigns.all.iter().filter_map(|campaign| campaign.levels.first().copied());
+        let mut openers = content
+            .catalog
+            .campaigns
+            .all
+            .iter()
+            .filter_map(|campaign| campaign.levels.first().copied());
         let level = openers
             .find(|level| content.levels[*level].mode == Some(mode))
             .or_else(|| pick_stage(world, scripts, mode, None))
@@ -106,19 +151,30 @@ impl Plan {
     }
 
     /// `rotation_index` is the place in the rotation of the level that has ended, and is moved on.
-    pub(super) fn next(&self, world: &World, scripts: &mut Scripts, rotation_index: &mut usize) -> Round {
+    pub(super) fn next(
+        &self,
+        world: &World,
+        scripts: &mut Scripts,
+        rotation_index: &mut usize,
+    ) -> Round {
         let content = scripts.content();
         let current = world.scene.level;
         let mode = world.scene.mode;
         let chosen_mode = self.mode(&content).ok().flatten();
 
-        let rotation: Vec<Id<Level>> =
-            self.rotation.iter().filter_map(|level| content.names.find(level, BASE)).collect();
+        let rotation: Vec<Id<Level>> = self
+            .rotation
+            .iter()
+            .filter_map(|level| content.names.find(level, BASE))
+            .collect();
         if !rotation.is_empty() {
             *rotation_index = next_in_rotation(&rotation, *rotation_index, current);
             return Round::new(&content, rotation[*rotation_index], chosen_mode);
         }
-        let Some(level) = scripts.next_level().or_else(|| next_in_campaign(&content, current, world.outcome)) else {
+        let Some(level) = scripts
+            .next_level()
+            .or_else(|| next_in_campaign(&content, current, world.outcome))
+        else {
             let level = pick_stage(world, scripts, mode, Some(current)).unwrap_or(current);
             return Round { level, mode };
         };
@@ -137,14 +193,21 @@ pub(super) struct Round {
 impl Round {
     /// Without a mode, it is the level's own.
     fn new(content: &Content, level: Id<Level>, mode: Option<Id<Mode>>) -> Self {
-        Self { level, mode: mode.or(content.levels[level].mode).unwrap_or_default() }
+        Self {
+            level,
+            mode: mode.or(content.levels[level].mode).unwrap_or_default(),
+        }
     }
 }
 
 fn next_in_rotation(rotation: &[Id<Level>], index: usize, current: Id<Level>) -> usize {
     // A vote or an admin may have gone elsewhere since.
     let is_in_place = rotation.get(index) == Some(&current);
-    let place = if is_in_place { Some(index) } else { rotation.iter().position(|level| *level == current) };
+    let place = if is_in_place {
+        Some(index)
+    } else {
+        rotation.iter().position(|level| *level == current)
+    };
     place.map_or(0, |place| (place + 1) % rotation.len())
 }
 
@@ -153,12 +216,21 @@ fn next_in_campaign(content: &Content, current: Id<Level>, outcome: Outcome) -> 
     content.catalog.campaigns.all.iter().find_map(|campaign| {
         let index = campaign.levels.iter().position(|level| *level == current)?;
         let next = campaign.levels[(index + 1) % campaign.levels.len()];
-        Some(if matches!(outcome, Outcome::Won(_)) { next } else { current })
+        Some(if matches!(outcome, Outcome::Won(_)) {
+            next
+        } else {
+            current
+        })
     })
 }
 
 /// One of the mode's stages that come nearest to suiting the number playing, and not the last one if there is a choice.
-fn pick_stage(world: &World, scripts: &mut Scripts, mode: Id<Mode>, last: Option<Id<Level>>) -> Option<Id<Level>> {
+fn pick_stage(
+    world: &World,
+    scripts: &mut Scripts,
+    mode: Id<Mode>,
+    last: Option<Id<Level>>,
+) -> Option<Id<Level>> {
     let content = scripts.content();
     let playing = world.playing().count() as u32;
     let misfit = |level: &Id<Level>| {

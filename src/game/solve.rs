@@ -50,5 +50,9 @@ pub fn attempt(
         ticks += 1;
     }
     let outcome = game.world().outcome;
-    Ok(Attempt { outcome, ticks, errors: game.take_errors() })
+    Ok(Attempt {
+        outcome,
+        ticks,
+        errors: game.take_errors(),
+    })
 }

@@ -21,7 +21,8 @@ impl Writer {
         self.filled += width;
         while self.filled >= 8 {
             self.bytes.push(self.pending as u8);
-            (self.pending, self.filled) = (self.pending >> 8, self.filled - 8);
+            self.pending >>= 8;
+            self.filled -= 8;
         }
     }
 
@@ -63,7 +64,9 @@ impl Writer {
 
     /// The bytes, with zeros to fill the last.
     pub fn finish(mut self) -> Vec<u8> {
-        self.bytes.extend((self.filled > 0).then_some(self.pending as u8));
+        if self.filled > 0 {
+            self.bytes.push(self.pending as u8);
+        }
         self.bytes
     }
 }
@@ -82,8 +85,14 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub fn bits(&mut self, width: u32) -> Option<u32> {
-        let bytes = self.bytes.get(self.at / 8..(self.at + width as usize).div_ceil(8))?;
-        let window = bytes.iter().rev().fold(0_u64, |window, byte| window << 8 | u64::from(*byte)) >> (self.at % 8);
+        let bytes = self
+            .bytes
+            .get(self.at / 8..(self.at + width as usize).div_ceil(8))?;
+        let window = bytes
+            .iter()
+            .rev()
+            .fold(0_u64, |window, byte| window << 8 | u64::from(*byte))
+            >> (self.at % 8);
         self.at += width as usize;
         Some((window & ((1 << width) - 1)) as u32)
     }
@@ -104,11 +113,14 @@ impl<'a> Reader<'a> {
     }
 
     pub fn signed(&mut self, usual: u32) -> Option<i32> {
-        self.number(usual).map(|code| (code >> 1) as i32 ^ -((code & 1) as i32))
+        self.number(usual)
+            .map(|code| (code >> 1) as i32 ^ -((code & 1) as i32))
     }
 
     pub fn bytes(&mut self, count: u32) -> Option<Vec<u8>> {
-        (0..count).map(|_| self.bits(u8::BITS).map(|byte| byte as u8)).collect()
+        (0..count)
+            .map(|_| self.bits(u8::BITS).map(|byte| byte as u8))
+            .collect()
     }
 
     pub fn value<T: DeserializeOwned>(&mut self) -> Option<T> {

@@ -11,8 +11,8 @@ use std::{
 };
 
 use laminar::{
-    Config, Connection, ConnectionMessenger, DeliveryGuarantee, OrderingGuarantee, Packet, SocketEvent,
-    VirtualConnection,
+    Config, Connection, ConnectionMessenger, DeliveryGuarantee, OrderingGuarantee, Packet,
+    SocketEvent, VirtualConnection,
 };
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -116,7 +116,9 @@ impl Acks {
     fn cover(self, sequence: u16) -> bool {
         let received = u64::from(self.earlier) << 1 | 1;
         let age = self.newest.wrapping_sub(sequence);
-        received.checked_shr(age.into()).is_some_and(|bits| bits & 1 == 1)
+        received
+            .checked_shr(age.into())
+            .is_some_and(|bits| bits & 1 == 1)
     }
 }
 
@@ -124,15 +126,20 @@ impl Header {
     fn read(packet: &[u8]) -> Option<Self> {
         const ACK_ONLY_BYTES: usize = 13;
         let word = |at: usize| u16::from_be_bytes([packet[at], packet[at + 1]]);
-        let acks =
-            || Acks { sequence: word(5), newest: word(7), earlier: u32::from(word(9)) << 16 | u32::from(word(11)) };
+        let acks = || Acks {
+            sequence: word(5),
+            newest: word(7),
+            earlier: u32::from(word(9)) << 16 | u32::from(word(11)),
+        };
         // Two bytes of version come first, then the packet's type, its delivery and its ordering.
         match packet.get(2..5)? {
             [0, 0, 0] => Some(Self::Unreliable),
             [0, 1, 0] if packet.len() == ACK_ONLY_BYTES => Some(Self::AckOnly(acks())),
-            [0, 1, 2] if packet.len() > ORDERED_HEADER => {
-                Some(Self::Ordered { acks: acks(), order: word(13), channel: packet[15].into() })
-            }
+            [0, 1, 2] if packet.len() > ORDERED_HEADER => Some(Self::Ordered {
+                acks: acks(),
+                order: word(13),
+                channel: packet[15].into(),
+            }),
             _ => None,
         }
     }
@@ -164,9 +171,20 @@ impl OrderedChannel {
     fn track(&mut self, packet: &[u8], sequence: u16, order: u16, now: Time) {
         let behind = u64::from((self.packets_sent as u16).wrapping_sub(order));
         let index = self.packets_sent - behind;
-        let first_sent = self.in_flight.get(&index).map_or(now, |earlier| earlier.first_sent);
-        self.in_flight
-            .insert(index, InFlight { sequence, packet: packet.to_vec(), sends: 1, first_sent, last_sent: now });
+        let first_sent = self
+            .in_flight
+            .get(&index)
+            .map_or(now, |earlier| earlier.first_sent);
+        self.in_flight.insert(
+            index,
+            InFlight {
+                sequence,
+                packet: packet.to_vec(),
+                sends: 1,
+                first_sent,
+                last_sent: now,
+            },
+        );
         self.counts.sent += 1;
         if behind == 0 {
             self.packets_sent += 1;
@@ -177,8 +195,15 @@ impl OrderedChannel {
 
     /// laminar resends a packet only once the 33rd after it is acknowledged, which is too late on a quiet link.
     fn resend(&mut self, policy: ResendPolicy, outgoing: &mut Vec<Vec<u8>>) {
-        let is_due = |waiting: &&mut InFlight| policy.is_due(waiting.packet.len(), waiting.sends, waiting.last_sent);
-        for waiting in self.in_flight.values_mut().filter(is_due).take(MAX_RESENDS_AT_ONCE) {
+        let is_due = |waiting: &&mut InFlight| {
+            policy.is_due(waiting.packet.len(), waiting.sends, waiting.last_sent)
+        };
+        for waiting in self
+            .in_flight
+            .values_mut()
+            .filter(is_due)
+            .take(MAX_RESENDS_AT_ONCE)
+        {
             waiting.sends = waiting.sends.saturating_add(1);
             waiting.last_sent = policy.now;
             self.counts += PacketCounts { sent: 1, resent: 1 };
@@ -214,7 +239,11 @@ impl Channels {
         let frozen = Instant::now();
         Self {
             laminar: VirtualConnection::new(NOWHERE, &config, frozen),
-            messenger: Messenger { config, outgoing: Vec::new(), delivered: Vec::new() },
+            messenger: Messenger {
+                config,
+                outgoing: Vec::new(),
+                delivered: Vec::new(),
+            },
             frozen,
             ordered: Default::default(),
             incoming_channels: if is_client { 2 } else { 1 },
@@ -225,8 +254,12 @@ impl Channels {
 
     /// Whether the peer has stopped acknowledging what it is sent.
     pub fn is_stalled(&self, now: Time) -> bool {
-        let mut oldest = self.ordered.iter().filter_map(|channel| channel.in_flight.values().next());
-        self.laminar.packets_in_flight() > MAX_IN_FLIGHT || oldest.any(|waiting| now - waiting.first_sent > STALL)
+        let mut oldest = self
+            .ordered
+            .iter()
+            .filter_map(|channel| channel.in_flight.values().next());
+        self.laminar.packets_in_flight() > MAX_IN_FLIGHT
+            || oldest.any(|waiting| now - waiting.first_sent > STALL)
     }
 
     pub fn has_outgoing(&self) -> bool {
@@ -254,14 +287,23 @@ impl Channels {
     /// Whether a channel has bytes for another packet, and fewer than `window` packets in flight.
     pub fn can_send(&self, channel: Channel, window: usize) -> bool {
         let channel = &self.ordered[channel as usize];
-        let lead = channel.in_flight.keys().next().map_or(0, |oldest| channel.packets_sent - oldest);
-        channel.writer.queued() > 0 && channel.in_flight.len() < window && lead + 1 < MAX_LEAD.into()
+        let lead = channel
+            .in_flight
+            .keys()
+            .next()
+            .map_or(0, |oldest| channel.packets_sent - oldest);
+        channel.writer.queued() > 0
+            && channel.in_flight.len() < window
+            && lead + 1 < MAX_LEAD.into()
     }
 
     /// Makes a channel's next packet. Ask [`Self::can_send`] first.
     pub fn send_ordered(&mut self, channel: Channel, now: Time) {
         let piece = self.ordered[channel as usize].writer.take_piece();
-        self.send(Packet::reliable_ordered(NOWHERE, piece, Some(channel as u8)), now);
+        self.send(
+            Packet::reliable_ordered(NOWHERE, piece, Some(channel as u8)),
+            now,
+        );
     }
 
     pub fn send_unreliable(&mut self, payload: Vec<u8>, now: Time) {
@@ -274,7 +316,8 @@ impl Channels {
 
     fn send(&mut self, packet: Packet, now: Time) {
         let first = self.messenger.outgoing.len();
-        self.laminar.process_event(&mut self.messenger, packet, self.frozen);
+        self.laminar
+            .process_event(&mut self.messenger, packet, self.frozen);
         self.track_outgoing(first, now);
     }
 
@@ -282,7 +325,11 @@ impl Channels {
     fn track_outgoing(&mut self, first: usize, now: Time) {
         for packet in &self.messenger.outgoing[first..] {
             let acks = match Header::read(packet) {
-                Some(Header::Ordered { acks, channel, order }) => {
+                Some(Header::Ordered {
+                    acks,
+                    channel,
+                    order,
+                }) => {
                     self.ordered[channel].track(packet, acks.sequence, order, now);
                     acks
                 }
@@ -303,7 +350,13 @@ impl Channels {
         }
         let [messages, downloads] = &mut self.ordered;
         messages.resend(policy, &mut self.messenger.outgoing);
-        downloads.resend(ResendPolicy { redundant_bytes: 0, ..policy }, &mut self.messenger.outgoing);
+        downloads.resend(
+            ResendPolicy {
+                redundant_bytes: 0,
+                ..policy
+            },
+            &mut self.messenger.outgoing,
+        );
         if self.unacknowledged > 0 {
             self.send_ack(policy.now);
         }
@@ -315,10 +368,13 @@ impl Channels {
         let header = Header::read(packet).filter(|header| self.is_acceptable(header))?;
         if let Header::AckOnly(acks) | Header::Ordered { acks, .. } = header {
             for channel in &mut self.ordered {
-                channel.in_flight.retain(|_, waiting| !acks.cover(waiting.sequence));
+                channel
+                    .in_flight
+                    .retain(|_, waiting| !acks.cover(waiting.sequence));
             }
         }
-        self.laminar.process_packet(&mut self.messenger, packet, self.frozen);
+        self.laminar
+            .process_packet(&mut self.messenger, packet, self.frozen);
 
         let mut unreliable = None;
         for delivered in self.messenger.delivered.drain(..) {
@@ -346,7 +402,11 @@ impl Channels {
             Header::Unreliable => true,
             Header::AckOnly(acks) => was_sent(acks),
             Header::Ordered { channel, .. } if *channel >= self.incoming_channels => false,
-            Header::Ordered { acks, channel, order } => {
+            Header::Ordered {
+                acks,
+                channel,
+                order,
+            } => {
                 let lead = order.wrapping_sub(self.ordered[*channel].next_order);
                 was_sent(acks) && !(MAX_LEAD..=HALF_RANGE).contains(&lead)
             }
@@ -354,7 +414,12 @@ impl Channels {
     }
 
     /// The next whole message of either channel. It is an error if that is over `max_bytes`, or is no message.
-    pub fn poll_message<M: DeserializeOwned>(&mut self, max_bytes: usize) -> Option<postcard::Result<M>> {
-        self.ordered.iter_mut().find_map(|channel| channel.reader.take(max_bytes))
+    pub fn poll_message<M: DeserializeOwned>(
+        &mut self,
+        max_bytes: usize,
+    ) -> Option<postcard::Result<M>> {
+        self.ordered
+            .iter_mut()
+            .find_map(|channel| channel.reader.take(max_bytes))
     }
 }

@@ -22,7 +22,9 @@ const REPLAY_WINDOW: usize = 512;
 /// The connection that a client's datagram claims to belong to, unless it is a handshake message.
 pub fn connection_id(datagram: &[u8]) -> Option<ConnectionId> {
     match *datagram {
-        [first, _, _, low, high, ..] if first & ENCRYPTED != 0 => Some(ConnectionId(u16::from_le_bytes([low, high]))),
+        [first, _, _, low, high, ..] if first & ENCRYPTED != 0 => {
+            Some(ConnectionId(u16::from_le_bytes([low, high])))
+        }
         _ => None,
     }
 }
@@ -39,7 +41,13 @@ pub(super) struct Cipher {
 
 impl Cipher {
     pub fn new(noise: StatelessTransportState, id: ConnectionId) -> Self {
-        Self { noise, id, last_sent: 0, highest_received: 0, seen: Box::new([0; REPLAY_WINDOW]) }
+        Self {
+            noise,
+            id,
+            last_sent: 0,
+            highest_received: 0,
+            seen: Box::new([0; REPLAY_WINDOW]),
+        }
     }
 
     pub fn is_client(&self) -> bool {
@@ -56,7 +64,10 @@ impl Cipher {
         }
         let header = datagram.len();
         datagram.resize(header + plain.len() + TAG_BYTES, 0);
-        let written = self.noise.write_message(self.last_sent, plain, &mut datagram[header..]).unwrap_or(0);
+        let written = self
+            .noise
+            .write_message(self.last_sent, plain, &mut datagram[header..])
+            .unwrap_or(0);
         datagram.truncate(header + written);
         datagram
     }
@@ -67,18 +78,27 @@ impl Cipher {
         if high & ENCRYPTED == 0 {
             return None;
         }
-        let cipher_text = if self.is_client() { rest } else { rest.get(ID_BYTES..)? };
+        let cipher_text = if self.is_client() {
+            rest
+        } else {
+            rest.get(ID_BYTES..)?
+        };
 
         // The whole nonce is the first with these low bits that is not behind the window.
         let low_bits = u64::from(u32::from_be_bytes([0, high & !ENCRYPTED, middle, low]));
-        let oldest = self.highest_received.saturating_sub(REPLAY_WINDOW as u64 - 1);
+        let oldest = self
+            .highest_received
+            .saturating_sub(REPLAY_WINDOW as u64 - 1);
         let nonce = oldest + low_bits.wrapping_sub(oldest) % NONCE_SPAN;
         let seen = &mut self.seen[nonce as usize % REPLAY_WINDOW];
         if *seen == nonce as u32 {
             return None;
         }
         let mut plain = vec![0; cipher_text.len()];
-        let len = self.noise.read_message(nonce, cipher_text, &mut plain).ok()?;
+        let len = self
+            .noise
+            .read_message(nonce, cipher_text, &mut plain)
+            .ok()?;
         plain.truncate(len);
         *seen = nonce as u32;
         self.highest_received = self.highest_received.max(nonce);

@@ -28,7 +28,12 @@ impl CongestionWindow {
     const CONGESTED_DELAY: Duration = Duration::from_millis(150);
 
     pub fn new() -> Self {
-        Self { packets: Self::INITIAL, slow_start: true, counts: PacketCounts::default(), counted_since: Time::ZERO }
+        Self {
+            packets: Self::INITIAL,
+            slow_start: true,
+            counts: PacketCounts::default(),
+            counted_since: Time::ZERO,
+        }
     }
 
     pub fn packets(&self) -> usize {
@@ -36,9 +41,17 @@ impl CongestionWindow {
     }
 
     /// Counts what has been sent, and adapts about once a round trip.
-    pub fn update(&mut self, counts: PacketCounts, round_trip: Duration, queueing_delay: Duration, now: Time) {
+    pub fn update(
+        &mut self,
+        counts: PacketCounts,
+        round_trip: Duration,
+        queueing_delay: Duration,
+        now: Time,
+    ) {
         self.counts += counts;
-        if now - self.counted_since < round_trip.clamp(Duration::from_millis(100), Duration::from_millis(250)) {
+        if now - self.counted_since
+            < round_trip.clamp(Duration::from_millis(100), Duration::from_millis(250))
+        {
             return;
         }
         let counts = std::mem::take(&mut self.counts);
@@ -49,7 +62,11 @@ impl CongestionWindow {
             self.slow_start = false;
             self.packets *= Self::SHRINK;
         } else if f64::from(counts.sent) >= self.packets / 2.0 {
-            self.packets += if self.slow_start { self.packets } else { Self::GROWTH };
+            self.packets += if self.slow_start {
+                self.packets
+            } else {
+                Self::GROWTH
+            };
         }
         self.packets = self.packets.clamp(Self::MIN, Self::MAX);
     }
@@ -103,21 +120,34 @@ impl DownloadRate {
     const MEMORY: Duration = Duration::from_secs(10);
 
     /// `queueing_delays` has one for each connection. `max_bytes_per_second` is the host's own ceiling.
-    pub fn adapt(&mut self, queueing_delays: impl Iterator<Item = Duration>, max_bytes_per_second: f64, now: Time) {
+    pub fn adapt(
+        &mut self,
+        queueing_delays: impl Iterator<Item = Duration>,
+        max_bytes_per_second: f64,
+        now: Time,
+    ) {
         if now - self.last_used > Self::MEMORY {
-            *self = Self { interval_began: now, ..Self::default() };
+            *self = Self {
+                interval_began: now,
+                ..Self::default()
+            };
         }
         self.last_used = now;
         if now - self.interval_began >= Self::INTERVAL {
             self.interval_began = now;
-            let congested = self.take_loss() > CONGESTED_LOSS || shared_delay(queueing_delays) > Self::CONGESTED_DELAY;
+            let congested = self.take_loss() > CONGESTED_LOSS
+                || shared_delay(queueing_delays) > Self::CONGESTED_DELAY;
             let was_limiting = std::mem::take(&mut self.was_limiting);
             if congested && now >= self.no_cut_until {
                 self.packets_per_second *= Self::CUT;
                 self.slow_start = false;
                 self.no_cut_until = now + Self::AFTER_CUT;
             } else if !congested && was_limiting {
-                self.packets_per_second *= if self.slow_start { Self::SLOW_START_GROWTH } else { Self::GROWTH };
+                self.packets_per_second *= if self.slow_start {
+                    Self::SLOW_START_GROWTH
+                } else {
+                    Self::GROWTH
+                };
             }
         }
         let ceiling = max_bytes_per_second / MAX_DATAGRAM as f64;
@@ -125,14 +155,24 @@ impl DownloadRate {
     }
 
     fn take_loss(&mut self) -> f64 {
-        if self.counts.sent < Self::LOSS_SAMPLE { 0.0 } else { std::mem::take(&mut self.counts).loss() }
+        if self.counts.sent < Self::LOSS_SAMPLE {
+            0.0
+        } else {
+            std::mem::take(&mut self.counts).loss()
+        }
     }
 
     /// Whether one more packet may go now.
     pub fn try_send(&mut self, now: Time) -> bool {
         // A little over a tick's worth, so that a late tick loses nothing and no burst fills a queue.
         let burst = 1.0 + self.packets_per_second / 40.0;
-        let allowed = self.bucket.try_take(now, Rate { per_second: self.packets_per_second, burst });
+        let allowed = self.bucket.try_take(
+            now,
+            Rate {
+                per_second: self.packets_per_second,
+                burst,
+            },
+        );
         self.was_limiting |= !allowed;
         allowed
     }
@@ -148,5 +188,8 @@ impl DownloadRate {
 fn shared_delay(delays: impl Iterator<Item = Duration>) -> Duration {
     let mut delays: Vec<Duration> = delays.collect();
     delays.sort_unstable();
-    delays.get(delays.len().saturating_sub(1) / 2).copied().unwrap_or_default()
+    delays
+        .get(delays.len().saturating_sub(1) / 2)
+        .copied()
+        .unwrap_or_default()
 }

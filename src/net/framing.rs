@@ -13,7 +13,8 @@ pub(super) struct MessageWriter(VecDeque<u8>);
 impl MessageWriter {
     pub fn push(&mut self, message: &impl Serialize) {
         let bytes = postcard::to_stdvec(message).unwrap_or_default();
-        self.0.extend(postcard::to_stdvec(&bytes.len()).unwrap_or_default());
+        self.0
+            .extend(postcard::to_stdvec(&bytes.len()).unwrap_or_default());
         self.0.extend(bytes);
     }
 
@@ -23,7 +24,10 @@ impl MessageWriter {
     }
 
     pub fn take_piece(&mut self) -> Vec<u8> {
-        let piece = self.0.drain(..self.0.len().min(Link::MAX_PAYLOAD)).collect();
+        let piece = self
+            .0
+            .drain(..self.0.len().min(Link::MAX_PAYLOAD))
+            .collect();
         if self.0.is_empty() {
             self.0.shrink_to(Link::MAX_PAYLOAD);
         }

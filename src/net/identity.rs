@@ -47,6 +47,8 @@ impl Identity {
     }
 
     pub(super) fn noise(&self) -> Result<Builder<'_>, snow::Error> {
-        Builder::new("Noise_XX_25519_ChaChaPoly_BLAKE2s".parse()?).prologue(b"Bicho Hunt")?.local_private_key(&self.0)
+        Builder::new("Noise_XX_25519_ChaChaPoly_BLAKE2s".parse()?)
+            .prologue(b"Bicho Hunt")?
+            .local_private_key(&self.0)
     }
 }

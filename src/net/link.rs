@@ -50,7 +50,7 @@ impl Traffic {
 
 /// A part of a datagram.
 #[derive(Serialize, Deserialize)]
-enum Frame<'a> {
+enum LinkFrame<'a> {
     /// A laminar packet.
     Packet(&'a [u8]),
     /// The rest of the datagram is one, which saves the bytes of its length.
@@ -132,13 +132,23 @@ impl Link {
 
     /// When to send something again. Up to `redundant_bytes` of it are repeated unasked while the link is lossy.
     pub fn resend_policy(&self, now: Time, redundant_bytes: usize) -> ResendPolicy {
-        let redundant_bytes = if self.is_lossy(now) { redundant_bytes } else { 0 };
-        ResendPolicy { now, round_trip: self.round_trip(), redundant_bytes }
+        let redundant_bytes = if self.is_lossy(now) {
+            redundant_bytes
+        } else {
+            0
+        };
+        ResendPolicy {
+            now,
+            round_trip: self.round_trip(),
+            redundant_bytes,
+        }
     }
 
     /// How many of the peer's datagrams have not come.
     pub fn lost(&self) -> u64 {
-        self.cipher.highest_received.saturating_sub(self.received.datagrams)
+        self.cipher
+            .highest_received
+            .saturating_sub(self.received.datagrams)
     }
 
     /// How long the peer has said nothing.
@@ -179,7 +189,8 @@ impl Link {
 
     /// Whether the download has more to send, and the peer's line has room for it.
     pub fn wants_download_packet(&self) -> bool {
-        self.channels.can_send(Channel::Downloads, self.download_window.packets())
+        self.channels
+            .can_send(Channel::Downloads, self.download_window.packets())
     }
 
     /// Lets one more packet of the download go with the next flush.
@@ -195,7 +206,10 @@ impl Link {
     }
 
     /// The next whole message. It is an error if that is over `max_bytes`, or is no message.
-    pub fn poll_message<M: DeserializeOwned>(&mut self, max_bytes: usize) -> Option<postcard::Result<M>> {
+    pub fn poll_message<M: DeserializeOwned>(
+        &mut self,
+        max_bytes: usize,
+    ) -> Option<postcard::Result<M>> {
         self.channels.poll_message(max_bytes)
     }
 
@@ -204,7 +218,10 @@ impl Link {
         let highest_before = self.cipher.highest_received;
         let plain = self.cipher.decrypt(datagram)?;
         self.received.count(datagram);
-        let mut received = Received { is_newest: self.cipher.highest_received > highest_before, ..Received::default() };
+        let mut received = Received {
+            is_newest: self.cipher.highest_received > highest_before,
+            ..Received::default()
+        };
         if received.is_newest {
             self.last_heard = now;
         }
@@ -217,13 +234,17 @@ impl Link {
         while let Ok((frame, after)) = postcard::take_from_bytes(rest) {
             rest = after;
             match frame {
-                Frame::Packet(packet) => received.unreliable.extend(self.channels.handle_packet(packet, now)),
-                Frame::LastPacket => {
-                    received.unreliable.extend(self.channels.handle_packet(rest, now));
+                LinkFrame::Packet(packet) => received
+                    .unreliable
+                    .extend(self.channels.handle_packet(packet, now)),
+                LinkFrame::LastPacket => {
+                    received
+                        .unreliable
+                        .extend(self.channels.handle_packet(rest, now));
                     break;
                 }
-                Frame::PathChallenge(number) => self.unanswered_challenge = Some(number),
-                Frame::PathResponse(number) => received.path_response = Some(number),
+                LinkFrame::PathChallenge(number) => self.unanswered_challenge = Some(number),
+                LinkFrame::PathResponse(number) => received.path_response = Some(number),
             }
         }
         Some(received)
@@ -234,9 +255,13 @@ impl Link {
         let sent_since = u64::from((self.cipher.last_sent as u16).wrapping_sub(echoed));
         let is_remembered = sent_since < self.cipher.last_sent.min(SEND_TIMES as u64);
         if is_remembered && waited_ms < u8::MAX {
-            let elapsed_ms = wrapping_ms(now).wrapping_sub(self.send_times[usize::from(echoed) % SEND_TIMES]);
-            let sample_ms = elapsed_ms.saturating_sub(waited_ms.into()).min(MAX_ROUND_TRIP_MS);
-            self.rtt.update(Duration::from_millis(sample_ms.into()), now);
+            let elapsed_ms =
+                wrapping_ms(now).wrapping_sub(self.send_times[usize::from(echoed) % SEND_TIMES]);
+            let sample_ms = elapsed_ms
+                .saturating_sub(waited_ms.into())
+                .min(MAX_ROUND_TRIP_MS);
+            self.rtt
+                .update(Duration::from_millis(sample_ms.into()), now);
         }
     }
 
@@ -252,24 +277,29 @@ impl Link {
         for payload in unreliable {
             self.channels.send_unreliable(payload, now);
         }
-        let packets = self.channels.poll_packets(self.resend_policy(now, REDUNDANT_MESSAGE_BYTES));
+        let packets = self
+            .channels
+            .poll_packets(self.resend_policy(now, REDUNDANT_MESSAGE_BYTES));
         let counts = self.channels.take_counts(Channel::Downloads);
         self.download_counts += counts;
-        self.download_window.update(counts, self.round_trip(), self.queueing_delay(), now);
+        self.download_window
+            .update(counts, self.round_trip(), self.queueing_delay(), now);
 
         let mut datagrams = Vec::new();
         if let Some(number) = self.unanswered_challenge.take() {
-            datagrams.push(self.encrypt(&encode(&Frame::PathResponse(number)), now));
+            datagrams.push(self.encrypt(&encode(&LinkFrame::PathResponse(number)), now));
         }
         let mut frames = Vec::new();
         for (index, packet) in packets.iter().enumerate() {
             let framed_len = |packet: &Vec<u8>| FRAME_HEADER + packet.len();
             let len = frames.len() + framed_len(packet);
-            let next_fits = packets.get(index + 1).is_some_and(|next| len + framed_len(next) <= FRAME_BYTES);
+            let next_fits = packets
+                .get(index + 1)
+                .is_some_and(|next| len + framed_len(next) <= FRAME_BYTES);
             if next_fits {
-                frames.extend(encode(&Frame::Packet(packet)));
+                frames.extend(encode(&LinkFrame::Packet(packet)));
             } else {
-                frames.extend(encode(&Frame::LastPacket));
+                frames.extend(encode(&LinkFrame::LastPacket));
                 frames.extend(packet);
                 datagrams.push(self.encrypt(&frames, now));
                 frames.clear();
@@ -283,21 +313,23 @@ impl Link {
 
     /// A datagram that asks the peer to send a number back.
     pub fn challenge(&mut self, number: u64, now: Time) -> Vec<u8> {
-        self.encrypt(&encode(&Frame::PathChallenge(number)), now)
+        self.encrypt(&encode(&LinkFrame::PathChallenge(number)), now)
     }
 
     /// Makes one datagram of encoded frames.
     pub fn encrypt(&mut self, frames: &[u8], now: Time) -> Vec<u8> {
         let [low, high] = (self.cipher.highest_received as u16).to_le_bytes();
         let waited_ms = self.silence(now).as_millis().min(u8::MAX.into()) as u8;
-        let datagram = self.cipher.encrypt(&[&[low, high, waited_ms], frames].concat());
+        let datagram = self
+            .cipher
+            .encrypt(&[&[low, high, waited_ms], frames].concat());
         self.send_times[self.cipher.last_sent as usize % SEND_TIMES] = wrapping_ms(now);
         self.sent.count(&datagram);
         datagram
     }
 }
 
-fn encode(frame: &Frame) -> Vec<u8> {
+fn encode(frame: &LinkFrame) -> Vec<u8> {
     postcard::to_stdvec(frame).unwrap_or_default()
 }
 

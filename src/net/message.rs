@@ -126,7 +126,11 @@ pub struct Snapshot {
 impl Snapshot {
     /// A world as the players in these seats may know it.
     pub fn of(world: &World, seats: &[Seat], epoch: u8, catalog: Hash, lobby: bool) -> Self {
-        let screens = world.screens.0.iter().filter(|(whose, _)| whose.is_none_or(|seat| seats.contains(&seat)));
+        let screens = world
+            .screens
+            .0
+            .iter()
+            .filter(|(whose, _)| whose.is_none_or(|seat| seats.contains(&seat)));
         Self {
             epoch,
             catalog,
@@ -137,8 +141,16 @@ impl Snapshot {
             stage: world.stage.clone(),
             outcome: world.outcome,
             attractors: world.attractors.clone(),
-            players: world.seats.iter().map(|seat| (*seat, world.players[seat.index()].clone())).collect(),
-            screens: Screens(screens.map(|(whose, screen)| (*whose, screen.clone())).collect()),
+            players: world
+                .seats
+                .iter()
+                .map(|seat| (*seat, world.players[seat.index()].clone()))
+                .collect(),
+            screens: Screens(
+                screens
+                    .map(|(whose, screen)| (*whose, screen.clone()))
+                    .collect(),
+            ),
         }
     }
 }
@@ -150,13 +162,21 @@ pub struct Compressed(pub Vec<u8>);
 impl Compressed {
     pub fn new(bytes: &[u8]) -> Self {
         let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
-        Self(encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap_or_default())
+        Self(
+            encoder
+                .write_all(bytes)
+                .and_then(|()| encoder.finish())
+                .unwrap_or_default(),
+        )
     }
 
     /// The bytes, unless they are damaged or more than `most`.
     pub fn unpack(&self, most: usize) -> Option<Vec<u8>> {
         let mut bytes = Vec::new();
-        DeflateDecoder::new(self.0.as_slice()).take(most as u64 + 1).read_to_end(&mut bytes).ok()?;
+        DeflateDecoder::new(self.0.as_slice())
+            .take(most as u64 + 1)
+            .read_to_end(&mut bytes)
+            .ok()?;
         Some(bytes).filter(|bytes| bytes.len() <= most)
     }
 }
@@ -191,6 +211,11 @@ pub struct Load {
 
 impl ServerInfo {
     pub fn cleaned(self) -> Self {
-        Self { name: clean(&self.name, 48), mode: clean(&self.mode, 48), level: clean(&self.level, 48), ..self }
+        Self {
+            name: clean(&self.name, 48),
+            mode: clean(&self.mode, 48),
+            level: clean(&self.level, 48),
+            ..self
+        }
     }
 }

@@ -6,8 +6,8 @@ use super::{Reader, Writer};
 use crate::{
     content::limits,
     world::{
-        Angle, Attractor, Cell, Cue, Input, Muzzle, Outcome, Pilot, Property, Seat, Slot, Stat, Steering, Tick,
-        TileRun, World,
+        Angle, Attractor, Cell, Cue, Input, Muzzle, Outcome, Pilot, Property, Seat, Slot, Stat,
+        Steering, Tick, TileRun, World,
         units::{self, PX, PX_PER_SECOND},
     },
 };
@@ -24,7 +24,14 @@ pub struct MotionState {
 impl MotionState {
     pub fn of(world: &World, slot: Slot) -> Self {
         let pilot = world.pilots.get(slot.index()).copied().unwrap_or_default();
-        Self { pos: world.body(slot).pos, vel: world.body(slot).vel, pilot: Pilot { loaded_at: Tick(0), ..pilot } }
+        Self {
+            pos: world.body(slot).pos,
+            vel: world.body(slot).vel,
+            pilot: Pilot {
+                loaded_at: Tick(0),
+                ..pilot
+            },
+        }
     }
 }
 
@@ -123,12 +130,21 @@ struct Scale {
 }
 
 impl Scale {
-    const POSITION: Self = Self { unit: PX, usual_bits: 11 };
-    const VELOCITY: Self = Self { unit: PX_PER_SECOND, usual_bits: 8 };
+    const POSITION: Self = Self {
+        unit: PX,
+        usual_bits: 11,
+    };
+    const VELOCITY: Self = Self {
+        unit: PX_PER_SECOND,
+        usual_bits: 8,
+    };
 
     /// For a vector that is not whole.
     fn finest(self) -> Self {
-        Self { unit: 1, usual_bits: self.usual_bits + self.unit.ilog2() }
+        Self {
+            unit: 1,
+            usual_bits: self.usual_bits + self.unit.ilog2(),
+        }
     }
 }
 
@@ -214,7 +230,11 @@ impl Writer {
                 self.slot(*slot);
                 self.flag(*died);
             }
-            Op::Put { slot, shown, motion } => {
+            Op::Put {
+                slot,
+                shown,
+                motion,
+            } => {
                 self.slot(*slot);
                 self.number((*shown).into(), usual::TYPE);
                 self.motion(*slot, motion);
@@ -274,7 +294,10 @@ impl Reader<'_> {
         if is_avatar {
             return self.seat().map(Seat::slot);
         }
-        let slot = Slot(self.number(usual::BICHO)?.checked_add(limits::PLAYERS as u32)?);
+        let slot = Slot(
+            self.number(usual::BICHO)?
+                .checked_add(limits::PLAYERS as u32)?,
+        );
         (slot.index() < Slot::COUNT).then_some(slot)
     }
 
@@ -288,7 +311,9 @@ impl Reader<'_> {
 
     fn stick(&mut self) -> Option<[i8; 2]> {
         match self.bits(STICK_BITS)? as i8 {
-            code @ 0..DIGITAL_STICKS => Some([code / 3 - 1, code % 3 - 1].map(|sign| sign * Input::FULL_TILT)),
+            code @ 0..DIGITAL_STICKS => {
+                Some([code / 3 - 1, code % 3 - 1].map(|sign| sign * Input::FULL_TILT))
+            }
             _ => Some([self.bits(u8::BITS)? as i8, self.bits(u8::BITS)? as i8]),
         }
     }
@@ -321,28 +346,56 @@ impl Reader<'_> {
     fn op(&mut self, tag: u32) -> Option<Op> {
         Some(match tag {
             tag::TICK => Op::Tick,
-            tag::STEER => Op::Steer(Steering { seat: self.seat()?, stick: self.stick()?, aim: None }),
-            tag::STEER_AND_AIM => {
-                Op::Steer(Steering { seat: self.seat()?, stick: self.stick()?, aim: Some(self.angle()?) })
-            }
-            tag::FIRE => Op::Fire { seat: self.seat()?, muzzle: None },
+            tag::STEER => Op::Steer(Steering {
+                seat: self.seat()?,
+                stick: self.stick()?,
+                aim: None,
+            }),
+            tag::STEER_AND_AIM => Op::Steer(Steering {
+                seat: self.seat()?,
+                stick: self.stick()?,
+                aim: Some(self.angle()?),
+            }),
+            tag::FIRE => Op::Fire {
+                seat: self.seat()?,
+                muzzle: None,
+            },
             tag::FIRE_FROM => Op::Fire {
                 seat: self.seat()?,
-                muzzle: Some(Muzzle { pos: self.vector(Scale::POSITION)?, aim: self.angle()? }),
+                muzzle: Some(Muzzle {
+                    pos: self.vector(Scale::POSITION)?,
+                    aim: self.angle()?,
+                }),
             },
-            tag::REMOVE => Op::Remove { slot: self.slot()?, died: self.flag()? },
+            tag::REMOVE => Op::Remove {
+                slot: self.slot()?,
+                died: self.flag()?,
+            },
             tag::PUT => {
                 let slot = self.slot()?;
                 let shown = self.number(usual::TYPE)?.try_into().ok()?;
-                Op::Put { slot, shown, motion: self.motion(slot)? }
+                Op::Put {
+                    slot,
+                    shown,
+                    motion: self.motion(slot)?,
+                }
             }
-            tag::SET => Op::Set { slot: self.slot()?, property: self.value()? },
+            tag::SET => Op::Set {
+                slot: self.slot()?,
+                property: self.value()?,
+            },
             tag::MOVE => {
                 let slot = self.slot()?;
-                Op::Move { slot, motion: self.motion(slot)? }
+                Op::Move {
+                    slot,
+                    motion: self.motion(slot)?,
+                }
             }
             tag::DRIVE => Op::Drive(self.slot()?),
-            tag::STAT => Op::Stat { seat: self.seat()?, stat: self.value()? },
+            tag::STAT => Op::Stat {
+                seat: self.seat()?,
+                stat: self.value()?,
+            },
             tag::TILES => Op::Tiles(TileRun {
                 first: self.number(usual::TILE_INDEX)?,
                 len: self.number(usual::RUN_LENGTH)?,
@@ -380,7 +433,15 @@ pub fn checksum(world: &World, slots: impl Iterator<Item = Slot>) -> u16 {
     for slot in slots.filter(|slot| world.properties(*slot).attachment.is_none()) {
         let MotionState { pos, vel, pilot } = MotionState::of(world, slot);
         let mut hash = u64::from(slot.0);
-        for part in [pos.x, pos.y, vel.x, vel.y, pilot.drift.x, pilot.drift.y, pilot.aim.0.into()] {
+        for part in [
+            pos.x,
+            pos.y,
+            vel.x,
+            vel.y,
+            pilot.drift.x,
+            pilot.drift.y,
+            pilot.aim.0.into(),
+        ] {
             hash = (hash.rotate_left(32) ^ u64::from(part as u32)).wrapping_mul(GOLDEN_RATIO);
         }
         // A product's highest bits are its best mixed.

@@ -24,7 +24,10 @@ pub enum Route {
 impl Route {
     /// By UDP, from whichever local address the system picks.
     pub const fn udp(remote: SocketAddr) -> Self {
-        Self::Udp { remote, local: None }
+        Self::Udp {
+            remote,
+            local: None,
+        }
     }
 
     pub fn ip(self) -> Option<IpAddr> {
@@ -49,7 +52,9 @@ impl fmt::Display for Route {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Memory => out.write_str("this window"),
-            Self::Udp { remote, .. } => SocketAddr::new(remote.ip().to_canonical(), remote.port()).fmt(out),
+            Self::Udp { remote, .. } => {
+                SocketAddr::new(remote.ip().to_canonical(), remote.port()).fmt(out)
+            }
         }
     }
 }

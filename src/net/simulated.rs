@@ -27,22 +27,41 @@ pub struct SimulatedLink<T> {
 
 impl<T: Clone> SimulatedLink<T> {
     pub fn new(conditions: LinkConditions, seed: u64) -> Self {
-        Self { conditions, rng: Pcg64Mcg::seed_from_u64(seed), travelling: BTreeMap::new(), count: 0 }
+        Self {
+            conditions,
+            rng: Pcg64Mcg::seed_from_u64(seed),
+            travelling: BTreeMap::new(),
+            count: 0,
+        }
     }
 
     pub fn send(&mut self, item: T, now: Time) {
-        let LinkConditions { round_trip, jitter, loss, duplication } = self.conditions;
-        let copies =
-            if self.rng.random::<f64>() < loss { 0 } else { 1 + usize::from(self.rng.random::<f64>() < duplication) };
+        let LinkConditions {
+            round_trip,
+            jitter,
+            loss,
+            duplication,
+        } = self.conditions;
+        let copies = if self.rng.random::<f64>() < loss {
+            0
+        } else {
+            1 + usize::from(self.rng.random::<f64>() < duplication)
+        };
         for item in std::iter::repeat_n(item, copies) {
             self.count += 1;
-            let delay = (round_trip / 2 + jitter.mul_f64(self.rng.random())).saturating_sub(jitter / 2);
+            let delay =
+                (round_trip / 2 + jitter.mul_f64(self.rng.random())).saturating_sub(jitter / 2);
             self.travelling.insert((now + delay, self.count), item);
         }
     }
 
     /// The next that has arrived by now.
     pub fn receive(&mut self, now: Time) -> Option<T> {
-        Some(self.travelling.first_entry().filter(|first| first.key().0 <= now)?.remove())
+        Some(
+            self.travelling
+                .first_entry()
+                .filter(|first| first.key().0 <= now)?
+                .remove(),
+        )
     }
 }

@@ -44,7 +44,8 @@ impl ResendPolicy {
     const REDUNDANT_SENDS: u8 = 3;
 
     pub(super) fn is_due(self, bytes: usize, sends: u8, last_sent: Time) -> bool {
-        let is_redundant = sends < Self::REDUNDANT_SENDS && bytes * usize::from(sends) < self.redundant_bytes;
+        let is_redundant =
+            sends < Self::REDUNDANT_SENDS && bytes * usize::from(sends) < self.redundant_bytes;
         let is_overdue = self.now - last_sent >= self.round_trip * 5 / 4 + Self::ACK_DELAY;
         sends == 0 || is_overdue || (is_redundant && self.now > last_sent)
     }
@@ -64,19 +65,29 @@ pub struct Sender<T> {
 
 impl<T> Default for Sender<T> {
     fn default() -> Self {
-        Self { next_number: 0, waiting: VecDeque::new() }
+        Self {
+            next_number: 0,
+            waiting: VecDeque::new(),
+        }
     }
 }
 
 impl<T: AsRef<[u8]>> Sender<T> {
     pub fn push(&mut self, chunk: T) {
-        self.waiting.push_back(Unacknowledged { number: self.next_number, chunk, sends: 0, last_sent: Time::ZERO });
+        self.waiting.push_back(Unacknowledged {
+            number: self.next_number,
+            chunk,
+            sends: 0,
+            last_sent: Time::ZERO,
+        });
         self.next_number = self.next_number.wrapping_add(1);
     }
 
     /// How many chunks there have been since the oldest that is not acknowledged.
     pub fn lead(&self) -> usize {
-        self.waiting.front().map_or(0, |oldest| self.next_number.wrapping_sub(oldest.number).into())
+        self.waiting.front().map_or(0, |oldest| {
+            self.next_number.wrapping_sub(oldest.number).into()
+        })
     }
 
     pub fn unacknowledged(&self) -> usize {
@@ -95,7 +106,11 @@ impl<T: AsRef<[u8]>> Sender<T> {
     /// The chunks to send now, oldest first, with their numbers. Each counts as sent once it is taken.
     pub fn due(&mut self, policy: ResendPolicy) -> impl Iterator<Item = (u16, &T)> {
         self.waiting.iter_mut().filter_map(move |waiting| {
-            if !policy.is_due(waiting.chunk.as_ref().len(), waiting.sends, waiting.last_sent) {
+            if !policy.is_due(
+                waiting.chunk.as_ref().len(),
+                waiting.sends,
+                waiting.last_sent,
+            ) {
                 return None;
             }
             waiting.sends = waiting.sends.saturating_add(1);
@@ -114,7 +129,11 @@ pub struct Receiver<T> {
 
 impl<T> Receiver<T> {
     pub fn new(window: u16) -> Self {
-        Self { first_missing: 0, window, early: BTreeMap::new() }
+        Self {
+            first_missing: 0,
+            window,
+            early: BTreeMap::new(),
+        }
     }
 
     pub fn receive(&mut self, number: u16, chunk: T) {
@@ -137,6 +156,9 @@ impl<T> Receiver<T> {
                 received_after |= 1 << (ahead - 1);
             }
         }
-        Ack { first_missing: self.first_missing, received_after }
+        Ack {
+            first_missing: self.first_missing,
+            received_after,
+        }
     }
 }

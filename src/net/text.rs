@@ -13,9 +13,12 @@ const MAX_MARKS: usize = 3;
 
 /// Letters, symbols and marks that are drawn as nothing.
 fn is_blank(c: char) -> bool {
-    let is_filler =
-        matches!(c, '\u{34F}' | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}' | '\u{3164}' | '\u{FFA0}');
-    let is_selector = matches!(c, '\u{180B}'..='\u{180F}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E0FFF}');
+    let is_filler = matches!(
+        c,
+        '\u{34F}' | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}' | '\u{3164}' | '\u{FFA0}'
+    );
+    let is_selector =
+        matches!(c, '\u{180B}'..='\u{180F}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E0FFF}');
     let is_empty_braille = c == '\u{2800}';
     is_filler || is_selector || is_empty_braille
 }
@@ -26,11 +29,18 @@ fn is_joiner(c: char) -> bool {
 }
 
 fn is_mark(c: char) -> bool {
-    matches!(get_general_category(c), Category::NonspacingMark | Category::EnclosingMark)
+    matches!(
+        get_general_category(c),
+        Category::NonspacingMark | Category::EnclosingMark
+    )
 }
 
 fn is_invisible(c: char) -> bool {
-    is_blank(c) || matches!(get_general_category(c), Category::Control | Category::Format | Category::PrivateUse)
+    is_blank(c)
+        || matches!(
+            get_general_category(c),
+            Category::Control | Category::Format | Category::PrivateUse
+        )
 }
 
 /// One line of at most `max_chars`, with no runs of spaces, no towers of accents, and nothing invisible but single
@@ -57,13 +67,21 @@ pub fn clean(text: &str, max_chars: usize) -> String {
         }
     }
     let line: String = line.chars().take(max_chars).collect();
-    line.trim_end_matches(|c| c == ' ' || is_joiner(c)).to_owned()
+    line.trim_end_matches(|c| c == ' ' || is_joiner(c))
+        .to_owned()
 }
 
 /// Any number of lines, as they are but for the characters that could steer a terminal.
 pub fn printable(text: &str) -> String {
-    let is_control = |c: char| matches!(get_general_category(c), Category::Control | Category::Format);
-    text.chars().filter(|c| *c == '\n' || is_joiner(*c) || !is_control(*c)).collect()
+    let is_control = |c: char| {
+        matches!(
+            get_general_category(c),
+            Category::Control | Category::Format
+        )
+    };
+    text.chars()
+        .filter(|c| *c == '\n' || is_joiner(*c) || !is_control(*c))
+        .collect()
 }
 
 /// The same for any two names that a reader could take for each other.
@@ -71,5 +89,7 @@ pub fn skeleton(name: &str) -> String {
     let shapes = unicode_security::skeleton(name).filter(|c| *c != ' ' && !is_joiner(*c));
     let lower_case: String = shapes.flat_map(char::to_lowercase).collect();
     // A capital I has the shape of an l, so ignoring case makes all three one letter.
-    unicode_security::skeleton(&lower_case).map(|c| if c == 'i' { 'l' } else { c }).collect()
+    unicode_security::skeleton(&lower_case)
+        .map(|c| if c == 'i' { 'l' } else { c })
+        .collect()
 }

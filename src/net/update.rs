@@ -47,13 +47,20 @@ impl Sample {
         out.number(grains.y as u32, Self::AXIS_BITS);
         if self.slot.seat().is_some() {
             let half_step = 1 << (Self::AIM_SHIFT - 1);
-            out.bits((u32::from(self.aim.0) + half_step) >> Self::AIM_SHIFT, Self::AIM_BITS);
+            out.bits(
+                (u32::from(self.aim.0) + half_step) >> Self::AIM_SHIFT,
+                Self::AIM_BITS,
+            );
         }
     }
 
     fn read(input: &mut Reader) -> Option<Self> {
         let slot = input.slot()?;
-        let mut axis = || input.number(Self::AXIS_BITS).filter(|grains| *grains <= Self::MAX_AXIS);
+        let mut axis = || {
+            input
+                .number(Self::AXIS_BITS)
+                .filter(|grains| *grains <= Self::MAX_AXIS)
+        };
         let pos = IVec2::new(axis()? as i32, axis()? as i32) * Self::GRAIN;
         let mut aim = Angle(0);
         if slot.seat().is_some() {
@@ -103,7 +110,10 @@ impl Update {
         for (number, chunk) in &self.chunks {
             out.flag(true);
             match last.replace(*number) {
-                Some(last) => out.number(number.wrapping_sub(last).wrapping_sub(1).into(), CHUNK_GAP_BITS),
+                Some(last) => out.number(
+                    number.wrapping_sub(last).wrapping_sub(1).into(),
+                    CHUNK_GAP_BITS,
+                ),
                 None => out.bits((*number).into(), u16::BITS),
             }
             out.flag(chunk.ends_tick);
@@ -120,20 +130,33 @@ impl Update {
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let mut input = Reader::new(bytes);
-        let mut update =
-            Self { epoch: input.bits(u8::BITS)? as u8, tick: input.bits(u16::BITS)? as u16, ..Self::default() };
+        let mut update = Self {
+            epoch: input.bits(u8::BITS)? as u8,
+            tick: input.bits(u16::BITS)? as u16,
+            ..Self::default()
+        };
         if input.flag()? {
-            update.input_timing =
-                Some(InputTiming { newest: input.signed(TIMING_BITS)?, arrival: input.signed(TIMING_BITS)? });
+            update.input_timing = Some(InputTiming {
+                newest: input.signed(TIMING_BITS)?,
+                arrival: input.signed(TIMING_BITS)?,
+            });
         }
         while input.flag()? {
             let number = match update.chunks.last() {
-                Some((last, _)) => last.wrapping_add(input.number(CHUNK_GAP_BITS)? as u16).wrapping_add(1),
+                Some((last, _)) => last
+                    .wrapping_add(input.number(CHUNK_GAP_BITS)? as u16)
+                    .wrapping_add(1),
                 None => input.bits(u16::BITS)? as u16,
             };
             let ends_tick = input.flag()?;
             let length = input.number(CHUNK_LENGTH_BITS)?;
-            update.chunks.push((number, Chunk { ends_tick, bytes: input.bytes(length)? }));
+            update.chunks.push((
+                number,
+                Chunk {
+                    ends_tick,
+                    bytes: input.bytes(length)?,
+                },
+            ));
         }
         while input.flag() == Some(true) {
             update.samples.push(Sample::read(&mut input)?);

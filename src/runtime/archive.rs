@@ -28,17 +28,34 @@ const UNPACKED_BYTES: u64 = 2 * limits::DOWNLOAD_BYTES as u64;
 
 /// Creates a working mod in a new folder, named after that folder.
 pub fn create(folder: &Path) -> Result<String> {
-    let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = folder
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
     ensure!(
         is_mod_name(&name) && name != BASE,
         "{name:?} cannot name a mod: use lower-case letters, digits, _ and -, and not \"base\""
     );
-    let taken = folder.exists() && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some());
-    ensure!(!taken, "{} exists already: choose another name", folder.display());
+    let taken = folder.exists()
+        && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some());
+    ensure!(
+        !taken,
+        "{} exists already: choose another name",
+        folder.display()
+    );
     for (path, bytes) in mod_folder::files_of(&TEMPLATE) {
-        save(&folder.join(path), String::from_utf8_lossy(bytes).replace("my_mod", &name).as_bytes())?;
+        save(
+            &folder.join(path),
+            String::from_utf8_lossy(bytes)
+                .replace("my_mod", &name)
+                .as_bytes(),
+        )?;
     }
-    save(&folder.join("bicho.d.luau"), reference::DEFINITIONS.as_bytes())?;
+    save(
+        &folder.join("bicho.d.luau"),
+        reference::DEFINITIONS.as_bytes(),
+    )?;
     Ok(name)
 }
 
@@ -46,10 +63,15 @@ pub fn create(folder: &Path) -> Result<String> {
 fn verify(repository: &ModRepository, folder: &Path, others: &[String]) -> Result<Manifest> {
     let given = folder.to_string_lossy().into_owned();
     let content = repository
-        .load(&Selection { mods: [others, std::slice::from_ref(&given)].concat(), ..Selection::default() })?
+        .load(&Selection {
+            mods: [others, std::slice::from_ref(&given)].concat(),
+            ..Selection::default()
+        })?
         .content;
     Scripts::new(content.clone())?;
-    let index = content.mod_named(&ModRepository::name_of(&given)).context("this is not a mod")?;
+    let index = content
+        .mod_named(&ModRepository::name_of(&given))
+        .context("this is not a mod")?;
     Ok(content.mods[index.0].manifest.clone())
 }
 
@@ -69,9 +91,16 @@ pub fn pack(
     to: Option<&Path>,
     beside: &Path,
 ) -> Result<PackedMod> {
-    ensure!(folder.is_dir(), "{} is not a mod's folder", folder.display());
+    ensure!(
+        folder.is_dir(),
+        "{} is not a mod's folder",
+        folder.display()
+    );
     let manifest = verify(repository, folder, others)?;
-    let path = to.map_or_else(|| beside.join(format!("{}-{}.zip", manifest.name, manifest.version)), Path::to_owned);
+    let path = to.map_or_else(
+        || beside.join(format!("{}-{}.zip", manifest.name, manifest.version)),
+        Path::to_owned,
+    );
     ensure!(
         may_replace(&path),
         "{} exists and is not a packed mod, so it is left as it is: choose another name",
@@ -82,16 +111,30 @@ pub fn pack(
     let real_folder = folder.canonicalize()?;
     let mut total = 0;
     let mut left_out = unloaded_folders(folder)?;
-    for Entry { inner, path: source } in mod_folder::walk(folder, is_packed_folder)? {
-        let is_inside = source.canonicalize().is_ok_and(|real| real.starts_with(&real_folder));
+    for Entry {
+        inner,
+        path: source,
+    } in mod_folder::walk(folder, is_packed_folder)?
+    {
+        let is_inside = source
+            .canonicalize()
+            .is_ok_and(|real| real.starts_with(&real_folder));
         if File::new("", &inner, []).role() == Ok(Role::Other) && !(is_paper(&inner) && is_inside) {
-            left_out.extend((!mod_folder::same_file(&source, &path)).then_some(inner));
+            if !mod_folder::same_file(&source, &path) {
+                left_out.push(inner);
+            }
             continue;
         }
         let bytes = mod_folder::read_file(&source)?;
         total += bytes.len() as u64;
-        ensure!(total <= UNPACKED_BYTES, "the mod is too large: the limit is 128 MB");
-        zip.start_file(format!("{}/{inner}", manifest.name), SimpleFileOptions::default())?;
+        ensure!(
+            total <= UNPACKED_BYTES,
+            "the mod is too large: the limit is 128 MB"
+        );
+        zip.start_file(
+            format!("{}/{inner}", manifest.name),
+            SimpleFileOptions::default(),
+        )?;
         zip.write_all(&bytes)?;
     }
     save(&path, &zip.finish()?.into_inner())?;
@@ -117,21 +160,37 @@ fn unloaded_folders(folder: &Path) -> Result<Vec<String>> {
 
 /// Whether a file is a README, a changelog, a licence or the like, which goes with a mod wherever it is in it.
 fn is_paper(inner: &str) -> bool {
-    const STEMS: [&str; 9] =
-        ["readme", "changelog", "changes", "license", "licence", "copying", "notice", "credits", "authors"];
+    const STEMS: [&str; 9] = [
+        "readme",
+        "changelog",
+        "changes",
+        "license",
+        "licence",
+        "copying",
+        "notice",
+        "credits",
+        "authors",
+    ];
     let inner = inner.to_lowercase();
     let name = inner.rsplit('/').next().unwrap_or(&inner);
-    let is_text =
-        !name.contains('.') || [".md", ".txt", ".rst", ".html", ".0"].iter().any(|ending| name.ends_with(ending));
+    let is_text = !name.contains('.')
+        || [".md", ".txt", ".rst", ".html", ".0"]
+            .iter()
+            .any(|ending| name.ends_with(ending));
     is_text && (inner.starts_with("licen") || STEMS.iter().any(|stem| name.starts_with(stem)))
 }
 
 /// Whether there is nothing at a path that packing could destroy.
 fn may_replace(path: &Path) -> bool {
-    let Ok(file) = fs::File::open(path) else { return !path.exists() };
+    let Ok(file) = fs::File::open(path) else {
+        return !path.exists();
+    };
     let is_empty = file.metadata().is_ok_and(|about| about.len() == 0);
-    let is_manifest =
-        |name: &str| name.rsplit(['/', '\\']).next().is_some_and(|name| name.eq_ignore_ascii_case("mod.ron"));
+    let is_manifest = |name: &str| {
+        name.rsplit(['/', '\\'])
+            .next()
+            .is_some_and(|name| name.eq_ignore_ascii_case("mod.ron"))
+    };
     is_empty || ZipArchive::new(file).is_ok_and(|zip| zip.file_names().any(is_manifest))
 }
 
@@ -156,7 +215,8 @@ pub fn install(
     others: &[String],
     on_breakage: OnBreakage,
 ) -> Result<InstalledMod> {
-    let file = fs::File::open(archive).with_context(|| format!("cannot open {}", archive.display()))?;
+    let file =
+        fs::File::open(archive).with_context(|| format!("cannot open {}", archive.display()))?;
     let zip = ZipArchive::new(std::io::BufReader::new(file))
         .with_context(|| format!("{} is not a zip file", archive.display()))?;
     let mods = repository.home.mods();
@@ -168,22 +228,35 @@ pub fn install(
         anyhow::anyhow!(
             "{} does not load:\n{}",
             archive.display(),
-            error.to_string().replace(&*unpacked.to_string_lossy(), &archive.to_string_lossy())
+            error
+                .to_string()
+                .replace(&*unpacked.to_string_lossy(), &archive.to_string_lossy())
         )
     })?;
-    ensure!(manifest.name != BASE, "an archive cannot replace the stock game");
+    ensure!(
+        manifest.name != BASE,
+        "an archive cannot replace the stock game"
+    );
 
     let mut listed = repository.list();
     if on_breakage == OnBreakage::Refuse {
         check_dependants(&manifest, &listed)?;
     }
 
-    let installed = listed.remove(&manifest.name).filter(|found| !found.bundled).and_then(|found| found.folder);
+    let installed = listed
+        .remove(&manifest.name)
+        .filter(|found| !found.bundled)
+        .and_then(|found| found.folder);
     let target = installed.unwrap_or_else(|| mods.join(&manifest.name));
-    let replaced = target.exists().then(|| repository.home.unused_path(&format!("replaced/{}", manifest.name)));
+    let replaced = target.exists().then(|| {
+        repository
+            .home
+            .unused_path(&format!("replaced/{}", manifest.name))
+    });
     if let Some(spare) = &replaced {
         fs::create_dir_all(repository.home.data.join("replaced"))?;
-        fs::rename(&target, spare).with_context(|| format!("cannot move {} aside", target.display()))?;
+        fs::rename(&target, spare)
+            .with_context(|| format!("cannot move {} aside", target.display()))?;
     }
     fs::rename(unpacked, &target).with_context(|| format!("cannot create {}", target.display()))?;
     Ok(InstalledMod { manifest, replaced })
@@ -191,10 +264,18 @@ pub fn install(
 
 /// Refuses a version that would stop a mod from loading which the present version suits.
 fn check_dependants(new: &Manifest, listed: &BTreeMap<String, ListedMod>) -> Result<()> {
-    let Some(Ok(old)) = listed.get(&new.name).map(|old| &old.manifest) else { return Ok(()) };
+    let Some(Ok(old)) = listed.get(&new.name).map(|old| &old.manifest) else {
+        return Ok(());
+    };
     let mut broken = Vec::new();
-    for dependant in listed.values().filter_map(|listed| listed.manifest.as_ref().ok()) {
-        if let Some(wanted) = dependant.depends.get(&new.name).or(dependant.optional.get(&new.name))
+    for dependant in listed
+        .values()
+        .filter_map(|listed| listed.manifest.as_ref().ok())
+    {
+        if let Some(wanted) = dependant
+            .depends
+            .get(&new.name)
+            .or(dependant.optional.get(&new.name))
             && old.suits(wanted)
             && !new.suits(wanted)
         {
@@ -212,33 +293,57 @@ fn check_dependants(new: &Manifest, listed: &BTreeMap<String, ListedMod>) -> Res
 }
 
 fn unpack(mut zip: ZipArchive<impl Read + std::io::Seek>, to: &Path) -> Result<()> {
-    ensure!(zip.len() <= 2 * limits::MOD_FILES, "it has too many files: the limit is 20,000");
+    ensure!(
+        zip.len() <= 2 * limits::MOD_FILES,
+        "it has too many files: the limit is 20,000"
+    );
     let mut entries = Vec::new();
     for index in 0..zip.len() {
         let entry = zip.by_index_raw(index)?;
         let name = entry.name().replace('\\', "/");
-        let parts: Vec<String> = name.split('/').filter(|part| *part != ".").map(str::to_owned).collect();
-        if name.starts_with('/') || name.contains(':') || parts.iter().any(|part| part == "..") || entry.is_symlink() {
+        let parts: Vec<String> = name
+            .split('/')
+            .filter(|part| *part != ".")
+            .map(str::to_owned)
+            .collect();
+        if name.starts_with('/')
+            || name.contains(':')
+            || parts.iter().any(|part| part == "..")
+            || entry.is_symlink()
+        {
             bail!("its entry {name:?} leads outside the mod's folder");
         }
         if !name.ends_with('/') && !parts.iter().any(|part| is_junk(part)) {
             entries.push((index, parts));
         }
     }
-    let manifests =
-        entries.iter().filter(|(_, parts)| parts.last().is_some_and(|name| name.eq_ignore_ascii_case("mod.ron")));
+    let manifests = entries.iter().filter(|(_, parts)| {
+        parts
+            .last()
+            .is_some_and(|name| name.eq_ignore_ascii_case("mod.ron"))
+    });
     let top = manifests
         .map(|(_, parts)| &parts[..parts.len() - 1])
         .min_by_key(|top| top.len())
         .context("it holds no mod.ron")?;
     let mut total = 0;
-    for (index, inner) in entries.iter().filter_map(|(index, parts)| Some((*index, parts.strip_prefix(top)?.join("/"))))
+    for (index, inner) in entries
+        .iter()
+        .filter_map(|(index, parts)| Some((*index, parts.strip_prefix(top)?.join("/"))))
     {
         let mut bytes = Vec::new();
-        zip.by_index(index)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        zip.by_index(index)?
+            .take(limits::FILE_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)?;
         total += bytes.len() as u64;
-        ensure!(bytes.len() <= limits::FILE_BYTES, "{inner:?} is too large: the limit is 16 MB a file");
-        ensure!(total <= UNPACKED_BYTES, "it unpacks to too much: the limit is 128 MB");
+        ensure!(
+            bytes.len() <= limits::FILE_BYTES,
+            "{inner:?} is too large: the limit is 16 MB a file"
+        );
+        ensure!(
+            total <= UNPACKED_BYTES,
+            "it unpacks to too much: the limit is 128 MB"
+        );
         let path = to.join(inner.trim_start_matches('/'));
         fs::create_dir_all(path.parent().unwrap_or(to))?;
         fs::write(path, bytes)?;

@@ -30,15 +30,27 @@ impl Cache {
     const SLACK: u64 = 32 << 20;
 
     pub fn new(folder: Option<PathBuf>, installed: Arc<Mutex<Arc<Content>>>) -> Self {
-        Self { folder, installed, written: Self::SLACK }
+        Self {
+            folder,
+            installed,
+            written: Self::SLACK,
+        }
     }
 
     fn trim(&mut self) {
-        let entries = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();
+        let entries = self
+            .folder
+            .iter()
+            .flat_map(fs::read_dir)
+            .flatten()
+            .flatten();
         let ours = entries.filter(|entry| entry.file_name().len() == 64);
         let mut files: Vec<_> = ours
             .filter_map(|entry| {
-                entry.metadata().ok().map(|about| (about.modified().ok(), about.len().max(4096), entry.path()))
+                entry
+                    .metadata()
+                    .ok()
+                    .map(|about| (about.modified().ok(), about.len().max(4096), entry.path()))
             })
             .collect();
         files.sort();
@@ -56,8 +68,13 @@ impl Store for Cache {
     fn read(&mut self, hash: Hash) -> Option<Arc<[u8]>> {
         lock(&self.installed).blobs.get(&hash).cloned().or_else(|| {
             let path = self.folder.as_ref()?.join(hash.to_string());
-            _ = fs::File::options().append(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
-            fs::metadata(&path).ok().filter(|about| about.len() <= limits::FILE_BYTES as u64)?;
+            _ = fs::File::options()
+                .append(true)
+                .open(&path)
+                .and_then(|file| file.set_modified(SystemTime::now()));
+            fs::metadata(&path)
+                .ok()
+                .filter(|about| about.len() <= limits::FILE_BYTES as u64)?;
             fs::read(path).ok().map(Arc::from)
         })
     }
@@ -71,7 +88,11 @@ impl Store for Cache {
         self.written += len;
         let Some(folder) = &self.folder else { return };
         let opened = fs::create_dir_all(folder).and_then(|()| {
-            fs::File::options().create(true).write(true).truncate(false).open(folder.join(hash.to_string()))
+            fs::File::options()
+                .create(true)
+                .write(true)
+                .truncate(false)
+                .open(folder.join(hash.to_string()))
         });
         _ = opened.and_then(|mut file| {
             file.set_len(offset as u64)?;

@@ -20,13 +20,20 @@ struct Stopwatch {
 
 impl Stopwatch {
     fn now(&self) -> Time {
-        self.counted + self.running_since.map(|since| since.elapsed()).unwrap_or_default()
+        self.counted
+            + self
+                .running_since
+                .map(|since| since.elapsed())
+                .unwrap_or_default()
     }
 }
 
 impl Clock {
     pub fn start() -> Self {
-        Self(Arc::new(Mutex::new(Stopwatch { counted: Time::ZERO, running_since: Some(Instant::now()) })))
+        Self(Arc::new(Mutex::new(Stopwatch {
+            counted: Time::ZERO,
+            running_since: Some(Instant::now()),
+        })))
     }
 
     /// A loop reads this once for each turn, so that all that it does in the turn has the same time.
@@ -41,7 +48,10 @@ impl Clock {
     pub fn set_paused(&self, paused: bool) {
         let mut stopwatch = lock(&self.0);
         if paused != stopwatch.running_since.is_none() {
-            *stopwatch = Stopwatch { counted: stopwatch.now(), running_since: (!paused).then(Instant::now) };
+            *stopwatch = Stopwatch {
+                counted: stopwatch.now(),
+                running_since: (!paused).then(Instant::now),
+            };
         }
     }
 }

@@ -41,7 +41,10 @@ pub fn keep_logs(home: &Home) {
     let folder = home.data.join("crashes");
     panic::set_hook(Box::new(move |panic| {
         let thread = std::thread::current();
-        let summary = format!("the thread '{}' {panic}", thread.name().unwrap_or("without a name"));
+        let summary = format!(
+            "the thread '{}' {panic}",
+            thread.name().unwrap_or("without a name")
+        );
         let report = format!(
             "Bicho Hunt {} on {} {}\n{summary}\n\n{}",
             env!("CARGO_PKG_VERSION"),
@@ -49,7 +52,10 @@ pub fn keep_logs(home: &Home) {
             std::env::consts::ARCH,
             Backtrace::force_capture()
         );
-        let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let seconds = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_secs();
         let path = folder.join(format!("crash-{seconds}-{}.log", std::process::id()));
         // Of two in one second, the first is the cause.
         let is_written = save_private(&path, report.as_bytes()).is_ok() || path.exists();
@@ -63,6 +69,9 @@ pub fn catch<R>(work: impl FnOnce() -> R) -> Result<R, Crash> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let literal = payload.downcast_ref::<&str>().copied();
         let message = literal.or(payload.downcast_ref::<String>().map(String::as_str));
-        Crash { message: message.unwrap_or("a panic").to_owned(), log: LAST_LOG.take() }
+        Crash {
+            message: message.unwrap_or("a panic").to_owned(),
+            log: LAST_LOG.take(),
+        }
     })
 }

@@ -30,12 +30,18 @@ impl Home {
         }
         let folders = directories::ProjectDirs::from("", "", "bicho-hunt")
             .context("this user has no home folder: set BICHO_HOME")?;
-        Ok(Self { data: folders.data_dir().to_owned(), cache: folders.cache_dir().join("downloads") })
+        Ok(Self {
+            data: folders.data_dir().to_owned(),
+            cache: folders.cache_dir().join("downloads"),
+        })
     }
 
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         let data = folder.into();
-        Self { cache: data.join("cache"), data }
+        Self {
+            cache: data.join("cache"),
+            data,
+        }
     }
 
     pub fn mods(&self) -> PathBuf {
@@ -46,9 +52,15 @@ impl Home {
     pub fn read<T: Stored>(&self, name: &str) -> Result<T, Diagnostic> {
         let path = self.data.join(name);
         match fs::read(&path) {
-            Ok(bytes) => ron_text::read_struct(&File::new(path.display().to_string(), name, bytes), T::TITLE),
+            Ok(bytes) => ron_text::read_struct(
+                &File::new(path.display().to_string(), name, bytes),
+                T::TITLE,
+            ),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(T::default()),
-            Err(error) => Err(Diagnostic::about(path.display().to_string(), format!("cannot read this file: {error}"))),
+            Err(error) => Err(Diagnostic::about(
+                path.display().to_string(),
+                format!("cannot read this file: {error}"),
+            )),
         }
     }
 
@@ -59,7 +71,11 @@ impl Home {
             Ok(value) => return (value, None),
             Err(problem) => problem.brief(),
         };
-        let set_aside = if self.is_newer::<T>(name) { None } else { self.set_aside(name).ok() };
+        let set_aside = if self.is_newer::<T>(name) {
+            None
+        } else {
+            self.set_aside(name).ok()
+        };
         let message = match set_aside {
             Some(path) => Text::new(
                 "A damaged file was set aside as {1}. The fault: {2}",
@@ -84,10 +100,18 @@ impl Home {
     }
 
     /// Changes a stored struct as it is now, while no other program of the game does. Returns the result.
-    pub fn update<T: Stored + Clone + PartialEq>(&self, name: &str, change: impl FnOnce(&mut T)) -> Result<T> {
+    pub fn update<T: Stored + Clone + PartialEq>(
+        &self,
+        name: &str,
+        change: impl FnOnce(&mut T),
+    ) -> Result<T> {
         let path = self.data.join(name);
-        let _lock = self.lock().with_context(|| format!("cannot save {}", path.display()))?;
-        let old: T = self.read(name).map_err(|problem| anyhow::anyhow!(problem.brief()))?;
+        let _lock = self
+            .lock()
+            .with_context(|| format!("cannot save {}", path.display()))?;
+        let old: T = self
+            .read(name)
+            .map_err(|problem| anyhow::anyhow!(problem.brief()))?;
         let mut new = old.clone();
         change(&mut new);
         if new != old {
@@ -100,11 +124,16 @@ impl Home {
     pub(super) fn lock(&self) -> io::Result<fs::File> {
         const PATIENCE: Duration = Duration::from_secs(2);
         fs::create_dir_all(&self.data)?;
-        let file = fs::File::options().create(true).append(true).open(self.data.join(".lock"))?;
+        let file = fs::File::options()
+            .create(true)
+            .append(true)
+            .open(self.data.join(".lock"))?;
         let started = Instant::now();
         loop {
             match file.try_lock() {
-                Err(fs::TryLockError::WouldBlock) if started.elapsed() < PATIENCE => std::thread::sleep(PATIENCE / 200),
+                Err(fs::TryLockError::WouldBlock) if started.elapsed() < PATIENCE => {
+                    std::thread::sleep(PATIENCE / 200)
+                }
                 outcome => return outcome.map(|()| file).map_err(io::Error::from),
             }
         }
@@ -112,17 +141,28 @@ impl Home {
 
     fn is_newer<T: Stored>(&self, name: &str) -> bool {
         let text = fs::read_to_string(self.data.join(name)).unwrap_or_default();
-        let fields = ron_text::split(text.trim_start_matches('\u{feff}'), T::TITLE).unwrap_or_default();
+        let fields =
+            ron_text::split(text.trim_start_matches('\u{feff}'), T::TITLE).unwrap_or_default();
         fields.iter().any(|field| {
-            field.name == "format" && field.value.parse::<u64>().is_ok_and(|format| format > FORMAT.into())
+            field.name == "format"
+                && field
+                    .value
+                    .parse::<u64>()
+                    .is_ok_and(|format| format > FORMAT.into())
         })
     }
 
     pub fn write<T: Stored>(&self, name: &str, value: &T) -> Result<()> {
         let path = self.data.join(name);
-        anyhow::ensure!(!self.is_newer::<T>(name), "{} is from a newer game, so it is left as it is", path.display());
+        anyhow::ensure!(
+            !self.is_newer::<T>(name),
+            "{} is from a newer game, so it is left as it is",
+            path.display()
+        );
         let text = ron_text::OPTIONS.to_string_pretty(value, ron::ser::PrettyConfig::new())?;
-        let fields = text.trim_start_matches('(').trim_start_matches(['\r', '\n']);
+        let fields = text
+            .trim_start_matches('(')
+            .trim_start_matches(['\r', '\n']);
         // These files name the servers that a player visits, and the addresses of the banned, so they start out private.
         let text = format!("{}(\n    format: {FORMAT},\n{fields}\n", T::TITLE);
         save_private(&path, text.as_bytes()).or_else(|_| save(&path, text.as_bytes()))
@@ -147,7 +187,9 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
         match fs::metadata(&target) {
             Ok(old) => file.as_file_mut().set_permissions(old.permissions())?,
             #[cfg(unix)]
-            Err(_) => file.as_file_mut().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?,
+            Err(_) => file
+                .as_file_mut()
+                .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?,
             #[cfg(not(unix))]
             Err(_) => {}
         }
@@ -158,14 +200,20 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Creates a file that only this user can read, unless there is one.
 pub fn save_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Ok(draft(&std::path::absolute(path)?, bytes)?.persist_noclobber(path).map(drop)?)
+    Ok(draft(&std::path::absolute(path)?, bytes)?
+        .persist_noclobber(path)
+        .map(drop)?)
 }
 
 /// A complete file beside `path`, which only this user can read.
 fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)
-        .map_err(|error| io::Error::other(format!("cannot create the folder {}: {error}", folder.display())))?;
+    fs::create_dir_all(folder).map_err(|error| {
+        io::Error::other(format!(
+            "cannot create the folder {}: {error}",
+            folder.display()
+        ))
+    })?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;

@@ -16,7 +16,7 @@ use super::{
     Cache, Clock, Connection, ModRepository, SCRIPT_STACK_BYTES, ServerSpec, Transport,
     crash::{self, Crash},
     lock,
-    runner::{Event, Runner, Shared},
+    runner::{Runner, RunnerEvent, Shared},
 };
 use crate::{
     client::{Client, Options},
@@ -72,7 +72,7 @@ pub struct Host {
     /// Where it listens, if it does.
     pub address: Option<SocketAddr>,
     pub clock: Clock,
-    events: Sender<Event>,
+    events: Sender<RunnerEvent>,
     status: Arc<Mutex<Status>>,
     content: Arc<Mutex<Arc<Content>>>,
     thread: Option<JoinHandle<Result<()>>>,
@@ -96,10 +96,26 @@ impl Host {
             _ = started.send(runner.address());
             runner.run()
         };
-        let thread = std::thread::Builder::new().name("server".into()).stack_size(SCRIPT_STACK_BYTES).spawn(run);
-        let Shared { clock, events, status, content, .. } = shared;
+        let thread = std::thread::Builder::new()
+            .name("server".into())
+            .stack_size(SCRIPT_STACK_BYTES)
+            .spawn(run);
+        let Shared {
+            clock,
+            events,
+            status,
+            content,
+            ..
+        } = shared;
         let thread = Some(thread.context("cannot start the server's thread")?);
-        let mut host = Self { address: None, clock, events, status, content, thread };
+        let mut host = Self {
+            address: None,
+            clock,
+            events,
+            status,
+            content,
+            thread,
+        };
         match address.recv() {
             Ok(address) => host.address = address,
             // The thread has ended, and has the reason.
@@ -115,7 +131,7 @@ impl Host {
     /// Joins players to it through memory.
     pub fn connect(&self, players: Vec<Profile>, conditions: LinkConditions) -> Connection {
         let (to_client, from_server) = mpsc::channel();
-        _ = self.events.send(Event::LocalClient(to_client));
+        _ = self.events.send(RunnerEvent::LocalClient(to_client));
         let options = Options {
             routes: vec![Route::Memory],
             identity: Identity::generate(),
@@ -123,8 +139,16 @@ impl Host {
             password: String::new(),
             players,
         };
-        let client = Client::new(options, Box::new(Cache::new(None, self.content.clone())), self.clock.now());
-        Connection::start(client, Transport::memory(self.events.clone(), from_server, conditions), self.clock.clone())
+        let client = Client::new(
+            options,
+            Box::new(Cache::new(None, self.content.clone())),
+            self.clock.now(),
+        );
+        Connection::start(
+            client,
+            Transport::memory(self.events.clone(), from_server, conditions),
+            self.clock.clone(),
+        )
     }
 
     /// Gives commands as the host, from any thread, and waits for each answer.
@@ -132,34 +156,50 @@ impl Host {
         let events = self.events.clone();
         move |line| {
             let (reply, answer) = mpsc::channel();
-            _ = events.send(Event::Command { line: line.to_owned(), reply });
-            answer.recv().unwrap_or_else(|_| Err("the server has stopped".into()))
+            _ = events.send(RunnerEvent::Command {
+                line: line.to_owned(),
+                reply,
+            });
+            answer
+                .recv()
+                .unwrap_or_else(|_| Err("the server has stopped".into()))
         }
     }
 
     /// Runs something on the server's thread, between two ticks. It gives nothing if the server has stopped.
-    pub fn with_server<R: Send + 'static>(&self, work: impl FnOnce(&mut Server) -> R + Send + 'static) -> Option<R> {
+    pub fn with_server<R: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Server) -> R + Send + 'static,
+    ) -> Option<R> {
         let (reply, result) = mpsc::channel();
-        self.events.send(Event::Run(Box::new(move |server| _ = reply.send(work(server))))).ok()?;
+        self.events
+            .send(RunnerEvent::Run(Box::new(move |server| {
+                _ = reply.send(work(server))
+            })))
+            .ok()?;
         result.recv().ok()
     }
 
     /// Stops it from any thread.
     pub fn stopper(&self) -> impl Fn(StopReason) + Send + use<> {
         let events = self.events.clone();
-        move |reason| _ = events.send(Event::Stop(reason))
+        move |reason| _ = events.send(RunnerEvent::Stop(reason))
     }
 
     /// Waits until it has stopped. It is an error if it crashed, or if something could not be saved.
     pub fn wait(&mut self) -> Result<()> {
-        let Some(thread) = self.thread.take() else { return Ok(()) };
-        thread.join().unwrap_or_else(|_| Err(anyhow!("the server's thread has crashed")))
+        let Some(thread) = self.thread.take() else {
+            return Ok(());
+        };
+        thread
+            .join()
+            .unwrap_or_else(|_| Err(anyhow!("the server's thread has crashed")))
     }
 
     /// Tells the players, saves, and waits as [`Self::wait`] does.
     pub fn stop(&mut self) -> Result<()> {
         self.clock.set_paused(false);
-        _ = self.events.send(Event::Stop(StopReason::Closed));
+        _ = self.events.send(RunnerEvent::Stop(StopReason::Closed));
         self.wait()
     }
 }

@@ -25,19 +25,34 @@ impl Home {
         if !path.exists() {
             let made = save_private(&path, hex::encode(Identity::generate().0).as_bytes());
             // Another process may have made it in the meantime.
-            made.or_else(|error| if error.kind() == io::ErrorKind::AlreadyExists { Ok(()) } else { Err(error) })
-                .with_context(|| {
-                    format!("cannot create {}; set BICHO_HOME to a folder that you can write to", path.display())
-                })?;
+            made.or_else(|error| {
+                if error.kind() == io::ErrorKind::AlreadyExists {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })
+            .with_context(|| {
+                format!(
+                    "cannot create {}; set BICHO_HOME to a folder that you can write to",
+                    path.display()
+                )
+            })?;
         }
-        let text = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let text =
+            fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
         // The parser's own error would quote from the key.
         let key: Key = text
             .trim_start_matches('\u{feff}')
             .trim()
             .parse()
             .ok()
-            .with_context(|| format!("{} is damaged; restore it, or delete it to get a new key", path.display()))?;
+            .with_context(|| {
+                format!(
+                    "{} is damaged; restore it, or delete it to get a new key",
+                    path.display()
+                )
+            })?;
         Ok(Identity(key.0))
     }
 }
@@ -61,12 +76,18 @@ impl KnownServers {
     }
 
     pub fn key_of(home: &Home, address: &str) -> Result<Option<Key>> {
-        Ok(home.read::<Self>(Self::FILE)?.keys.get(&Self::spelled(address)).copied())
+        Ok(home
+            .read::<Self>(Self::FILE)?
+            .keys
+            .get(&Self::spelled(address))
+            .copied())
     }
 
     pub fn trust(home: &Home, address: &str, key: Key) -> Result<()> {
         if Self::key_of(home, address)? != Some(key) {
-            home.update(Self::FILE, |known: &mut Self| _ = known.keys.insert(Self::spelled(address), key))?;
+            home.update(Self::FILE, |known: &mut Self| {
+                _ = known.keys.insert(Self::spelled(address), key)
+            })?;
         }
         Ok(())
     }

@@ -29,10 +29,14 @@ fn ask(targets: &[SocketAddr], patience: Duration, one: bool) -> Vec<Sighting> {
     let send = |target: &SocketAddr| {
         let socket = socket::reach(*target).ok()?;
         _ = socket.set_broadcast(true);
-        socket.send_to(&handshake::query(), target).ok().map(|_| socket)
+        socket
+            .send_to(&handshake::query(), target)
+            .ok()
+            .map(|_| socket)
     };
-    let (sockets, asked, mut found): (Vec<UdpSocket>, _, _) =
-        (targets.iter().filter_map(send).collect(), Instant::now(), Vec::new());
+    let sockets: Vec<UdpSocket> = targets.iter().filter_map(send).collect();
+    let asked = Instant::now();
+    let mut found = Vec::new();
     while asked.elapsed() < patience && (found.is_empty() || !one) {
         std::thread::sleep(Duration::from_millis(2).max(asked.elapsed() / 16));
         for socket in &sockets {
@@ -53,8 +57,14 @@ fn ask(targets: &[SocketAddr], patience: Duration, one: bool) -> Vec<Sighting> {
 pub fn describe(address: &str) -> Result<(ServerInfo, Duration)> {
     let targets = resolve(address)?;
     match (0..3).find_map(|_| ask(&targets, Duration::from_secs(1), true).pop()) {
-        Some(Sighting { info: Ok(info), ping, .. }) => Ok((info, ping)),
-        Some(Sighting { info: Err(version), .. }) => bail!(
+        Some(Sighting {
+            info: Ok(info),
+            ping,
+            ..
+        }) => Ok((info, ping)),
+        Some(Sighting {
+            info: Err(version), ..
+        }) => bail!(
             "the server speaks protocol version {version}, and this game speaks version {PROTOCOL}: update the older one"
         ),
         None => bail!(
@@ -76,20 +86,31 @@ pub fn own_addresses() -> Vec<IpAddr> {
 /// The games that answer a broadcast on any of this machine's networks. One that has several addresses is listed once.
 pub fn discover() -> Vec<Sighting> {
     let everyone = |interface: &if_addrs::Interface, port: u16| match &interface.addr {
-        IfAddr::V4(v4) => {
-            v4.broadcast.or(interface.is_loopback().then_some(v4.ip)).map(|ip| SocketAddr::from((ip, port)))
-        }
+        IfAddr::V4(v4) => v4
+            .broadcast
+            .or(interface.is_loopback().then_some(v4.ip))
+            .map(|ip| SocketAddr::from((ip, port))),
         IfAddr::V6(_) => interface
             .index
             .filter(|_| !interface.is_loopback())
-            .map(|scope| SocketAddrV6::new(Ipv6Addr::new(0xff02, 0, 0, 0, 0, 0, 0, 1), port, 0, scope).into()),
+            .map(|scope| {
+                SocketAddrV6::new(Ipv6Addr::new(0xff02, 0, 0, 0, 0, 0, 0, 1), port, 0, scope).into()
+            }),
     };
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    let targets: Vec<SocketAddr> =
-        interfaces.iter().flat_map(|interface| PORTS.filter_map(|port| everyone(interface, port))).collect();
+    let targets: Vec<SocketAddr> = interfaces
+        .iter()
+        .flat_map(|interface| PORTS.filter_map(|port| everyone(interface, port)))
+        .collect();
     let mut found = ask(&targets, Duration::from_millis(500), false);
-    let identity =
-        |game: &Sighting| (game.info.clone().map(|info| (info.name, info.level, info.uptime / 2)), game.address.port());
+    let identity = |game: &Sighting| {
+        (
+            game.info
+                .clone()
+                .map(|info| (info.name, info.level, info.uptime / 2)),
+            game.address.port(),
+        )
+    };
     found.sort_by_key(|game| (identity(game), game.address));
     found.dedup_by_key(|game| identity(game));
     found
@@ -113,19 +134,24 @@ impl Browser {
         let shared = Arc::downgrade(&browser.0);
         std::thread::spawn(move || {
             let note = |change: &mut dyn FnMut(&mut Findings)| {
-                shared.upgrade().map(|findings| change(&mut lock(&findings))).is_some()
+                shared
+                    .upgrade()
+                    .map(|findings| change(&mut lock(&findings)))
+                    .is_some()
             };
             loop {
                 let mut nearby = discover();
                 let mut named = Vec::new();
                 if !note(&mut |findings| {
-                    (findings.nearby, named) = (std::mem::take(&mut nearby), findings.named.keys().cloned().collect())
+                    findings.nearby = std::mem::take(&mut nearby);
+                    named = findings.named.keys().cloned().collect();
                 }) {
                     return;
                 }
                 for address in named.iter().take_while(|_| shared.strong_count() > 0) {
-                    let mut found =
-                        resolve(address).ok().and_then(|targets| ask(&targets, Duration::from_millis(600), true).pop());
+                    let mut found = resolve(address)
+                        .ok()
+                        .and_then(|targets| ask(&targets, Duration::from_millis(600), true).pop());
                     note(&mut |findings| _ = findings.named.insert(address.clone(), found.take()));
                 }
                 std::thread::sleep(Duration::from_secs(1));
@@ -138,7 +164,11 @@ impl Browser {
     pub fn follow(&self, addresses: Vec<String>) {
         let findings = &mut *lock(&self.0);
         for address in addresses {
-            let seen = findings.nearby.iter().find(|game| game.address.to_string() == address).cloned();
+            let seen = findings
+                .nearby
+                .iter()
+                .find(|game| game.address.to_string() == address)
+                .cloned();
             findings.named.entry(address).or_insert(seen);
         }
     }

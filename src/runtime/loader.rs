@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::{
     SCRIPT_STACK_BYTES, ServerSetup, Watcher, crash, lock,
-    runner::{Event, Shared},
+    runner::{RunnerEvent, Shared},
     watch::Waker,
 };
 use crate::content::{Content, Diagnostic, Diagnostics};
@@ -27,16 +27,27 @@ pub(super) struct Loader {
 
 impl Loader {
     pub fn start(shared: Shared) -> Result<Self> {
-        let watcher = if shared.options.spec.overrides.no_watch { Watcher::idle() } else { Watcher::new() };
+        let watcher = if shared.options.spec.overrides.no_watch {
+            Watcher::idle()
+        } else {
+            Watcher::new()
+        };
         let waker = watcher.waker();
         let (requests, inbox) = mpsc::channel();
-        let mut worker = Worker { shared, watcher, watched: BTreeSet::new() };
+        let mut worker = Worker {
+            shared,
+            watcher,
+            watched: BTreeSet::new(),
+        };
         worker.watch();
         std::thread::Builder::new()
             .name("loader".into())
             .stack_size(SCRIPT_STACK_BYTES)
             .spawn(move || worker.run(&inbox))?;
-        Ok(Self { requests: Some(requests), waker })
+        Ok(Self {
+            requests: Some(requests),
+            waker,
+        })
     }
 
     /// Loads everything again, and applies it whether or not it has changed.
@@ -67,7 +78,11 @@ impl Worker {
         // Files have vanished, and nothing has been applied since.
         let mut is_settling = false;
         loop {
-            let has_changed = self.watcher.wait(if is_settling { SETTLING_TIME } else { Duration::from_secs(3600) });
+            let has_changed = self.watcher.wait(if is_settling {
+                SETTLING_TIME
+            } else {
+                Duration::from_secs(3600)
+            });
             let forced = match requests.try_recv() {
                 Ok(()) => true,
                 Err(TryRecvError::Empty) => false,
@@ -78,15 +93,24 @@ impl Worker {
             }
             self.watch();
             let setup = self.load();
-            is_settling = has_changed && !forced && has_lost_files(&lock(&self.shared.content).clone(), &setup);
+            is_settling = has_changed
+                && !forced
+                && has_lost_files(&lock(&self.shared.content).clone(), &setup);
             if !is_settling {
-                _ = self.shared.events.send(Event::Loaded { setup: setup.map(Box::new), forced });
+                _ = self.shared.events.send(RunnerEvent::Loaded {
+                    setup: setup.map(Box::new),
+                    forced,
+                });
             }
         }
     }
 
     fn watch(&mut self) {
-        let Shared { repository, options, .. } = &self.shared;
+        let Shared {
+            repository,
+            options,
+            ..
+        } = &self.shared;
         if !options.spec.overrides.no_watch {
             self.watched.extend(options.spec.paths(repository));
             self.watcher.watch(self.watched.iter().cloned());
@@ -95,17 +119,38 @@ impl Worker {
 
     fn load(&self) -> Result<ServerSetup, Diagnostics> {
         let loaded = crash::catch(|| self.shared.options.spec.load(&self.shared.repository));
-        loaded.unwrap_or_else(|crash| Err(Diagnostic::about("loading the mods", crash.to_string()).into()))
+        loaded.unwrap_or_else(|crash| {
+            Err(Diagnostic::about("loading the mods", crash.to_string()).into())
+        })
     }
 }
 
 /// Whether a file that the running set was read from is gone, as against its whole mod being no longer wanted.
 fn has_lost_files(running: &Content, loaded: &Result<ServerSetup, Diagnostics>) -> bool {
-    running.mods.iter().filter(|old| old.source.folder.is_some()).any(|old| {
-        let content = loaded.as_ref().ok().map(|setup| &setup.content);
-        let new = content.and_then(|content| Some(&content.mods[content.mod_named(&old.manifest.name)?.0]));
-        let Some(new) = new else { return old.source.files.iter().any(|file| !Path::new(&file.path).exists()) };
-        let kept: BTreeSet<&str> = new.source.files.iter().map(|file| file.path.as_str()).collect();
-        old.source.files.iter().any(|file| !kept.contains(file.path.as_str()))
-    })
+    running
+        .mods
+        .iter()
+        .filter(|old| old.source.folder.is_some())
+        .any(|old| {
+            let content = loaded.as_ref().ok().map(|setup| &setup.content);
+            let new = content
+                .and_then(|content| Some(&content.mods[content.mod_named(&old.manifest.name)?.0]));
+            let Some(new) = new else {
+                return old
+                    .source
+                    .files
+                    .iter()
+                    .any(|file| !Path::new(&file.path).exists());
+            };
+            let kept: BTreeSet<&str> = new
+                .source
+                .files
+                .iter()
+                .map(|file| file.path.as_str())
+                .collect();
+            old.source
+                .files
+                .iter()
+                .any(|file| !kept.contains(file.path.as_str()))
+        })
 }

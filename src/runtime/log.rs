@@ -35,21 +35,39 @@ struct Queue {
     is_writing: bool,
 }
 
-static QUEUE: Mutex<Queue> = Mutex::new(Queue { bytes: Vec::new(), dropped_lines: 0, is_writing: false });
+static QUEUE: Mutex<Queue> = Mutex::new(Queue {
+    bytes: Vec::new(),
+    dropped_lines: 0,
+    is_writing: false,
+});
 static CHANGED: Condvar = Condvar::new();
 
 pub fn start(options: LogOptions) {
-    let is_queued =
-        options.in_background && std::thread::Builder::new().name("log".into()).spawn(write_queued_lines).is_ok();
-    let writer = if is_queued { BoxMakeWriter::new(|| QueueWriter) } else { BoxMakeWriter::new(io::stderr) };
+    let is_queued = options.in_background
+        && std::thread::Builder::new()
+            .name("log".into())
+            .spawn(write_queued_lines)
+            .is_ok();
+    let writer = if is_queued {
+        BoxMakeWriter::new(|| QueueWriter)
+    } else {
+        BoxMakeWriter::new(io::stderr)
+    };
     let layer = fmt::layer()
         .with_writer(writer)
         .with_target(false)
         .with_ansi(!options.json && io::stderr().is_terminal())
         // Its own errors would go to standard error too, with a panic if that is closed.
         .log_internal_errors(false);
-    let layer = if options.json { layer.json().flatten_event(true).boxed() } else { layer.boxed() };
-    tracing_subscriber::registry().with(layer).with(Targets::new().with_target("bicho", LevelFilter::INFO)).init();
+    let layer = if options.json {
+        layer.json().flatten_event(true).boxed()
+    } else {
+        layer.boxed()
+    };
+    tracing_subscriber::registry()
+        .with(layer)
+        .with(Targets::new().with_target("bicho", LevelFilter::INFO))
+        .init();
 }
 
 /// Waits a while for the log to be written. Returns whether it was, which it is not if its reader has stopped.
@@ -92,7 +110,9 @@ fn write_queued_lines() {
         // If standard error is closed, there is nowhere to say so.
         _ = io::stderr().write_all(&bytes);
         if dropped_lines > 0 {
-            tracing::warn!("{dropped_lines} lines of the log were dropped, because its reader fell behind");
+            tracing::warn!(
+                "{dropped_lines} lines of the log were dropped, because its reader fell behind"
+            );
         }
         lock(&QUEUE).is_writing = false;
         CHANGED.notify_all();

@@ -48,8 +48,13 @@ impl Meter {
     pub fn close_second(&mut self, server: &mut Server, status: &mut Status, now: Time) {
         let ticks = self.current.ticks.len().max(1) as u32;
         let content = server.game.content();
-        let times = content.mods.iter().zip(server.game.take_times(status.timing));
-        status.times = times.map(|(loaded, time)| (loaded.manifest.name.clone(), time / ticks)).collect();
+        let times = content
+            .mods
+            .iter()
+            .zip(server.game.take_times(status.timing));
+        status.times = times
+            .map(|(loaded, time)| (loaded.manifest.name.clone(), time / ticks))
+            .collect();
         self.check_overload(server, status, ticks);
 
         let next = Second {
@@ -58,7 +63,8 @@ impl Meter {
             bytes_out_before: server.sent.bytes,
             ticks: Vec::new(),
         };
-        self.past.push_back(std::mem::replace(&mut self.current, next));
+        self.past
+            .push_back(std::mem::replace(&mut self.current, next));
         if self.past.len() > SECONDS_KEPT {
             self.past.pop_front();
         }
@@ -69,23 +75,33 @@ impl Meter {
     fn load(&self) -> Load {
         let oldest = self.past.front().unwrap_or(&self.current);
         let seconds = (self.current.began - oldest.began).as_secs_f32();
-        let mut ticks: Vec<Duration> = self.past.iter().flat_map(|second| &second.ticks).copied().collect();
+        let mut ticks: Vec<Duration> = self
+            .past
+            .iter()
+            .flat_map(|second| &second.ticks)
+            .copied()
+            .collect();
         ticks.sort_unstable();
         let mean = ticks.iter().sum::<Duration>() / ticks.len().max(1) as u32;
         Load {
             ticks_per_s: (ticks.len() as f32 / seconds * 10.0).round() / 10.0,
             tick_mean_us: mean.as_micros() as u32,
-            tick_p99_us: ticks.get(ticks.len() * 99 / 100).map_or(0, |cost| cost.as_micros() as u32),
-            bytes_in_per_s: ((self.current.bytes_in_before - oldest.bytes_in_before) as f32 / seconds) as u32,
-            bytes_out_per_s: ((self.current.bytes_out_before - oldest.bytes_out_before) as f32 / seconds) as u32,
+            tick_p99_us: ticks
+                .get(ticks.len() * 99 / 100)
+                .map_or(0, |cost| cost.as_micros() as u32),
+            bytes_in_per_s: ((self.current.bytes_in_before - oldest.bytes_in_before) as f32
+                / seconds) as u32,
+            bytes_out_per_s: ((self.current.bytes_out_before - oldest.bytes_out_before) as f32
+                / seconds) as u32,
         }
     }
 
     /// It goes by processor time, so that no mod is blamed for what else the machine is doing.
     fn check_overload(&mut self, server: &Server, status: &mut Status, ticks: u32) {
         let processor_time = ThreadTime::now().as_duration();
-        let tick_cost =
-            processor_time.saturating_sub(std::mem::replace(&mut self.processor_time, processor_time)) / ticks;
+        let tick_cost = processor_time
+            .saturating_sub(std::mem::replace(&mut self.processor_time, processor_time))
+            / ticks;
         let times = server.game.take_rough_times();
         if tick_cost <= TICK || self.current.ticks.is_empty() {
             self.overloaded_seconds = 0;
@@ -99,18 +115,38 @@ impl Meter {
 
         let content = server.game.content();
         let world = server.game.world();
-        let slowest = times.into_iter().take(content.mods.len()).enumerate().max_by_key(|(_, time)| *time);
+        let slowest = times
+            .into_iter()
+            .take(content.mods.len())
+            .enumerate()
+            .max_by_key(|(_, time)| *time);
         let (culprit, cause) = match slowest {
             Some((index, time)) if time / ticks > tick_cost / 2 => {
                 let name = content.mod_name(ModIndex(index));
-                (format!("mod {name}"), format!("its handlers take {} ms of that", (time / ticks).as_millis()))
+                (
+                    format!("mod {name}"),
+                    format!(
+                        "its handlers take {} ms of that",
+                        (time / ticks).as_millis()
+                    ),
+                )
             }
             _ => {
                 let level = content.names.name(world.scene.level).to_owned();
-                (level, format!("the level has {} bichos and {} players", world.bichos().count(), world.seats.len()))
+                (
+                    level,
+                    format!(
+                        "the level has {} bichos and {} players",
+                        world.bichos().count(),
+                        world.seats.len()
+                    ),
+                )
             }
         };
-        let text = format!("the game runs slow: a tick takes {} ms, and has 16\n{cause}", tick_cost.as_millis());
+        let text = format!(
+            "the game runs slow: a tick takes {} ms, and has 16\n{cause}",
+            tick_cost.as_millis()
+        );
         let overload = Diagnostic::about(culprit, text).into_warning();
         warn!("{}", overload.brief());
         status.overload = Some(overload);

@@ -42,5 +42,7 @@ pub const SCRIPT_STACK_BYTES: usize = 16 << 20;
 
 /// Locks a mutex. A thread that panicked while holding it has said so already, and its data is still the best there is.
 pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
 }

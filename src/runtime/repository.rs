@@ -9,9 +9,13 @@ use std::{
 
 use super::{
     Home,
-    mod_folder::{BUNDLED, embedded, manifest_file_in, manifest_in, mod_above, read_file, read_mod, same_file},
+    mod_folder::{
+        BUNDLED, embedded, manifest_file_in, manifest_in, mod_above, read_file, read_mod, same_file,
+    },
 };
-use crate::content::{self, BASE, Content, Diagnostic, Diagnostics, File, Manifest, ModFiles, Role, is_junk};
+use crate::content::{
+    self, BASE, Content, Diagnostic, Diagnostics, File, Manifest, ModFiles, Role, is_junk,
+};
 
 /// The mod that a level file with no `mod.ron` above it belongs to.
 const UNNAMED: &str = "unnamed";
@@ -47,7 +51,10 @@ pub struct Loaded {
 impl Loaded {
     /// The id of a level that the selection named by id or by path.
     pub fn level(&self, level: &str) -> String {
-        self.paths.get(level).map_or(level, String::as_str).to_owned()
+        self.paths
+            .get(level)
+            .map_or(level, String::as_str)
+            .to_owned()
     }
 }
 
@@ -73,8 +80,11 @@ pub struct ModRepository {
 impl ModRepository {
     /// Uses the checkout that `BICHO_CHECKOUT` names, or that is the working folder.
     pub fn new(home: Home) -> Self {
-        let folder = std::env::var_os("BICHO_CHECKOUT").map_or_else(|| PathBuf::from("."), PathBuf::from);
-        let checkout = manifest_in(&folder).is_ok_and(|manifest| manifest.name == BASE).then_some(folder);
+        let folder =
+            std::env::var_os("BICHO_CHECKOUT").map_or_else(|| PathBuf::from("."), PathBuf::from);
+        let checkout = manifest_in(&folder)
+            .is_ok_and(|manifest| manifest.name == BASE)
+            .then_some(folder);
         Self { home, checkout }
     }
 
@@ -90,19 +100,33 @@ impl ModRepository {
 
     /// The folders in which a change can matter to a selection.
     pub fn folders(&self, selection: &Selection) -> Vec<PathBuf> {
-        let stock = self
-            .checkout
+        let stock = self.checkout.iter().flat_map(|checkout| {
+            ["content", "scripts", "mods"].map(|folder| checkout.join(folder))
+        });
+        let named = selection
+            .mods
             .iter()
-            .flat_map(|checkout| ["content", "scripts", "mods"].map(|folder| checkout.join(folder)));
-        let named = selection.mods.iter().map(PathBuf::from).filter(|folder| folder.is_dir());
-        let owners = selection.wanted.iter().filter_map(|level| mod_above(level_path(level)?));
-        let is_checkout = |folder: &PathBuf| self.checkout.as_ref().is_some_and(|checkout| same_file(checkout, folder));
-        stock.chain(named.chain(owners).filter(|folder| !is_checkout(folder))).chain([self.home.mods()]).collect()
+            .map(PathBuf::from)
+            .filter(|folder| folder.is_dir());
+        let owners = selection
+            .wanted
+            .iter()
+            .filter_map(|level| mod_above(level_path(level)?));
+        let is_checkout = |folder: &PathBuf| {
+            self.checkout
+                .as_ref()
+                .is_some_and(|checkout| same_file(checkout, folder))
+        };
+        stock
+            .chain(named.chain(owners).filter(|folder| !is_checkout(folder)))
+            .chain([self.home.mods()])
+            .collect()
     }
 
     /// The name of the mod in a folder, or the name itself.
     pub fn name_of(name_or_folder: &str) -> String {
-        manifest_in(Path::new(name_or_folder)).map_or_else(|_| name_or_folder.to_owned(), |manifest| manifest.name)
+        manifest_in(Path::new(name_or_folder))
+            .map_or_else(|_| name_or_folder.to_owned(), |manifest| manifest.name)
     }
 
     /// Reads and checks `base`, the selection, and what those depend on.
@@ -116,11 +140,22 @@ impl ModRepository {
             warnings: self.stray_archives(),
         };
         let gathered = gathering.gather(selection);
-        let Gathering { chosen, level_ids, warnings, .. } = gathering;
-        match gathered.map_err(Diagnostics::from).and_then(|()| content::load(chosen.into_values().collect())) {
+        let Gathering {
+            chosen,
+            level_ids,
+            warnings,
+            ..
+        } = gathering;
+        match gathered
+            .map_err(Diagnostics::from)
+            .and_then(|()| content::load(chosen.into_values().collect()))
+        {
             Ok(mut content) => {
                 content.warnings.extend(warnings);
-                Ok(Loaded { content: Arc::new(content), paths: level_ids })
+                Ok(Loaded {
+                    content: Arc::new(content),
+                    paths: level_ids,
+                })
             }
             // A file that was not loaded is often why an id is unknown.
             Err(problems) => Err(problems.with(warnings)),
@@ -131,10 +166,16 @@ impl ModRepository {
     fn stray_archives(&self) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         for path in sorted_entries(&self.home.mods()) {
-            let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            let extension = path
+                .extension()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_lowercase();
             let advice = match extension.as_str() {
                 "zip" => "`bicho install` with its path checks it and unpacks it",
-                "7z" | "rar" | "tar" | "gz" | "tgz" => "unpack it here, so that mod.ron is in a folder of its own",
+                "7z" | "rar" | "tar" | "gz" | "tgz" => {
+                    "unpack it here, so that mod.ron is in a folder of its own"
+                }
                 _ => continue,
             };
             if path.is_file() {
@@ -149,8 +190,10 @@ impl ModRepository {
 /// All but litter.
 fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> =
-        entries.filter(|entry| !is_junk(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect();
+    let mut paths: Vec<PathBuf> = entries
+        .filter(|entry| !is_junk(&entry.file_name().to_string_lossy()))
+        .map(|entry| entry.path())
+        .collect();
     paths.sort();
     paths
 }
@@ -158,10 +201,20 @@ fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
 fn list_embedded() -> BTreeMap<String, ListedMod> {
     let mut all = BTreeMap::new();
     for dir in BUNDLED.dirs() {
-        let file =
-            dir.get_file(dir.path().join("mod.ron")).map(|file| File::new("mod.ron", "mod.ron", file.contents()));
-        let manifest = ModFiles { folder: None, files: file.into_iter().collect() }.manifest();
-        let listed = ListedMod { manifest, bundled: true, folder: None, other_copies: Vec::new() };
+        let file = dir
+            .get_file(dir.path().join("mod.ron"))
+            .map(|file| File::new("mod.ron", "mod.ron", file.contents()));
+        let manifest = ModFiles {
+            folder: None,
+            files: file.into_iter().collect(),
+        }
+        .manifest();
+        let listed = ListedMod {
+            manifest,
+            bundled: true,
+            folder: None,
+            other_copies: Vec::new(),
+        };
         all.insert(dir.path().display().to_string(), listed);
     }
     all
@@ -169,11 +222,18 @@ fn list_embedded() -> BTreeMap<String, ListedMod> {
 
 fn list_folder(parent: &Path, bundled: bool) -> BTreeMap<String, ListedMod> {
     let mut copies = BTreeMap::<String, Vec<(PathBuf, Result<Manifest, Diagnostic>)>>::new();
-    for folder in sorted_entries(parent).into_iter().filter(|path| path.is_dir()) {
+    for folder in sorted_entries(parent)
+        .into_iter()
+        .filter(|path| path.is_dir())
+    {
         let manifest = manifest_in(&folder);
         let name = match &manifest {
             Ok(manifest) => manifest.name.clone(),
-            Err(_) => folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            Err(_) => folder
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
         };
         copies.entry(name).or_default().push((folder, manifest));
     }
@@ -181,11 +241,25 @@ fn list_folder(parent: &Path, bundled: bool) -> BTreeMap<String, ListedMod> {
     for (name, mut copies) in copies {
         // Last comes the newest, and of equals the one that is not called "lava (copy)" or the like.
         copies.sort_by_key(|(folder, manifest)| {
-            (manifest.as_ref().ok().map(|manifest| manifest.version.clone()), folder.ends_with(&name))
+            (
+                manifest
+                    .as_ref()
+                    .ok()
+                    .map(|manifest| manifest.version.clone()),
+                folder.ends_with(&name),
+            )
         });
         if let Some((folder, manifest)) = copies.pop() {
             let other_copies = copies.into_iter().map(|(folder, _)| folder).collect();
-            all.insert(name, ListedMod { manifest, bundled, folder: Some(folder), other_copies });
+            all.insert(
+                name,
+                ListedMod {
+                    manifest,
+                    bundled,
+                    folder: Some(folder),
+                    other_copies,
+                },
+            );
         }
     }
     all
@@ -205,13 +279,20 @@ struct Gathering<'a> {
 
 impl Gathering<'_> {
     fn gather(&mut self, selection: &Selection) -> Result<(), Diagnostic> {
-        self.needed.extend(selection.wanted.iter().filter_map(|id| Some(id.split_once(':')?.0.to_lowercase())));
+        self.needed.extend(
+            selection
+                .wanted
+                .iter()
+                .filter_map(|id| Some(id.split_once(':')?.0.to_lowercase())),
+        );
         self.needed.extend(selection.listed_mods.iter().cloned());
         for name_or_folder in &selection.mods {
             self.add_given_mod(name_or_folder)?;
         }
         for given in &selection.wanted {
-            let Some(path) = level_path(given) else { continue };
+            let Some(path) = level_path(given) else {
+                continue;
+            };
             let bytes = match &selection.unsaved {
                 Some((unsaved, bytes)) if unsaved == path => bytes.clone(),
                 _ => read_file(path)?.into(),
@@ -242,9 +323,15 @@ impl Gathering<'_> {
             let files = read_mod(folder, &mut self.warnings)?;
             self.chosen.insert(files.manifest()?.name, files);
         } else {
-            let hint = content::did_you_mean(name_or_folder, self.listed.keys().map(String::as_str));
-            let hint = hint.as_deref().unwrap_or("give an installed mod's name, or a mod's folder");
-            return Err(Diagnostic::about(name_or_folder, format!("there is no such mod or folder\n{hint}")));
+            let hint =
+                content::did_you_mean(name_or_folder, self.listed.keys().map(String::as_str));
+            let hint = hint
+                .as_deref()
+                .unwrap_or("give an installed mod's name, or a mod's folder");
+            return Err(Diagnostic::about(
+                name_or_folder,
+                format!("there is no such mod or folder\n{hint}"),
+            ));
         }
         Ok(())
     }
@@ -252,20 +339,40 @@ impl Gathering<'_> {
     /// Puts a level file in the mod that it belongs to, and returns its id.
     fn add_level_file(&mut self, path: &Path, bytes: Arc<[u8]>) -> Result<String, Diagnostic> {
         let text = String::from_utf8_lossy(&bytes);
-        self.needed.extend(self.listed.keys().filter(|name| text.contains(&format!("\"{name}:"))).cloned());
+        self.needed.extend(
+            self.listed
+                .keys()
+                .filter(|name| text.contains(&format!("\"{name}:")))
+                .cloned(),
+        );
         let shown = path.display().to_string();
         let owner = if let Some(folder) = mod_above(path) {
             read_mod(&folder, &mut self.warnings)?
         } else {
             let manifest = format!("Mod(name: \"{UNNAMED}\", version: \"0.0.0\")");
-            ModFiles { folder: None, files: vec![File::new(&shown, "mod.ron", manifest.into_bytes())] }
+            ModFiles {
+                folder: None,
+                files: vec![File::new(&shown, "mod.ron", manifest.into_bytes())],
+            }
         };
         let name = owner.manifest()?.name;
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let role = Ok(Role::Definition { kind: content::Kind::Level, stem: stem.clone(), patches: None });
+        let stem = path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let role = Ok(Role::Definition {
+            kind: content::Kind::Level,
+            stem: stem.clone(),
+            patches: None,
+        });
         let files = &mut self.chosen.entry(name.clone()).or_insert(owner).files;
         files.retain(|file| file.role() != role);
-        files.push(File::new(shown, format!("content/levels/{stem}.ron"), bytes));
+        files.push(File::new(
+            shown,
+            format!("content/levels/{stem}.ron"),
+            bytes,
+        ));
         Ok(format!("{name}:{stem}"))
     }
 
@@ -284,13 +391,16 @@ impl Gathering<'_> {
                 "this is another copy of {name}, and is not loaded\n{} is used, as no copy is newer",
                 folder.display()
             );
-            self.warnings.push(Diagnostic::about(other.display().to_string(), text).into_warning());
+            self.warnings
+                .push(Diagnostic::about(other.display().to_string(), text).into_warning());
         }
         read_mod(folder, &mut self.warnings).map(Some)
     }
 }
 
 fn level_path(level: &str) -> Option<&Path> {
-    Some(Path::new(level))
-        .filter(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")))
+    Some(Path::new(level)).filter(|path| {
+        path.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+    })
 }

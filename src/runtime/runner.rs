@@ -14,14 +14,14 @@ use anyhow::Result;
 use tracing::{error, info, warn};
 
 use super::{
-    Clock, DiskStorage, HostOptions, ModRepository, Selection, ServerSetup, Status, StopReason, StorageWriter,
-    SyncedFile, crash, loader::Loader, lock, meter::Meter, socket::ServerSocket,
+    Clock, DiskStorage, HostOptions, ModRepository, Selection, ServerSetup, Status, StopReason,
+    StorageWriter, SyncedFile, crash, loader::Loader, lock, meter::Meter, socket::ServerSocket,
 };
 use crate::{
     content::{Content, Diagnostic, Diagnostics},
     game::Match,
     net::{Identity, Route, Time, message::DisconnectReason},
-    server::{self, Answer, Bans, Config, Opening, Request, Server, Ticket},
+    server::{self, Answer, Bans, Config, Request, Server, StartOptions, Ticket},
     world::{Text, units::TICKS_PER_SECOND},
 };
 
@@ -39,7 +39,7 @@ const BANS_FILE: &str = "bans.ron";
 const MAX_SHOWN_PROBLEMS: usize = 100;
 
 /// What other threads tell the server's.
-pub(super) enum Event {
+pub(super) enum RunnerEvent {
     /// From the client in this process.
     Datagram(Vec<u8>),
     /// Where to send that client's datagrams.
@@ -63,7 +63,7 @@ pub(super) struct Shared {
     pub repository: ModRepository,
     pub options: HostOptions,
     pub clock: Clock,
-    pub events: Sender<Event>,
+    pub events: Sender<RunnerEvent>,
     pub status: Arc<Mutex<Status>>,
     /// What is being played.
     pub content: Arc<Mutex<Arc<Content>>>,
@@ -71,7 +71,7 @@ pub(super) struct Shared {
 
 pub(super) struct Runner {
     shared: Shared,
-    inbox: Receiver<Event>,
+    inbox: Receiver<RunnerEvent>,
     server: Server,
     socket: Option<ServerSocket>,
     local_client: Option<Sender<Vec<u8>>>,
@@ -92,7 +92,7 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub fn new(shared: Shared, inbox: Receiver<Event>) -> Result<Self> {
+    pub fn new(shared: Shared, inbox: Receiver<RunnerEvent>) -> Result<Self> {
         let home = &shared.repository.home;
         // It watches from before the first load, so that no save is missed.
         let loader = Loader::start(shared.clone())?;
@@ -103,7 +103,12 @@ impl Runner {
             // A damaged list is an error: going on without it would let the banned back in.
             server.set_bans(home.read(BANS_FILE)?);
             bans = Some(SyncedFile::new(home, BANS_FILE, server.bans()));
-            let address = socket.insert(ServerSocket::listen(server.config().address, server.config().port)?).address;
+            let address = socket
+                .insert(ServerSocket::listen(
+                    server.config().address,
+                    server.config().port,
+                )?)
+                .address;
             server.addresses = vec![address];
             info!("listening on {address}");
         }
@@ -149,7 +154,9 @@ impl Runner {
         if self.socket.is_some() {
             info!("stopped");
         }
-        let mut failures = [served.map_err(Into::into), storage_saved, bans_saved].into_iter().filter_map(Result::err);
+        let mut failures = [served.map_err(Into::into), storage_saved, bans_saved]
+            .into_iter()
+            .filter_map(Result::err);
         let first = failures.next();
         for other in failures {
             error!("{other:#}");
@@ -196,7 +203,10 @@ impl Runner {
             self.handle_requests(now);
             self.sync_bans();
             self.publish_status(now);
-            if self.stop_by.is_some_and(|deadline| self.server.is_empty() || now >= deadline) {
+            if self
+                .stop_by
+                .is_some_and(|deadline| self.server.is_empty() || now >= deadline)
+            {
                 return;
             }
         }
@@ -204,7 +214,7 @@ impl Runner {
 
     /// Waits a while for a datagram, or for an event. An event does not end a wait on the socket, so that is long only
     /// once the server has `slept` for some time.
-    fn nap(&self, slept: Duration) -> Option<Event> {
+    fn nap(&self, slept: Duration) -> Option<RunnerEvent> {
         match self.socket.as_ref().filter(|_| self.local_client.is_none()) {
             Some(socket) => {
                 socket.wait((slept / 10).clamp(SHORTEST_NAP, LONGEST_NAP));
@@ -214,34 +224,43 @@ impl Runner {
         }
     }
 
-    fn handle_event(&mut self, event: Event, now: Time) {
+    fn handle_event(&mut self, event: RunnerEvent, now: Time) {
         match event {
-            Event::Datagram(datagram) => self.server.handle_datagram(Route::Memory, &datagram, now),
-            Event::LocalClient(sender) => self.local_client = Some(sender),
-            Event::Command { line, reply } => {
+            RunnerEvent::Datagram(datagram) => {
+                self.server.handle_datagram(Route::Memory, &datagram, now)
+            }
+            RunnerEvent::LocalClient(sender) => self.local_client = Some(sender),
+            RunnerEvent::Command { line, reply } => {
                 self.tickets_issued += 1;
                 let ticket = Ticket(self.tickets_issued);
                 self.consoles.insert(ticket, reply);
                 self.server.handle_console(ticket, &line);
             }
-            Event::Loaded { setup, forced } => self.apply(setup, forced),
-            Event::Run(work) => work(&mut self.server),
-            Event::Stop(reason) => self.begin_stopping(reason, now),
+            RunnerEvent::Loaded { setup, forced } => self.apply(setup, forced),
+            RunnerEvent::Run(work) => work(&mut self.server),
+            RunnerEvent::Stop(reason) => self.begin_stopping(reason, now),
         }
     }
 
     fn begin_stopping(&mut self, reason: StopReason, now: Time) {
         self.server.shut_down(&match reason {
-            StopReason::Closed => DisconnectReason::Other(Text::new("The host has closed the game.", &[])),
+            StopReason::Closed => {
+                DisconnectReason::Other(Text::new("The host has closed the game.", &[]))
+            }
             StopReason::Restarting => DisconnectReason::Restarting,
         });
-        self.stop_by.get_or_insert(if self.socket.is_some() { now + GOODBYE_TIME } else { now });
+        self.stop_by.get_or_insert(if self.socket.is_some() {
+            now + GOODBYE_TIME
+        } else {
+            now
+        });
     }
 
     /// Swaps in what the loader has loaded, or says why not.
     fn apply(&mut self, setup: Result<Box<ServerSetup>, Diagnostics>, forced: bool) {
         if let Ok(setup) = &setup {
-            let is_same = setup.content.is_same(&self.server.game.content()) && setup.config == *self.server.config();
+            let is_same = setup.content.is_same(&self.server.game.content())
+                && setup.config == *self.server.config();
             if is_same && !forced && self.load_failure.is_none() {
                 return self.log_new_warnings(&setup.content);
             }
@@ -250,7 +269,9 @@ impl Runner {
                 warn!("a new address or port takes effect at the next start");
             }
         }
-        let failure = setup.and_then(|setup| self.server.reload(setup.content, setup.config)).err();
+        let failure = setup
+            .and_then(|setup| self.server.reload(setup.content, setup.config))
+            .err();
         let content = self.server.game.content();
         match &failure {
             None => {
@@ -269,7 +290,10 @@ impl Runner {
     fn log_new_warnings(&mut self, content: &Content) {
         let mut warnings = content.warnings.clone();
         warnings.extend(server::shadowed_commands(&self.server.game));
-        for warning in warnings.iter().filter(|warning| !self.logged_warnings.contains(warning)) {
+        for warning in warnings
+            .iter()
+            .filter(|warning| !self.logged_warnings.contains(warning))
+        {
             warn!("{}", warning.brief());
         }
         self.logged_warnings = warnings;
@@ -280,7 +304,9 @@ impl Runner {
         for datagram in self.server.take_datagrams() {
             match (datagram.route, &self.local_client, &self.socket) {
                 (Route::Memory, Some(client), _) => _ = client.send(datagram.bytes),
-                (Route::Udp { remote, local }, _, Some(socket)) => socket.send(remote, local, &datagram.bytes),
+                (Route::Udp { remote, local }, _, Some(socket)) => {
+                    socket.send(remote, local, &datagram.bytes)
+                }
                 _ => {}
             }
         }
@@ -347,25 +373,50 @@ impl Runner {
 /// The server as the options describe it. For a window whose content is broken, it is the stock lobby instead, with
 /// what is wrong.
 fn open_first_server(shared: &Shared) -> Result<(Server, StorageWriter, Option<Diagnostics>)> {
-    let Shared { repository, options, .. } = shared;
-    let identity = if options.listens { repository.home.server_identity()? } else { Identity::generate() };
+    let Shared {
+        repository,
+        options,
+        ..
+    } = shared;
+    let identity = if options.listens {
+        repository.home.server_identity()?
+    } else {
+        Identity::generate()
+    };
     let open = |setup: ServerSetup| {
         let mut game = Match::new(setup.content, rand::random())?;
         let (storage, writer) = DiskStorage::open(&repository.home);
         game.set_storage(Box::new(storage));
-        let opening = Opening { lobby: options.lobby, waits_for_host: options.for_window };
+        let opening = StartOptions {
+            lobby: options.lobby,
+            waits_for_host: options.for_window,
+        };
         let server = Server::new(game, setup.config, identity.clone(), opening);
-        Ok::<_, Diagnostics>((server.map_err(|text| Diagnostic::about("the game's settings", text))?, writer))
+        Ok::<_, Diagnostics>((
+            server.map_err(|text| Diagnostic::about("the game's settings", text))?,
+            writer,
+        ))
     };
     match options.spec.load(repository).and_then(open) {
         Ok((server, writer)) => Ok((server, writer, None)),
         // A fault in a file can be mended while the game waits. One in what was asked for cannot.
         Err(problems)
-            if options.for_window && problems.0.iter().any(|problem| problem.line > 0 && !problem.warning) =>
+            if options.for_window
+                && problems
+                    .0
+                    .iter()
+                    .any(|problem| problem.line > 0 && !problem.warning) =>
         {
             error!("{problems}");
-            let content = ModRepository { checkout: None, ..repository.clone() }.load(&Selection::default())?.content;
-            let lobby = content.level_tagged("lobby").map(|level| content.names.name(level).to_owned());
+            let content = ModRepository {
+                checkout: None,
+                ..repository.clone()
+            }
+            .load(&Selection::default())?
+            .content;
+            let lobby = content
+                .level_tagged("lobby")
+                .map(|level| content.names.name(level).to_owned());
             let config = Config {
                 mode: None,
                 start: None,

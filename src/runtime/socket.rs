@@ -18,7 +18,11 @@ const MAX_AT_ONCE: usize = 2048;
 /// A host name, IPv4 or IPv6 address with the default port, unless it has its own.
 pub(super) fn with_port(address: &str) -> String {
     let address = address.trim();
-    match address.trim_start_matches('[').trim_end_matches(']').parse::<IpAddr>() {
+    match address
+        .trim_start_matches('[')
+        .trim_end_matches(']')
+        .parse::<IpAddr>()
+    {
         Ok(ip) => SocketAddr::new(ip, DEFAULT_PORT).to_string(),
         Err(_) if address.contains(':') => address.to_owned(),
         Err(_) => format!("{address}:{DEFAULT_PORT}"),
@@ -28,11 +32,17 @@ pub(super) fn with_port(address: &str) -> String {
 /// Every address that a name has.
 pub fn resolve(address: &str) -> Result<Vec<SocketAddr>> {
     let advice = || {
-        format!("cannot find the server {address:?}: give a host name, IPv4 or IPv6 address, with or without a port")
+        format!(
+            "cannot find the server {address:?}: give a host name, IPv4 or IPv6 address, with or without a port"
+        )
     };
     let local = |found: SocketAddr| match found.ip() {
-        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => SocketAddr::new(Ipv4Addr::LOCALHOST.into(), found.port()),
-        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => SocketAddr::new(Ipv6Addr::LOCALHOST.into(), found.port()),
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => {
+            SocketAddr::new(Ipv4Addr::LOCALHOST.into(), found.port())
+        }
+        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => {
+            SocketAddr::new(Ipv6Addr::LOCALHOST.into(), found.port())
+        }
         _ => found,
     };
     let found: Vec<SocketAddr> = with_port(address)
@@ -41,7 +51,11 @@ pub fn resolve(address: &str) -> Result<Vec<SocketAddr>> {
         .map(local)
         .filter(|found| found.port() != 0)
         .collect();
-    if found.is_empty() { Err(anyhow!(advice())) } else { Ok(found) }
+    if found.is_empty() {
+        Err(anyhow!(advice()))
+    } else {
+        Ok(found)
+    }
 }
 
 fn open(address: SocketAddr) -> std::io::Result<UdpSocket> {
@@ -69,8 +83,14 @@ impl ServerSocket {
     /// Listens on one address, or on all of IPv4 and IPv6.
     pub fn listen(ip: Option<IpAddr>, port: u16) -> Result<Self> {
         let socket = bind(ip, port)?;
-        let state = UdpSocketState::new((&socket).into()).context("cannot set up the UDP socket")?;
-        Ok(Self { address: socket.local_addr()?, socket, state, buffer: vec![0; u16::MAX.into()] })
+        let state =
+            UdpSocketState::new((&socket).into()).context("cannot set up the UDP socket")?;
+        Ok(Self {
+            address: socket.local_addr()?,
+            socket,
+            state,
+            buffer: vec![0; u16::MAX.into()],
+        })
     }
 
     /// Hands on the datagrams that are waiting.
@@ -79,15 +99,33 @@ impl ServerSocket {
         while taken < MAX_AT_ONCE {
             taken += 1;
             let mut about = [RecvMeta::default()];
-            match self.state.recv((&self.socket).into(), &mut [IoSliceMut::new(&mut self.buffer)], &mut about) {
+            match self.state.recv(
+                (&self.socket).into(),
+                &mut [IoSliceMut::new(&mut self.buffer)],
+                &mut about,
+            ) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return,
                 // Windows reports here that an earlier datagram was refused.
                 Err(_) => continue,
                 Ok(_) => {}
             }
-            let [RecvMeta { addr, len, stride, dst_ip, .. }] = about;
-            let route = Route::Udp { remote: addr, local: dst_ip.filter(|_| self.address.ip().is_unspecified()) };
-            for datagram in self.buffer[..len].chunks(stride.max(1)).filter(|_| addr.port() != 0) {
+            let [
+                RecvMeta {
+                    addr,
+                    len,
+                    stride,
+                    dst_ip,
+                    ..
+                },
+            ] = about;
+            let route = Route::Udp {
+                remote: addr,
+                local: dst_ip.filter(|_| self.address.ip().is_unspecified()),
+            };
+            for datagram in self.buffer[..len]
+                .chunks(stride.max(1))
+                .filter(|_| addr.port() != 0)
+            {
                 take(route, datagram);
             }
             taken += len.saturating_sub(1) / stride.max(1);
@@ -96,7 +134,13 @@ impl ServerSocket {
 
     pub fn send(&self, remote: SocketAddr, local: Option<IpAddr>, contents: &[u8]) {
         let send_from = |src_ip: Option<IpAddr>| {
-            let transmit = Transmit { destination: remote, ecn: None, contents, segment_size: None, src_ip };
+            let transmit = Transmit {
+                destination: remote,
+                ecn: None,
+                contents,
+                segment_size: None,
+                src_ip,
+            };
             self.state.try_send((&self.socket).into(), &transmit)
         };
         // A query may have come to a broadcast address, which nothing can be sent from.
@@ -107,7 +151,10 @@ impl ServerSocket {
 
     /// Waits until a datagram has come, or the time is up.
     pub fn wait(&self, timeout: Duration) {
-        _ = self.socket.set_nonblocking(false).and_then(|()| self.socket.set_read_timeout(Some(timeout)));
+        _ = self
+            .socket
+            .set_nonblocking(false)
+            .and_then(|()| self.socket.set_read_timeout(Some(timeout)));
         _ = self.socket.peek_from(&mut [0]);
         _ = self.socket.set_nonblocking(true);
     }
@@ -116,7 +163,8 @@ impl ServerSocket {
 fn bind(ip: Option<IpAddr>, port: u16) -> Result<UdpSocket> {
     let opened = match ip {
         Some(ip) => open(SocketAddr::new(ip, port)),
-        None => open((Ipv6Addr::UNSPECIFIED, port).into()).or_else(|_| open((Ipv4Addr::UNSPECIFIED, port).into())),
+        None => open((Ipv6Addr::UNSPECIFIED, port).into())
+            .or_else(|_| open((Ipv4Addr::UNSPECIFIED, port).into())),
     };
     opened.map_err(|error| match error.kind() {
         ErrorKind::AddrInUse => {

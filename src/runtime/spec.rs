@@ -78,7 +78,11 @@ impl ServerSpec {
         config.port = flags.port.unwrap_or(config.port);
         config.mode = flags.mode.clone().or(config.mode);
         config.bots = flags.bots.map_or(config.bots, Count);
-        config.seats = Count(flags.max_players.unwrap_or(config.seats.0.max(flags.bots.unwrap_or(0))));
+        config.seats = Count(
+            flags
+                .max_players
+                .unwrap_or(config.seats.0.max(flags.bots.unwrap_or(0))),
+        );
         if let Some(level) = &flags.level {
             config.rotation = vec![level.clone()];
         }
@@ -87,7 +91,13 @@ impl ServerSpec {
     }
 
     fn selection(&self, config: &Config) -> Selection {
-        let wanted = config.rotation.iter().chain(&config.start).chain(&config.mode).cloned().collect();
+        let wanted = config
+            .rotation
+            .iter()
+            .chain(&config.start)
+            .chain(&config.mode)
+            .cloned()
+            .collect();
         Selection {
             mods: config.mods.clone(),
             listed_mods: self.listed_mods.clone(),
@@ -98,7 +108,10 @@ impl ServerSpec {
 
     /// The folders and files in which a change can matter.
     pub(super) fn paths(&self, repository: &ModRepository) -> Vec<PathBuf> {
-        let selection = self.config().map(|config| self.selection(&config)).unwrap_or_default();
+        let selection = self
+            .config()
+            .map(|config| self.selection(&config))
+            .unwrap_or_default();
         let mut paths = repository.folders(&selection);
         paths.extend(selection.level_files().map(Path::to_owned));
         paths.extend(self.overrides.config.clone());
@@ -109,17 +122,28 @@ impl ServerSpec {
     pub fn load(&self, repository: &ModRepository) -> Result<ServerSetup, Diagnostics> {
         let mut config = self.config()?;
         let loaded = repository.load(&self.selection(&config))?;
-        config.rotation = config.rotation.iter().map(|level| loaded.level(level)).collect();
+        config.rotation = config
+            .rotation
+            .iter()
+            .map(|level| loaded.level(level))
+            .collect();
         if let Some(level) = config.start.take() {
             let plan = Plan::from_level(&loaded.content, &loaded.level(&level));
             config.start = plan.start;
             config.rotation = plan.rotation;
         }
-        config.plan().check(&loaded.content).map_err(|text| self.blame(&text))?;
+        config
+            .plan()
+            .check(&loaded.content)
+            .map_err(|text| self.blame(&text))?;
         if let Some(people) = self.alone.filter(|_| self.overrides.bots.is_none()) {
-            config.bots = Count((config.plan().usual_bots(&loaded.content) + 1).saturating_sub(people));
+            config.bots =
+                Count((config.plan().usual_bots(&loaded.content) + 1).saturating_sub(people));
         }
-        Ok(ServerSetup { content: loaded.content, config })
+        Ok(ServerSetup {
+            content: loaded.content,
+            config,
+        })
     }
 
     /// Places a fault in the configuration file, if what its message quotes stands there.
@@ -128,7 +152,10 @@ impl ServerSpec {
             let quoted = format!("\"{}\"", text.split('"').nth(1)?);
             let file = config_file(self.overrides.config.as_deref()?).ok()?;
             let start = file.text().ok()?.rfind(&quoted)?;
-            Some(hide_secrets(Diagnostic::at(&file, start..start + quoted.len(), text), &file))
+            Some(hide_secrets(
+                Diagnostic::at(&file, start..start + quoted.len(), text),
+                &file,
+            ))
         };
         place().unwrap_or_else(|| Diagnostic::about("the game's settings", text))
     }
@@ -140,7 +167,8 @@ fn config_file(path: &Path) -> Result<Arc<File>, Diagnostic> {
 
 fn read_config(path: &Path) -> Result<Config, Diagnostic> {
     let file = config_file(path)?;
-    let mut config: Config = ron_text::read_struct(&file, "Server").map_err(|problem| hide_secrets(problem, &file))?;
+    let mut config: Config =
+        ron_text::read_struct(&file, "Server").map_err(|problem| hide_secrets(problem, &file))?;
     for entry in config.mods.iter_mut().chain(&mut config.rotation) {
         let beside = path.with_file_name("").join(&entry);
         if beside.exists() {
@@ -153,26 +181,50 @@ fn read_config(path: &Path) -> Result<Config, Diagnostic> {
 /// Keeps a diagnostic of a configuration from quoting its password, whatever slip has put that where. It may quote
 /// only from the one field that is at fault, and only if that is known to be no secret.
 fn hide_secrets(mut problem: Diagnostic, file: &File) -> Diagnostic {
-    let Ok(text) = file.text() else { return problem };
-    let line_start: usize = text.split_inclusive('\n').take(problem.line.saturating_sub(1)).map(str::len).sum();
+    let Ok(text) = file.text() else {
+        return problem;
+    };
+    let line_start: usize = text
+        .split_inclusive('\n')
+        .take(problem.line.saturating_sub(1))
+        .map(str::len)
+        .sum();
     let fault = line_start + problem.span.start;
-    let extent = |field: &Field| offset_in(text, field.name)..offset_in(text, field.value) + field.value.len();
+    let extent = |field: &Field| {
+        offset_in(text, field.name)..offset_in(text, field.value) + field.value.len()
+    };
     let fields = ron_text::split(text, "Server").unwrap_or_default();
-    let at_fault = fields.iter().find(|field| (extent(field).start..=extent(field).end).contains(&fault));
+    let at_fault = fields
+        .iter()
+        .find(|field| (extent(field).start..=extent(field).end).contains(&fault));
     let shown = match at_fault {
         Some(field) if Config::is_public_field(field.name) => extent(field),
         // An unknown field may be a misspelt `password`, so only its name is shown.
-        Some(field) if field.name != "password" => extent(field).start..extent(field).start + field.name.len(),
+        Some(field) if field.name != "password" => {
+            extent(field).start..extent(field).start + field.name.len()
+        }
         _ => {
-            problem.message = format!("this line is not valid, at about column {}", problem.span.start + 1);
+            problem.message = format!(
+                "this line is not valid, at about column {}",
+                problem.span.start + 1
+            );
             problem.hint =
                 "check the commas, quotes and brackets up to here; it is not shown, as it may hold the password".into();
             0..0
         }
     };
     let blank = |(at, c): (usize, char)| {
-        if shown.contains(&(line_start + at)) { c.to_string() } else { " ".repeat(c.len_utf8()) }
+        if shown.contains(&(line_start + at)) {
+            c.to_string()
+        } else {
+            " ".repeat(c.len_utf8())
+        }
     };
-    problem.source_line = problem.source_line.char_indices().map(blank).collect::<String>().into();
+    problem.source_line = problem
+        .source_line
+        .char_indices()
+        .map(blank)
+        .collect::<String>()
+        .into();
     problem
 }

@@ -39,12 +39,27 @@ pub struct SyncedFile<T> {
 impl<T: Stored + Merge + Clone + PartialEq + Send + 'static> SyncedFile<T> {
     /// `stored` is what has just been read from the file.
     pub fn new(home: &Home, name: &'static str, stored: &T) -> Self {
-        let shared = Shared { value: stored.clone(), is_unsaved: false, has_news: false, outcome: None };
+        let shared = Shared {
+            value: stored.clone(),
+            is_unsaved: false,
+            has_news: false,
+            outcome: None,
+        };
         let shared = Arc::new(Mutex::new(shared));
-        let worker = Worker { home: home.clone(), name, base: stored.clone(), stamp: None, shared: shared.clone() };
+        let worker = Worker {
+            home: home.clone(),
+            name,
+            base: stored.clone(),
+            stamp: None,
+            shared: shared.clone(),
+        };
         let (wake, woken) = mpsc::channel();
         let thread = std::thread::spawn(move || worker.run(&woken));
-        Self { known: stored.clone(), shared, thread: Some((wake, thread)) }
+        Self {
+            known: stored.clone(),
+            shared,
+            thread: Some((wake, thread)),
+        }
     }
 
     pub fn differs_from(&self, value: &T) -> bool {
@@ -82,9 +97,13 @@ impl<T: Stored + Merge + Clone + PartialEq + Send + 'static> SyncedFile<T> {
 impl<T> SyncedFile<T> {
     /// Makes a last try, and waits for it. It is an error if anything is still not stored.
     pub fn close(&mut self) -> Result<()> {
-        let Some((wake, thread)) = self.thread.take() else { return Ok(()) };
+        let Some((wake, thread)) = self.thread.take() else {
+            return Ok(());
+        };
         drop(wake);
-        thread.join().unwrap_or_else(|_| Err(anyhow::anyhow!("the thread that saves has crashed")))
+        thread
+            .join()
+            .unwrap_or_else(|_| Err(anyhow::anyhow!("the thread that saves has crashed")))
     }
 }
 
@@ -110,7 +129,11 @@ impl<T: Stored + Merge + Clone + PartialEq> Worker<T> {
     fn run(mut self, woken: &Receiver<()>) -> Result<()> {
         while woken.recv_timeout(INTERVAL) != Err(RecvTimeoutError::Disconnected) {
             let is_unsaved = lock(&self.shared).is_unsaved;
-            if let Err(failure) = if is_unsaved { self.write() } else { self.read_if_changed() } {
+            if let Err(failure) = if is_unsaved {
+                self.write()
+            } else {
+                self.read_if_changed()
+            } {
                 lock(&self.shared).outcome = Some(Err(format!("{failure:#}")));
             }
         }
@@ -127,7 +150,9 @@ impl<T: Stored + Merge + Clone + PartialEq> Worker<T> {
 
     fn write(&mut self) -> Result<()> {
         let ours = lock(&self.shared).value.clone();
-        let stored = self.home.update(self.name, |theirs: &mut T| *theirs = T::merge(&self.base, &ours, theirs))?;
+        let stored = self.home.update(self.name, |theirs: &mut T| {
+            *theirs = T::merge(&self.base, &ours, theirs)
+        })?;
         let mut shared = lock(&self.shared);
         // More may have been submitted meanwhile.
         shared.is_unsaved = shared.value != ours;
@@ -142,11 +167,16 @@ impl<T: Stored + Merge + Clone + PartialEq> Worker<T> {
 
     fn read_if_changed(&mut self) -> Result<()> {
         let about = std::fs::metadata(self.home.data.join(self.name));
-        let stamp = about.and_then(|about| Ok((about.modified()?, about.len()))).ok();
+        let stamp = about
+            .and_then(|about| Ok((about.modified()?, about.len())))
+            .ok();
         if std::mem::replace(&mut self.stamp, stamp) == stamp {
             return Ok(());
         }
-        let stored: T = self.home.read(self.name).map_err(|problem| anyhow::anyhow!(problem.brief()))?;
+        let stored: T = self
+            .home
+            .read(self.name)
+            .map_err(|problem| anyhow::anyhow!(problem.brief()))?;
         let mut shared = lock(&self.shared);
         shared.value = T::merge(&self.base, &shared.value, &stored);
         shared.has_news |= stored != self.base;

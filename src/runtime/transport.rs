@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{Clock, crash, lock, runner::Event, socket};
+use super::{Clock, crash, lock, runner::RunnerEvent, socket};
 use crate::{
     client::{Client, Ending},
     net::{Datagram, LinkConditions, Route, SimulatedLink, Time},
@@ -27,7 +27,7 @@ enum Medium {
     /// Each of the server's addresses, with a socket that can reach it.
     Udp(Vec<(SocketAddr, UdpSocket)>),
     Memory {
-        to_server: Sender<Event>,
+        to_server: Sender<RunnerEvent>,
         from_server: Receiver<Vec<u8>>,
     },
 }
@@ -55,18 +55,34 @@ impl Transport {
         if sockets.iter().any(Result::is_ok) {
             sockets.retain(Result::is_ok);
         }
-        let sockets = sockets.into_iter().collect::<Result<_, _>>().context("cannot open a socket")?;
+        let sockets = sockets
+            .into_iter()
+            .collect::<Result<_, _>>()
+            .context("cannot open a socket")?;
         Ok(Self::new(Medium::Udp(sockets), conditions))
     }
 
-    pub(super) fn memory(to_server: Sender<Event>, from_server: Receiver<Vec<u8>>, conditions: LinkConditions) -> Self {
-        Self::new(Medium::Memory { to_server, from_server }, conditions)
+    pub(super) fn memory(
+        to_server: Sender<RunnerEvent>,
+        from_server: Receiver<Vec<u8>>,
+        conditions: LinkConditions,
+    ) -> Self {
+        Self::new(
+            Medium::Memory {
+                to_server,
+                from_server,
+            },
+            conditions,
+        )
     }
 
     /// For a client's options.
     pub fn routes(&self) -> Vec<Route> {
         match &self.medium {
-            Medium::Udp(sockets) => sockets.iter().map(|(address, _)| Route::udp(*address)).collect(),
+            Medium::Udp(sockets) => sockets
+                .iter()
+                .map(|(address, _)| Route::udp(*address))
+                .collect(),
             Medium::Memory { .. } => vec![Route::Memory],
         }
     }
@@ -75,13 +91,16 @@ impl Transport {
     fn send(&self, datagram: Datagram) {
         match &self.medium {
             Medium::Udp(sockets) => {
-                if let Some((address, socket)) =
-                    sockets.iter().find(|(address, _)| Route::udp(*address) == datagram.route)
+                if let Some((address, socket)) = sockets
+                    .iter()
+                    .find(|(address, _)| Route::udp(*address) == datagram.route)
                 {
                     _ = socket.send_to(&datagram.bytes, address);
                 }
             }
-            Medium::Memory { to_server, .. } => _ = to_server.send(Event::Datagram(datagram.bytes)),
+            Medium::Memory { to_server, .. } => {
+                _ = to_server.send(RunnerEvent::Datagram(datagram.bytes))
+            }
         }
     }
 
@@ -91,13 +110,25 @@ impl Transport {
             Medium::Udp(sockets) => {
                 for (_, socket) in sockets {
                     socket::drain(socket, |from, bytes| {
-                        self.incoming.send(Datagram { route: Route::udp(from), bytes: bytes.to_vec() }, now);
+                        self.incoming.send(
+                            Datagram {
+                                route: Route::udp(from),
+                                bytes: bytes.to_vec(),
+                            },
+                            now,
+                        );
                     });
                 }
             }
             Medium::Memory { from_server, .. } => {
                 for bytes in from_server.try_iter() {
-                    self.incoming.send(Datagram { route: Route::Memory, bytes }, now);
+                    self.incoming.send(
+                        Datagram {
+                            route: Route::Memory,
+                            bytes,
+                        },
+                        now,
+                    );
                 }
             }
         }
@@ -133,14 +164,21 @@ pub struct Connection {
 
 impl Connection {
     pub fn start(client: Client, transport: Transport, clock: Clock) -> Self {
-        let mut connection =
-            Self { clock, client: Arc::new(Mutex::new(client)), is_closing: Arc::default(), thread: None };
+        let mut connection = Self {
+            clock,
+            client: Arc::new(Mutex::new(client)),
+            is_closing: Arc::default(),
+            thread: None,
+        };
         let client = connection.client.clone();
         let is_closing = connection.is_closing.clone();
         let clock = connection.clock.clone();
         connection.thread = Some(std::thread::spawn(move || {
             if let Err(crash) = crash::catch(|| run(&client, transport, &clock, &is_closing)) {
-                lock(&client).end(Ending::because("The game has crashed: {1}", &[&crash.to_string()]));
+                lock(&client).end(Ending::because(
+                    "The game has crashed: {1}",
+                    &[&crash.to_string()],
+                ));
             }
         }));
         connection
@@ -155,7 +193,11 @@ fn run(client: &Mutex<Client>, mut transport: Transport, clock: &Clock, is_closi
     while !is_closing.load(Ordering::Relaxed) {
         // The clock is read under the lock, so that the client's time never goes back after the window has had it.
         transport.pump(&mut lock(client), clock.now());
-        std::thread::park_timeout(if clock.is_paused() { PAUSED_POLL_INTERVAL } else { POLL_INTERVAL });
+        std::thread::park_timeout(if clock.is_paused() {
+            PAUSED_POLL_INTERVAL
+        } else {
+            POLL_INTERVAL
+        });
     }
     transport.close(&mut lock(client), clock.now());
 }

@@ -39,34 +39,39 @@ pub enum Failure {
 }
 
 /// The address that the internet sees.
-pub type Outcome = Result<SocketAddr, Failure>;
+pub type ForwardingResult = Result<SocketAddr, Failure>;
 
 /// Dropping it undoes the forwarding, in the background. Call [`finish`] before the program exits.
 pub struct Forwarding {
     /// Nothing until the router has been asked.
-    outcome: Arc<Mutex<Option<Outcome>>>,
+    outcome: Arc<Mutex<Option<ForwardingResult>>>,
     thread: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Forwarding {
     /// Looks for the router on the local network, or at `stand_in`.
     pub fn start(port: u16, stand_in: Option<SocketAddr>) -> Self {
-        let outcome = Arc::<Mutex<Option<Outcome>>>::default();
+        let outcome = Arc::<Mutex<Option<ForwardingResult>>>::default();
         let (stop, stopped) = mpsc::channel();
         let shared = outcome.clone();
         let thread = std::thread::spawn(move || keep_forwarded(port, stand_in, &shared, &stopped));
-        Self { outcome, thread: Some((stop, thread)) }
+        Self {
+            outcome,
+            thread: Some((stop, thread)),
+        }
     }
 
-    pub fn outcome(&self) -> Option<Outcome> {
+    pub fn outcome(&self) -> Option<ForwardingResult> {
         lock(&self.outcome).clone()
     }
 }
 
 impl Drop for Forwarding {
     fn drop(&mut self) {
-        if let Some((_, thread)) =
-            self.thread.take().filter(|_| !matches!(self.outcome(), Some(Err(Failure::NoRouter(_)))))
+        if let Some((_, thread)) = self
+            .thread
+            .take()
+            .filter(|_| !matches!(self.outcome(), Some(Err(Failure::NoRouter(_)))))
         {
             lock(&CLOSING).push(thread);
         }
@@ -81,20 +86,36 @@ pub fn finish() {
     }
 }
 
-fn keep_forwarded(port: u16, stand_in: Option<SocketAddr>, outcome: &Mutex<Option<Outcome>>, stopped: &Receiver<()>) {
+fn keep_forwarded(
+    port: u16,
+    stand_in: Option<SocketAddr>,
+    outcome: &Mutex<Option<ForwardingResult>>,
+    stopped: &Receiver<()>,
+) {
     let mut mapping: Option<Mapping> = None;
     loop {
         let renewed = match &mut mapping {
             Some(mapping) => mapping.renew(),
-            None => Mapping::find_router(port, stand_in).and_then(|found| mapping.insert(found).renew()),
+            None => {
+                Mapping::find_router(port, stand_in).and_then(|found| mapping.insert(found).renew())
+            }
         };
-        let wait = if renewed.is_ok() { LEASE / 2 } else { RETRY_INTERVAL };
+        let wait = if renewed.is_ok() {
+            LEASE / 2
+        } else {
+            RETRY_INTERVAL
+        };
         *lock(outcome) = Some(renewed);
         if stopped.recv_timeout(wait) != Err(RecvTimeoutError::Timeout) {
             break;
         }
     }
-    if let Some(Mapping { router, outside_port: Some(port), .. }) = mapping {
+    if let Some(Mapping {
+        router,
+        outside_port: Some(port),
+        ..
+    }) = mapping
+    {
         _ = router.remove_port(UDP, port);
     }
 }
@@ -116,15 +137,24 @@ impl Mapping {
             search.broadcast_address = address;
             search.allowed_gateway_ips = vec![address.ip()];
         }
-        let router = igd_next::search_gateway(search).map_err(|error| Failure::NoRouter(error.to_string()))?;
+        let router = igd_next::search_gateway(search)
+            .map_err(|error| Failure::NoRouter(error.to_string()))?;
         // Connecting sends nothing: it only picks the address that faces the router.
-        let probe = socket::reach(router.addr).and_then(|probe| probe.connect(router.addr).and(probe.local_addr()));
+        let probe = socket::reach(router.addr)
+            .and_then(|probe| probe.connect(router.addr).and(probe.local_addr()));
         let own = probe.map_err(|error| Failure::NoRouter(error.to_string()))?;
-        Ok(Self { router, inside: SocketAddr::new(own.ip(), port), outside_port: None })
+        Ok(Self {
+            router,
+            inside: SocketAddr::new(own.ip(), port),
+            outside_port: None,
+        })
     }
 
-    fn renew(&mut self) -> Outcome {
-        let ip = self.router.get_external_ip().map_err(|error| Failure::Refused(error.to_string()))?;
+    fn renew(&mut self) -> ForwardingResult {
+        let ip = self
+            .router
+            .get_external_ip()
+            .map_err(|error| Failure::Refused(error.to_string()))?;
         if !is_public(ip) {
             return Err(Failure::NotPublic(ip));
         }
@@ -148,7 +178,10 @@ impl Mapping {
     }
 
     fn add(&self, port: u16) -> Result<(), AddPortError> {
-        let ask = |lease: Duration| self.router.add_port(UDP, port, self.inside, lease.as_secs() as u32, "Bicho Hunt");
+        let ask = |lease: Duration| {
+            self.router
+                .add_port(UDP, port, self.inside, lease.as_secs() as u32, "Bicho Hunt")
+        };
         match ask(LEASE) {
             Err(AddPortError::OnlyPermanentLeasesSupported) => ask(PERMANENT),
             answer => answer,
@@ -161,10 +194,17 @@ fn is_public(ip: IpAddr) -> bool {
         IpAddr::V4(ip) => {
             // 100.64.0.0/10, which providers use behind their own routers.
             let is_shared = matches!(ip.octets(), [100, 64..=127, ..]);
-            !(is_shared || ip.is_private() || ip.is_loopback() || ip.is_link_local() || ip.is_unspecified())
+            !(is_shared
+                || ip.is_private()
+                || ip.is_loopback()
+                || ip.is_link_local()
+                || ip.is_unspecified())
         }
         IpAddr::V6(ip) => {
-            !(ip.is_unique_local() || ip.is_unicast_link_local() || ip.is_loopback() || ip.is_unspecified())
+            !(ip.is_unique_local()
+                || ip.is_unicast_link_local()
+                || ip.is_loopback()
+                || ip.is_unspecified())
         }
     }
 }

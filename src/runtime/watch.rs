@@ -24,7 +24,7 @@ const SCAN_INTERVAL: Duration = Duration::from_secs(2);
 const SCAN_DUTY: u32 = 200;
 const MAX_SCANNED: usize = 100_000;
 
-enum Signal {
+enum WatchSignal {
     Changed(PathBuf),
     /// The system has lost track, and anything may have changed.
     Unknown,
@@ -32,11 +32,11 @@ enum Signal {
 }
 
 /// Ends a [`Watcher::wait`] from another thread.
-pub(super) struct Waker(Sender<Signal>);
+pub(super) struct Waker(Sender<WatchSignal>);
 
 impl Waker {
     pub fn wake(&self) {
-        _ = self.0.send(Signal::Wake);
+        _ = self.0.send(WatchSignal::Wake);
     }
 }
 
@@ -44,8 +44,8 @@ pub struct Watcher {
     notifier: Option<RecommendedWatcher>,
     /// The folders that the notifier has been given.
     subscribed: Vec<PathBuf>,
-    sender: Sender<Signal>,
-    signals: Receiver<Signal>,
+    sender: Sender<WatchSignal>,
+    signals: Receiver<WatchSignal>,
     /// The folders and files that matter: as they were given, and as the system names them.
     wanted: Vec<PathBuf>,
     resolved: Vec<PathBuf>,
@@ -68,14 +68,18 @@ impl Watcher {
             Ok(event) if matches!(event.kind, EventKind::Access(_)) => {}
             Ok(event) if !event.need_rescan() => {
                 for path in event.paths {
-                    _ = sender.send(Signal::Changed(path));
+                    _ = sender.send(WatchSignal::Changed(path));
                 }
             }
-            _ => _ = sender.send(Signal::Unknown),
+            _ => _ = sender.send(WatchSignal::Unknown),
         };
-        let notifier = notify::recommended_watcher(forward)
-            .inspect_err(|failure| tracing::warn!("changes to files will take a few seconds to be noticed: {failure}"));
-        Self { notifier: notifier.ok(), ..idle }
+        let notifier = notify::recommended_watcher(forward).inspect_err(|failure| {
+            tracing::warn!("changes to files will take a few seconds to be noticed: {failure}")
+        });
+        Self {
+            notifier: notifier.ok(),
+            ..idle
+        }
     }
 
     /// One that is only ever woken.
@@ -101,7 +105,11 @@ impl Watcher {
     /// before reading the files, since a folder may have been replaced.
     pub fn watch(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         self.wanted = paths.into_iter().collect();
-        let resolve = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let resolve = |path: &PathBuf| {
+            path.canonicalize()
+                .or_else(|_| std::path::absolute(path))
+                .ok()
+        };
         self.resolved = self.wanted.iter().filter_map(resolve).collect();
         self.subscribe();
         self.scan();
@@ -109,16 +117,32 @@ impl Watcher {
 
     /// What cannot be subscribed to is left to the scans.
     fn subscribe(&mut self) {
-        let Some(notifier) = &mut self.notifier else { return };
+        let Some(notifier) = &mut self.notifier else {
+            return;
+        };
         for folder in self.subscribed.drain(..) {
             _ = notifier.unwatch(&folder);
         }
         // Saving by renaming replaces a file, so it is the folder above that is watched.
-        let parents = self.resolved.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()));
-        let parents = parents.filter(|parent| !self.resolved.iter().any(|wanted| parent.starts_with(wanted)));
-        let folders = self.resolved.iter().map(PathBuf::as_path).filter(|path| path.is_dir());
+        let parents = self
+            .resolved
+            .iter()
+            .filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()));
+        let parents = parents.filter(|parent| {
+            !self
+                .resolved
+                .iter()
+                .any(|wanted| parent.starts_with(wanted))
+        });
+        let folders = self
+            .resolved
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|path| path.is_dir());
         let shallow = parents.map(|parent| (parent, RecursiveMode::NonRecursive));
-        for (folder, mode) in shallow.chain(folders.map(|folder| (folder, RecursiveMode::Recursive))) {
+        for (folder, mode) in
+            shallow.chain(folders.map(|folder| (folder, RecursiveMode::Recursive)))
+        {
             if notifier.watch(folder, mode).is_ok() {
                 self.subscribed.push(folder.to_owned());
             }
@@ -135,7 +159,9 @@ impl Watcher {
 
     fn matters(&self, path: &Path) -> bool {
         let is_clean = |inner: &Path| !inner.iter().any(|part| is_junk(&part.to_string_lossy()));
-        self.resolved.iter().any(|wanted| wanted.starts_with(path) || path.strip_prefix(wanted).is_ok_and(is_clean))
+        self.resolved
+            .iter()
+            .any(|wanted| wanted.starts_with(path) || path.strip_prefix(wanted).is_ok_and(is_clean))
     }
 
     /// Waits up to `patience` for a change, and then for the end of it. Returns whether there was one.
@@ -147,10 +173,17 @@ impl Watcher {
             if first_change.is_none() && now >= self.next_scan && self.scan() {
                 return true;
             }
-            let until = if first_change.is_some() { deadline } else { deadline.min(self.next_scan) };
-            match self.signals.recv_timeout(until.saturating_duration_since(now)) {
-                Ok(Signal::Changed(path)) if !self.matters(&path) => {}
-                Ok(Signal::Changed(_) | Signal::Unknown) => {
+            let until = if first_change.is_some() {
+                deadline
+            } else {
+                deadline.min(self.next_scan)
+            };
+            match self
+                .signals
+                .recv_timeout(until.saturating_duration_since(now))
+            {
+                Ok(WatchSignal::Changed(path)) if !self.matters(&path) => {}
+                Ok(WatchSignal::Changed(_) | WatchSignal::Unknown) => {
                     let now = Instant::now();
                     let latest = *first_change.get_or_insert(now) + LONGEST_SAVE;
                     if now >= latest {
@@ -159,7 +192,7 @@ impl Watcher {
                     deadline = latest.min(now + QUIET);
                 }
                 Err(_) if until < deadline => {}
-                Ok(Signal::Wake) | Err(_) => return first_change.is_some(),
+                Ok(WatchSignal::Wake) | Err(_) => return first_change.is_some(),
             }
         }
     }
@@ -169,9 +202,18 @@ fn fingerprint(paths: &[PathBuf]) -> u64 {
     let mut hasher = DefaultHasher::new();
     for path in paths {
         let walk = walkdir::WalkDir::new(path).follow_links(true).into_iter();
-        let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_junk(&entry.file_name().to_string_lossy()));
-        for entry in entries.take(MAX_SCANNED).flatten().filter(|entry| entry.file_type().is_file()) {
-            let stamp = entry.metadata().ok().map(|about| (about.modified().ok(), about.len()));
+        let entries = walk.filter_entry(|entry| {
+            entry.depth() == 0 || !is_junk(&entry.file_name().to_string_lossy())
+        });
+        for entry in entries
+            .take(MAX_SCANNED)
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+        {
+            let stamp = entry
+                .metadata()
+                .ok()
+                .map(|about| (about.modified().ok(), about.len()));
             (entry.path(), stamp).hash(&mut hasher);
         }
     }

@@ -38,7 +38,7 @@ struct Mind {
 
 type Minds = Rc<RefCell<BTreeMap<Seat, Mind>>>;
 
-struct Bot {
+struct BotInstance {
     /// The player that it was made for, since a seat changes hands.
     player_id: u32,
     table: Table,
@@ -52,7 +52,7 @@ struct SeenEffect<'a> {
 }
 
 pub struct Brains {
-    bots: BTreeMap<Seat, Bot>,
+    bots: BTreeMap<Seat, BotInstance>,
     minds: Minds,
     metatable: Table,
     /// The content and the start of the level that the bots know.
@@ -64,20 +64,37 @@ pub struct Brains {
 impl Brains {
     /// For a client, where each thought has the budget of a tick.
     pub fn new(content: Arc<Content>, seed: u64) -> std::result::Result<Self, Diagnostics> {
-        Self::on(Vm::for_purpose(content, Purpose::Brains, Rc::default())?, seed, true)
+        Self::on(
+            Vm::for_purpose(content, Purpose::Brains, Rc::default())?,
+            seed,
+            true,
+        )
     }
 
     /// For a server, where a mod's brains and its rules share the budget of each tick.
     pub fn beside(rules: &Scripts, seed: u64) -> std::result::Result<Self, Diagnostics> {
         let budget = rules.vm().tick_budget.clone();
-        Self::on(Vm::for_purpose(rules.content(), Purpose::Brains, budget)?, seed, false)
+        Self::on(
+            Vm::for_purpose(rules.content(), Purpose::Brains, budget)?,
+            seed,
+            false,
+        )
     }
 
     fn on(vm: Rc<Vm>, seed: u64, owns_budget: bool) -> std::result::Result<Self, Diagnostics> {
         let minds = Rc::default();
         vm.wipe(seed);
-        let metatable = bot_metatable(&vm, &minds).map_err(|error| Diagnostic::about("Lua", convert::cause(&error)))?;
-        Ok(Self { bots: BTreeMap::new(), minds, metatable, catalog: None, level_started: Tick(0), owns_budget, vm })
+        let metatable = bot_metatable(&vm, &minds)
+            .map_err(|error| Diagnostic::about("Lua", convert::cause(&error)))?;
+        Ok(Self {
+            bots: BTreeMap::new(),
+            minds,
+            metatable,
+            catalog: None,
+            level_started: Tick(0),
+            owns_budget,
+            vm,
+        })
     }
 
     pub fn take_errors(&self) -> Vec<Diagnostic> {
@@ -91,7 +108,9 @@ impl Brains {
         }
         world.with_disguises(|world| {
             self.vm.swap_world(world);
-            let thoughts = self.think_within(seats, cues).unwrap_or_else(|_| vec![Thought::default(); seats.len()]);
+            let thoughts = self
+                .think_within(seats, cues)
+                .unwrap_or_else(|_| vec![Thought::default(); seats.len()]);
             self.vm.swap_world(world);
             thoughts
         })
@@ -102,16 +121,26 @@ impl Brains {
         self.vm.publish_tick()?;
         let catalog = self.vm.world().catalog.clone();
         // On a client, the catalog is the server's and the scripts are the installed ones, so a mode goes by its name.
-        let mode = self.vm.content().names.exact::<Mode>(catalog.names.name(self.vm.world().scene.mode));
-        let brain = mode.map(|mode| self.vm.library().handlers().brains[mode.index()].clone()).unwrap_or_default();
-        let effects: Vec<SeenEffect> = cues.iter().filter_map(|cue| self.see_effect(cue, &catalog)).collect();
+        let mode = self
+            .vm
+            .content()
+            .names
+            .exact::<Mode>(catalog.names.name(self.vm.world().scene.mode));
+        let brain = mode
+            .map(|mode| self.vm.library().handlers().brains[mode.index()].clone())
+            .unwrap_or_default();
+        let effects: Vec<SeenEffect> = cues
+            .iter()
+            .filter_map(|cue| self.see_effect(cue, &catalog))
+            .collect();
 
         let mut thoughts = Vec::new();
         for seat in seats {
             let bot = self.bot_table(*seat)?;
             for handler in brain.get("on_effect") {
                 for effect in &effects {
-                    self.vm.call::<()>(handler, (&bot, effect.name, effect.pos, effect.entity));
+                    self.vm
+                        .call::<()>(handler, (&bot, effect.name, effect.pos, effect.entity));
                 }
             }
             for handler in brain.get("on_think") {
@@ -126,7 +155,12 @@ impl Brains {
     fn notice_new_level(&mut self) -> Result<()> {
         let catalog = self.vm.world().catalog.clone();
         let started = self.vm.world().scene.started;
-        if self.catalog.as_ref().is_some_and(|known| Arc::ptr_eq(known, &catalog)) && self.level_started == started {
+        if self
+            .catalog
+            .as_ref()
+            .is_some_and(|known| Arc::ptr_eq(known, &catalog))
+            && self.level_started == started
+        {
             return Ok(());
         }
         self.catalog = Some(catalog);
@@ -138,14 +172,22 @@ impl Brains {
     }
 
     fn see_effect<'a>(&self, cue: &Cue, catalog: &'a Catalog) -> Option<SeenEffect<'a>> {
-        let Cue::Effect { effect, spot, .. } = *cue else { return None };
+        let Cue::Effect { effect, spot, .. } = *cue else {
+            return None;
+        };
         let name = catalog.names.name(effect);
         let world = self.vm.world();
         match spot {
-            Spot::At(pos) => Some(SeenEffect { name, pos: Px(pos.as_vec2()), entity: None }),
-            Spot::On(slot) if world.exists(slot) => {
-                Some(SeenEffect { name, pos: Px::at(world.body(slot).pos), entity: Some(self.vm.handle(slot)) })
-            }
+            Spot::At(pos) => Some(SeenEffect {
+                name,
+                pos: Px(pos.as_vec2()),
+                entity: None,
+            }),
+            Spot::On(slot) if world.exists(slot) => Some(SeenEffect {
+                name,
+                pos: Px::at(world.body(slot).pos),
+                entity: Some(self.vm.handle(slot)),
+            }),
             Spot::On(_) => None,
         }
     }
@@ -153,7 +195,11 @@ impl Brains {
     /// The `bot` that a seat's handlers are given.
     fn bot_table(&mut self, seat: Seat) -> Result<Table> {
         let player = self.vm.handle(seat.slot());
-        if let Some(bot) = self.bots.get(&seat).filter(|bot| bot.player_id == player.id()) {
+        if let Some(bot) = self
+            .bots
+            .get(&seat)
+            .filter(|bot| bot.player_id == player.id())
+        {
             return Ok(bot.table.clone());
         }
         let table = self.vm.lua.create_table_from([("player", player)])?;
@@ -161,7 +207,13 @@ impl Brains {
         table.raw_set("move", Px::default())?;
         table.raw_set("aim", 0)?;
         table.set_metatable(Some(self.metatable.clone()))?;
-        self.bots.insert(seat, Bot { player_id: player.id(), table: table.clone() });
+        self.bots.insert(
+            seat,
+            BotInstance {
+                player_id: player.id(),
+                table: table.clone(),
+            },
+        );
         self.minds.borrow_mut().remove(&seat);
         Ok(table)
     }
@@ -174,7 +226,8 @@ impl Brains {
         mind.thought.input = input.continued();
 
         let Px(direction) = bot.raw_get("move").unwrap_or_default();
-        let to_stick = |axis: f32| (axis.clamp(-1.0, 1.0) * f32::from(Input::FULL_TILT)).round() as i8;
+        let to_stick =
+            |axis: f32| (axis.clamp(-1.0, 1.0) * f32::from(Input::FULL_TILT)).round() as i8;
         let stick = direction.to_array().map(to_stick);
         if stick != [0, 0] {
             input.stick = stick;
@@ -183,7 +236,10 @@ impl Brains {
         for control in mind.taps.drain(..) {
             input.tap(control);
         }
-        Thought { input, choice: mind.thought.choice.take() }
+        Thought {
+            input,
+            choice: mind.thought.choice.take(),
+        }
     }
 }
 
@@ -211,7 +267,13 @@ fn bot_metatable(vm: &Vm, minds: &Minds) -> Result<Table> {
     let shared = minds.clone();
     let hold = move |vm: &Vm, (bot, action, down): (Table, Word, bool)| {
         let control = vm.world().control(&action).map_err(Error::runtime)?;
-        shared.borrow_mut().entry(seat_of(vm, &bot)?).or_default().thought.input.set(control, down);
+        shared
+            .borrow_mut()
+            .entry(seat_of(vm, &bot)?)
+            .or_default()
+            .thought
+            .input
+            .set(control, down);
         Ok(())
     };
     methods.raw_set("hold", vm.function(hold)?)?;
@@ -220,7 +282,10 @@ fn bot_metatable(vm: &Vm, minds: &Minds) -> Result<Table> {
     let choose = move |vm: &Vm, (bot, item): (Table, Option<Word>)| {
         let seat = seat_of(vm, &bot)?;
         let item = item.map(|item| item.to_string());
-        let choice = vm.world().screens.menu(seat).map(|menu| Choice { menu: menu.id.clone(), item });
+        let choice = vm.world().screens.menu(seat).map(|menu| Choice {
+            menu: menu.id.clone(),
+            item,
+        });
         shared.borrow_mut().entry(seat).or_default().thought.choice = choice;
         Ok(())
     };
@@ -230,18 +295,21 @@ fn bot_metatable(vm: &Vm, minds: &Minds) -> Result<Table> {
     let hud = move |vm: &Vm, (bot, key): (Table, Word)| {
         let world = vm.world();
         let item = world.screens.hud(seat_of(vm, &bot)?).get(&*key).copied();
-        item.map(|item| hud_to_lua(&vm.lua, item, &world.catalog.names, untranslated)).transpose()
+        item.map(|item| hud_to_lua(&vm.lua, item, &world.catalog.names, untranslated))
+            .transpose()
     };
     methods.raw_set("hud", vm.function(hud)?)?;
 
     let menu = move |vm: &Vm, bot: Table| {
         let world = vm.world();
         let menu = world.screens.menu(seat_of(vm, &bot)?);
-        menu.map(|menu| menu_to_lua(&vm.lua, menu, &world.catalog.names, untranslated)).transpose()
+        menu.map(|menu| menu_to_lua(&vm.lua, menu, &world.catalog.names, untranslated))
+            .transpose()
     };
     methods.raw_set("menu", vm.function(menu)?)?;
-    let misspelt =
-        lua.create_function(|_, (_, key): (Value, Word)| Err::<(), _>(convert::no_such("a bot", &key, &["Bot"])))?;
+    let misspelt = lua.create_function(|_, (_, key): (Value, Word)| {
+        Err::<(), _>(convert::no_such("a bot", &key, &["Bot"]))
+    })?;
     methods.set_metatable(Some(lua.create_table_from([("__index", &misspelt)])?))?;
     lua.create_table_from([
         ("__index", Value::Table(methods)),

@@ -17,9 +17,15 @@ use cpu_time::ThreadTime;
 use crate::content::ModIndex;
 
 /// For one handler, with all that it sets off.
-pub(super) const PER_HANDLER: Work = Work { steps: 8_000_000, time: Duration::from_millis(700) };
+pub(super) const PER_HANDLER: Work = Work {
+    steps: 8_000_000,
+    time: Duration::from_millis(700),
+};
 /// For one mod in one tick. It leaves the mod's other handlers room to run after one has used up its own.
-const PER_TICK: Work = Work { steps: 24_000_000, time: Duration::from_millis(800) };
+const PER_TICK: Work = Work {
+    steps: 24_000_000,
+    time: Duration::from_millis(800),
+};
 /// Each call adds this many steps to its mod's tick, so that a crowd is not held to the budget of a few.
 pub(super) const STEPS_PER_CALL: i64 = 200;
 
@@ -36,7 +42,10 @@ pub(super) struct Work {
 
 impl Work {
     fn minus(self, other: Self) -> Self {
-        Self { steps: self.steps - other.steps, time: self.time.saturating_sub(other.time) }
+        Self {
+            steps: self.steps - other.steps,
+            time: self.time.saturating_sub(other.time),
+        }
     }
 
     fn is_used_up(self) -> bool {
@@ -70,7 +79,7 @@ impl Overrun {
 
 /// The budget of the handler that is running.
 #[derive(Clone, Copy)]
-pub(super) struct Meter {
+pub(super) struct BudgetMeter {
     left: Work,
     /// What to blame when the steps, or the time, run out.
     steps_limit: Overrun,
@@ -78,16 +87,21 @@ pub(super) struct Meter {
     overrun: Option<Overrun>,
 }
 
-impl Meter {
+impl BudgetMeter {
     const fn of(allowed: Work) -> Self {
-        Self { left: allowed, steps_limit: Overrun::Handler, time_limit: Overrun::Handler, overrun: None }
+        Self {
+            left: allowed,
+            steps_limit: Overrun::Handler,
+            time_limit: Overrun::Handler,
+            overrun: None,
+        }
     }
 }
 
 thread_local! {
     /// Steps until the meter is next brought up to date.
     static CREDIT: Cell<i64> = const { Cell::new(0) };
-    static METER: Cell<Meter> = const { Cell::new(Meter::of(PER_HANDLER)) };
+    static METER: Cell<BudgetMeter> = const { Cell::new(BudgetMeter::of(PER_HANDLER)) };
     static LAST_SAMPLE: Cell<Option<(Instant, ThreadTime)>> = const { Cell::new(None) };
 }
 
@@ -101,17 +115,19 @@ fn sample_clock() -> Duration {
     }
     let used = ThreadTime::now();
     LAST_SAMPLE.set(Some((now, used)));
-    last.map_or(Duration::ZERO, |(_, before)| used.as_duration().saturating_sub(before.as_duration()))
+    last.map_or(Duration::ZERO, |(_, before)| {
+        used.as_duration().saturating_sub(before.as_duration())
+    })
 }
 
 /// Gives what runs next a budget of its own. Returns the one that it interrupts, for [`resume`].
-pub(super) fn begin(allowed: Work) -> Meter {
+pub(super) fn begin(allowed: Work) -> BudgetMeter {
     sample_clock();
     CREDIT.set(STEPS_BETWEEN_CHECKS);
-    METER.replace(Meter::of(allowed))
+    METER.replace(BudgetMeter::of(allowed))
 }
 
-pub(super) fn resume(interrupted: Meter) {
+pub(super) fn resume(interrupted: BudgetMeter) {
     sample_clock();
     CREDIT.set(STEPS_BETWEEN_CHECKS);
     METER.set(interrupted);
@@ -120,7 +136,10 @@ pub(super) fn resume(interrupted: Meter) {
 /// Fails the running script, and keeps failing it until the next [`begin`].
 pub(super) fn exhaust(why: Overrun) {
     let meter = METER.get();
-    METER.set(Meter { overrun: meter.overrun.or(Some(why)), ..meter });
+    METER.set(BudgetMeter {
+        overrun: meter.overrun.or(Some(why)),
+        ..meter
+    });
     check_soon();
 }
 
@@ -143,7 +162,11 @@ pub(super) fn charge(steps: usize) {
 #[inline]
 pub(super) fn step(steps: usize) -> Option<Overrun> {
     charge(steps);
-    if CREDIT.get() > 0 { None } else { update_meter() }
+    if CREDIT.get() > 0 {
+        None
+    } else {
+        update_meter()
+    }
 }
 
 /// Charges for work that is about to be done, and refuses if that is too much.
@@ -152,7 +175,10 @@ pub(super) fn spend(steps: usize) -> mlua::Result<()> {
 }
 
 pub(super) fn check() -> mlua::Result<()> {
-    METER.get().overrun.map_or(Ok(()), |overrun| Err(overrun.error()))
+    METER
+        .get()
+        .overrun
+        .map_or(Ok(()), |overrun| Err(overrun.error()))
 }
 
 #[cold]
@@ -160,7 +186,11 @@ fn update_meter() -> Option<Overrun> {
     let mut meter = METER.get();
     meter.left = left_now(meter);
     if meter.overrun.is_none() && meter.left.is_used_up() {
-        meter.overrun = Some(if meter.left.steps < 0 { meter.steps_limit } else { meter.time_limit });
+        meter.overrun = Some(if meter.left.steps < 0 {
+            meter.steps_limit
+        } else {
+            meter.time_limit
+        });
     }
     CREDIT.set(STEPS_BETWEEN_CHECKS);
     METER.set(meter);
@@ -170,8 +200,11 @@ fn update_meter() -> Option<Overrun> {
     meter.overrun
 }
 
-fn left_now(meter: Meter) -> Work {
-    meter.left.minus(Work { steps: STEPS_BETWEEN_CHECKS - CREDIT.get(), time: sample_clock() })
+fn left_now(meter: BudgetMeter) -> Work {
+    meter.left.minus(Work {
+        steps: STEPS_BETWEEN_CHECKS - CREDIT.get(),
+        time: sample_clock(),
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -191,7 +224,14 @@ impl TickBudget {
     fn with_account<R>(&self, owner: ModIndex, change: impl FnOnce(&mut Account) -> R) -> R {
         let mut accounts = self.0.borrow_mut();
         if accounts.len() <= owner.0 {
-            accounts.resize(owner.0 + 1, Account { left: PER_TICK, has_skipped: false, time_used: Duration::ZERO });
+            accounts.resize(
+                owner.0 + 1,
+                Account {
+                    left: PER_TICK,
+                    has_skipped: false,
+                    time_used: Duration::ZERO,
+                },
+            );
         }
         change(&mut accounts[owner.0])
     }
@@ -209,7 +249,9 @@ impl TickBudget {
 
     /// Notes that a handler was skipped. Returns whether it is the mod's first in this tick.
     pub fn note_skip(&self, owner: ModIndex) -> bool {
-        self.with_account(owner, |account| !std::mem::replace(&mut account.has_skipped, true))
+        self.with_account(owner, |account| {
+            !std::mem::replace(&mut account.has_skipped, true)
+        })
     }
 
     /// Charges a mod for work outside any handler.
@@ -224,14 +266,26 @@ impl TickBudget {
             account.left.steps += bonus;
             account.left
         });
-        let for_handler = Work { steps: PER_HANDLER.steps + bonus, ..PER_HANDLER };
-        let allowed = Work { steps: for_handler.steps.min(for_mod.steps), time: for_handler.time.min(for_mod.time) };
-        let limit = |is_tick: bool| if is_tick { Overrun::Tick } else { Overrun::Handler };
+        let for_handler = Work {
+            steps: PER_HANDLER.steps + bonus,
+            ..PER_HANDLER
+        };
+        let allowed = Work {
+            steps: for_handler.steps.min(for_mod.steps),
+            time: for_handler.time.min(for_mod.time),
+        };
+        let limit = |is_tick: bool| {
+            if is_tick {
+                Overrun::Tick
+            } else {
+                Overrun::Handler
+            }
+        };
         let interrupted = begin(allowed);
-        METER.set(Meter {
+        METER.set(BudgetMeter {
             steps_limit: limit(for_mod.steps < for_handler.steps),
             time_limit: limit(for_mod.time < for_handler.time),
-            ..Meter::of(allowed)
+            ..BudgetMeter::of(allowed)
         });
 
         let result = work();
@@ -247,6 +301,10 @@ impl TickBudget {
 
     /// The processor time of each mod's handlers since the last call, to about 2 ms.
     pub fn take_times(&self) -> Vec<Duration> {
-        self.0.borrow_mut().iter_mut().map(|account| std::mem::take(&mut account.time_used)).collect()
+        self.0
+            .borrow_mut()
+            .iter_mut()
+            .map(|account| std::mem::take(&mut account.time_used))
+            .collect()
     }
 }

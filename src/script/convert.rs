@@ -12,18 +12,28 @@ use crate::{
 /// The message at the heart of an error, without tracebacks.
 pub(super) fn cause(error: &Error) -> String {
     match error {
-        Error::CallbackError { cause: inner, .. } | Error::WithContext { cause: inner, .. } => cause(inner),
-        Error::BadArgument { pos, cause: inner, .. } => format!("argument {pos}: {}", cause(inner)),
+        Error::CallbackError { cause: inner, .. } | Error::WithContext { cause: inner, .. } => {
+            cause(inner)
+        }
+        Error::BadArgument {
+            pos, cause: inner, ..
+        } => format!("argument {pos}: {}", cause(inner)),
         Error::MemoryError(_) => "scripts have used up their 128 MB of memory".into(),
         Error::FromLuaConversionError { from, to, .. } => {
             let number = ["f32", "f64", "i32", "u32", "usize"].contains(&to.as_str());
-            format!("expected {}, got {from}", if number { "number" } else { to })
+            format!(
+                "expected {}, got {from}",
+                if number { "number" } else { to }
+            )
         }
         Error::RuntimeError(text) | Error::SyntaxError { message: text, .. } => {
             let text = text.split("\nstack traceback:").next().unwrap_or(text);
-            let text =
-                text.strip_prefix("engine:").and_then(|text| text.split_once(": ")).map_or(text, |(_, rest)| rest);
-            text[..text.floor_char_boundary(1000)].replace(|c: char| c.is_control() && c != '\n', " ")
+            let text = text
+                .strip_prefix("engine:")
+                .and_then(|text| text.split_once(": "))
+                .map_or(text, |(_, rest)| rest);
+            text[..text.floor_char_boundary(1000)]
+                .replace(|c: char| c.is_control() && c != '\n', " ")
         }
         other => other.to_string(),
     }
@@ -38,7 +48,13 @@ pub(super) fn is_memory(error: &Error) -> bool {
 
 /// The error for a name that none of these types of the API has.
 pub(super) fn no_such(what: &str, name: &str, owners: &[&str]) -> Error {
-    let hint = did_you_mean(name, owners.iter().flat_map(|owner| reference::members(owner)).copied());
+    let hint = did_you_mean(
+        name,
+        owners
+            .iter()
+            .flat_map(|owner| reference::members(owner))
+            .copied(),
+    );
     Error::runtime(format!(
         "{what} has no field {name:?}\n{}",
         hint.as_deref().unwrap_or("keep your own values in `data`")
@@ -75,15 +91,18 @@ impl Px {
 impl FromLua for Px {
     fn from_lua(value: Value, _: &Lua) -> Result<Self> {
         match value {
-            Value::Vector(v) if Self::is_sane(Vec2::new(v.x(), v.y())) => Ok(Self(Vec2::new(v.x(), v.y()))),
+            Value::Vector(v) if Self::is_sane(Vec2::new(v.x(), v.y())) => {
+                Ok(Self(Vec2::new(v.x(), v.y())))
+            }
             Value::Vector(v) => Err(Error::runtime(format!(
                 "vec({}, {}) is NaN or absurdly large\nwas a zero vector normalised?",
                 v.x(),
                 v.y()
             ))),
-            other => {
-                Err(Error::runtime(format!("expected a vector, got {}\nmake one with vec(x, y)", other.type_name())))
-            }
+            other => Err(Error::runtime(format!(
+                "expected a vector, got {}\nmake one with vec(x, y)",
+                other.type_name()
+            ))),
         }
     }
 }
@@ -159,7 +178,9 @@ impl FromLua for ShownText {
                 text.to_string_lossy()
             }
         };
-        Ok(Self(text.replace(|c: char| c.is_control() && c != '\n', " ")))
+        Ok(Self(
+            text.replace(|c: char| c.is_control() && c != '\n', " "),
+        ))
     }
 }
 
@@ -169,7 +190,9 @@ fn template_and_args<A: FromLua>(table: &Table) -> Result<(String, Vec<A>)> {
     }
     Ok((
         table.raw_get::<ShownText>(1)?.0,
-        (2..=table.raw_len()).map(|index| table.raw_get(index)).collect::<Result<_>>()?,
+        (2..=table.raw_len())
+            .map(|index| table.raw_get(index))
+            .collect::<Result<_>>()?,
     ))
 }
 
@@ -178,7 +201,10 @@ impl FromLua for Arg {
         match value {
             Value::Table(table) => {
                 let (template, args) = template_and_args::<ShownText>(&table)?;
-                Ok(Self::Phrase(template, args.into_iter().map(|arg| arg.0).collect()))
+                Ok(Self::Phrase(
+                    template,
+                    args.into_iter().map(|arg| arg.0).collect(),
+                ))
             }
             other => Ok(Self::Plain(ShownText::from_lua(other, lua)?.0)),
         }
@@ -192,11 +218,16 @@ impl FromLua for Text {
                 let (template, args) = template_and_args(&table)?;
                 let text = Self { template, args };
                 if text.bytes() > Self::MAX_BYTES {
-                    return Err(Error::runtime("a text with all its arguments is limited to 5,000 bytes"));
+                    return Err(Error::runtime(
+                        "a text with all its arguments is limited to 5,000 bytes",
+                    ));
                 }
                 Ok(text)
             }
-            other => Ok(Self { template: ShownText::from_lua(other, lua)?.0, args: Vec::new() }),
+            other => Ok(Self {
+                template: ShownText::from_lua(other, lua)?.0,
+                args: Vec::new(),
+            }),
         }
     }
 }
@@ -208,9 +239,12 @@ impl Fields {
     pub fn new(table: Option<Table>, kind: &str) -> Result<Self> {
         let known = reference::members(kind);
         if let Some(table) = &table {
-            table.for_each(|key: mlua::LuaString, _: Value| match known.iter().any(|name| key == *name) {
-                true => Ok(()),
-                false => Err(no_such(kind, &key.to_string_lossy(), &[kind])),
+            table.for_each(|key: mlua::LuaString, _: Value| {
+                if known.iter().any(|name| key == *name) {
+                    Ok(())
+                } else {
+                    Err(no_such(kind, &key.to_string_lossy(), &[kind]))
+                }
             })?;
         }
         Ok(Self(table))
@@ -222,7 +256,8 @@ impl Fields {
     }
 
     pub(super) fn need<T: FromLua>(&self, key: &str) -> Result<T> {
-        self.get(key)?.ok_or_else(|| Error::runtime(format!("`{key}` is missing")))
+        self.get(key)?
+            .ok_or_else(|| Error::runtime(format!("`{key}` is missing")))
     }
 }
 
@@ -231,8 +266,14 @@ impl Vm {
     pub fn id<T: Named>(&self, id: &str) -> Result<Id<T>> {
         let state = self.state();
         let secret = matches!(T::KIND, content::Kind::Script | content::Kind::Data);
-        let names = if secret { &state.content.names } else { &state.world.catalog.names };
-        names.resolve(id, state.content.mod_name(self.running_mod.get())).map_err(Error::runtime)
+        let names = if secret {
+            &state.content.names
+        } else {
+            &state.world.catalog.names
+        };
+        names
+            .resolve(id, state.content.mod_name(self.running_mod.get()))
+            .map_err(Error::runtime)
     }
 
     pub(super) fn optional_id<T: Named>(&self, id: Option<Word>) -> Result<Option<Id<T>>> {
@@ -243,8 +284,10 @@ impl Vm {
         let Some(name) = name else { return Ok(None) };
         let state = self.state();
         let catalog = &state.world.catalog;
-        let picture =
-            catalog.names.picture(&name, state.content.mod_name(self.running_mod.get())).map_err(Error::runtime)?;
+        let picture = catalog
+            .names
+            .picture(&name, state.content.mod_name(self.running_mod.get()))
+            .map_err(Error::runtime)?;
         if let Err(text) = catalog.check_cell(picture) {
             self.warn(&text);
         }
@@ -258,7 +301,9 @@ pub(super) fn value_to_lua(lua: &Lua, value: &content::Value, frozen: bool) -> R
         content::Value::Number(number) => return number.into_lua(lua),
         content::Value::Text(text) => return text.as_str().into_lua(lua),
         content::Value::List(list) => lua.create_sequence_from(
-            list.iter().map(|item| value_to_lua(lua, item, frozen)).collect::<Result<Vec<_>>>()?,
+            list.iter()
+                .map(|item| value_to_lua(lua, item, frozen))
+                .collect::<Result<Vec<_>>>()?,
         )?,
         content::Value::Map(props) => props_to_lua(lua, props, frozen)?,
     };
@@ -288,15 +333,22 @@ pub(super) fn value_from_lua(value: Value, depth: u32, room: &mut usize) -> Resu
         Value::Integer(number) => content::Value::Number(number as f64),
         Value::Number(number) if number.is_finite() => content::Value::Number(number),
         Value::String(text) => content::Value::Text(text.to_str()?.to_owned()),
-        Value::Table(table) if table.pairs::<Value, Value>().count() == table.raw_len() => content::Value::List(
-            (1..=table.raw_len())
-                .map(|index| value_from_lua(table.raw_get(index)?, depth + 1, room))
-                .collect::<Result<_>>()?,
-        ),
+        Value::Table(table) if table.pairs::<Value, Value>().count() == table.raw_len() => {
+            content::Value::List(
+                (1..=table.raw_len())
+                    .map(|index| value_from_lua(table.raw_get(index)?, depth + 1, room))
+                    .collect::<Result<_>>()?,
+            )
+        }
         Value::Table(table) => {
             let entry = |pair: Result<(Value, Value)>| match pair? {
-                (Value::String(key), item) => Ok((key.to_str()?.to_owned(), value_from_lua(item, depth + 1, room)?)),
-                _ => Err(Error::runtime("a plain table is an array, or has only strings for keys")),
+                (Value::String(key), item) => Ok((
+                    key.to_str()?.to_owned(),
+                    value_from_lua(item, depth + 1, room)?,
+                )),
+                _ => Err(Error::runtime(
+                    "a plain table is an array, or has only strings for keys",
+                )),
             };
             content::Value::Map(Props(table.pairs().map(entry).collect::<Result<_>>()?))
         }
@@ -310,7 +362,10 @@ pub(super) fn value_from_lua(value: Value, depth: u32, room: &mut usize) -> Resu
 }
 
 pub fn props_from_lua(table: Option<Table>) -> Result<Props> {
-    match table.map(|table| value_from_lua(Value::Table(table), 0, &mut (1 << 20))).transpose()? {
+    match table
+        .map(|table| value_from_lua(Value::Table(table), 0, &mut (1 << 20)))
+        .transpose()?
+    {
         Some(content::Value::Map(props)) => Ok(props),
         _ => Ok(Props::default()),
     }

@@ -10,7 +10,13 @@ use super::Vm;
 impl Vm {
     pub(super) fn digest(&self, hasher: &mut blake3::Hasher) {
         hasher.update(&rand::Rng::random::<u128>(&mut self.state().rng.clone()).to_le_bytes());
-        hasher.update(&fingerprint(&Value::Table(self.tables.data.clone()), &mut FxHashSet::default()).to_le_bytes());
+        hasher.update(
+            &fingerprint(
+                &Value::Table(self.tables.data.clone()),
+                &mut FxHashSet::default(),
+            )
+            .to_le_bytes(),
+        );
     }
 }
 
@@ -28,9 +34,11 @@ fn fingerprint(value: &Value, above: &mut FxHashSet<usize>) -> u64 {
             above.remove(&table.to_pointer().addr());
         }
         Value::LightUserData(handle) => handle.0.addr().hash(&mut hasher),
-        Value::Boolean(_) | Value::Integer(_) | Value::Number(_) | Value::Vector(_) | Value::String(_) => {
-            value.to_string().unwrap_or_default().hash(&mut hasher)
-        }
+        Value::Boolean(_)
+        | Value::Integer(_)
+        | Value::Number(_)
+        | Value::Vector(_)
+        | Value::String(_) => value.to_string().unwrap_or_default().hash(&mut hasher),
         _ => {}
     }
     hasher.finish()

@@ -26,9 +26,17 @@ pub(super) enum FastField {
 impl Vm {
     #[inline]
     pub(super) fn fast_field(&self, handle: Handle, key: &[u8]) -> Option<FastField> {
-        let field = self.state.try_borrow().ok()?.fast_field(handle, key, self.running_mod.get())?;
+        let field =
+            self.state
+                .try_borrow()
+                .ok()?
+                .fast_field(handle, key, self.running_mod.get())?;
         let is_secret = matches!(field, FastField::Data(_) | FastField::Props(_));
-        if is_secret && self.purpose == Purpose::Brains { None } else { Some(field) }
+        if is_secret && self.purpose == Purpose::Brains {
+            None
+        } else {
+            Some(field)
+        }
     }
 }
 
@@ -63,9 +71,15 @@ impl State {
             (b"score", Some(seat)) => Number(player(seat).score.into()),
             (b"bot", Some(seat)) => Bool(player(seat).bot),
             (b"aim", Some(seat)) => Number(pilot(seat).aim.degrees()),
-            (b"speed", Some(_)) => Number(f64::from(properties.speed) / f64::from(units::PX_PER_SECOND)),
-            (b"reload", Some(_)) => Number(f64::from(properties.reload) / f64::from(units::TICKS_PER_SECOND)),
-            (b"beam_width", Some(_)) => Number(f64::from(properties.beam_width) / f64::from(units::PX)),
+            (b"speed", Some(_)) => {
+                Number(f64::from(properties.speed) / f64::from(units::PX_PER_SECOND))
+            }
+            (b"reload", Some(_)) => {
+                Number(f64::from(properties.reload) / f64::from(units::TICKS_PER_SECOND))
+            }
+            (b"beam_width", Some(_)) => {
+                Number(f64::from(properties.beam_width) / f64::from(units::PX))
+            }
             (b"can_move", Some(_)) => Bool(properties.can_move),
             (b"can_fire", Some(_)) => Bool(properties.can_fire),
             (b"loaded", Some(seat)) => Bool(self.world.tick + 1 >= pilot(seat).loaded_at),
@@ -75,14 +89,23 @@ impl State {
     /// Sets a place or a velocity, and returns whether that is what was asked for, and sane.
     #[inline]
     pub(super) fn set_fast_field(&mut self, handle: Handle, key: &[u8], value: Vec2) -> bool {
-        let Some(slot) = self.find(handle).filter(|_| Px::is_sane(value)) else { return false };
+        let Some(slot) = self.find(handle).filter(|_| Px::is_sane(value)) else {
+            return false;
+        };
         match (key, slot.seat()) {
             (b"vel", None) => self.world.set_vel(slot, units::velocity(value)),
             (b"vel", Some(seat)) => {
-                let (vel, pilot) = (units::velocity(value), self.world.pilots[seat.index()]);
+                let vel = units::velocity(value);
+                let pilot = self.world.pilots[seat.index()];
                 self.world.set_vel(slot, vel);
                 if self.world.avatar(seat).controls.walks() {
-                    self.world.set_pilot(seat, Pilot { drift: vel, ..pilot });
+                    self.world.set_pilot(
+                        seat,
+                        Pilot {
+                            drift: vel,
+                            ..pilot
+                        },
+                    );
                 }
             }
             (b"pos", _) => self.world.relocate(slot, units::place(value)),
@@ -102,11 +125,20 @@ struct ApiType {
 impl ApiType {
     fn of(handle: Handle) -> Self {
         if handle.is_rules() {
-            Self { noun: "the rules' `self`", declared_by: &["Rules"] }
+            Self {
+                noun: "the rules' `self`",
+                declared_by: &["Rules"],
+            }
         } else if handle.slot().seat().is_some() {
-            Self { noun: "a player", declared_by: &["Player", "Entity"] }
+            Self {
+                noun: "a player",
+                declared_by: &["Player", "Entity"],
+            }
         } else {
-            Self { noun: "a bicho", declared_by: &["Bicho", "Entity"] }
+            Self {
+                noun: "a bicho",
+                declared_by: &["Bicho", "Entity"],
+            }
         }
     }
 
@@ -115,7 +147,11 @@ impl ApiType {
     }
 
     fn cannot_write(&self, key: &str) -> Error {
-        if self.declared_by.iter().any(|name| reference::members(name).contains(&key)) {
+        if self
+            .declared_by
+            .iter()
+            .any(|name| reference::members(name).contains(&key))
+        {
             Error::runtime(format!("`{key}` of {} is read-only", self.noun))
         } else {
             self.cannot_read(key)
@@ -139,16 +175,17 @@ impl Vm {
             Purpose::Brains => Err(Error::runtime(format!(
                 "`{what}` is not for brains\na brain knows what a client is told, and changes nothing"
             ))),
-            Purpose::Rules if self.loading.get() => {
-                Err(Error::runtime(format!("`{what}` cannot be used while a script loads\nuse it in a handler")))
-            }
+            Purpose::Rules if self.loading.get() => Err(Error::runtime(format!(
+                "`{what}` cannot be used while a script loads\nuse it in a handler"
+            ))),
             Purpose::Rules => Ok(()),
         }
     }
 
     /// Reads what [`State::fast_field`] leaves.
     pub(super) fn get(&self, handle: Handle, key: &str) -> Result<Value> {
-        let (lua, state) = (&self.lua, self.state());
+        let lua = &self.lua;
+        let state = self.state();
         match key {
             "props" if handle.is_rules() => return self.tables.game.raw_get("props"),
             "data" if handle.is_rules() => return self.data(handle)?.into_lua(lua),
@@ -156,24 +193,42 @@ impl Vm {
             "type" => return state.type_name(handle).into_lua(lua),
             _ => {}
         }
-        let (slot, world) = (state.slot(handle)?, &state.world);
-        let (entity, properties, names) = (&world.entities[slot.index()], world.properties(slot), &world.catalog.names);
+        let slot = state.slot(handle)?;
+        let world = &state.world;
+        let entity = &world.entities[slot.index()];
+        let properties = world.properties(slot);
+        let names = &world.catalog.names;
         let player = |seat: Seat| &world.players[seat.index()];
         match (key, slot.seat()) {
-            ("data", _) | ("props" | "name" | "target" | "appears_as", None) if self.purpose == Purpose::Brains => {
+            ("data", _) | ("props" | "name" | "target" | "appears_as", None)
+                if self.purpose == Purpose::Brains =>
+            {
                 self.refuse_brains(key).map(|()| Value::Nil)
             }
             ("data", _) => self.data(handle)?.into_lua(lua),
-            ("sprite", _) => properties.sprite.map(|picture| names.picture_name(picture)).into_lua(lua),
+            ("sprite", _) => properties
+                .sprite
+                .map(|picture| names.picture_name(picture))
+                .into_lua(lua),
             ("tint", _) => properties.tint.map(|color| color.to_string()).into_lua(lua),
             ("aura", _) => properties.aura.map(|color| color.to_string()).into_lua(lua),
             ("label", _) => properties.label.as_deref().into_lua(lua),
             ("parent", _) => {
                 let parent = properties.attachment.map(|attachment| attachment.parent);
-                parent.filter(|parent| world.exists(*parent)).map(|parent| state.handle(parent)).into_lua(lua)
+                parent
+                    .filter(|parent| world.exists(*parent))
+                    .map(|parent| state.handle(parent))
+                    .into_lua(lua)
             }
-            ("name", None) => state.named.get(&entity.id).map(|named| named.name.as_str()).into_lua(lua),
-            ("owner", None) => properties.owner.map(|seat| state.handle(seat.slot())).into_lua(lua),
+            ("name", None) => state
+                .named
+                .get(&entity.id)
+                .map(|named| named.name.as_str())
+                .into_lua(lua),
+            ("owner", None) => properties
+                .owner
+                .map(|seat| state.handle(seat.slot()))
+                .into_lua(lua),
             ("appears_as", None) => (entity.shown != world.body(slot).kind.0)
                 .then(|| names.name(Id::<Bicho>::new(entity.shown)))
                 .into_lua(lua),
@@ -186,9 +241,15 @@ impl Vm {
             },
             ("name", Some(seat)) => player(seat).name.as_str().into_lua(lua),
             ("color", Some(seat)) => player(seat).named_color().0.into_lua(lua),
-            ("team", Some(seat)) => world.team_of(seat).map(|team| team.name.as_str()).into_lua(lua),
+            ("team", Some(seat)) => world
+                .team_of(seat)
+                .map(|team| team.name.as_str())
+                .into_lua(lua),
             ("avatar", Some(_)) => names.name(Id::<Avatar>::new(entity.shown)).into_lua(lua),
-            ("weapon", Some(_)) => properties.weapon.map(|weapon| names.name(weapon)).into_lua(lua),
+            ("weapon", Some(_)) => properties
+                .weapon
+                .map(|weapon| names.name(weapon))
+                .into_lua(lua),
             _ => Err(ApiType::of(handle).cannot_read(key)),
         }
     }
@@ -200,10 +261,15 @@ impl Vm {
     /// The index of one of the mode's teams.
     pub(super) fn team(&self, name: &str) -> Result<u8> {
         let world = self.world();
-        let index = world.catalog.modes[world.scene.mode].teams.iter().position(|team| team.name == name);
-        index
-            .map(|index| index as u8)
-            .ok_or_else(|| Error::runtime(format!("the mode has no team {name:?}\nlist it under `teams`")))
+        let index = world.catalog.modes[world.scene.mode]
+            .teams
+            .iter()
+            .position(|team| team.name == name);
+        index.map(|index| index as u8).ok_or_else(|| {
+            Error::runtime(format!(
+                "the mode has no team {name:?}\nlist it under `teams`"
+            ))
+        })
     }
 
     /// Writes what [`State::set_fast_field`] leaves.
@@ -240,7 +306,11 @@ impl Vm {
     }
 
     fn parse_property(&self, handle: Handle, key: &str, value: &Value) -> Result<Property> {
-        let flag = || value.as_boolean().ok_or_else(|| Error::runtime(format!("`{key}` must be true or false")));
+        let flag = || {
+            value
+                .as_boolean()
+                .ok_or_else(|| Error::runtime(format!("`{key}` must be true or false")))
+        };
         let is_player = handle.slot().seat().is_some();
         Ok(match key {
             "size" => {
@@ -266,7 +336,9 @@ impl Vm {
             }
             "speed" if is_player => Property::Speed(units::speed(self.arg::<Speed>(value)?.0)),
             "reload" if is_player => Property::Reload(units::ticks(self.arg::<Seconds>(value)?.0)),
-            "beam_width" if is_player => Property::BeamWidth(units::length(self.arg::<Num<0, 16_384>>(value)?.0)),
+            "beam_width" if is_player => {
+                Property::BeamWidth(units::length(self.arg::<Num<0, 16_384>>(value)?.0))
+            }
             "can_move" if is_player => Property::CanMove(flag()?),
             "can_fire" if is_player => Property::CanFire(flag()?),
             _ => return Err(ApiType::of(handle).cannot_write(key)),
@@ -288,7 +360,10 @@ impl Vm {
 
     fn set_aim(&self, seat: Seat, Finite(degrees): Finite) {
         let mut world = self.world_mut();
-        let pilot = Pilot { aim: Angle::from_degrees(degrees), ..world.pilots[seat.index()] };
+        let pilot = Pilot {
+            aim: Angle::from_degrees(degrees),
+            ..world.pilots[seat.index()]
+        };
         world.set_pilot(seat, pilot);
     }
     fn fit_label(&self, text: &str) -> Box<str> {
@@ -325,7 +400,10 @@ impl Vm {
             Value::Vector(_) => Target::Point(self.arg::<Px>(value)?.place()),
             _ => {
                 let other: Handle = self.arg(value)?;
-                Target::Entity { slot: self.state().slot(other)?, id: other.id() }
+                Target::Entity {
+                    slot: self.state().slot(other)?,
+                    id: other.id(),
+                }
             }
         };
         self.world_mut().entities[slot.index()].target = target;

@@ -8,7 +8,10 @@ use mlua::{FromLua, IntoLua, LightUserData, Lua, Value};
 use super::State;
 use crate::world::{Seat, Slot};
 
-const _: () = assert!(usize::BITS >= u64::BITS, "a handle must fit in a pointer, so the game needs a 64-bit target");
+const _: () = assert!(
+    usize::BITS >= u64::BITS,
+    "a handle must fit in a pointer, so the game needs a 64-bit target"
+);
 
 /// From the lowest bit: 32 of the id, 19 of the slot, and 13 of the type's number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
@@ -68,7 +71,10 @@ impl FromLua for Handle {
     fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
         match value {
             Value::LightUserData(LightUserData(pointer)) => Ok(Self::from_pointer(pointer)),
-            other => Err(mlua::Error::runtime(format!("expected a bicho or a player, got {}", other.type_name()))),
+            other => Err(mlua::Error::runtime(format!(
+                "expected a bicho or a player, got {}",
+                other.type_name()
+            ))),
         }
     }
 }
@@ -105,13 +111,24 @@ impl State {
     }
 
     pub(super) fn type_name(&self, handle: Handle) -> &str {
-        self.types.names.get((handle.0 >> (32 + Handle::SLOT_BITS)) as usize).map_or("?", String::as_str)
+        self.types
+            .names
+            .get((handle.0 >> (32 + Handle::SLOT_BITS)) as usize)
+            .map_or("?", String::as_str)
     }
 
     #[inline]
     pub fn handle(&self, slot: Slot) -> Handle {
-        let known = self.types.by_kind.get(self.world.body(slot).kind.index()).filter(|_| slot.seat().is_none());
-        Handle::new(self.world.entities[slot.index()].id, slot, known.copied().unwrap_or(0))
+        let known = self
+            .types
+            .by_kind
+            .get(self.world.body(slot).kind.index())
+            .filter(|_| slot.seat().is_none());
+        Handle::new(
+            self.world.entities[slot.index()].id,
+            slot,
+            known.copied().unwrap_or(0),
+        )
     }
 
     pub(super) fn handles(&self, slots: impl IntoIterator<Item = Slot>) -> Vec<Handle> {
@@ -131,13 +148,18 @@ impl State {
             mlua::Error::runtime(match handle.slot().seat() {
                 _ if handle.is_rules() => "expected a bicho or a player, got the rules".to_owned(),
                 Some(_) => "this player has left\ncheck `alive` first".to_owned(),
-                None => format!("this {} has been destroyed\ncheck `alive` first", self.type_name(handle)),
+                None => format!(
+                    "this {} has been destroyed\ncheck `alive` first",
+                    self.type_name(handle)
+                ),
             })
         })
     }
 
     pub fn seat(&self, handle: Handle) -> mlua::Result<Seat> {
-        self.slot(handle)?.seat().ok_or_else(|| mlua::Error::runtime("expected a player, got a bicho"))
+        self.slot(handle)?
+            .seat()
+            .ok_or_else(|| mlua::Error::runtime("expected a player, got a bicho"))
     }
 
     pub(super) fn bicho(&self, handle: Handle) -> mlua::Result<Slot> {

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::{Vm, reference};
 use crate::{
     content::{
-        Bicho, Content, Diagnostic, Diagnostics, Goal, Id, Level, ModIndex, Mode, Named, Script, ScriptUse,
-        did_you_mean,
+        Bicho, Content, Diagnostic, Diagnostics, Goal, Id, Level, ModIndex, Mode, Named, Script,
+        ScriptUse, did_you_mean,
     },
     world::Filter,
 };
@@ -77,11 +77,21 @@ impl HandlerTable {
 
 /// For each definition of a kind, its scripts.
 fn scripts_of<T: Named>(content: &Content) -> Vec<Vec<ScriptUse>> {
-    content.names.ids::<T>().map(|id| content.logic(id).scripts.clone()).collect()
+    content
+        .names
+        .ids::<T>()
+        .map(|id| content.logic(id).scripts.clone())
+        .collect()
 }
 
 fn one_script(script: Option<Id<Script>>) -> Vec<ScriptUse> {
-    script.map(|script| ScriptUse { script, is_patch: false }).into_iter().collect()
+    script
+        .map(|script| ScriptUse {
+            script,
+            is_patch: false,
+        })
+        .into_iter()
+        .collect()
 }
 
 /// A script's values by name, with its `commands` as `/name`.
@@ -98,7 +108,10 @@ fn members_of(script: &Table) -> Vec<(String, Value)> {
 /// Refuses a member that was meant as a handler, and would never be called.
 fn check_member(name: &str, value: &Value, known: &[&str]) -> Result<(), String> {
     let loosely = |name: &str| name.replace('_', "").to_lowercase();
-    let looks_like_handler = name.starts_with("on_") || known.iter().any(|handler| loosely(handler) == loosely(name));
+    let looks_like_handler = name.starts_with("on_")
+        || known
+            .iter()
+            .any(|handler| loosely(handler) == loosely(name));
     if looks_like_handler && !known.contains(&name) {
         let all_known = || format!("expected one of: {}", known.join(", "));
         let hint = did_you_mean(name, known.iter().copied()).unwrap_or_else(all_known);
@@ -115,11 +128,25 @@ impl Vm {
     pub(super) fn collect_handlers(&self, content: &Content) -> Result<HandlerTable, Diagnostics> {
         let mut problems = Diagnostics::default();
         let mut behaviours = |definitions: Vec<Vec<ScriptUse>>, api_type: &str| {
-            let merged = definitions.iter().map(|scripts| problems.note(self.merge_scripts(scripts, api_type)));
-            merged.map(|behaviour| Rc::new(behaviour.unwrap_or_default())).collect()
+            let merged = definitions
+                .iter()
+                .map(|scripts| problems.note(self.merge_scripts(scripts, api_type)));
+            merged
+                .map(|behaviour| Rc::new(behaviour.unwrap_or_default()))
+                .collect()
         };
-        let mod_scripts = content.mods.iter().map(|loaded| one_script(loaded.script)).collect();
-        let brain_scripts = content.catalog.modes.all.iter().map(|mode| one_script(mode.brain)).collect();
+        let mod_scripts = content
+            .mods
+            .iter()
+            .map(|loaded| one_script(loaded.script))
+            .collect();
+        let brain_scripts = content
+            .catalog
+            .modes
+            .all
+            .iter()
+            .map(|mode| one_script(mode.brain))
+            .collect();
         let mut table = HandlerTable {
             bichos: behaviours(scripts_of::<Bicho>(content), "BichoScript"),
             goals: behaviours(scripts_of::<Goal>(content), "RulesScript"),
@@ -134,7 +161,13 @@ impl Vm {
         let mut touch_filters = Vec::new();
         for (id, behaviour) in content.names.ids::<Bicho>().zip(&table.bichos) {
             let author = content.mod_name(content.logic(id).owner);
-            let filter = || Filter::new(&content.catalog, &content.catalog.bichos[id].touches, author);
+            let filter = || {
+                Filter::new(
+                    &content.catalog,
+                    &content.catalog.bichos[id].touches,
+                    author,
+                )
+            };
             touch_filters.push(behaviour.has("on_touch").then(filter));
             let first = table.tickers.len() as u16;
             table.tickers.extend_from_slice(behaviour.get("on_tick"));
@@ -147,7 +180,11 @@ impl Vm {
     }
 
     /// `api_type` is the type in `bicho.d.luau` that lists the handlers which these scripts may have.
-    fn merge_scripts(&self, scripts: &[ScriptUse], api_type: &str) -> Result<Behaviour, Diagnostic> {
+    fn merge_scripts(
+        &self,
+        scripts: &[ScriptUse],
+        api_type: &str,
+    ) -> Result<Behaviour, Diagnostic> {
         let content = self.content();
         let mut behaviour = Behaviour::default();
         for used in scripts {
@@ -156,19 +193,35 @@ impl Vm {
             let Some(file) = &logic.file else { continue };
             let blame = |word: &str, text: &str| {
                 let start = file.text().unwrap_or_default().find(word).unwrap_or(0);
-                Diagnostic::at(file, start..start + word.len(), format!("mod {}: {text}", content.mod_name(owner)))
+                Diagnostic::at(
+                    file,
+                    start..start + word.len(),
+                    format!("mod {}: {text}", content.mod_name(owner)),
+                )
             };
-            let Ok(Value::Table(script)) = self.run_budgeted(owner, 1, || self.require(used.script, owner)) else {
-                return Err(blame("", "this script returns no table of handlers\nend it with `return` and that table"));
+            let Ok(Value::Table(script)) =
+                self.run_budgeted(owner, 1, || self.require(used.script, owner))
+            else {
+                return Err(blame(
+                    "",
+                    "this script returns no table of handlers\nend it with `return` and that table",
+                ));
             };
             for (name, value) in members_of(&script) {
-                check_member(&name, &value, reference::members(api_type)).map_err(|text| blame(&name, &text))?;
-                let Value::Function(function) = value else { continue };
+                check_member(&name, &value, reference::members(api_type))
+                    .map_err(|text| blame(&name, &text))?;
+                let Value::Function(function) = value else {
+                    continue;
+                };
                 let handlers = behaviour.0.entry(name.into()).or_default();
                 if !used.is_patch {
                     handlers.clear();
                 }
-                handlers.push(Handler { function, owner, is_disabled: Rc::default() });
+                handlers.push(Handler {
+                    function,
+                    owner,
+                    is_disabled: Rc::default(),
+                });
             }
         }
         Ok(behaviour)

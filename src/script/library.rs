@@ -33,7 +33,7 @@ enum Module {
 
 /// Where some loaded code is from.
 #[derive(Clone)]
-struct Chunk {
+struct CompiledScript {
     file: Arc<File>,
     owner: ModIndex,
 }
@@ -41,7 +41,7 @@ struct Chunk {
 struct ScriptLine {
     /// As Lua's messages have it.
     name: String,
-    chunk: Chunk,
+    chunk: CompiledScript,
     line: usize,
 }
 
@@ -52,7 +52,7 @@ pub(super) struct Library {
     environments: Vec<Table>,
     modules: RefCell<Vec<Module>>,
     /// By the name that Lua's messages use.
-    chunks: RefCell<BTreeMap<String, Chunk>>,
+    chunks: RefCell<BTreeMap<String, CompiledScript>>,
     handlers: std::cell::OnceCell<HandlerTable>,
     /// The data files that have been read.
     pub data_files: RefCell<FxHashMap<Id<crate::content::Data>, Value>>,
@@ -65,43 +65,82 @@ impl Library {
 
     /// Switches on again the handlers that overran.
     pub fn reenable_handlers(&self) {
-        let HandlerTable { bichos, goals, modes, levels, mods, brains, .. } = self.handlers();
-        let behaviours = [bichos, goals, modes, levels, mods, brains].into_iter().flatten();
-        behaviours.flat_map(|behaviour| behaviour.handlers()).for_each(|handler| handler.is_disabled.set(false));
+        let HandlerTable {
+            bichos,
+            goals,
+            modes,
+            levels,
+            mods,
+            brains,
+            ..
+        } = self.handlers();
+        let behaviours = [bichos, goals, modes, levels, mods, brains]
+            .into_iter()
+            .flatten();
+        for handler in behaviours.flat_map(|behaviour| behaviour.handlers()) {
+            handler.is_disabled.set(false);
+        }
     }
 
     /// Places an error at the innermost line of a script that it names, or else where `function` begins.
-    pub fn diagnose(&self, error: &mlua::Error, function: &Function, owner: ModIndex) -> Diagnostic {
+    pub fn diagnose(
+        &self,
+        error: &mlua::Error,
+        function: &Function,
+        owner: ModIndex,
+    ) -> Diagnostic {
         let info = function.info();
-        let begins = format!("{}:{}:", info.short_src.unwrap_or_default(), info.line_defined.unwrap_or(1));
+        let begins = format!(
+            "{}:{}:",
+            info.short_src.unwrap_or_default(),
+            info.line_defined.unwrap_or(1)
+        );
         self.place(error, &begins, owner)
     }
 
     /// A warning where a function begins.
     pub fn warn_at(&self, function: &Function, owner: ModIndex, text: &str) -> Diagnostic {
-        self.diagnose(&mlua::Error::runtime(text), function, owner).into_warning()
+        self.diagnose(&mlua::Error::runtime(text), function, owner)
+            .into_warning()
     }
 
     /// `fallback` names a file and a line as Lua does, for an error that names none.
     fn place(&self, error: &mlua::Error, fallback: &str, owner: ModIndex) -> Diagnostic {
         let cause = convert::cause(error);
-        let found = self.find_line(&cause).or_else(|| self.find_line(&error.to_string()));
-        let Some(ScriptLine { name, chunk, line }) = found.or_else(|| self.find_line(fallback)) else {
+        let found = self
+            .find_line(&cause)
+            .or_else(|| self.find_line(&error.to_string()));
+        let Some(ScriptLine { name, chunk, line }) = found.or_else(|| self.find_line(fallback))
+        else {
             return Diagnostic::about(self.content.mod_name(owner), cause);
         };
-        let message = cause.strip_prefix(&format!("{name}:{line}: ")).unwrap_or(&cause);
-        Diagnostic::on_line(&chunk.file, line, format!("mod {}: {message}", self.content.mod_name(chunk.owner)))
+        let message = cause
+            .strip_prefix(&format!("{name}:{line}: "))
+            .unwrap_or(&cause);
+        Diagnostic::on_line(
+            &chunk.file,
+            line,
+            format!("mod {}: {message}", self.content.mod_name(chunk.owner)),
+        )
     }
 
     /// The first `name:line` in a message that is a script's.
     fn find_line(&self, message: &str) -> Option<ScriptLine> {
         let chunks = self.chunks.borrow();
         message.match_indices(':').find_map(|(colon, _)| {
-            let digits = message[colon + 1..].split(|c: char| !c.is_ascii_digit()).next()?;
+            let digits = message[colon + 1..]
+                .split(|c: char| !c.is_ascii_digit())
+                .next()?;
             let line = digits.parse().ok()?;
-            let candidates = chunks.iter().filter(|(name, _)| message[..colon].ends_with(*name));
+            let candidates = chunks
+                .iter()
+                .filter(|(name, _)| message[..colon].ends_with(*name));
             let (name, chunk) = candidates.max_by_key(|(name, _)| name.len())?;
-            Some(ScriptLine { name: name.clone(), chunk: chunk.clone(), line })
+            Some(ScriptLine {
+                name: name.clone(),
+                chunk: chunk.clone(),
+                line,
+            })
         })
     }
 }
@@ -109,7 +148,9 @@ impl Library {
 /// A file that was read while half written may well be valid Lua, but it does not reach its `return`.
 fn require_result(result: Value) -> mlua::Result<Value> {
     match result {
-        Value::Nil => Err(mlua::Error::runtime("this script returns nothing\nend it with `return` and its table")),
+        Value::Nil => Err(mlua::Error::runtime(
+            "this script returns nothing\nend it with `return` and its table",
+        )),
         value => Ok(value),
     }
 }
@@ -118,11 +159,19 @@ fn require_result(result: Value) -> mlua::Result<Value> {
 fn compile(file: &File, source: &str) -> mlua::Result<Arc<[u8]>> {
     const MAX_CACHED: usize = 20_000;
     static COMPILED: Mutex<BTreeMap<Hash, Arc<[u8]>>> = Mutex::new(BTreeMap::new());
-    if let Some(known) = COMPILED.lock().ok().and_then(|compiled| compiled.get(&file.hash()).cloned()) {
+    if let Some(known) = COMPILED
+        .lock()
+        .ok()
+        .and_then(|compiled| compiled.get(&file.hash()).cloned())
+    {
         return Ok(known);
     }
     // Luau reads fields of other globals once, at load, but those of `game` change.
-    let bytecode: Arc<[u8]> = Compiler::new().set_vector_ctor("vec").add_mutable_global("game").compile(source)?.into();
+    let bytecode: Arc<[u8]> = Compiler::new()
+        .set_vector_ctor("vec")
+        .add_mutable_global("game")
+        .compile(source)?
+        .into();
     if let Ok(mut compiled) = COMPILED.lock() {
         if compiled.len() > MAX_CACHED {
             compiled.clear();
@@ -136,9 +185,17 @@ impl Vm {
     /// Moves to a new set, or keeps the old one and says what is wrong with the new.
     pub fn reload(&self, content: Arc<Content>) -> Result<(), Diagnostics> {
         let engine = |error: mlua::Error| Diagnostic::about("Lua", convert::cause(&error));
-        let environments =
-            content.mods.iter().map(|_| self.environment()).collect::<mlua::Result<_>>().map_err(engine)?;
-        let library = Rc::new(Library { content: content.clone(), environments, ..Library::default() });
+        let environments = content
+            .mods
+            .iter()
+            .map(|_| self.environment())
+            .collect::<mlua::Result<_>>()
+            .map_err(engine)?;
+        let library = Rc::new(Library {
+            content: content.clone(),
+            environments,
+            ..Library::default()
+        });
         let old_content = std::mem::replace(&mut self.state_mut().content, content.clone());
         let old_library = self.library.replace(library.clone());
         self.loading.set(true);
@@ -159,15 +216,19 @@ impl Vm {
             }
         }
         *self.errors.borrow_mut() = Default::default();
-        self.adopt(&old_content).map_err(|error| engine(error).into())
+        self.adopt(&old_content)
+            .map_err(|error| engine(error).into())
     }
 
     fn environment(&self) -> mlua::Result<Table> {
-        let (environment, globals) = (self.lua.create_table()?, self.lua.globals());
+        let environment = self.lua.create_table()?;
+        let globals = self.lua.globals();
         environment.raw_set("game", globals.get::<Value>("game")?)?;
         environment.raw_set("_G", &environment)?;
-        let meta =
-            self.lua.create_table_from([("__index", Value::Table(globals)), ("__metatable", Value::Boolean(false))])?;
+        let meta = self.lua.create_table_from([
+            ("__index", Value::Table(globals)),
+            ("__metatable", Value::Boolean(false)),
+        ])?;
         environment.set_metatable(Some(meta))?;
         environment.set_safeenv(true);
         Ok(environment)
@@ -177,10 +238,22 @@ impl Vm {
     pub fn load_file(&self, file: &Arc<File>, owner: ModIndex) -> Result<Function, Diagnostic> {
         let library = self.library();
         let name = format!("{}/{}", library.content.mod_name(owner), file.inner);
-        library.chunks.borrow_mut().insert(name.clone(), Chunk { file: file.clone(), owner });
+        library.chunks.borrow_mut().insert(
+            name.clone(),
+            CompiledScript {
+                file: file.clone(),
+                owner,
+            },
+        );
         let loaded = compile(file, file.text()?).and_then(|bytecode| {
-            let chunk = self.lua.load(&*bytecode).set_name(format!("={name}")).set_mode(ChunkMode::Binary);
-            chunk.set_environment(library.environments[owner.0].clone()).into_function()
+            let chunk = self
+                .lua
+                .load(&*bytecode)
+                .set_name(format!("={name}"))
+                .set_mode(ChunkMode::Binary);
+            chunk
+                .set_environment(library.environments[owner.0].clone())
+                .into_function()
         });
         loaded.map_err(|error| {
             let cause = convert::cause(&error);
@@ -188,7 +261,11 @@ impl Vm {
                 .split_once(": ")
                 .and_then(|(line, text)| Some((line.trim_start_matches(':').parse().ok()?, text)));
             let (line, text) = placed.unwrap_or((1, &cause));
-            Diagnostic::on_line(file, line, format!("mod {}: {text}", library.content.mod_name(owner)))
+            Diagnostic::on_line(
+                file,
+                line,
+                format!("mod {}: {text}", library.content.mod_name(owner)),
+            )
         })
     }
 
@@ -200,7 +277,10 @@ impl Vm {
         args: impl mlua::IntoLuaMulti,
         budgets: u32,
     ) -> Result<R, Diagnostic> {
-        let allowed = Work { steps: PER_HANDLER.steps * i64::from(budgets), time: PER_HANDLER.time * budgets };
+        let allowed = Work {
+            steps: PER_HANDLER.steps * i64::from(budgets),
+            time: PER_HANDLER.time * budgets,
+        };
         let result = Self::with_own_budget(allowed, || self.run_as(owner, || function.call(args)));
         self.overrun_is_reported.set(false);
         result.map_err(|error| {
@@ -214,14 +294,25 @@ impl Vm {
     /// Runs a line that the host typed, as the mod of the current mode, and gives what it returns.
     pub fn console(&self, code: &str) -> Result<String, String> {
         let owner = self.state().content.logic(self.world().scene.mode).owner;
-        let load = |source: String| self.load_file(&File::new("console", "console", source.into_bytes()), owner);
+        let load = |source: String| {
+            self.load_file(&File::new("console", "console", source.into_bytes()), owner)
+        };
         let chunk = load(format!("return {code}")).or_else(|_| load(code.to_owned()));
-        let values: mlua::MultiValue =
-            chunk.and_then(|chunk| self.run(&chunk, owner, (), 1)).map_err(|error| error.brief())?;
-        let describe = self.lua.globals().get::<Function>("tostring").map_err(|error| error.to_string())?;
-        let words = values.into_iter().map(|value| match convert::value_from_lua(value.clone(), 0, &mut 4000) {
-            Ok(plain) if value.is_table() => serde_json::to_string(&plain).unwrap_or_default(),
-            _ => self.run::<String>(&describe, owner, value, 1).unwrap_or_default(),
+        let values: mlua::MultiValue = chunk
+            .and_then(|chunk| self.run(&chunk, owner, (), 1))
+            .map_err(|error| error.brief())?;
+        let describe = self
+            .lua
+            .globals()
+            .get::<Function>("tostring")
+            .map_err(|error| error.to_string())?;
+        let words = values.into_iter().map(|value| {
+            match convert::value_from_lua(value.clone(), 0, &mut 4000) {
+                Ok(plain) if value.is_table() => serde_json::to_string(&plain).unwrap_or_default(),
+                _ => self
+                    .run::<String>(&describe, owner, value, 1)
+                    .unwrap_or_default(),
+            }
         });
         Ok(words.collect::<Vec<_>>().join(", "))
     }
@@ -239,15 +330,22 @@ impl Vm {
             }
         }
         problems.into_result()?;
-        library.modules.replace(chunks.iter().cloned().map(Module::Waiting).collect());
+        library
+            .modules
+            .replace(chunks.iter().cloned().map(Module::Waiting).collect());
 
         let mut problems = Diagnostics::default();
         for (id, chunk) in content.names.ids::<Script>().zip(&chunks) {
             let logic = content.logic(id);
-            if logic.file.as_ref().is_some_and(|file| file.inner.to_lowercase().starts_with("tests/")) {
+            if logic
+                .file
+                .as_ref()
+                .is_some_and(|file| file.inner.to_lowercase().starts_with("tests/"))
+            {
                 continue;
             }
-            if let Err(error) = self.run_budgeted(logic.owner, 1, || self.require(id, logic.owner)) {
+            if let Err(error) = self.run_budgeted(logic.owner, 1, || self.require(id, logic.owner))
+            {
                 problems.push(library.diagnose(&error, chunk, logic.owner));
                 if self.overran.get() || convert::is_memory(&error) {
                     self.run_engine_code(|| self.lua.gc_collect());
@@ -263,7 +361,10 @@ impl Vm {
     pub(super) fn require(&self, id: Id<Script>, asker: ModIndex) -> mlua::Result<Value> {
         let library = self.library();
         let owner = library.content.logic(id).owner;
-        let module = std::mem::replace(&mut library.modules.borrow_mut()[id.index()], Module::Running);
+        let module = std::mem::replace(
+            &mut library.modules.borrow_mut()[id.index()],
+            Module::Running,
+        );
         let (value, mut copy) = match module {
             Module::Running => {
                 return Err(mlua::Error::runtime(format!(
@@ -273,7 +374,10 @@ impl Vm {
             }
             Module::Done { value, frozen_copy } => (value, frozen_copy),
             Module::Waiting(function) => {
-                match self.run_budgeted(owner, 1, || function.call(())).and_then(require_result) {
+                match self
+                    .run_budgeted(owner, 1, || function.call(()))
+                    .and_then(require_result)
+                {
                     Ok(value) => (value, None),
                     Err(error) => {
                         library.modules.borrow_mut()[id.index()] = Module::Waiting(function);
@@ -285,8 +389,15 @@ impl Vm {
         if asker != owner && copy.is_none() {
             copy = self.tables.frozen_copy.call(&value).ok();
         }
-        let result = if asker == owner { value.clone() } else { copy.clone().unwrap_or_default() };
-        library.modules.borrow_mut()[id.index()] = Module::Done { value, frozen_copy: copy };
+        let result = if asker == owner {
+            value.clone()
+        } else {
+            copy.clone().unwrap_or_default()
+        };
+        library.modules.borrow_mut()[id.index()] = Module::Done {
+            value,
+            frozen_copy: copy,
+        };
         Ok(result)
     }
 }

@@ -44,7 +44,11 @@ unsafe extern "C-unwind" fn interrupt(lua: *mut lua_State, collector_state: c_in
 /// Puts a machine under the budget.
 pub(super) fn install_interrupt(lua: &Lua) -> mlua::Result<()> {
     // SAFETY: the callbacks belong to this live state, and nothing else sets its interrupt.
-    unsafe { lua.exec_raw((), |lua| (*ffi::lua_callbacks(lua)).interrupt = Some(interrupt)) }
+    unsafe {
+        lua.exec_raw((), |lua| {
+            (*ffi::lua_callbacks(lua)).interrupt = Some(interrupt)
+        })
+    }
 }
 
 // The upvalues of `index` and `new_index`.
@@ -79,14 +83,31 @@ pub(super) fn field_setter(vm: &Vm, fallback: Function, methods: &Table) -> mlua
     metamethod(vm, new_index, fallback, methods)
 }
 
-fn metamethod(vm: &Vm, function: ffi::lua_CFunction, fallback: Function, methods: &Table) -> mlua::Result<Function> {
+fn metamethod(
+    vm: &Vm,
+    function: ffi::lua_CFunction,
+    fallback: Function,
+    methods: &Table,
+) -> mlua::Result<Function> {
     let weak = Rc::new(vm.downgrade());
     let pointer = LightUserData(Rc::as_ptr(&weak).cast_mut().cast());
     let owner = vm.lua.create_any_userdata(VmOwner { _vm: weak })?;
     let tables = &vm.tables;
-    let upvalues = (pointer, owner, fallback, methods, &tables.data, &tables.props, &tables.type_props);
+    let upvalues = (
+        pointer,
+        owner,
+        fallback,
+        methods,
+        &tables.data,
+        &tables.props,
+        &tables.type_props,
+    );
     // SAFETY: the closure takes as its upvalues the seven arguments that were pushed for it.
-    unsafe { vm.lua.exec_raw(upvalues, |lua| ffi::lua_pushcclosure(lua, function, UPVALUES)) }
+    unsafe {
+        vm.lua.exec_raw(upvalues, |lua| {
+            ffi::lua_pushcclosure(lua, function, UPVALUES)
+        })
+    }
 }
 
 struct Access<'a> {
@@ -107,7 +128,11 @@ unsafe fn read_access<'a>(lua: *mut lua_State) -> Access<'a> {
         Access {
             vm: &*ffi::lua_tolightuserdata(lua, VM).cast(),
             handle: Handle::from_pointer(ffi::lua_tolightuserdata(lua, HANDLE)),
-            key: if key.is_null() { &[] } else { std::slice::from_raw_parts(key.cast(), len) },
+            key: if key.is_null() {
+                &[]
+            } else {
+                std::slice::from_raw_parts(key.cast(), len)
+            },
         }
     }
 }
@@ -122,13 +147,16 @@ unsafe extern "C-unwind" fn index(lua: *mut lua_State) -> c_int {
             ffi::lua_pushvalue(lua, key);
             ffi::lua_rawget(lua, table) != ffi::LUA_TNIL
         };
-        let has_table = |array: c_int, index: usize| ffi::lua_rawgeti(lua, array, index as i64 + 1) == ffi::LUA_TTABLE;
+        let has_table = |array: c_int, index: usize| {
+            ffi::lua_rawgeti(lua, array, index as i64 + 1) == ffi::LUA_TTABLE
+        };
         match field {
             Some(FastField::Vector(Vec2 { x, y })) => ffi::lua_pushvector(lua, x, y, 0.0),
             Some(FastField::Number(number)) => ffi::lua_pushnumber(lua, number),
             Some(FastField::Bool(value)) => ffi::lua_pushboolean(lua, value.into()),
             Some(FastField::Data(owner)) if has_table(DATA, owner.0) && has_entry(-2, HANDLE) => {}
-            Some(FastField::Props(kind)) if has_entry(PROPS, HANDLE) || has_table(TYPE_PROPS, kind.index()) => {}
+            Some(FastField::Props(kind))
+                if has_entry(PROPS, HANDLE) || has_table(TYPE_PROPS, kind.index()) => {}
             None if has_entry(METHODS, KEY) => {}
             _ => return call_fallback(lua, KEY),
         }
@@ -150,7 +178,11 @@ unsafe extern "C-unwind" fn new_index(lua: *mut lua_State) -> c_int {
             let mut state = vm.state.try_borrow_mut().ok()?;
             Some(state.set_fast_field(handle, key, value))
         });
-        if is_set == Some(true) { 0 } else { call_fallback(lua, VALUE) }
+        if is_set == Some(true) {
+            0
+        } else {
+            call_fallback(lua, VALUE)
+        }
     }
 }
 
@@ -201,13 +233,25 @@ struct Batch<'a> {
 }
 
 /// Makes each call whose bicho still exists. After an error, `finished` is the index of the one that failed.
-pub(super) fn call_each(vm: &Vm, functions: &Table, calls: &[TickCall], finished: &Cell<usize>) -> mlua::Result<()> {
-    let batch = Batch { vm, calls, finished };
+pub(super) fn call_each(
+    vm: &Vm,
+    functions: &Table,
+    calls: &[TickCall],
+    finished: &Cell<usize>,
+) -> mlua::Result<()> {
+    let batch = Batch {
+        vm,
+        calls,
+        finished,
+    };
     // The handlers run under `Function::call`, because `exec_raw` aborts if a panic comes out of them.
     // SAFETY: the function is called once, below, with the arguments that it needs. Scripts have no `debug` library
     // with which to reach it.
     let run = unsafe { vm.lua.create_c_function(run_batch) }?;
-    run.call((functions, LightUserData(std::ptr::from_ref(&batch).cast_mut().cast())))
+    run.call((
+        functions,
+        LightUserData(std::ptr::from_ref(&batch).cast_mut().cast()),
+    ))
 }
 
 unsafe extern "C-unwind" fn run_batch(lua: *mut lua_State) -> c_int {

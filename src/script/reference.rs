@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt::Write, sync::LazyLock};
 /// The Luau definitions file, which editors and the type check load.
 pub const DEFINITIONS: &str = include_str!("bicho.d.luau");
 
-enum Line<'a> {
+enum DeclarationLine<'a> {
     Doc(&'a str),
     /// Opens a type or `game`.
     Open(&'a str),
@@ -18,20 +18,34 @@ enum Line<'a> {
     Other,
 }
 
-fn lines() -> impl Iterator<Item = Line<'static>> {
-    let word = |text: &'static str| text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+fn lines() -> impl Iterator<Item = DeclarationLine<'static>> {
+    let word = |text: &'static str| {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_')
+            .next()
+            .unwrap_or_default()
+    };
     DEFINITIONS.lines().map(move |line| {
-        let declared =
-            ["declare extern type ", "export type ", "declare "].into_iter().find_map(|start| line.strip_prefix(start));
-        match (line.trim_start().strip_prefix("---"), line.strip_prefix('\t'), declared) {
-            (Some(doc), ..) => Line::Doc(doc.trim()),
+        let declared = ["declare extern type ", "export type ", "declare "]
+            .into_iter()
+            .find_map(|start| line.strip_prefix(start));
+        match (
+            line.trim_start().strip_prefix("---"),
+            line.strip_prefix('\t'),
+            declared,
+        ) {
+            (Some(doc), ..) => DeclarationLine::Doc(doc.trim()),
             (_, Some(member), _) => {
                 let text = member.trim_start_matches("function ").trim_end_matches(',');
-                Line::Member { name: word(text), text }
+                DeclarationLine::Member {
+                    name: word(text),
+                    text,
+                }
             }
-            (.., Some(rest)) if line.ends_with('{') || line.ends_with("with") => Line::Open(word(rest)),
-            (.., Some(rest)) => Line::Single(rest.trim_start_matches("function ")),
-            _ => Line::Other,
+            (.., Some(rest)) if line.ends_with('{') || line.ends_with("with") => {
+                DeclarationLine::Open(word(rest))
+            }
+            (.., Some(rest)) => DeclarationLine::Single(rest.trim_start_matches("function ")),
+            _ => DeclarationLine::Other,
         }
     })
 }
@@ -39,11 +53,12 @@ fn lines() -> impl Iterator<Item = Line<'static>> {
 /// The fields and functions that a type, or `game`, declares itself.
 pub fn members(owner: &str) -> &'static [&'static str] {
     static MEMBERS: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
-        let (mut all, mut owner) = (BTreeMap::<_, Vec<_>>::new(), "");
+        let mut all = BTreeMap::<_, Vec<_>>::new();
+        let mut owner = "";
         for line in lines() {
             match line {
-                Line::Open(name) => owner = name,
-                Line::Member { name, .. } => all.entry(owner).or_default().push(name),
+                DeclarationLine::Open(name) => owner = name,
+                DeclarationLine::Member { name, .. } => all.entry(owner).or_default().push(name),
                 _ => {}
             }
         }
@@ -62,20 +77,24 @@ pub fn markdown() -> String {
     for line in lines() {
         let about = docs.join(" ");
         _ = match line {
-            Line::Doc(text) if text.starts_with("# ") => writeln!(page, "\n#{text}"),
-            Line::Doc(text) => {
+            DeclarationLine::Doc(text) if text.starts_with("# ") => writeln!(page, "\n#{text}"),
+            DeclarationLine::Doc(text) => {
                 docs.push(text);
                 continue;
             }
-            Line::Open(name) => writeln!(page, "\n### {name}\n\n{about}\n\n| Member | |\n|---|---|"),
-            Line::Member { text, .. } => writeln!(
+            DeclarationLine::Open(name) => {
+                writeln!(page, "\n### {name}\n\n{about}\n\n| Member | |\n|---|---|")
+            }
+            DeclarationLine::Member { text, .. } => writeln!(
                 page,
                 "| `{}` | {about} |",
-                text.replace("(self, ", "(").replace("(self)", "()").replace('|', "\\|")
+                text.replace("(self, ", "(")
+                    .replace("(self)", "()")
+                    .replace('|', "\\|")
             ),
-            Line::Single(text) => writeln!(page, "\n`{text}`  \n{about}"),
-            Line::Other if about.is_empty() => Ok(()),
-            Line::Other => writeln!(page, "\n{about}"),
+            DeclarationLine::Single(text) => writeln!(page, "\n`{text}`  \n{about}"),
+            DeclarationLine::Other if about.is_empty() => Ok(()),
+            DeclarationLine::Other => writeln!(page, "\n{about}"),
         };
         docs.clear();
     }

@@ -18,7 +18,9 @@ pub struct Scripts {
 impl Scripts {
     /// Runs every script of a set, and checks its handlers.
     pub fn new(content: Arc<Content>) -> Result<Self, Diagnostics> {
-        Ok(Self { vm: Vm::new(content)? })
+        Ok(Self {
+            vm: Vm::new(content)?,
+        })
     }
 
     /// On a machine that a mod's test is running in.
@@ -66,7 +68,14 @@ impl Scripts {
     }
 
     /// Starts a level. With `is_new_match`, what lasts between levels is forgotten, and everyone joins anew.
-    pub fn begin(&mut self, world: &mut World, level: Id<Level>, mode: Id<Mode>, props: &Props, is_new_match: bool) {
+    pub fn begin(
+        &mut self,
+        world: &mut World,
+        level: Id<Level>,
+        mode: Id<Mode>,
+        props: &Props,
+        is_new_match: bool,
+    ) {
         if is_new_match {
             self.vm.renew_budget();
         }
@@ -120,7 +129,13 @@ impl Scripts {
     }
 
     /// Runs a chat command such as `/heal`, and returns whether any script has it.
-    pub fn run_chat_command(&mut self, world: &mut World, seat: Seat, command: &str, text: &str) -> bool {
+    pub fn run_chat_command(
+        &mut self,
+        world: &mut World,
+        seat: Seat,
+        command: &str,
+        text: &str,
+    ) -> bool {
         self.with_world(world, |vm| vm.command(seat, command, text))
     }
 
@@ -134,7 +149,11 @@ impl Scripts {
     }
 
     /// When and where a cross shot is good, as the goal rates it.
-    pub fn openings(&mut self, world: &mut World, query: &OpeningQuery) -> mlua::Result<Vec<Opening>> {
+    pub fn openings(
+        &mut self,
+        world: &mut World,
+        query: &OpeningQuery,
+    ) -> mlua::Result<Vec<Opening>> {
         self.with_world(world, |vm| vm.openings(query, None))
     }
 

@@ -12,7 +12,12 @@ use crate::{
 };
 
 /// A HUD item as scripts write it, with each text as `show` gives it.
-pub fn hud_to_lua(lua: &Lua, item: &HudItem, names: &Names, show: fn(&Text) -> String) -> Result<Table> {
+pub fn hud_to_lua(
+    lua: &Lua,
+    item: &HudItem,
+    names: &Names,
+    show: fn(&Text) -> String,
+) -> Result<Table> {
     let table = lua.create_table()?;
     table.set("at", lua.to_value(&item.at)?)?;
     table.set("size", lua.to_value(&item.size)?)?;
@@ -28,10 +33,17 @@ pub fn hud_to_lua(lua: &Lua, item: &HudItem, names: &Names, show: fn(&Text) -> S
 }
 
 /// The same for a menu.
-pub fn menu_to_lua(lua: &Lua, menu: &Menu, names: &Names, show: fn(&Text) -> String) -> Result<Table> {
-    let (table, items) = (lua.create_table()?, lua.create_table()?);
+pub fn menu_to_lua(
+    lua: &Lua,
+    menu: &Menu,
+    names: &Names,
+    show: fn(&Text) -> String,
+) -> Result<Table> {
+    let table = lua.create_table()?;
+    let items = lua.create_table()?;
     for item in &menu.items {
-        let entry = lua.create_table_from([("id", item.id.clone()), ("label", show(&item.label))])?;
+        let entry =
+            lua.create_table_from([("id", item.id.clone()), ("label", show(&item.label))])?;
         entry.set("detail", item.detail.as_ref().map(show))?;
         entry.set("icon", item.icon.map(|icon| names.picture_name(icon)))?;
         entry.set("disabled", item.disabled)?;
@@ -49,13 +61,25 @@ impl Vm {
     pub(super) fn hud_item(&self, table: Table) -> Result<HudItem> {
         let fields = Fields::new(Some(table), "HudItem")?;
         Ok(HudItem {
-            at: fields.get("at")?.map(|value| self.lua.from_value(value)).transpose()?.unwrap_or_default(),
-            size: fields.get("size")?.map(|value| self.lua.from_value(value)).transpose()?.unwrap_or_default(),
+            at: fields
+                .get("at")?
+                .map(|value| self.lua.from_value(value))
+                .transpose()?
+                .unwrap_or_default(),
+            size: fields
+                .get("size")?
+                .map(|value| self.lua.from_value(value))
+                .transpose()?
+                .unwrap_or_default(),
             text: fields.get("text")?,
             color: fields.get("color")?,
             icon: self.picture(fields.get("icon")?)?,
-            count: fields.get("count")?.map(|Finite(count)| self.icon_count(count)),
-            bar: fields.get("bar")?.map(|Finite(bar)| (bar.clamp(0.0, 1.0) as f32 * 200.0).round() / 200.0),
+            count: fields
+                .get("count")?
+                .map(|Finite(count)| self.icon_count(count)),
+            bar: fields
+                .get("bar")?
+                .map(|Finite(bar)| (bar.clamp(0.0, 1.0) as f32 * 200.0).round() / 200.0),
             countdown: fields.get("countdown")?.map(|Finite(tick)| tick as u32),
             boxed: fields.get("boxed")?.unwrap_or(false),
             value: fields.get("value")?.map(|Finite(value)| value as f32),

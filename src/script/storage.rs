@@ -19,7 +19,9 @@ pub trait Storage {
     /// As [`Self::set`], unless that takes the mod past its limit.
     fn save(&mut self, owner: &str, key: &str, value: Option<String>) -> Result<(), String> {
         let old = self.get(owner, key)?;
-        let bytes_of = |value: &Option<String>| value.as_ref().map_or(0, |value| key.len() + value.len()) as isize;
+        let bytes_of = |value: &Option<String>| {
+            value.as_ref().map_or(0, |value| key.len() + value.len()) as isize
+        };
         let growth = bytes_of(&value) - bytes_of(&old);
         if growth > 0 && self.bytes(owner).saturating_add_signed(growth) > MAX_BYTES {
             return Err("a mod's storage is limited to 64 MB".into());
@@ -43,7 +45,11 @@ struct ModValues {
 
 impl Storage for MemoryStorage {
     fn get(&mut self, owner: &str, key: &str) -> Result<Option<String>, String> {
-        Ok(self.0.get(owner).and_then(|own| own.values.get(key)).cloned())
+        Ok(self
+            .0
+            .get(owner)
+            .and_then(|own| own.values.get(key))
+            .cloned())
     }
 
     fn set(&mut self, owner: &str, key: &str, value: Option<String>, growth: isize) {

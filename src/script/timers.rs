@@ -51,7 +51,8 @@ impl Timers {
         // Cancelled jobs are skipped when they fall due, and swept out only once the record outgrows the queue.
         if self.cancelled.len() > 64 + self.jobs.len() {
             let cancelled = std::mem::take(&mut self.cancelled);
-            self.jobs.retain(|(_, count), job| !is_cancelled(&cancelled, *count, job));
+            self.jobs
+                .retain(|(_, count), job| !is_cancelled(&cancelled, *count, job));
         }
     }
 
@@ -70,7 +71,13 @@ impl Timers {
     }
 
     pub fn pending_spawns(&self) -> impl Iterator<Item = usize> {
-        self.jobs.values().filter_map(|job| if let Job::Spawn(index) = job { Some(*index) } else { None })
+        self.jobs.values().filter_map(|job| {
+            if let Job::Spawn(index) = job {
+                Some(*index)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn drop_spawns(&mut self) {
@@ -79,8 +86,13 @@ impl Timers {
 }
 
 fn is_cancelled(cancelled: &FxHashMap<(Handle, Rc<str>), u64>, count: u64, job: &Job) -> bool {
-    let Job::Call { on, name, .. } = job else { return false };
-    !cancelled.is_empty() && cancelled.get(&(*on, name.clone())).is_some_and(|until| count <= *until)
+    let Job::Call { on, name, .. } = job else {
+        return false;
+    };
+    !cancelled.is_empty()
+        && cancelled
+            .get(&(*on, name.clone()))
+            .is_some_and(|until| count <= *until)
 }
 
 /// Keeps a timer's arguments in Lua, where they count against the scripts' memory. The count is at index 0, since
@@ -96,6 +108,10 @@ pub(super) fn pack(lua: &Lua, args: MultiValue) -> mlua::Result<Option<Table>> {
 }
 
 pub(super) fn unpack(args: Option<Table>) -> mlua::Result<MultiValue> {
-    let Some(table) = args else { return Ok(MultiValue::new()) };
-    (1..=table.raw_get::<usize>(0)?).map(|index| table.raw_get(index)).collect()
+    let Some(table) = args else {
+        return Ok(MultiValue::new());
+    };
+    (1..=table.raw_get::<usize>(0)?)
+        .map(|index| table.raw_get(index))
+        .collect()
 }

@@ -116,7 +116,11 @@ impl Vm {
         Ok(vm)
     }
 
-    fn boot(content: Arc<Content>, purpose: Purpose, tick_budget: Rc<TickBudget>) -> mlua::Result<Rc<Self>> {
+    fn boot(
+        content: Arc<Content>,
+        purpose: Purpose,
+        tick_budget: Rc<TickBudget>,
+    ) -> mlua::Result<Rc<Self>> {
         let libraries = StdLib::COROUTINE
             | StdLib::TABLE
             | StdLib::STRING
@@ -135,7 +139,10 @@ impl Vm {
             type_props: table()?,
             game: table()?,
             shot_meta: table()?,
-            frozen_copy: lua.load(include_str!("prelude.lua")).set_name("=engine").call((lua.globals(), charge))?,
+            frozen_copy: lua
+                .load(include_str!("prelude.lua"))
+                .set_name("=engine")
+                .call((lua.globals(), charge))?,
         };
         let vm = Rc::new_cyclic(|me| Self {
             state: RefCell::new(State::new(content, 0)),
@@ -252,14 +259,22 @@ impl Vm {
 
     /// Runs the engine's own Lua work, which fails only when scripts have used up the memory.
     pub(super) fn run_engine_code<R>(&self, work: impl FnOnce() -> mlua::Result<R>) -> Option<R> {
-        work().map_err(|error| self.report(Diagnostic::about("Lua", convert::cause(&error)))).ok()
+        work()
+            .map_err(|error| self.report(Diagnostic::about("Lua", convert::cause(&error))))
+            .ok()
     }
 
     pub(super) fn report(&self, diagnostic: Diagnostic) {
         const MAX_KNOWN: usize = 1000;
         let site = match diagnostic.line {
-            0 => ErrorSite::Unplaced { subject: diagnostic.file.clone(), message: diagnostic.message.clone() },
-            line => ErrorSite::Line { file: diagnostic.file.clone(), line },
+            0 => ErrorSite::Unplaced {
+                subject: diagnostic.file.clone(),
+                message: diagnostic.message.clone(),
+            },
+            line => ErrorSite::Line {
+                file: diagnostic.file.clone(),
+                line,
+            },
         };
         let mut errors = self.errors.borrow_mut();
         if errors.known.len() < MAX_KNOWN && errors.known.insert(site) {
@@ -269,7 +284,10 @@ impl Vm {
 
     /// Tells the running mod's author of something that does not stop the handler.
     pub(super) fn warn(&self, text: &str) {
-        let owner = format!("mod {}", self.state().content.mod_name(self.running_mod.get()));
+        let owner = format!(
+            "mod {}",
+            self.state().content.mod_name(self.running_mod.get())
+        );
         self.report(Diagnostic::about(owner, text).into_warning());
     }
 
@@ -306,9 +324,15 @@ impl Vm {
             return self.run_as(owner, work);
         }
         let started = self.spent.borrow().is_some().then(Instant::now);
-        let result = self.tick_budget.run(owner, calls, || self.run_as(owner, work));
+        let result = self
+            .tick_budget
+            .run(owner, calls, || self.run_as(owner, work));
         if let Some(started) = started
-            && let Some(spent) = self.spent.borrow_mut().as_mut().and_then(|spent| spent.get_mut(owner.0))
+            && let Some(spent) = self
+                .spent
+                .borrow_mut()
+                .as_mut()
+                .and_then(|spent| spent.get_mut(owner.0))
         {
             *spent += started.elapsed();
         }
@@ -316,7 +340,11 @@ impl Vm {
     }
 
     /// Runs `work` as a mod, on the budget that is running.
-    pub(super) fn run_as<R>(&self, owner: ModIndex, work: impl FnOnce() -> mlua::Result<R>) -> mlua::Result<R> {
+    pub(super) fn run_as<R>(
+        &self,
+        owner: ModIndex,
+        work: impl FnOnce() -> mlua::Result<R>,
+    ) -> mlua::Result<R> {
         let depth = self.depth.get();
         let outer = self.running_mod.get();
         if depth >= MAX_DEPTH {
@@ -349,7 +377,9 @@ impl Vm {
     pub(super) fn must_skip(&self, handler: &Handler) -> bool {
         let must_skip = self.depth.get() == 0 && self.tick_budget.is_used_up(handler.owner);
         if must_skip && self.tick_budget.note_skip(handler.owner) {
-            let mut diagnostic = self.library().diagnose(&Overrun::Tick.error(), &handler.function, handler.owner);
+            let mut diagnostic =
+                self.library()
+                    .diagnose(&Overrun::Tick.error(), &handler.function, handler.owner);
             diagnostic.hint = "this handler, and those after it, were skipped in that tick".into();
             self.report(diagnostic);
         }
@@ -368,7 +398,11 @@ impl Vm {
     }
 
     /// Calls a handler. If it fails, that is reported and the match goes on.
-    pub(super) fn call<R: FromLuaMulti>(&self, handler: &Handler, args: impl IntoLuaMulti) -> Option<R> {
+    pub(super) fn call<R: FromLuaMulti>(
+        &self,
+        handler: &Handler,
+        args: impl IntoLuaMulti,
+    ) -> Option<R> {
         if handler.is_disabled.get() || self.must_skip(handler) {
             return None;
         }
@@ -394,7 +428,9 @@ impl Vm {
         }
         let is_fatal = is_out_of_memory || has_overrun;
         handler.is_disabled.set(is_fatal);
-        let mut diagnostic = self.library().diagnose(error, &handler.function, handler.owner);
+        let mut diagnostic = self
+            .library()
+            .diagnose(error, &handler.function, handler.owner);
         if is_fatal {
             diagnostic.hint = "this handler is switched off until the next level or reload".into();
         }

@@ -18,7 +18,8 @@ use crate::{
     world::{Seat, Text},
 };
 
-pub(super) const NOT_ADMIN: &str = "You are not an admin here. `bicho id` prints the key for the server's `admins`.";
+pub(super) const NOT_ADMIN: &str =
+    "You are not an admin here. `bicho id` prints the key for the server's `admins`.";
 
 /// The most of a user's word that an answer quotes, in characters.
 const MAX_QUOTED: usize = 40;
@@ -53,7 +54,7 @@ pub(super) struct PendingAnswer {
     text: String,
 }
 
-struct Command {
+struct AdminCommand {
     name: &'static str,
     /// Empty if it takes none.
     argument: &'static str,
@@ -66,40 +67,97 @@ const fn command(
     argument: &'static str,
     about: &'static str,
     run: fn(&mut Server, &str) -> Answer,
-) -> Command {
-    Command { name, argument, about, run }
+) -> AdminCommand {
+    AdminCommand {
+        name,
+        argument,
+        about,
+        run,
+    }
 }
 
-const COMMANDS: [Command; 16] = [
-    command("status", "", "the level, the load, and each player's ping, address and key", |server, _| {
-        Ok(server.status())
-    }),
-    command("say", "TEXT", "writes in everyone's chat", |server, text| {
-        server.announce(&Text::new("[Server] {1}", &[&clean(text, MAX_CHAT)]));
-        Ok(done())
-    }),
-    command("kick", "PLAYER", "removes a player, named or given as #NUMBER", Server::kick),
-    command("ban", "PLAYER|KEY|ADDRESS", "removes and keeps out", Server::ban),
+const COMMANDS: [AdminCommand; 16] = [
+    command(
+        "status",
+        "",
+        "the level, the load, and each player's ping, address and key",
+        |server, _| Ok(server.status()),
+    ),
+    command(
+        "say",
+        "TEXT",
+        "writes in everyone's chat",
+        |server, text| {
+            server.announce(&Text::new("[Server] {1}", &[&clean(text, MAX_CHAT)]));
+            Ok(done())
+        },
+    ),
+    command(
+        "kick",
+        "PLAYER",
+        "removes a player, named or given as #NUMBER",
+        Server::kick,
+    ),
+    command(
+        "ban",
+        "PLAYER|KEY|ADDRESS",
+        "removes and keeps out",
+        Server::ban,
+    ),
     command("unban", "NAME|KEY|ADDRESS", "lifts a ban", Server::unban),
-    command("bans", "", "lists the bans", |server, _| Ok(server.list_bans())),
-    command("mute", "PLAYER", "keeps a player out of the chat", |server, who| server.set_muted(who, true)),
-    command("unmute", "PLAYER", "lets them back", |server, who| server.set_muted(who, false)),
+    command("bans", "", "lists the bans", |server, _| {
+        Ok(server.list_bans())
+    }),
+    command(
+        "mute",
+        "PLAYER",
+        "keeps a player out of the chat",
+        |server, who| server.set_muted(who, true),
+    ),
+    command("unmute", "PLAYER", "lets them back", |server, who| {
+        server.set_muted(who, false)
+    }),
     command("level", "ID", "goes to a level", Server::go_to_level),
     command("mode", "ID", "starts a match of a mode", Server::start_mode),
-    command("bots", "NUMBER", "sets how many bots play", Server::set_bots),
-    command("start", "", "leaves the lobby, or starts the match again", |server, _| {
-        server.in_lobby = false;
-        server.start_match().map(|()| done())
-    }),
-    command("reload", "", "reads the configuration and the mods again", |server, _| {
-        server.requests.push(Request::Reload);
-        Ok(done())
-    }),
-    command("lua", "CODE", "runs Lua in the match; only for the host", |server, code| server.game.console(code)),
-    command("stop", "", "tells the players, saves and exits", |server, _| {
-        server.requests.push(Request::Stop);
-        Ok(done())
-    }),
+    command(
+        "bots",
+        "NUMBER",
+        "sets how many bots play",
+        Server::set_bots,
+    ),
+    command(
+        "start",
+        "",
+        "leaves the lobby, or starts the match again",
+        |server, _| {
+            server.in_lobby = false;
+            server.start_match().map(|()| done())
+        },
+    ),
+    command(
+        "reload",
+        "",
+        "reads the configuration and the mods again",
+        |server, _| {
+            server.requests.push(Request::Reload);
+            Ok(done())
+        },
+    ),
+    command(
+        "lua",
+        "CODE",
+        "runs Lua in the match; only for the host",
+        |server, code| server.game.console(code),
+    ),
+    command(
+        "stop",
+        "",
+        "tells the players, saves and exits",
+        |server, _| {
+            server.requests.push(Request::Stop);
+            Ok(done())
+        },
+    ),
     command("help", "", "lists these", |_, _| Ok(help())),
 ];
 
@@ -108,7 +166,7 @@ fn done() -> String {
 }
 
 fn help() -> String {
-    let line = |command: &Command| {
+    let line = |command: &AdminCommand| {
         let usage = format!("{} {}", command.name, command.argument);
         format!("{usage:<24} {}", command.about)
     };
@@ -139,7 +197,9 @@ impl Server {
             Asker::Connection(id) | Asker::Chat(id) => self.authority_of(id),
         };
         let earlier_requests = self.requests.len();
-        let answer = authority.ok_or_else(|| NOT_ADMIN.to_owned()).and_then(|by| self.command(&by, line));
+        let answer = authority
+            .ok_or_else(|| NOT_ADMIN.to_owned())
+            .and_then(|by| self.command(&by, line));
         match answer {
             Ok(text) if self.requests[earlier_requests..].contains(&Request::SaveBans) => {
                 self.awaiting_save.push(PendingAnswer { asker, text });
@@ -153,7 +213,9 @@ impl Server {
         for PendingAnswer { asker, text } in std::mem::take(&mut self.awaiting_save) {
             let answer = match outcome {
                 Ok(()) => Ok(text),
-                Err(failure) => Err(format!("{text}, but that is not saved yet, and will be tried again: {failure}")),
+                Err(failure) => Err(format!(
+                    "{text}, but that is not saved yet, and will be tried again: {failure}"
+                )),
             };
             self.send_answer(asker, answer);
         }
@@ -168,7 +230,9 @@ impl Server {
                 }
             }
             Asker::Chat(id) => {
-                let Some(session) = self.sessions.get_mut(&id) else { return };
+                let Some(session) = self.sessions.get_mut(&id) else {
+                    return;
+                };
                 let (Ok(text) | Err(text)) = answer;
                 for line in text.lines().take(MAX_CHAT_LINES) {
                     session.tell(Text::new("{1}", &[line]));
@@ -188,8 +252,12 @@ impl Server {
         let line = line.trim();
         let (word, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let Some(command) = COMMANDS.iter().find(|command| command.name == word) else {
-            let hint = did_you_mean(word, command_names()).unwrap_or_else(|| "`help` lists them".into());
-            return Err(format!("unknown command {:?}: {hint}", clean(word, MAX_QUOTED)));
+            let hint =
+                did_you_mean(word, command_names()).unwrap_or_else(|| "`help` lists them".into());
+            return Err(format!(
+                "unknown command {:?}: {hint}",
+                clean(word, MAX_QUOTED)
+            ));
         };
         if command.argument.is_empty() != argument.is_empty() {
             return Err(format!("usage: {word} {}", command.argument));
@@ -226,7 +294,10 @@ impl Server {
         }
         for person in self.seated_people() {
             let link = match person.connection {
-                Some(id) => format!("ping {} ms", self.sessions[&id].link.round_trip().as_millis()),
+                Some(id) => format!(
+                    "ping {} ms",
+                    self.sessions[&id].link.round_trip().as_millis()
+                ),
                 None => "away".to_owned(),
             };
             for seat in &person.seats {
@@ -244,7 +315,11 @@ impl Server {
     /// In the order of their seats.
     fn seated_people(&self) -> Vec<Person> {
         let mut people = Vec::new();
-        for (id, session) in self.sessions.iter().filter(|(_, session)| session.is_seated()) {
+        for (id, session) in self
+            .sessions
+            .iter()
+            .filter(|(_, session)| session.is_seated())
+        {
             people.push(Person {
                 key: session.key,
                 route: session.route,
@@ -253,7 +328,12 @@ impl Server {
             });
         }
         for held in self.held_seats.values() {
-            people.push(Person { key: held.key, route: held.last_route, seats: held.seats.clone(), connection: None });
+            people.push(Person {
+                key: held.key,
+                route: held.last_route,
+                seats: held.seats.clone(),
+                connection: None,
+            });
         }
         people.sort_by_key(|person| person.seats.first().copied());
         people
@@ -261,34 +341,54 @@ impl Server {
 
     /// The person with this `#NUMBER` or this name.
     pub(super) fn find_person(&self, who: &str) -> Result<Person, String> {
-        let number = who.strip_prefix('#').and_then(|number| number.parse::<u8>().ok());
+        let number = who
+            .strip_prefix('#')
+            .and_then(|number| number.parse::<u8>().ok());
         let fits = |seat: &Seat| match number {
             Some(number) => seat.0 == number,
             None => skeleton(&self.game.player(*seat).name) == skeleton(who),
         };
-        match self.seated_people().into_iter().find(|person| person.seats.iter().any(fits)) {
+        match self
+            .seated_people()
+            .into_iter()
+            .find(|person| person.seats.iter().any(fits))
+        {
             Some(person) if person.route == Route::Memory => Err("that is the host".into()),
             Some(person) => Ok(person),
-            None => Err(format!("no person here is called {:?}", clean(who, MAX_QUOTED))),
+            None => Err(format!(
+                "no person here is called {:?}",
+                clean(who, MAX_QUOTED)
+            )),
         }
     }
 
     /// A ban of a person's key and address. This machine's own address is left out.
     pub(super) fn ban_for(&self, person: &Person) -> Ban {
-        Ban { name: self.names_of(&person.seats), key: Some(person.key), address: person.route.outside_ip() }
+        Ban {
+            name: self.names_of(&person.seats),
+            key: Some(person.key),
+            address: person.route.outside_ip(),
+        }
     }
 
     fn kick(&mut self, who: &str) -> Answer {
         let person = self.find_person(who)?;
         match person.connection {
-            Some(id) => self.disconnect(id, DisconnectReason::Other(Text::new("An admin removed you.", &[]))),
+            Some(id) => self.disconnect(
+                id,
+                DisconnectReason::Other(Text::new("An admin removed you.", &[])),
+            ),
             None => self.release_held_seats(|held| held.seats == person.seats),
         }
         Ok(done())
     }
 
     fn ban(&mut self, who: &str) -> Answer {
-        let mut ban = Ban { name: String::new(), key: who.parse().ok(), address: who.parse().ok() };
+        let mut ban = Ban {
+            name: String::new(),
+            key: who.parse().ok(),
+            address: who.parse().ok(),
+        };
         if ban.key.is_none() && ban.address.is_none() {
             ban = self.ban_for(&self.find_person(who)?);
         }
@@ -305,7 +405,9 @@ impl Server {
         let key: Option<Key> = who.parse().ok();
         let address: Option<IpAddr> = who.parse().ok();
         let fits = |ban: &Ban| {
-            ban.name == who || (key.is_some() && ban.key == key) || (address.is_some() && ban.address == address)
+            ban.name == who
+                || (key.is_some() && ban.key == key)
+                || (address.is_some() && ban.address == address)
         };
         let stored = self.bans.bans.extract_if(.., |ban| fits(ban)).count();
         let by_vote = self.vote_bans.extract_if(.., |(ban, _)| fits(ban)).count();
@@ -337,11 +439,22 @@ impl Server {
         let level = content.names.resolve::<Level>(id, BASE)?;
         let current_mode = self.game.world().scene.mode;
         let plan = self.game.plan();
-        let is_in_rotation = plan.rotation.iter().any(|listed| content.names.find(listed, BASE) == Some(level));
-        let keeps_mode = (plan.mode.is_some() && is_in_rotation) || content.stages(current_mode).contains(&level);
-        let mode = content.levels[level].mode.filter(|_| !keeps_mode).unwrap_or(current_mode);
+        let is_in_rotation = plan
+            .rotation
+            .iter()
+            .any(|listed| content.names.find(listed, BASE) == Some(level));
+        let keeps_mode = (plan.mode.is_some() && is_in_rotation)
+            || content.stages(current_mode).contains(&level);
+        let mode = content.levels[level]
+            .mode
+            .filter(|_| !keeps_mode)
+            .unwrap_or(current_mode);
         let is_first = std::mem::take(&mut self.in_lobby) || !self.game.is_started();
-        let mut plan = if is_first { self.config.plan() } else { plan.clone() };
+        let mut plan = if is_first {
+            self.config.plan()
+        } else {
+            plan.clone()
+        };
         if mode != current_mode && plan.rotation.is_empty() {
             plan.mode = None;
         }
@@ -351,13 +464,20 @@ impl Server {
 
     fn start_mode(&mut self, id: &str) -> Answer {
         self.game.content().names.resolve::<Mode>(id, BASE)?;
-        self.game.start(Plan { mode: Some(id.to_owned()), props: self.config.props.clone(), ..Plan::default() })?;
+        self.game.start(Plan {
+            mode: Some(id.to_owned()),
+            props: self.config.props.clone(),
+            ..Plan::default()
+        })?;
         self.in_lobby = false;
         Ok(done())
     }
 
     fn set_bots(&mut self, number: &str) -> Answer {
-        let bots = number.parse().ok().filter(|bots| *bots as usize <= limits::PLAYERS);
+        let bots = number
+            .parse()
+            .ok()
+            .filter(|bots| *bots as usize <= limits::PLAYERS);
         self.config.bots = Count(bots.ok_or("give a number from 0 to 256")?);
         Ok(done())
     }

@@ -37,7 +37,13 @@ impl PasswordGuard {
     const MAX_DOUBLINGS: u32 = 6;
     const MEMORY: Duration = Duration::from_secs(600);
 
-    fn check(&mut self, from: IpAddr, guess: &str, password: &str, now: Time) -> Result<(), DisconnectReason> {
+    fn check(
+        &mut self,
+        from: IpAddr,
+        guess: &str,
+        password: &str,
+        now: Time,
+    ) -> Result<(), DisconnectReason> {
         let group = address_group(from);
         let earlier = self.0.get(&group).copied().unwrap_or_default();
         let cannot_remember = earlier.count == 0 && self.0.len() >= Self::MAX_ADDRESSES;
@@ -53,13 +59,20 @@ impl PasswordGuard {
         // A client first tries with none, to learn whether it must ask its player.
         if !guess.is_empty() {
             let wait = Duration::from_secs(1 << earlier.count.min(Self::MAX_DOUBLINGS));
-            self.0.insert(group, WrongGuesses { count: earlier.count + 1, wait_until: now + wait });
+            self.0.insert(
+                group,
+                WrongGuesses {
+                    count: earlier.count + 1,
+                    wait_until: now + wait,
+                },
+            );
         }
         Err(DisconnectReason::Password)
     }
 
     pub fn handle_timeouts(&mut self, now: Time) {
-        self.0.retain(|_, guesses| now - guesses.wait_until < Self::MEMORY);
+        self.0
+            .retain(|_, guesses| now - guesses.wait_until < Self::MEMORY);
     }
 }
 
@@ -71,13 +84,22 @@ impl Server {
         token: Option<Token>,
         mut players: Vec<Profile>,
     ) {
-        let Some(session) = self.sessions.get(&id) else { return };
+        let Some(session) = self.sessions.get(&id) else {
+            return;
+        };
         let route = session.route;
         players.truncate(net::MAX_LOCAL_PLAYERS);
-        let reclaimed = if players.is_empty() { None } else { self.find_own_seats(session.key, token) };
+        let reclaimed = if players.is_empty() {
+            None
+        } else {
+            self.find_own_seats(session.key, token)
+        };
         if let Err(reason) = self.admit(id, password, reclaimed.is_some(), players.len()) {
-            let why =
-                if let DisconnectReason::Other(text) = &reason { text.render(None) } else { "wrong password".into() };
+            let why = if let DisconnectReason::Other(text) = &reason {
+                text.render(None)
+            } else {
+                "wrong password".into()
+            };
             info!(from = %route, "refused: {why}");
             self.disconnect(id, reason);
             return;
@@ -85,11 +107,14 @@ impl Server {
 
         // One reservation for each address, or an address could reserve every seat and never take one.
         let group = route.limited_group();
-        let is_rival = |other: &Session| other.has_reservation && other.route.limited_group() == group;
+        let is_rival =
+            |other: &Session| other.has_reservation && other.route.limited_group() == group;
         let may_reserve = group.is_none() || !self.sessions.values().any(is_rival);
         let admin = self.authority_of(id).is_some();
         let offer = self.game.content().offer;
-        let Some(session) = self.sessions.get_mut(&id) else { return };
+        let Some(session) = self.sessions.get_mut(&id) else {
+            return;
+        };
         let token = reclaimed.unwrap_or_else(rand::random);
         session.token = Some(token);
         session.profiles = players;
@@ -106,14 +131,24 @@ impl Server {
         // The client may be back before its old session has been missed.
         let now = self.now;
         let is_former_self = |old: &Session| {
-            old.key == key && old.token.is_some() && (old.token == token || old.link.silence(now) > CRASH_SILENCE)
+            old.key == key
+                && old.token.is_some()
+                && (old.token == token || old.link.silence(now) > CRASH_SILENCE)
         };
         for id in self.session_ids(is_former_self) {
             self.lose_connection(id);
         }
-        let is_claimed = |held: &Token| self.sessions.values().any(|session| session.token == Some(*held));
-        let own = self.held_seats.iter().filter(|(held, seats)| seats.key == key && !is_claimed(held));
-        own.map(|(held, _)| *held).max_by_key(|held| Some(*held) == token)
+        let is_claimed = |held: &Token| {
+            self.sessions
+                .values()
+                .any(|session| session.token == Some(*held))
+        };
+        let own = self
+            .held_seats
+            .iter()
+            .filter(|(held, seats)| seats.key == key && !is_claimed(held));
+        own.map(|(held, _)| *held)
+            .max_by_key(|held| Some(*held) == token)
     }
 
     fn admit(
@@ -132,21 +167,39 @@ impl Server {
             if players == 0 {
                 return Err(refusal(NOT_ADMIN));
             }
-            if let Some(ip) = session.route.ip().filter(|_| !is_returning && !self.config.password.is_empty()) {
-                self.passwords.check(ip, password, &self.config.password, self.now)?;
+            if let Some(ip) = session
+                .route
+                .ip()
+                .filter(|_| !is_returning && !self.config.password.is_empty())
+            {
+                self.passwords
+                    .check(ip, password, &self.config.password, self.now)?;
             }
         }
-        if is_returning { Ok(()) } else { self.make_room(id, players) }
+        if is_returning {
+            Ok(())
+        } else {
+            self.make_room(id, players)
+        }
     }
 
     /// Sees that a session's players have seats to go to, if need be those of someone who is idle.
-    pub(super) fn make_room(&mut self, id: ConnectionId, players: usize) -> Result<(), DisconnectReason> {
+    pub(super) fn make_room(
+        &mut self,
+        id: ConnectionId,
+        players: usize,
+    ) -> Result<(), DisconnectReason> {
         let is_host = self.sessions.get(&id).is_some_and(Session::is_host);
         let capacity = (self.config.seats.0 as usize).max(if is_host { players } else { 0 });
         while players > 0 && self.people() + players > capacity {
             let idle = self.session_ids(|session| session.is_seated() && self.is_idle(session));
-            let idle = *idle.first().ok_or_else(|| refusal("The server is full. Try again later."))?;
-            self.disconnect(idle, refusal("You were idle, and someone needed your seat."));
+            let idle = *idle
+                .first()
+                .ok_or_else(|| refusal("The server is full. Try again later."))?;
+            self.disconnect(
+                idle,
+                refusal("You were idle, and someone needed your seat."),
+            );
         }
         Ok(())
     }
@@ -154,7 +207,11 @@ impl Server {
     /// Those who have a seat or are promised one.
     pub(super) fn people(&self) -> usize {
         let seats_of = |session: &Session| {
-            if session.has_reservation && session.has_players() { session.profiles.len() } else { session.seats.len() }
+            if session.has_reservation && session.has_players() {
+                session.profiles.len()
+            } else {
+                session.seats.len()
+            }
         };
         let connected: usize = self.sessions.values().map(seats_of).sum();
         let held: usize = self.held_seats.values().map(|held| held.seats.len()).sum();

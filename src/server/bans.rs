@@ -59,7 +59,11 @@ impl Server {
 
     /// No ban holds for an admin.
     pub(super) fn is_banned(&self, key: Key, route: Route) -> bool {
-        let mut all = self.bans.bans.iter().chain(self.vote_bans.iter().map(|(ban, _)| ban));
+        let mut all = self
+            .bans
+            .bans
+            .iter()
+            .chain(self.vote_bans.iter().map(|(ban, _)| ban));
         self.authority(key, route).is_none() && all.any(|ban| ban.covers(key, route))
     }
 
@@ -72,7 +76,10 @@ impl Server {
         for id in self.session_ids(|session| self.is_banned(session.key, session.route)) {
             self.disconnect(id, DisconnectReason::Other(Text::new(message, &[])));
         }
-        let banned = self.held_seats.values().filter(|held| self.is_banned(held.key, held.last_route));
+        let banned = self
+            .held_seats
+            .values()
+            .filter(|held| self.is_banned(held.key, held.last_route));
         let seats: Vec<_> = banned.map(|held| held.seats.clone()).collect();
         self.release_held_seats(|held| seats.contains(&held.seats));
     }

@@ -17,7 +17,10 @@ use crate::{
     world::{Seat, Text},
 };
 
-const CHAT_LINES: Rate = Rate { per_second: 0.5, burst: 5.0 };
+const CHAT_LINES: Rate = Rate {
+    per_second: 0.5,
+    burst: 5.0,
+};
 
 const VOTE_COMMANDS: [&str; 3] = ["vote", "yes", "no"];
 
@@ -30,7 +33,8 @@ pub fn shadowed_commands(game: &Match) -> Vec<Diagnostic> {
             _ if VOTE_COMMANDS.contains(&name) => "it is never run",
             _ => "admins get the built-in one, and only other players get this",
         };
-        let text = format!("/{name} is a built-in command, so {effect}\ngive this command another name");
+        let text =
+            format!("/{name} is a built-in command, so {effect}\ngive this command another name");
         warnings.extend(game.warn_at_handlers(&format!("/{name}"), &text));
     }
     warnings
@@ -39,7 +43,11 @@ pub fn shadowed_commands(game: &Match) -> Vec<Diagnostic> {
 impl Server {
     /// Writes a line in the chat of all who are seated.
     pub(super) fn announce(&mut self, text: &Text) {
-        for session in self.sessions.values_mut().filter(|session| session.is_seated()) {
+        for session in self
+            .sessions
+            .values_mut()
+            .filter(|session| session.is_seated())
+        {
             session.tell(text.clone());
         }
     }
@@ -55,8 +63,12 @@ impl Server {
     /// The error is a line for the sender alone.
     fn try_chat(&mut self, id: ConnectionId, line: &str) -> Result<(), Text> {
         let is_admin = self.authority_of(id).is_some();
-        let Some(session) = self.sessions.get_mut(&id).filter(|_| !line.is_empty()) else { return Ok(()) };
-        let Some(seat) = session.seats.first().copied() else { return Ok(()) };
+        let Some(session) = self.sessions.get_mut(&id).filter(|_| !line.is_empty()) else {
+            return Ok(());
+        };
+        let Some(seat) = session.seats.first().copied() else {
+            return Ok(());
+        };
         session.last_active = self.now;
         if !is_admin && !session.chat_lines.try_take(self.now, CHAT_LINES) {
             return Err(Text::new("You are writing too fast. Wait a moment.", &[]));
@@ -70,7 +82,11 @@ impl Server {
             Some("vote") => self.call_vote(id, rest)?,
             None => self.broadcast(seat, line),
             // An admin's own commands come first, so that no mod can take their names.
-            Some(name) if is_admin && name != "help" && admin::command_names().any(|known| known == name) => {
+            Some(name)
+                if is_admin
+                    && name != "help"
+                    && admin::command_names().any(|known| known == name) =>
+            {
                 self.handle_command(Asker::Chat(id), &line[1..]);
             }
             Some(_) if self.game.run_chat_command(seat, word, rest) => {}
@@ -82,8 +98,16 @@ impl Server {
     fn broadcast(&mut self, speaker: Seat, line: &str) {
         let name = self.game.player(speaker).name.clone();
         info!(player = name, text = line, "chat");
-        let said = ServerMessage::Said { name, color: self.game.world().color_of(speaker), text: line.to_owned() };
-        for session in self.sessions.values_mut().filter(|session| session.is_seated()) {
+        let said = ServerMessage::Said {
+            name,
+            color: self.game.world().color_of(speaker),
+            text: line.to_owned(),
+        };
+        for session in self
+            .sessions
+            .values_mut()
+            .filter(|session| session.is_seated())
+        {
             session.link.send(&said);
         }
     }

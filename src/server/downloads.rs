@@ -17,15 +17,21 @@ impl Server {
     pub(super) fn send_downloads(&mut self) {
         let mut any_under_way = false;
         for session in self.sessions.values_mut() {
-            self.download_rate.count(session.link.take_download_counts());
-            any_under_way |= !session.wanted_files.is_empty() || !session.link.is_idle(Channel::Downloads);
+            self.download_rate
+                .count(session.link.take_download_counts());
+            any_under_way |=
+                !session.wanted_files.is_empty() || !session.link.is_idle(Channel::Downloads);
         }
         if !any_under_way {
             return;
         }
         let remote = self.sessions.values().filter(|session| !session.is_host());
         let ceiling = f64::from(self.config.download_kb_per_s.max(MIN_CEILING)) * 1000.0;
-        self.download_rate.adapt(remote.map(|session| session.link.queueing_delay()), ceiling, self.now);
+        self.download_rate.adapt(
+            remote.map(|session| session.link.queueing_delay()),
+            ceiling,
+            self.now,
+        );
 
         let content = self.game.content();
         let mut waiting: Vec<&mut Session> = self.sessions.values_mut().collect();
@@ -33,8 +39,11 @@ impl Server {
         waiting.sort_by_key(|session| session.last_download_packet);
         while !waiting.is_empty() {
             waiting.retain_mut(|session| {
-                let has_more = !session.wanted_files.is_empty() && session.link.backlog(Channel::Downloads) == 0;
-                if !(has_more || session.link.wants_download_packet()) || !self.download_rate.try_send(self.now) {
+                let has_more = !session.wanted_files.is_empty()
+                    && session.link.backlog(Channel::Downloads) == 0;
+                if !(has_more || session.link.wants_download_packet())
+                    || !self.download_rate.try_send(self.now)
+                {
                     return false;
                 }
                 session.queue_pieces(&content);
@@ -53,7 +62,10 @@ impl Session {
         while self.link.backlog(Channel::Downloads) < Link::MAX_PAYLOAD
             && let Some(file) = self.wanted_files.front_mut()
         {
-            let rest = content.blobs.get(&file.hash).and_then(|blob| blob.get(file.offset as usize..));
+            let rest = content
+                .blobs
+                .get(&file.hash)
+                .and_then(|blob| blob.get(file.offset as usize..));
             let rest = rest.unwrap_or_default();
             let piece = &rest[..rest.len().min(ServerMessage::PIECE_BYTES)];
             if piece.is_empty() {
@@ -61,7 +73,11 @@ impl Session {
                 continue;
             }
             let bytes = Compressed::new(piece);
-            self.link.queue_download(&ServerMessage::Piece { hash: file.hash, offset: file.offset, bytes });
+            self.link.queue_download(&ServerMessage::Piece {
+                hash: file.hash,
+                offset: file.offset,
+                bytes,
+            });
             file.offset += piece.len() as u32;
         }
     }

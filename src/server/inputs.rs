@@ -45,7 +45,11 @@ impl InputQueue {
         if Some(packet.tick) <= known_until || packet.tick > next_tick + MAX_LEAD {
             return false;
         }
-        self.newest = Some(NewestPacket { tick: packet.tick, arrival: next_tick, view_lag: packet.lag.into() });
+        self.newest = Some(NewestPacket {
+            tick: packet.tick,
+            arrival: next_tick,
+            view_lag: packet.lag.into(),
+        });
         self.players.resize_with(players, PlayerInputs::default);
         let mut changed = false;
         for change in packet.changes.iter().take(InputPacket::MAX_CHANGES) {
@@ -53,7 +57,13 @@ impl InputQueue {
             if Some(tick) > known_until
                 && let Some(player) = self.players.get_mut(usize::from(change.player))
             {
-                player.changes.insert(tick, Queued { input: change.input, view: tick - change.lag.into() });
+                player.changes.insert(
+                    tick,
+                    Queued {
+                        input: change.input,
+                        view: tick - change.lag.into(),
+                    },
+                );
                 changed = true;
             }
         }
@@ -63,25 +73,43 @@ impl InputQueue {
     /// For an update of this tick.
     pub fn timing(&self, tick: Tick) -> Option<InputTiming> {
         let from_tick = |other: Tick| other.0.wrapping_sub(tick.0) as i32;
-        self.newest.map(|newest| InputTiming { newest: from_tick(newest.tick), arrival: from_tick(newest.arrival) })
+        self.newest.map(|newest| InputTiming {
+            newest: from_tick(newest.tick),
+            arrival: from_tick(newest.arrival),
+        })
     }
 
     /// One input for each player on this tick, however many have come. A press that came late keeps its own stamps.
     pub fn take(&mut self, seats: &[Seat], tick: Tick) -> impl Iterator<Item = StampedInput> {
         let view = tick - self.newest.map_or(0, |newest| newest.view_lag);
-        seats.iter().zip(&mut self.players).map(move |(seat, player)| {
-            let mut stamped = StampedInput { seat: *seat, input: player.held, tick, view };
-            while let Some(due) = player.changes.first_entry().filter(|first| *first.key() <= tick) {
-                let (stamp, Queued { input, view }) = due.remove_entry();
-                let is_first_shot = input.pressed & !stamped.input.pressed & Input::FIRE != 0;
-                if is_first_shot {
-                    stamped.tick = stamp;
-                    stamped.view = view;
+        seats
+            .iter()
+            .zip(&mut self.players)
+            .map(move |(seat, player)| {
+                let mut stamped = StampedInput {
+                    seat: *seat,
+                    input: player.held,
+                    tick,
+                    view,
+                };
+                while let Some(due) = player
+                    .changes
+                    .first_entry()
+                    .filter(|first| *first.key() <= tick)
+                {
+                    let (stamp, Queued { input, view }) = due.remove_entry();
+                    let is_first_shot = input.pressed & !stamped.input.pressed & Input::FIRE != 0;
+                    if is_first_shot {
+                        stamped.tick = stamp;
+                        stamped.view = view;
+                    }
+                    stamped.input = Input {
+                        pressed: stamped.input.pressed | input.pressed,
+                        ..input
+                    };
                 }
-                stamped.input = Input { pressed: stamped.input.pressed | input.pressed, ..input };
-            }
-            player.held = stamped.input.continued();
-            stamped
-        })
+                player.held = stamped.input.continued();
+                stamped
+            })
     }
 }

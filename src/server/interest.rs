@@ -40,13 +40,19 @@ impl Interest {
     /// The places that the client looks from.
     pub fn eyes(&self, world: &World) -> impl Iterator<Item = IVec2> {
         let is_in_arena = self.own.iter().any(|seat| world.exists(seat.slot()));
-        let avatars = self.own.iter().map(|seat| world.body(world.root(seat.slot()).parent).pos);
+        let avatars = self
+            .own
+            .iter()
+            .map(|seat| world.body(world.root(seat.slot()).parent).pos);
         avatars.chain(self.focus.filter(|_| !is_in_arena))
     }
 
     /// Whether any of a box is in range.
     pub fn covers(&self, world: &World, pos: IVec2, half: IVec2) -> bool {
-        let Some(range) = Self::range(world) else { return true };
-        self.eyes(world).any(|eye| (pos - eye).abs().cmple(range + half).all())
+        let Some(range) = Self::range(world) else {
+            return true;
+        };
+        self.eyes(world)
+            .any(|eye| (pos - eye).abs().cmple(range + half).all())
     }
 }

@@ -54,7 +54,7 @@ pub enum Request {
 
 /// How a server's match begins.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Opening {
+pub struct StartOptions {
     /// Players gather in a lobby until an admin starts the match.
     pub lobby: bool,
     /// Nothing begins until the player at this process's window is seated.
@@ -90,7 +90,12 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(mut game: Match, config: Config, identity: Identity, opening: Opening) -> Result<Self, String> {
+    pub fn new(
+        mut game: Match,
+        config: Config,
+        identity: Identity,
+        opening: StartOptions,
+    ) -> Result<Self, String> {
         config.plan().check(&game.content())?;
         game.enable_lag_compensation();
         let mut server = Self {
@@ -141,7 +146,8 @@ impl Server {
 
     /// Applies new content and a new configuration between ticks, or neither.
     pub fn reload(&mut self, content: Arc<Content>, config: Config) -> Result<(), Diagnostics> {
-        let refuse = |text: String| Diagnostics::from(Diagnostic::about("the server's settings", text));
+        let refuse =
+            |text: String| Diagnostics::from(Diagnostic::about("the server's settings", text));
         let old_plan = self.config.plan();
         let new_plan = config.plan();
         if old_plan != new_plan {
@@ -151,7 +157,11 @@ impl Server {
         self.game.reload(content.clone())?;
         self.config = config;
         if let Some(offer) = content.offer.filter(|_| content.offer != old_offer) {
-            for session in self.sessions.values_mut().filter(|session| session.has_players()) {
+            for session in self
+                .sessions
+                .values_mut()
+                .filter(|session| session.has_players())
+            {
                 session.link.send(&ServerMessage::Offer(offer));
                 session.wanted_files.clear();
             }
@@ -175,7 +185,10 @@ impl Server {
 
     /// The people who are connected from elsewhere.
     pub fn guests(&self) -> usize {
-        let remote = self.sessions.values().filter(|session| !session.is_host() && session.has_players());
+        let remote = self
+            .sessions
+            .values()
+            .filter(|session| !session.is_host() && session.has_players());
         remote.map(|session| session.profiles.len()).sum()
     }
 
@@ -260,21 +273,34 @@ impl Server {
         for session in self.sessions.values_mut() {
             session.link.send(&ServerMessage::Goodbye(reason.clone()));
             for bytes in session.link.flush(now, Vec::new()) {
-                self.outgoing.extend(std::iter::repeat_n(Datagram { route: session.route, bytes }, COPIES));
+                self.outgoing.extend(std::iter::repeat_n(
+                    Datagram {
+                        route: session.route,
+                        bytes,
+                    },
+                    COPIES,
+                ));
             }
         }
     }
 
     /// For loops that change the sessions as they go.
     fn session_ids(&self, wanted: impl Fn(&Session) -> bool) -> Vec<ConnectionId> {
-        self.sessions.iter().filter(|(_, session)| wanted(session)).map(|(id, _)| *id).collect()
+        self.sessions
+            .iter()
+            .filter(|(_, session)| wanted(session))
+            .map(|(id, _)| *id)
+            .collect()
     }
 
     fn authority(&self, key: Key, route: Route) -> Option<Authority> {
         if route == Route::Memory {
             Some(Authority::Host)
         } else {
-            self.config.admins.contains(&key).then_some(Authority::Admin(key))
+            self.config
+                .admins
+                .contains(&key)
+                .then_some(Authority::Admin(key))
         }
     }
 
@@ -288,7 +314,9 @@ fn describe(game: &Match, config: &Config, in_lobby: bool, load: Load, now: Time
     let world = game.world();
     let names = &world.catalog.names;
     // The lobby is a level with a mode of its own, which is not what people come for.
-    let coming = in_lobby.then(|| config.plan().first_mode(&game.content())).flatten();
+    let coming = in_lobby
+        .then(|| config.plan().first_mode(&game.content()))
+        .flatten();
     let bots = game.bots().len();
     let info = ServerInfo {
         name: config.name.clone(),

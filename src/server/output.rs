@@ -15,7 +15,10 @@ use crate::{
 };
 
 /// The player in this process costs no traffic.
-const HOST_BUDGET: UpdateBudget = UpdateBudget { usual: 64 << 10, burst: 64 };
+const HOST_BUDGET: UpdateBudget = UpdateBudget {
+    usual: 64 << 10,
+    burst: 64,
+};
 const REMOTE_BURST: usize = 10;
 const MIN_UPDATE_BYTES: usize = 32;
 
@@ -41,7 +44,10 @@ impl Server {
             match_epoch: self.game.epoch(),
             catalog: self.game.content().offer.map(|offer| offer.hash),
             in_lobby: self.in_lobby,
-            remote_budget: UpdateBudget { usual, burst: REMOTE_BURST },
+            remote_budget: UpdateBudget {
+                usual,
+                burst: REMOTE_BURST,
+            },
         });
         for session in self.sessions.values_mut() {
             let has_begun = news.as_ref().is_some_and(|news| session.record(news));
@@ -49,9 +55,17 @@ impl Server {
             let turn = session.seats.first().map_or(0, |seat| seat.index()) + world.tick.0 as usize;
             let is_due = has_begun || news.is_none() || session.is_host() || turn.is_multiple_of(2);
             if is_due || session.link.wants_flush() {
-                let update = if is_due { session.update(world, self.now) } else { Vec::new() };
+                let update = if is_due {
+                    session.update(world, self.now)
+                } else {
+                    Vec::new()
+                };
                 let datagrams = session.link.flush(self.now, update);
-                self.outgoing.extend(datagrams.into_iter().map(|bytes| Datagram { route: session.route, bytes }));
+                self.outgoing
+                    .extend(datagrams.into_iter().map(|bytes| Datagram {
+                        route: session.route,
+                        bytes,
+                    }));
             }
         }
     }
@@ -64,7 +78,9 @@ impl Session {
             self.replicator = None;
             return false;
         }
-        self.replicator.take_if(|replicator| replicator.match_epoch != news.match_epoch || replicator.is_swamped());
+        self.replicator.take_if(|replicator| {
+            replicator.match_epoch != news.match_epoch || replicator.is_swamped()
+        });
         if let Some(replicator) = &mut self.replicator {
             replicator.record(news.world, news.changes);
             self.send_notices(news.changes, |_| true);
@@ -84,10 +100,27 @@ impl Session {
 
     fn send_snapshot(&mut self, news: &TickNews, catalog: Hash) {
         self.snapshots = self.snapshots.wrapping_add(1);
-        let snapshot = Snapshot::of(news.world, &self.seats, self.snapshots, catalog, news.in_lobby);
-        self.link.send(&ServerMessage::Begin(Compressed::new(&postcard::to_stdvec(&snapshot).unwrap_or_default())));
-        let budget = if self.is_host() { HOST_BUDGET } else { news.remote_budget };
-        self.replicator = Some(Replicator::new(self.snapshots, news.match_epoch, self.seats.clone(), budget));
+        let snapshot = Snapshot::of(
+            news.world,
+            &self.seats,
+            self.snapshots,
+            catalog,
+            news.in_lobby,
+        );
+        self.link.send(&ServerMessage::Begin(Compressed::new(
+            &postcard::to_stdvec(&snapshot).unwrap_or_default(),
+        )));
+        let budget = if self.is_host() {
+            HOST_BUDGET
+        } else {
+            news.remote_budget
+        };
+        self.replicator = Some(Replicator::new(
+            self.snapshots,
+            news.match_epoch,
+            self.seats.clone(),
+            budget,
+        ));
     }
 
     fn send_notices(&mut self, changes: &Changes, wanted: impl Fn(&Notice) -> bool) {
@@ -99,7 +132,9 @@ impl Session {
     }
 
     fn update(&mut self, world: &World, now: Time) -> Vec<Vec<u8>> {
-        let Some(replicator) = &mut self.replicator else { return Vec::new() };
+        let Some(replicator) = &mut self.replicator else {
+            return Vec::new();
+        };
         replicator.update(world, &self.link, self.inputs.timing(world.tick), now)
     }
 }

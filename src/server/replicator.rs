@@ -132,7 +132,8 @@ impl Replicator {
         if self.chunks_since_update == 0 {
             max_in_flight += SMALL_CHUNKS_IN_FLIGHT;
         }
-        self.chunks_since_update + 1 < self.budget.burst && self.sender.unacknowledged() < max_in_flight
+        self.chunks_since_update + 1 < self.budget.burst
+            && self.sender.unacknowledged() < max_in_flight
     }
 
     /// Adds one tick to the stream.
@@ -177,10 +178,19 @@ impl Replicator {
             return self.write(&Op::Fire { seat, muzzle: None });
         }
         // A beam from out of range may still cross the screen.
-        let is_in_line = |axis: IVec2| self.interest.covers(world, muzzle.pos, axis * units::FARTHEST);
+        let is_in_line = |axis: IVec2| {
+            self.interest
+                .covers(world, muzzle.pos, axis * units::FARTHEST)
+        };
         if is_in_line(IVec2::X) || is_in_line(IVec2::Y) {
             let whole_px = muzzle.pos / PX * PX;
-            self.write(&Op::Fire { seat, muzzle: Some(Muzzle { pos: whole_px, ..muzzle }) });
+            self.write(&Op::Fire {
+                seat,
+                muzzle: Some(Muzzle {
+                    pos: whole_px,
+                    ..muzzle
+                }),
+            });
         }
     }
 
@@ -188,7 +198,10 @@ impl Replicator {
         let slot = change.slot;
         if change.has(Dirty::GONE) && self.known[slot.index()] != Known::Not {
             self.known[slot.index()] = Known::Not;
-            self.write(&Op::Remove { slot, died: change.has(Dirty::DIED) });
+            self.write(&Op::Remove {
+                slot,
+                died: change.has(Dirty::DIED),
+            });
         }
         let body = world.body(slot);
         let is_bicho = slot.seat().is_none();
@@ -196,7 +209,14 @@ impl Replicator {
             // One that lived for less than a tick, like a shell fired at a wall, is seen only by its end.
             let was_brief = is_bicho && change.has(Dirty::NEW) && change.has(Dirty::DIED);
             if was_brief && let Some(effect) = world.death_effect(slot) {
-                self.record_cue(world, &Cue::Effect { effect, spot: Spot::On(slot), color: None });
+                self.record_cue(
+                    world,
+                    &Cue::Effect {
+                        effect,
+                        spot: Spot::On(slot),
+                        color: None,
+                    },
+                );
             }
             return;
         }
@@ -218,9 +238,15 @@ impl Replicator {
     /// Tells the client all about an entity.
     fn introduce(&mut self, world: &World, slot: Slot) {
         let shown = world.entities[slot.index()].shown;
-        self.write(&Op::Put { slot, shown, motion: MotionState::of(world, slot) });
+        self.write(&Op::Put {
+            slot,
+            shown,
+            motion: MotionState::of(world, slot),
+        });
         let properties = world.properties(slot);
-        for property in properties.select(properties.differences(&world.default_properties(slot, shown))) {
+        for property in
+            properties.select(properties.differences(&world.default_properties(slot, shown)))
+        {
             self.write(&Op::Set { slot, property });
         }
         self.known[slot.index()] = Known::Ballistic;
@@ -232,7 +258,10 @@ impl Replicator {
     /// For an entity that the client knows.
     fn record_change(&mut self, world: &World, change: EntityChange) {
         let slot = change.slot;
-        for property in world.properties(slot).select(change.bits & Dirty::PROPERTIES) {
+        for property in world
+            .properties(slot)
+            .select(change.bits & Dirty::PROPERTIES)
+        {
             self.write(&Op::Set { slot, property });
         }
         let was_driven = self.known[slot.index()] == Known::Driven;
@@ -242,7 +271,10 @@ impl Replicator {
             }
         } else if was_driven || change.has(Dirty::MOVED) {
             self.known[slot.index()] = Known::Ballistic;
-            self.write(&Op::Move { slot, motion: MotionState::of(world, slot) });
+            self.write(&Op::Move {
+                slot,
+                motion: MotionState::of(world, slot),
+            });
         }
     }
 
@@ -259,18 +291,26 @@ impl Replicator {
     fn record_cue(&mut self, world: &World, cue: &Cue) {
         let cue = match *cue {
             // The client cannot put it on an entity that it does not know.
-            Cue::Effect { effect, spot: Spot::On(slot), color } if self.known[slot.index()] == Known::Not => {
-                Cue::Effect {
-                    effect,
-                    spot: Spot::At(units::px(world.body(slot).pos).as_i16vec2()),
-                    color: color.or(Some(world.effect_color(slot))),
-                }
-            }
+            Cue::Effect {
+                effect,
+                spot: Spot::On(slot),
+                color,
+            } if self.known[slot.index()] == Known::Not => Cue::Effect {
+                effect,
+                spot: Spot::At(units::px(world.body(slot).pos).as_i16vec2()),
+                color: color.or(Some(world.effect_color(slot))),
+            },
             _ => cue.clone(),
         };
         let is_in_range = match cue {
-            Cue::Effect { spot: Spot::At(pos), .. } | Cue::Sound { pos: Some(pos), .. } | Cue::Popup { pos, .. } => {
-                self.interest.covers(world, pos.as_ivec2() * PX, IVec2::ZERO)
+            Cue::Effect {
+                spot: Spot::At(pos),
+                ..
+            }
+            | Cue::Sound { pos: Some(pos), .. }
+            | Cue::Popup { pos, .. } => {
+                self.interest
+                    .covers(world, pos.as_ivec2() * PX, IVec2::ZERO)
             }
             _ => true,
         };
@@ -282,7 +322,11 @@ impl Replicator {
     /// Introduces what has come into range, as far as there is room, and drops what has left it.
     fn sweep(&mut self, world: &World) {
         self.is_behind = false;
-        for (slot, body) in (0..).map(Slot).zip(&world.bodies).filter(|(_, body)| body.exists()) {
+        for (slot, body) in (0..)
+            .map(Slot)
+            .zip(&world.bodies)
+            .filter(|(_, body)| body.exists())
+        {
             let known = self.known[slot.index()];
             let margin = if known == Known::Not { 0 } else { DROP_MARGIN };
             let is_in_range = self.interest.covers(world, body.pos, body.half + margin);
@@ -308,23 +352,46 @@ impl Replicator {
     }
 
     /// The payloads of one update: usually one, and more in a burst.
-    pub fn update(&mut self, world: &World, link: &Link, input_timing: Option<InputTiming>, now: Time) -> Vec<Vec<u8>> {
+    pub fn update(
+        &mut self,
+        world: &World,
+        link: &Link,
+        input_timing: Option<InputTiming>,
+        now: Time,
+    ) -> Vec<Vec<u8>> {
         self.finish_ticks(world);
-        let mut packer =
-            Packer::new(Update { epoch: self.epoch, tick: world.tick.0 as u16, input_timing, ..Update::default() });
+        let mut packer = Packer::new(Update {
+            epoch: self.epoch,
+            tick: world.tick.0 as u16,
+            input_timing,
+            ..Update::default()
+        });
         let mut chunk_bytes = 0;
         for (number, chunk) in self.sender.due(link.resend_policy(now, self.budget.usual)) {
             let bytes = chunk.bytes.len() + CHUNK_OVERHEAD;
-            packer.with_room_for(bytes).chunks.push((number, chunk.clone()));
+            packer
+                .with_room_for(bytes)
+                .chunks
+                .push((number, chunk.clone()));
             chunk_bytes += bytes;
             if packer.updates.len() > 2 * self.budget.burst {
                 break;
             }
         }
         // Samples always have half of the budget, so that a busy stream does not freeze the driven.
-        let sample_bytes = self.budget.usual.saturating_sub(chunk_bytes).max(self.budget.usual / 2);
-        for samples in self.samples(world, sample_bytes / Sample::BYTES).chunks(UPDATE_ROOM / MAX_SAMPLE_BYTES) {
-            packer.with_room_for(samples.len() * MAX_SAMPLE_BYTES).samples.extend_from_slice(samples);
+        let sample_bytes = self
+            .budget
+            .usual
+            .saturating_sub(chunk_bytes)
+            .max(self.budget.usual / 2);
+        for samples in self
+            .samples(world, sample_bytes / Sample::BYTES)
+            .chunks(UPDATE_ROOM / MAX_SAMPLE_BYTES)
+        {
+            packer
+                .with_room_for(samples.len() * MAX_SAMPLE_BYTES)
+                .samples
+                .extend_from_slice(samples);
         }
         packer.updates.iter().map(Update::encode).collect()
     }
@@ -333,13 +400,20 @@ impl Replicator {
     fn finish_ticks(&mut self, world: &World) {
         self.known.resize(world.bodies.len(), Known::Not);
         self.updates_sent += 1;
-        let is_sweep_due = self.updates_sent.is_multiple_of(UPDATES_BETWEEN_SWEEPS) && Interest::is_limited(world);
+        let is_sweep_due =
+            self.updates_sent.is_multiple_of(UPDATES_BETWEEN_SWEEPS) && Interest::is_limited(world);
         if self.is_behind || is_sweep_due {
             self.sweep(world);
         }
         if self.updates_sent.is_multiple_of(UPDATES_BETWEEN_CHECKS) && !self.is_behind {
-            let ballistic = (0..).map(Slot).zip(&self.known).filter(|(_, known)| **known == Known::Ballistic);
-            self.write(&Op::Check(ops::checksum(world, ballistic.map(|(slot, _)| slot))));
+            let ballistic = (0..)
+                .map(Slot)
+                .zip(&self.known)
+                .filter(|(_, known)| **known == Known::Ballistic);
+            self.write(&Op::Check(ops::checksum(
+                world,
+                ballistic.map(|(slot, _)| slot),
+            )));
         }
         self.close_chunk(true);
         self.chunks_since_update = 0;
@@ -355,8 +429,10 @@ impl Replicator {
         self.last_sampled.resize(world.bodies.len(), Tick(0));
         if due.len() > max_count {
             let eyes: Vec<IVec2> = self.interest.eyes(world).collect();
-            let mut ranked: Vec<_> =
-                due.iter().map(|slot| (Reverse(self.urgency(world, *slot, &eyes)), *slot)).collect();
+            let mut ranked: Vec<_> = due
+                .iter()
+                .map(|slot| (Reverse(self.urgency(world, *slot, &eyes)), *slot))
+                .collect();
             ranked.select_nth_unstable(max_count);
             due = ranked[..max_count].iter().map(|(_, slot)| *slot).collect();
         }
@@ -364,7 +440,11 @@ impl Replicator {
         for slot in due {
             self.last_sampled[slot.index()] = world.tick;
             let motion = MotionState::of(world, slot);
-            samples.push(Sample { slot, pos: motion.pos, aim: motion.pilot.aim });
+            samples.push(Sample {
+                slot,
+                pos: motion.pos,
+                aim: motion.pilot.aim,
+            });
         }
         samples
     }
@@ -377,9 +457,20 @@ impl Replicator {
         /// Anything within about this many px counts as equally near.
         const NEAR_PX: u32 = 300;
         let pos = world.body(slot).pos;
-        let distance = eyes.iter().map(|eye| (pos - *eye).abs().max_element() / PX).min().unwrap_or(0);
-        let weight = if slot.seat().is_some() { AVATAR_WEIGHT } else { BICHO_WEIGHT };
-        let waited = world.tick.since(self.last_sampled[slot.index()]).min(MAX_WAIT);
+        let distance = eyes
+            .iter()
+            .map(|eye| (pos - *eye).abs().max_element() / PX)
+            .min()
+            .unwrap_or(0);
+        let weight = if slot.seat().is_some() {
+            AVATAR_WEIGHT
+        } else {
+            BICHO_WEIGHT
+        };
+        let waited = world
+            .tick
+            .since(self.last_sampled[slot.index()])
+            .min(MAX_WAIT);
         waited * weight / (distance as u32 + NEAR_PX)
     }
 }
@@ -393,7 +484,11 @@ struct Packer {
 
 impl Packer {
     fn new(blank: Update) -> Self {
-        Self { updates: vec![blank.clone()], blank, bytes_in_last: 0 }
+        Self {
+            updates: vec![blank.clone()],
+            blank,
+            bytes_in_last: 0,
+        }
     }
 
     fn with_room_for(&mut self, bytes: usize) -> &mut Update {

@@ -48,8 +48,18 @@ impl Server {
 
     /// A client has a catalog. If that is the current one, its players are seated.
     pub(super) fn handle_ready(&mut self, id: ConnectionId, catalog: Hash) {
-        let is_current = self.game.content().offer.is_some_and(|offer| offer.hash == catalog);
-        let Some(session) = self.sessions.get_mut(&id).filter(|session| session.has_players()) else { return };
+        let is_current = self
+            .game
+            .content()
+            .offer
+            .is_some_and(|offer| offer.hash == catalog);
+        let Some(session) = self
+            .sessions
+            .get_mut(&id)
+            .filter(|session| session.has_players())
+        else {
+            return;
+        };
         session.catalog = Some(catalog);
         if is_current && !session.is_seated() {
             self.take_seats(id);
@@ -57,14 +67,18 @@ impl Server {
     }
 
     fn take_seats(&mut self, id: ConnectionId) {
-        let Some(session) = self.sessions.get_mut(&id) else { return };
+        let Some(session) = self.sessions.get_mut(&id) else {
+            return;
+        };
         session.has_reservation = false;
         session.last_active = self.now;
         let profiles = session.profiles.clone();
 
         // Someone who comes back from a crash may bring more players than before, or fewer.
-        let mut seats =
-            session.token.and_then(|token| self.held_seats.remove(&token)).map_or(Vec::new(), |held| held.seats);
+        let mut seats = session
+            .token
+            .and_then(|token| self.held_seats.remove(&token))
+            .map_or(Vec::new(), |held| held.seats);
         let surplus = seats.split_off(seats.len().min(profiles.len()));
         session.seats.clone_from(&seats);
         for seat in surplus {
@@ -92,7 +106,9 @@ impl Server {
     fn welcome(&mut self, id: ConnectionId, seats: Vec<Seat>) {
         let names = self.names_of(&seats);
         self.announce(&Text::new("{1} joined.", &[&names]));
-        let Some(session) = self.sessions.get_mut(&id) else { return };
+        let Some(session) = self.sessions.get_mut(&id) else {
+            return;
+        };
         session.has_reservation = false;
         session.profiles.truncate(seats.len());
         session.seats = seats;
@@ -112,11 +128,15 @@ impl Server {
     fn new_player(&self, profile: &Profile) -> Player {
         let world = self.game.world();
         let names = &world.catalog.names;
-        let color = Color::NAMED[..PLAYER_COLORS].iter().position(|(name, _)| *name == profile.color);
+        let color = Color::NAMED[..PLAYER_COLORS]
+            .iter()
+            .position(|(name, _)| *name == profile.color);
         Player {
             name: self.distinct_name(&profile.name),
             color: color.unwrap_or(0) as u8,
-            icon: names.find(&profile.icon, BASE).filter(|icon| game::icons(names).contains(icon)),
+            icon: names
+                .find(&profile.icon, BASE)
+                .filter(|icon| game::icons(names).contains(icon)),
             playing: true,
             ..Player::default()
         }
@@ -132,14 +152,23 @@ impl Server {
             name.insert(0, '_');
         }
         let world = self.game.world();
-        let taken: Vec<String> = world.seats.iter().map(|seat| skeleton(&world.players[seat.index()].name)).collect();
+        let taken: Vec<String> = world
+            .seats
+            .iter()
+            .map(|seat| skeleton(&world.players[seat.index()].name))
+            .collect();
         let numbered = (2..).map(|number| format!("{name} ({number})"));
         let mut candidates = std::iter::once(name.clone()).chain(numbered);
-        candidates.find(|candidate| !taken.contains(&skeleton(candidate))).unwrap_or_default()
+        candidates
+            .find(|candidate| !taken.contains(&skeleton(candidate)))
+            .unwrap_or_default()
     }
 
     pub(super) fn names_of(&self, seats: &[Seat]) -> String {
-        let names: Vec<String> = seats.iter().map(|seat| self.game.player(*seat).name.clone()).collect();
+        let names: Vec<String> = seats
+            .iter()
+            .map(|seat| self.game.player(*seat).name.clone())
+            .collect();
         names.join(", ")
     }
 
@@ -152,7 +181,9 @@ impl Server {
     pub(super) fn bench_idle_players(&mut self) {
         for id in self.session_ids(Session::is_seated) {
             let is_idle = !self.in_lobby && self.is_idle(&self.sessions[&id]);
-            let Some(session) = self.sessions.get_mut(&id) else { continue };
+            let Some(session) = self.sessions.get_mut(&id) else {
+                continue;
+            };
             if is_idle {
                 let mut playing = session.seats.clone();
                 playing.retain(|seat| self.game.player(*seat).playing);
@@ -160,9 +191,16 @@ impl Server {
                     self.game.set_playing(*seat, false);
                 }
                 if !playing.is_empty() {
-                    session.tell(Text::new("You were idle, so you are watching. Press Esc to join again.", &[]));
+                    session.tell(Text::new(
+                        "You were idle, so you are watching. Press Esc to join again.",
+                        &[],
+                    ));
                 }
-            } else if session.seats.iter().any(|seat| !self.game.world().exists(seat.slot())) {
+            } else if session
+                .seats
+                .iter()
+                .any(|seat| !self.game.world().exists(seat.slot()))
+            {
                 // Someone who is out of the arena has nothing to do, so that time does not count.
                 session.last_active = (session.last_active + HOUSEKEEPING_INTERVAL).min(self.now);
             }
@@ -172,25 +210,37 @@ impl Server {
     pub(super) fn drop_dead_sessions(&mut self) {
         let now = self.now;
         self.sessions.retain(|_, session| {
-            let never_said_hello = session.token.is_none() && now - session.connected_at > net::TIMEOUT;
+            let never_said_hello =
+                session.token.is_none() && now - session.connected_at > net::TIMEOUT;
             let has_closed = session.closing_until.is_some_and(|until| now > until);
             !never_said_hello && !has_closed
         });
         let is_stuck = |session: &Session| {
             let is_joining = session.has_players() && !session.is_seated();
             let is_overfull = session.link.backlog(net::Channel::Messages) > MAX_UNSENT_BYTES;
-            let cannot_be_updated = session.replicator.as_ref().is_some_and(|replicator| replicator.is_stalled());
-            (is_joining && now - session.last_download_packet > JOIN_TIMEOUT) || is_overfull || cannot_be_updated
+            let cannot_be_updated = session
+                .replicator
+                .as_ref()
+                .is_some_and(|replicator| replicator.is_stalled());
+            (is_joining && now - session.last_download_packet > JOIN_TIMEOUT)
+                || is_overfull
+                || cannot_be_updated
         };
-        for id in self.session_ids(|session| !session.is_host() && (session.link.is_dead(now) || is_stuck(session))) {
+        for id in self.session_ids(|session| {
+            !session.is_host() && (session.link.is_dead(now) || is_stuck(session))
+        }) {
             self.lose_connection(id);
         }
     }
 
     /// Drops a session without a word, and holds its seats.
     pub(super) fn lose_connection(&mut self, id: ConnectionId) {
-        let Some(session) = self.sessions.remove(&id) else { return };
-        let Some(token) = session.token.filter(|_| session.is_seated()) else { return };
+        let Some(session) = self.sessions.remove(&id) else {
+            return;
+        };
+        let Some(token) = session.token.filter(|_| session.is_seated()) else {
+            return;
+        };
         let names = self.names_of(&session.seats);
         info!(address = %session.route, "{names} lost the connection");
         self.announce(&Text::new("{1} lost the connection.", &[&names]));
@@ -198,14 +248,24 @@ impl Server {
             self.game.set_away(*seat, true);
         }
         let until = self.now + net::SEAT_HOLD;
-        self.held_seats
-            .insert(token, HeldSeats { key: session.key, last_route: session.route, seats: session.seats, until });
+        self.held_seats.insert(
+            token,
+            HeldSeats {
+                key: session.key,
+                last_route: session.route,
+                seats: session.seats,
+                until,
+            },
+        );
     }
 
     /// Seats whose owner is back and downloading are kept for as long as that takes.
     pub(super) fn release_expired_seats(&mut self) {
         for session in self.sessions.values() {
-            if let Some(held) = session.token.and_then(|token| self.held_seats.get_mut(&token)) {
+            if let Some(held) = session
+                .token
+                .and_then(|token| self.held_seats.get_mut(&token))
+            {
                 held.until = held.until.max(self.now + HOUSEKEEPING_INTERVAL);
             }
         }
@@ -214,7 +274,10 @@ impl Server {
     }
 
     pub(super) fn release_held_seats(&mut self, wanted: impl Fn(&HeldSeats) -> bool) {
-        let released: Vec<_> = self.held_seats.extract_if(.., |_, held| wanted(held)).collect();
+        let released: Vec<_> = self
+            .held_seats
+            .extract_if(.., |_, held| wanted(held))
+            .collect();
         for (_, held) in released {
             self.vacate(&held.seats, held.last_route, "did not come back");
         }
@@ -244,7 +307,11 @@ impl Server {
 
     /// Ends a session, and tells its client why.
     pub(super) fn disconnect(&mut self, id: ConnectionId, reason: DisconnectReason) {
-        let Some(session) = self.sessions.get_mut(&id).filter(|session| session.closing_until.is_none()) else {
+        let Some(session) = self
+            .sessions
+            .get_mut(&id)
+            .filter(|session| session.closing_until.is_none())
+        else {
             return;
         };
         session.say_goodbye(reason, self.now);
@@ -262,6 +329,7 @@ fn reads_as_number_or_address(name: &str) -> bool {
     // The skeleton has letters for 0 and 1, and for all that looks like them.
     let digits = shapes.replace('o', "0").replace('l', "1");
     let number = digits.strip_prefix(['#', '＃', '﹟', '♯']);
-    let is_number = number.is_some_and(|number| !number.is_empty() && number.chars().all(char::is_numeric));
+    let is_number =
+        number.is_some_and(|number| !number.is_empty() && number.chars().all(char::is_numeric));
     is_number || digits.parse::<IpAddr>().is_ok() || first_word.parse::<IpAddr>().is_ok()
 }

@@ -105,7 +105,8 @@ impl Session {
 
     /// Writes a line in its chat.
     pub fn tell(&mut self, text: Text) {
-        self.link.send(&ServerMessage::Notice(None, Notice::Chat(text)));
+        self.link
+            .send(&ServerMessage::Notice(None, Notice::Chat(text)));
     }
 
     pub fn say_goodbye(&mut self, reason: DisconnectReason, now: Time) {
@@ -118,7 +119,11 @@ impl Session {
 
     /// Takes a packet that came in time for `next_tick`.
     pub fn handle_input(&mut self, packet: &InputPacket, next_tick: Tick, now: Time) {
-        if let Some(replicator) = self.replicator.as_mut().filter(|replicator| replicator.epoch == packet.epoch) {
+        if let Some(replicator) = self
+            .replicator
+            .as_mut()
+            .filter(|replicator| replicator.epoch == packet.epoch)
+        {
             replicator.acknowledge(packet.ack);
             replicator.interest.focus = packet.focus.map(|focus| IVec2::from(focus) * units::PX);
         }

@@ -46,11 +46,17 @@ fn refuse<T>(template: &str) -> Result<T, Text> {
 
 impl Server {
     fn voters(&self) -> BTreeSet<Key> {
-        self.sessions.values().filter(|session| session.is_seated()).map(|session| session.key).collect()
+        self.sessions
+            .values()
+            .filter(|session| session.is_seated())
+            .map(|session| session.key)
+            .collect()
     }
 
     pub(super) fn call_vote(&mut self, id: ConnectionId, words: &str) -> Result<(), Text> {
-        let Some(session) = self.sessions.get(&id) else { return Ok(()) };
+        let Some(session) = self.sessions.get(&id) else {
+            return Ok(());
+        };
         let group = session.route.ip().map(address_group);
         if !self.config.votes || self.in_lobby {
             return refuse("There is no voting here.");
@@ -60,7 +66,10 @@ impl Server {
         }
         if let Some(until) = self.votes.cooldowns.get(&group) {
             let seconds = (*until - self.now).as_secs() + 1;
-            return Err(Text::new("You can call another vote in {1} s.", &[&seconds.to_string()]));
+            return Err(Text::new(
+                "You can call another vote in {1} s.",
+                &[&seconds.to_string()],
+            ));
         }
         let proposal = match words.split_once(' ').unwrap_or((words, "")) {
             ("level", level) => self.propose_level(level)?,
@@ -69,11 +78,21 @@ impl Server {
         };
         let caller = self.names_of(&session.seats);
         self.announce(&match &proposal {
-            Proposal::Level(level) => Text::new("{1} wants to play {2}. Type /yes or /no.", &[&caller, level]),
-            Proposal::Kick(ban) => Text::new("{1} wants to kick {2}. Type /yes or /no.", &[&caller, &ban.name]),
+            Proposal::Level(level) => Text::new(
+                "{1} wants to play {2}. Type /yes or /no.",
+                &[&caller, level],
+            ),
+            Proposal::Kick(ban) => Text::new(
+                "{1} wants to kick {2}. Type /yes or /no.",
+                &[&caller, &ban.name],
+            ),
         });
         self.votes.cooldowns.insert(group, self.now + COOLDOWN);
-        self.votes.open = Some(Vote { proposal, until: self.now + DURATION, ballots: BTreeMap::new() });
+        self.votes.open = Some(Vote {
+            proposal,
+            until: self.now + DURATION,
+            ballots: BTreeMap::new(),
+        });
         self.cast_vote(id, true)
     }
 
@@ -81,25 +100,45 @@ impl Server {
     fn propose_level(&self, wanted: &str) -> Result<Proposal, Text> {
         let content = self.game.content();
         let stages = content.stages(self.game.world().scene.mode);
-        let rotation = self.game.plan().rotation.iter().filter_map(|level| content.names.find::<Level>(level, BASE));
-        let choices: BTreeSet<&str> =
-            stages.into_iter().chain(rotation).map(|level| content.names.name(level)).collect();
-        match choices.iter().find(|level| **level == wanted || level.rsplit(':').next() == Some(wanted)) {
+        let rotation = self
+            .game
+            .plan()
+            .rotation
+            .iter()
+            .filter_map(|level| content.names.find::<Level>(level, BASE));
+        let choices: BTreeSet<&str> = stages
+            .into_iter()
+            .chain(rotation)
+            .map(|level| content.names.name(level))
+            .collect();
+        match choices
+            .iter()
+            .find(|level| **level == wanted || level.rsplit(':').next() == Some(wanted))
+        {
             Some(level) => Ok(Proposal::Level((*level).to_owned())),
-            None => Err(Text::new("Levels: {1}", &[&Vec::from_iter(choices).join(", ")])),
+            None => Err(Text::new(
+                "Levels: {1}",
+                &[&Vec::from_iter(choices).join(", ")],
+            )),
         }
     }
 
     fn propose_kick(&self, name: &str) -> Result<Proposal, Text> {
-        let person = self.find_person(name).map_err(|problem| Text::new("{1}", &[&problem]))?;
-        if self.voters().len() < MIN_VOTERS_TO_KICK || self.authority(person.key, person.route).is_some() {
+        let person = self
+            .find_person(name)
+            .map_err(|problem| Text::new("{1}", &[&problem]))?;
+        if self.voters().len() < MIN_VOTERS_TO_KICK
+            || self.authority(person.key, person.route).is_some()
+        {
             return refuse("A vote to kick needs three people, and cannot remove an admin.");
         }
         Ok(Proposal::Kick(self.ban_for(&person)))
     }
 
     pub(super) fn cast_vote(&mut self, id: ConnectionId, yes: bool) -> Result<(), Text> {
-        let Some(vote) = &mut self.votes.open else { return refuse("No vote is under way.") };
+        let Some(vote) = &mut self.votes.open else {
+            return refuse("No vote is under way.");
+        };
         if let Some(session) = self.sessions.get(&id) {
             vote.ballots.insert(session.key, yes);
         }
@@ -109,9 +148,16 @@ impl Server {
     /// A proposal passes once more than half of all the people are for it.
     pub(super) fn count_votes(&mut self) {
         self.votes.cooldowns.retain(|_, until| self.now < *until);
-        let Some(vote) = self.votes.open.take() else { return };
+        let Some(vote) = self.votes.open.take() else {
+            return;
+        };
         let voters = self.voters();
-        let count = |yes: bool| voters.iter().filter(|key| vote.ballots.get(key) == Some(&yes)).count();
+        let count = |yes: bool| {
+            voters
+                .iter()
+                .filter(|key| vote.ballots.get(key) == Some(&yes))
+                .count()
+        };
         if 2 * count(true) > voters.len() {
             self.announce(&Text::new("The vote passed.", &[]));
             self.carry_out(vote.proposal);

@@ -41,11 +41,19 @@ pub struct AppContext {
 
 impl AppContext {
     pub fn new(repository: ModRepository, audio: Audio, devices: Devices) -> Result<Self> {
-        let stock = ModRepository { checkout: None, ..repository.clone() }.load(&Selection::default())?.content;
+        let stock = ModRepository {
+            checkout: None,
+            ..repository.clone()
+        }
+        .load(&Selection::default())?
+        .content;
         let (settings, bad_settings) = repository.home.recover::<Settings>(Settings::FILE);
         let (progress, bad_progress) = repository.home.recover::<Progress>(Progress::FILE);
         lang::choose(&settings.language, &stock.catalog);
-        let problems = bad_settings.iter().chain(&bad_progress).inspect(|text| tracing::warn!("{}", text.render(None)));
+        let problems = bad_settings
+            .iter()
+            .chain(&bad_progress)
+            .inspect(|text| tracing::warn!("{}", text.render(None)));
         let messages: Vec<String> = problems.map(lang::own).collect();
         Ok(Self {
             settings_file: SyncedFile::new(&repository.home, Settings::FILE, &settings),
@@ -71,13 +79,19 @@ impl AppContext {
     }
 
     pub(super) fn icon(&self) -> Option<image::RgbaImage> {
-        let sprite = self.stock.names.picture("app_icon", crate::content::BASE).ok()?.sprite;
+        let sprite = self
+            .stock
+            .names
+            .picture("app_icon", crate::content::BASE)
+            .ok()?
+            .sprite;
         picture::decode(&self.stock.blobs[&self.stock.catalog.pictures[sprite.index()]?.hash]).ok()
     }
 
     /// Takes more content to translate by and to spare downloads with.
     pub fn install(&mut self, content: Arc<Content>) {
-        (*lock(&self.installed), self.language) = (content, None);
+        *lock(&self.installed) = content;
+        self.language = None;
     }
 
     /// Makes pictures and sounds mean this bundle's.
@@ -89,7 +103,8 @@ impl AppContext {
     /// Sizes the UI so that the window is 1024 × 768 points, or wider or taller, whatever its pixels.
     pub fn fit_ui(&self, egui: &egui::Context) {
         let window = egui.content_rect().size() * egui.zoom_factor();
-        let zoom = (window.x / 1024.0).min(window.y / 768.0) * self.settings.ui_scale.0.clamp(0.7, 1.2);
+        let zoom =
+            (window.x / 1024.0).min(window.y / 768.0) * self.settings.ui_scale.0.clamp(0.7, 1.2);
         if (zoom / egui.zoom_factor() - 1.0).abs() > 0.002 && zoom > 0.1 {
             egui.set_zoom_factor(zoom);
         }
@@ -101,11 +116,15 @@ impl AppContext {
         self.fallbacks.install(egui);
         self.seconds = egui.input(|input| input.unstable_dt).min(0.1);
         if self.language.as_ref() != Some(&self.settings.language) {
-            lang::choose(self.language.insert(self.settings.language.clone()), &lock(&self.installed).catalog);
+            lang::choose(
+                self.language.insert(self.settings.language.clone()),
+                &lock(&self.installed).catalog,
+            );
         }
         self.settings.full_screen ^= self.devices.was_pressed("F11");
         let mut mixer = lock(&self.audio.mixer);
-        (mixer.effects_volume, mixer.music_volume) = (self.settings.effects_volume.0, self.settings.music_volume.0);
+        mixer.effects_volume = self.settings.effects_volume.0;
+        mixer.music_volume = self.settings.music_volume.0;
     }
 
     pub(super) fn end_frame(&mut self, egui: &egui::Context) {
@@ -130,7 +149,10 @@ impl AppContext {
         if let Some(progress) = self.progress_file.poll_changes() {
             self.progress = progress;
         }
-        for outcome in [self.settings_file.poll_outcome(), self.progress_file.poll_outcome()] {
+        for outcome in [
+            self.settings_file.poll_outcome(),
+            self.progress_file.poll_outcome(),
+        ] {
             if let Some(Err(failure)) = outcome
                 && self.report_save_failure(&failure)
             {
@@ -146,7 +168,10 @@ impl AppContext {
         let is_news = !self.known_save_failures.contains(&gist);
         if is_news {
             self.known_save_failures.push(gist);
-            self.messages.push(lang::tf("Saving failed, and will be tried again: {1}", &[failure]));
+            self.messages.push(lang::tf(
+                "Saving failed, and will be tried again: {1}",
+                &[failure],
+            ));
         }
         is_news
     }

@@ -9,7 +9,10 @@ use ggez::winit::{
     event_loop::EventLoop,
     window::{Window, WindowAttributes},
 };
-use wgpu::{CommandEncoder, CurrentSurfaceTexture, Device, Queue, Surface, SurfaceConfiguration, TextureView};
+use wgpu::{
+    CommandEncoder, CurrentSurfaceTexture, Device, Queue, Surface, SurfaceConfiguration,
+    TextureView,
+};
 
 use super::renderer::{self, FORMAT};
 
@@ -23,19 +26,38 @@ pub struct GlWindow {
 
 impl GlWindow {
     pub fn open(events: &EventLoop<()>, attributes: WindowAttributes) -> Result<Self> {
-        #[expect(deprecated, reason = "as in ggez, the window is made before the event loop runs")]
+        #[expect(
+            deprecated,
+            reason = "as in ggez, the window is made before the event loop runs"
+        )]
         let window = Arc::new(events.create_window(attributes)?);
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends: wgpu::Backends::GL,
-            ..wgpu::InstanceDescriptor::new_with_display_handle(Box::new(events.owned_display_handle()))
+            ..wgpu::InstanceDescriptor::new_with_display_handle(Box::new(
+                events.owned_display_handle(),
+            ))
         });
         let surface = instance.create_surface(window.clone())?;
         let adapter = renderer::find_adapter(&instance, Some(&surface))?;
         let (device, queue) = renderer::open_device(&adapter)?;
-        ensure!(surface.get_capabilities(&adapter).formats.contains(&FORMAT), "it has no sRGB frames");
-        let default = surface.get_default_config(&adapter, 1, 1).context("it cannot draw in a window")?;
-        let config = SurfaceConfiguration { format: FORMAT, ..default };
-        let mut opened = Self { surface, config, device, queue, window };
+        ensure!(
+            surface.get_capabilities(&adapter).formats.contains(&FORMAT),
+            "it has no sRGB frames"
+        );
+        let default = surface
+            .get_default_config(&adapter, 1, 1)
+            .context("it cannot draw in a window")?;
+        let config = SurfaceConfiguration {
+            format: FORMAT,
+            ..default
+        };
+        let mut opened = Self {
+            surface,
+            config,
+            device,
+            queue,
+            window,
+        };
         opened.fit_to_window();
         Ok(opened)
     }
@@ -55,7 +77,10 @@ impl GlWindow {
             return self.fit_to_window();
         };
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        draw(&mut encoder, &frame.texture.create_view(&Default::default()));
+        draw(
+            &mut encoder,
+            &frame.texture.create_view(&Default::default()),
+        );
         self.queue.submit([encoder.finish()]);
         frame.present();
     }

@@ -11,7 +11,14 @@ thread_local! {
 
 /// Chooses a language, with the translations of what is installed here.
 pub fn choose(language: &str, installed: &Catalog) {
-    CURRENT.set((language.to_owned(), installed.translations.get(language).cloned().unwrap_or_default()));
+    CURRENT.set((
+        language.to_owned(),
+        installed
+            .translations
+            .get(language)
+            .cloned()
+            .unwrap_or_default(),
+    ));
 }
 
 /// Each language's code and its own name, which is its translation of "English".
@@ -21,7 +28,10 @@ pub fn available(installed: &Catalog) -> Vec<(String, String)> {
         .iter()
         .filter(|(code, _)| *code != "en")
         .map(|(code, texts)| (code.clone(), texts.get("English").unwrap_or(code).clone()));
-    [("en".to_owned(), "English".to_owned())].into_iter().chain(others).collect()
+    [("en".to_owned(), "English".to_owned())]
+        .into_iter()
+        .chain(others)
+        .collect()
 }
 
 /// Marks a text in a constant as one that is given to [`t`] later.
@@ -56,5 +66,9 @@ pub fn phrase(english: &str, catalog: &Catalog) -> String {
 
 /// The translated title of something, or its id if it has no title.
 pub fn title_or(title: &str, id: &str, catalog: &Catalog) -> String {
-    if title.is_empty() { id.to_owned() } else { phrase(title, catalog) }
+    if title.is_empty() {
+        id.to_owned()
+    } else {
+        phrase(title, catalog)
+    }
 }

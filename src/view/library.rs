@@ -22,7 +22,11 @@ pub struct ModLibrary {
 
 impl ModLibrary {
     pub fn stock_only(stock: Arc<Content>) -> Self {
-        Self { content: stock, mods: BTreeMap::new(), problems: BTreeMap::new() }
+        Self {
+            content: stock,
+            mods: BTreeMap::new(),
+            problems: BTreeMap::new(),
+        }
     }
 
     /// `extra` are mods that the command line names. `stock` stands in if nothing loads.
@@ -32,9 +36,17 @@ impl ModLibrary {
         extra: &[String],
         stock: Arc<Content>,
     ) -> Self {
-        let mut library = Self { mods: repository.list(), ..Self::stock_only(stock) };
+        let mut library = Self {
+            mods: repository.list(),
+            ..Self::stock_only(stock)
+        };
         let everything = Selection {
-            listed_mods: library.mods.keys().filter(|name| !disabled.contains(*name)).cloned().collect(),
+            listed_mods: library
+                .mods
+                .keys()
+                .filter(|name| !disabled.contains(*name))
+                .cloned()
+                .collect(),
             mods: extra.to_vec(),
             ..Selection::default()
         };
@@ -63,7 +75,11 @@ impl ModLibrary {
     }
 
     /// Replaces the content, if the selection's files and scripts all load.
-    fn try_load(&mut self, repository: &ModRepository, selection: &Selection) -> Result<(), Diagnostics> {
+    fn try_load(
+        &mut self,
+        repository: &ModRepository,
+        selection: &Selection,
+    ) -> Result<(), Diagnostics> {
         let content = repository.load(selection)?.content;
         Scripts::new(content.clone())?;
         self.content = content;
@@ -72,7 +88,8 @@ impl ModLibrary {
 
     /// The user's own mods that are switched on and load. They are part of every game that is started here.
     pub fn active(&self) -> Vec<String> {
-        let is_active = |name: &&String| !self.is_bundled(name) && self.content.mod_named(name).is_some();
+        let is_active =
+            |name: &&String| !self.is_bundled(name) && self.content.mod_named(name).is_some();
         self.mods.keys().filter(is_active).cloned().collect()
     }
 
@@ -83,8 +100,16 @@ impl ModLibrary {
 
     /// What players call a mod: its title, or else its name.
     pub fn title(&self, name: &str) -> String {
-        let listed = self.mods.get(name).and_then(|listed| listed.manifest.as_ref().ok());
-        let loaded = self.content.mods.iter().map(|loaded| &loaded.manifest).find(|manifest| manifest.name == name);
+        let listed = self
+            .mods
+            .get(name)
+            .and_then(|listed| listed.manifest.as_ref().ok());
+        let loaded = self
+            .content
+            .mods
+            .iter()
+            .map(|loaded| &loaded.manifest)
+            .find(|manifest| manifest.name == name);
         let title = listed.or(loaded).map_or("", |manifest| &manifest.title);
         super::lang::title_or(title, name, &self.content.catalog)
     }

@@ -27,14 +27,23 @@ pub struct LocalMatch {
 
 impl LocalMatch {
     pub fn new(game: Match) -> Self {
-        Self { game, renderer: MatchRenderer::default(), tick_fraction: 0.0 }
+        Self {
+            game,
+            renderer: MatchRenderer::default(),
+            tick_fraction: 0.0,
+        }
     }
 
     /// Bots on the level that is tagged "menu".
     pub(super) fn behind_menus(content: &Arc<Content>) -> Option<Self> {
         let mut game = Match::new(content.clone(), rand::random()).ok()?;
-        (0..4).for_each(|_| _ = game.add_bot());
-        game.start(Plan::repeating(content.names.name(content.level_tagged("menu")?))).ok()?;
+        for _ in 0..4 {
+            game.add_bot();
+        }
+        game.start(Plan::repeating(
+            content.names.name(content.level_tagged("menu")?),
+        ))
+        .ok()?;
         Some(Self::new(game))
     }
 
@@ -60,18 +69,31 @@ impl LocalMatch {
             self.tick_fraction -= 1.0;
             self.step();
         }
-        let (world, area) = (self.game.world(), ui.ctx().content_rect());
+        let world = self.game.world();
+        let area = ui.ctx().content_rect();
         let size = crate::world::units::px(world.stage.size);
-        let camera =
-            super::draw::Camera { area, centre: size / 2.0, zoom: (area.width() / size.x).max(area.height() / size.y) };
+        let camera = super::draw::Camera {
+            area,
+            centre: size / 2.0,
+            zoom: (area.width() / size.x).max(area.height() / size.y),
+        };
         let mut no_captions = ui.painter().clone();
         no_captions.set_invisible();
-        self.renderer.draw_flat(&Frame::of(world, self.tick_fraction), camera, canvas, &no_captions);
+        self.renderer.draw_flat(
+            &Frame::of(world, self.tick_fraction),
+            camera,
+            canvas,
+            &no_captions,
+        );
     }
 }
 
 /// Draws a match as its first player sees it, with no window.
-pub fn screenshot(watched: &mut LocalMatch, size: [u32; 2], language: &str) -> Result<image::RgbaImage> {
+pub fn screenshot(
+    watched: &mut LocalMatch,
+    size: [u32; 2],
+    language: &str,
+) -> Result<image::RgbaImage> {
     let mut renderer = Renderer::headless()?;
     let mut canvas = Canvas::default();
     let content = watched.game.content();
@@ -82,7 +104,10 @@ pub fn screenshot(watched: &mut LocalMatch, size: [u32; 2], language: &str) -> R
         super::theme::Fallbacks::find().wait(&renderer.egui);
     }
     let scale = (size[0] as f32 / 1024.0).min(size[1] as f32 / 768.0);
-    let area = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size[0] as f32, size[1] as f32) / scale);
+    let area = egui::Rect::from_min_size(
+        egui::Pos2::ZERO,
+        egui::vec2(size[0] as f32, size[1] as f32) / scale,
+    );
     let world = watched.game.world();
     let frame = Frame::of(world, 0.0);
     let seat = world.living().next().or(world.seats.first().copied());
@@ -90,16 +115,31 @@ pub fn screenshot(watched: &mut LocalMatch, size: [u32; 2], language: &str) -> R
     let mut draw_at = |time: f64| {
         canvas.review_pictures();
         canvas.atlas.show(&bundle, true);
-        let mut input = egui::RawInput { screen_rect: Some(area), time: Some(time), ..Default::default() };
-        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
+        let mut input = egui::RawInput {
+            screen_rect: Some(area),
+            time: Some(time),
+            ..Default::default()
+        };
+        input
+            .viewports
+            .entry(egui::ViewportId::ROOT)
+            .or_default()
+            .native_pixels_per_point = Some(scale);
         let output = renderer.egui.run_ui(input, |ui| {
             canvas.clear();
-            let camera = watched.renderer.draw(&frame, Viewer { area, seat }, &mut canvas, ui.painter());
+            let camera =
+                watched
+                    .renderer
+                    .draw(&frame, Viewer { area, seat }, &mut canvas, ui.painter());
             hud::show(
                 ui.ctx(),
                 camera.map_or(area, |camera| camera.area),
                 &frame,
-                &hud::HudViewers { seats: seat.as_slice(), notes: &[], seen_for: frame.seconds },
+                &hud::HudViewers {
+                    seats: seat.as_slice(),
+                    notes: &[],
+                    seen_for: frame.seconds,
+                },
                 &canvas.atlas,
             );
         });
@@ -107,6 +147,10 @@ pub fn screenshot(watched: &mut LocalMatch, size: [u32; 2], language: &str) -> R
         output
     };
     // egui needs a frame to measure and time to fade in, and the atlas a frame to load a picture and one to sharpen it.
-    let output = [0.0, 1.0, 2.0, 3.0].map(&mut draw_at).into_iter().last().unwrap_or_default();
+    let output = [0.0, 1.0, 2.0, 3.0]
+        .map(&mut draw_at)
+        .into_iter()
+        .last()
+        .unwrap_or_default();
     renderer.capture(&mut canvas, output, size)
 }

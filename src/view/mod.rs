@@ -25,6 +25,6 @@ pub use input::{Devices, InputEvent, Pad, keep_places};
 pub use library::ModLibrary;
 pub use local_match::{LocalMatch, screenshot};
 pub use renderer::Renderer;
-pub use screen::Screen;
+pub use screen::GameWindow;
 pub use settings::{Progress, Settings};
 pub use shell::{App, Wishes};

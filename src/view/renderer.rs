@@ -26,7 +26,10 @@ pub(super) fn first_backend<T>(mut open: impl FnMut(Backends) -> Result<T>) -> R
         (Backends::DX12, "DirectX 12"),
         (Backends::GL, "OpenGL"),
     ];
-    for (backend, name) in all.into_iter().filter(|(backend, _)| built_in.contains(*backend)) {
+    for (backend, name) in all
+        .into_iter()
+        .filter(|(backend, _)| built_in.contains(*backend))
+    {
         match crash::catch(|| open(backend)).unwrap_or_else(|crash| Err(crash.into())) {
             Ok(opened) => {
                 if !failures.is_empty() {
@@ -42,16 +45,30 @@ pub(super) fn first_backend<T>(mut open: impl FnMut(Backends) -> Result<T>) -> R
     } else {
         "update the graphics driver, or the system"
     };
-    Err(anyhow!("no graphics driver works here ({})\n{advice}", failures.join("; ")))
+    Err(anyhow!(
+        "no graphics driver works here ({})\n{advice}",
+        failures.join("; ")
+    ))
 }
 
-pub(super) fn find_adapter(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<wgpu::Adapter> {
-    let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
-    pollster::block_on(instance.request_adapter(&options)).ok().context("no device was found")
+pub(super) fn find_adapter(
+    instance: &wgpu::Instance,
+    surface: Option<&wgpu::Surface>,
+) -> Result<wgpu::Adapter> {
+    let options = wgpu::RequestAdapterOptions {
+        compatible_surface: surface,
+        ..Default::default()
+    };
+    pollster::block_on(instance.request_adapter(&options))
+        .ok()
+        .context("no device was found")
 }
 
 pub(super) fn open_device(adapter: &wgpu::Adapter) -> Result<(Device, Queue)> {
-    let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+    let wanted = wgpu::DeviceDescriptor {
+        required_limits: adapter.limits(),
+        ..Default::default()
+    };
     Ok(pollster::block_on(adapter.request_device(&wanted))?)
 }
 
@@ -67,10 +84,21 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(device: &Device, queue: &Queue) -> Self {
         let gpu = Gpu::new(device, queue, FORMAT);
-        let mut ui_renderer = egui_wgpu::Renderer::new(device, FORMAT, egui_wgpu::RendererOptions::default());
-        let atlas_id =
-            ui_renderer.register_native_texture_with_sampler_options(device, &gpu.atlas_view, gpu::sampling());
-        Self { egui: theme::context(), gpu, device: device.clone(), queue: queue.clone(), ui_renderer, atlas_id }
+        let mut ui_renderer =
+            egui_wgpu::Renderer::new(device, FORMAT, egui_wgpu::RendererOptions::default());
+        let atlas_id = ui_renderer.register_native_texture_with_sampler_options(
+            device,
+            &gpu.atlas_view,
+            gpu::sampling(),
+        );
+        Self {
+            egui: theme::context(),
+            gpu,
+            device: device.clone(),
+            queue: queue.clone(),
+            ui_renderer,
+            atlas_id,
+        }
     }
 
     /// With a device of its own, which needs no display.
@@ -93,7 +121,8 @@ impl Renderer {
     /// It is needed for a frame that is not drawn too, since egui sends each change to its textures only once.
     pub(super) fn keep_textures(&mut self, changes: &egui::TexturesDelta) {
         for (id, delta) in &changes.set {
-            self.ui_renderer.update_texture(&self.device, &self.queue, *id, delta);
+            self.ui_renderer
+                .update_texture(&self.device, &self.queue, *id, delta);
         }
     }
 
@@ -112,11 +141,20 @@ impl Renderer {
         target: &TextureView,
     ) {
         let size_in_pixels = [target.texture().width(), target.texture().height()];
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels,
+            pixels_per_point: output.pixels_per_point,
+        };
         let shapes = self.egui.tessellate(output.shapes, output.pixels_per_point);
-        self.gpu.draw(canvas, encoder, target, output.pixels_per_point);
-        self.ui_renderer.update_buffers(&self.device, &self.queue, encoder, &shapes, &screen);
-        self.ui_renderer.render(&mut gpu::begin(encoder, target, false, None).forget_lifetime(), &shapes, &screen);
+        self.gpu
+            .draw(canvas, encoder, target, output.pixels_per_point);
+        self.ui_renderer
+            .update_buffers(&self.device, &self.queue, encoder, &shapes, &screen);
+        self.ui_renderer.render(
+            &mut gpu::begin(encoder, target, false, None).forget_lifetime(),
+            &shapes,
+            &screen,
+        );
     }
 
     pub fn offscreen_frame(&self, size: [u32; 2]) -> wgpu::Texture {
@@ -125,7 +163,12 @@ impl Renderer {
     }
 
     /// Draws one frame, and reads it back.
-    pub fn capture(&mut self, canvas: &mut Canvas, output: egui::FullOutput, size: [u32; 2]) -> Result<RgbaImage> {
+    pub fn capture(
+        &mut self,
+        canvas: &mut Canvas,
+        output: egui::FullOutput,
+        size: [u32; 2],
+    ) -> Result<RgbaImage> {
         let [width, height] = size;
         let target = self.offscreen_frame(size);
         let row_bytes = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -137,19 +180,35 @@ impl Renderer {
         });
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.keep_textures(&output.textures_delta);
-        self.draw(canvas, output, &mut encoder, &target.create_view(&Default::default()));
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
+        self.draw(
+            canvas,
+            output,
+            &mut encoder,
+            &target.create_view(&Default::default()),
+        );
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(row_bytes),
+            rows_per_image: None,
+        };
         encoder.copy_texture_to_buffer(
             target.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::TexelCopyBufferInfo {
+                buffer: &buffer,
+                layout,
+            },
             target.size(),
         );
         self.queue.submit([encoder.finish()]);
 
         let (mapped, outcome) = std::sync::mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = mapped.send(result));
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| {
+            _ = mapped.send(result)
+        });
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
-        outcome.recv()?.context("cannot read the picture back from the graphics device")?;
+        outcome
+            .recv()?
+            .context("cannot read the picture back from the graphics device")?;
         let bytes = buffer.get_mapped_range(..);
         Ok(RgbaImage::from_fn(width, height, |x, y| {
             let at = (y * row_bytes + 4 * x) as usize;

@@ -50,12 +50,12 @@ enum Output {
     OpenGl(Box<GlWindow>),
 }
 
-pub struct Screen {
+pub struct GameWindow {
     pub renderer: Renderer,
     output: Output,
 }
 
-impl Screen {
+impl GameWindow {
     /// `size` is in points, so the window looks as large on a dense screen as on any other.
     pub fn open(title: &str, size: [u32; 2]) -> Result<(Self, EventLoop<()>)> {
         let size = LogicalSize::new(size[0] as f32, size[1] as f32);
@@ -65,9 +65,13 @@ impl Screen {
             Backends::VULKAN => open_with_ggez(&events, title, size, Backend::Vulkan),
             Backends::DX12 => open_with_ggez(&events, title, size, Backend::Dx12),
             _ => {
-                let attributes =
-                    Window::default_attributes().with_title(title).with_inner_size(size).with_min_inner_size(MIN_SIZE);
-                Ok(Output::OpenGl(Box::new(GlWindow::open(&events, attributes)?)))
+                let attributes = Window::default_attributes()
+                    .with_title(title)
+                    .with_inner_size(size)
+                    .with_min_inner_size(MIN_SIZE);
+                Ok(Output::OpenGl(Box::new(GlWindow::open(
+                    &events, attributes,
+                )?)))
             }
         })?;
         let renderer = match &output {
@@ -90,7 +94,9 @@ impl Screen {
         let mut id = self.window().id();
         let mut event = WindowEvent::Resized(self.window().inner_size());
         match &mut self.output {
-            Output::Ggez(ggez) => ggez::event::process_window_event(&mut **ggez, &mut id, &mut event),
+            Output::Ggez(ggez) => {
+                ggez::event::process_window_event(&mut **ggez, &mut id, &mut event)
+            }
             Output::OpenGl(gl) => gl.fit_to_window(),
         }
     }
@@ -108,7 +114,9 @@ impl Screen {
                 }
                 ggez.gfx.end_frame()?;
             }
-            Output::OpenGl(gl) => gl.present(|encoder, target| self.renderer.draw(canvas, output, encoder, target)),
+            Output::OpenGl(gl) => {
+                gl.present(|encoder, target| self.renderer.draw(canvas, output, encoder, target))
+            }
         }
         self.renderer.free_textures(&textures.free);
         Ok(())
@@ -116,7 +124,9 @@ impl Screen {
 }
 
 fn shrink_to_monitor(window: &Window, size: LogicalSize<f32>) {
-    let Some(monitor) = window.current_monitor() else { return };
+    let Some(monitor) = window.current_monitor() else {
+        return;
+    };
     let room: LogicalSize<f32> = monitor.size().to_logical(window.scale_factor());
     let shrink = (room.width / size.width).min(room.height / size.height);
     if shrink > 0.0 && shrink < 1.0 {
@@ -138,18 +148,37 @@ fn event_loop() -> Result<EventLoop<()>> {
     })
 }
 
-fn open_with_ggez(events: &EventLoop<()>, title: &str, size: LogicalSize<f32>, backend: Backend) -> Result<Output> {
-    let window_mode = WindowMode { logical_size: Some(size), ..WindowMode::default() };
+fn open_with_ggez(
+    events: &EventLoop<()>,
+    title: &str,
+    size: LogicalSize<f32>,
+    backend: Backend,
+) -> Result<Output> {
+    let window_mode = WindowMode {
+        logical_size: Some(size),
+        ..WindowMode::default()
+    };
     let conf = Conf {
-        window_mode: window_mode.min_dimensions(MIN_SIZE.width, MIN_SIZE.height).resizable(true),
+        window_mode: window_mode
+            .min_dimensions(MIN_SIZE.width, MIN_SIZE.height)
+            .resizable(true),
         window_setup: WindowSetup::default().title(title),
         backend,
     };
-    let files = Filesystem::new(GAME_ID, "", Path::new("resources"), Path::new("resources.zip"))?;
+    let files = Filesystem::new(
+        GAME_ID,
+        "",
+        Path::new("resources"),
+        Path::new("resources.zip"),
+    )?;
     Ok(Output::Ggez(Box::new(Ggez {
         gfx: GraphicsContext::new(GAME_ID, events, &conf, &files)?,
         keyboard: KeyboardContext::default(),
         mouse: MouseContext::default(),
-        fields: ContextFields { conf, continuing: true, quit_requested: false },
+        fields: ContextFields {
+            conf,
+            continuing: true,
+            quit_requested: false,
+        },
     })))
 }

@@ -88,7 +88,9 @@ impl Merge for Settings {
         let keys = if theirs.keys == base.keys {
             ours.keys.clone()
         } else {
-            (0..ours.keys.len().max(theirs.keys.len())).map(keys_of_player).collect()
+            (0..ours.keys.len().max(theirs.keys.len()))
+                .map(keys_of_player)
+                .collect()
         };
         Self {
             name: merge::value(&base.name, &ours.name, &theirs.name),
@@ -99,17 +101,37 @@ impl Merge for Settings {
             port: merge::value(&base.port, &ours.port, &theirs.port),
             players: merge::value(&base.players, &ours.players, &theirs.players),
             language: merge::value(&base.language, &ours.language, &theirs.language),
-            effects_volume: merge::value(&base.effects_volume, &ours.effects_volume, &theirs.effects_volume),
-            music_volume: merge::value(&base.music_volume, &ours.music_volume, &theirs.music_volume),
+            effects_volume: merge::value(
+                &base.effects_volume,
+                &ours.effects_volume,
+                &theirs.effects_volume,
+            ),
+            music_volume: merge::value(
+                &base.music_volume,
+                &ours.music_volume,
+                &theirs.music_volume,
+            ),
             full_screen: merge::value(&base.full_screen, &ours.full_screen, &theirs.full_screen),
             frame_cap: merge::value(&base.frame_cap, &ours.frame_cap, &theirs.frame_cap),
             ui_scale: merge::value(&base.ui_scale, &ours.ui_scale, &theirs.ui_scale),
-            reduce_shake: merge::value(&base.reduce_shake, &ours.reduce_shake, &theirs.reduce_shake),
-            reduce_flashes: merge::value(&base.reduce_flashes, &ours.reduce_flashes, &theirs.reduce_flashes),
+            reduce_shake: merge::value(
+                &base.reduce_shake,
+                &ours.reduce_shake,
+                &theirs.reduce_shake,
+            ),
+            reduce_flashes: merge::value(
+                &base.reduce_flashes,
+                &ours.reduce_flashes,
+                &theirs.reduce_flashes,
+            ),
             mouse_speed: merge::value(&base.mouse_speed, &ours.mouse_speed, &theirs.mouse_speed),
             favourites: merge::list(&base.favourites, &ours.favourites, &theirs.favourites),
             recent: merge::list(&base.recent, &ours.recent, &theirs.recent),
-            disabled_mods: merge::set(&base.disabled_mods, &ours.disabled_mods, &theirs.disabled_mods),
+            disabled_mods: merge::set(
+                &base.disabled_mods,
+                &ours.disabled_mods,
+                &theirs.disabled_mods,
+            ),
             keys,
         }
     }
@@ -126,10 +148,17 @@ impl Settings {
 
     /// The people at this machine. Those after the first take the next colours.
     pub fn profiles(&self, name: Option<&str>) -> Vec<Profile> {
-        let (name, first) =
-            (name.unwrap_or(&self.name), Color::NAMED.iter().position(|(color, _)| *color == self.color).unwrap_or(0));
+        let name = name.unwrap_or(&self.name);
+        let first = Color::NAMED
+            .iter()
+            .position(|(color, _)| *color == self.color)
+            .unwrap_or(0);
         let profile = |index: usize| Profile {
-            name: if index == 0 { name.to_owned() } else { format!("{name} {}", index + 1) },
+            name: if index == 0 {
+                name.to_owned()
+            } else {
+                format!("{name} {}", index + 1)
+            },
             color: Color::NAMED[(first + index) % Self::PLAYER_COLORS].0.into(),
             icon: self.icon.clone(),
         };
@@ -137,10 +166,21 @@ impl Settings {
     }
 
     /// The keys of a player's action: their own choice, or else the stock ones, or for the first a mode's `default`.
-    pub fn keys_of<'a>(&'a self, player: usize, action: &str, default: Option<&'a str>) -> Vec<&'a str> {
+    pub fn keys_of<'a>(
+        &'a self,
+        player: usize,
+        action: &str,
+        default: Option<&'a str>,
+    ) -> Vec<&'a str> {
         const STOCK: [[&str; 5]; MAX_LOCAL_PLAYERS] = [
             ["A", "D", "W", "S", "Space"],
-            ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "ControlRight"],
+            [
+                "ArrowLeft",
+                "ArrowRight",
+                "ArrowUp",
+                "ArrowDown",
+                "ControlRight",
+            ],
             ["J", "L", "I", "K", "H"],
             ["Numpad4", "Numpad6", "Numpad8", "Numpad5", "Numpad0"],
         ];
@@ -148,9 +188,16 @@ impl Settings {
             .iter()
             .position(|(name, _)| *name == action)
             .map(|index| STOCK[player % MAX_LOCAL_PLAYERS][index]);
-        match self.keys.get(player).and_then(|bindings| bindings.get(action)) {
+        match self
+            .keys
+            .get(player)
+            .and_then(|bindings| bindings.get(action))
+        {
             Some(keys) => keys.iter().map(String::as_str).collect(),
-            None => stock.or(default.filter(|_| player == 0)).into_iter().collect(),
+            None => stock
+                .or(default.filter(|_| player == 0))
+                .into_iter()
+                .collect(),
         }
     }
 }
@@ -173,7 +220,9 @@ impl Merge for Progress {
     fn merge(base: &Self, ours: &Self, theirs: &Self) -> Self {
         Self {
             reached: merge::set(&base.reached, &ours.reached, &theirs.reached),
-            best: merge::map(&base.best, &ours.best, &theirs.best, |own, other| *own.min(other)),
+            best: merge::map(&base.best, &ours.best, &theirs.best, |own, other| {
+                *own.min(other)
+            }),
         }
     }
 }

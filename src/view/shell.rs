@@ -11,7 +11,7 @@ use ggez::winit::{
     window::{CursorGrabMode, Fullscreen, Icon, WindowId},
 };
 
-use super::{AppContext, Screen, input::InputEvent};
+use super::{AppContext, GameWindow, input::InputEvent};
 use crate::runtime::{crash, upnp};
 
 /// What fills a window.
@@ -47,11 +47,18 @@ pub struct Wishes {
 }
 
 /// Runs one frame of an app with no window: gamepads, then egui.
-pub fn step(app: &mut impl App, egui: &egui::Context, mut input: egui::RawInput) -> egui::FullOutput {
+pub fn step(
+    app: &mut impl App,
+    egui: &egui::Context,
+    mut input: egui::RawInput,
+) -> egui::FullOutput {
     let context = app.context();
     context.devices.poll_pads();
-    for (key, pressed) in
-        context.devices.pad_keys(!context.wishes.playing).into_iter().flat_map(|key| [(key, true), (key, false)])
+    for (key, pressed) in context
+        .devices
+        .pad_keys(!context.wishes.playing)
+        .into_iter()
+        .flat_map(|key| [(key, true), (key, false)])
     {
         input.events.push(egui::Event::Key {
             key,
@@ -61,7 +68,10 @@ pub fn step(app: &mut impl App, egui: &egui::Context, mut input: egui::RawInput)
             modifiers: egui::Modifiers::NONE,
         });
     }
-    context.wishes = Wishes { quit: context.wishes.quit, ..Wishes::default() };
+    context.wishes = Wishes {
+        quit: context.wishes.quit,
+        ..Wishes::default()
+    };
     egui.run_ui(input, |ui| {
         app.context().begin_frame(ui.ctx());
         app.frame(ui);
@@ -77,7 +87,9 @@ pub fn with_error_dialog<R>(title: &str, program: impl FnOnce() -> Result<R>) ->
     if let Err(error) = &result
         && nobody_reads_errors()
     {
-        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title(title);
+        let dialog = rfd::MessageDialog::new()
+            .set_level(rfd::MessageLevel::Error)
+            .set_title(title);
         dialog.set_description(format!("{error:#}")).show();
     }
     result
@@ -86,8 +98,9 @@ pub fn with_error_dialog<R>(title: &str, program: impl FnOnce() -> Result<R>) ->
 /// A terminal shows an error itself, and a script that takes it through a pipe or a file must not wait for a click.
 fn nobody_reads_errors() -> bool {
     #[cfg(unix)]
-    let is_captured = std::fs::metadata("/dev/stderr")
-        .is_ok_and(|about| about.is_file() || std::os::unix::fs::FileTypeExt::is_fifo(&about.file_type()));
+    let is_captured = std::fs::metadata("/dev/stderr").is_ok_and(|about| {
+        about.is_file() || std::os::unix::fs::FileTypeExt::is_fifo(&about.file_type())
+    });
     #[cfg(not(unix))]
     let is_captured = false;
     // On Windows, the console that an icon opens closes with the program.
@@ -96,11 +109,14 @@ fn nobody_reads_errors() -> bool {
 
 /// Opens a window, and runs an app in it until that quits. Returns the app.
 pub fn run<A: App>(title: &str, size: [u32; 2], start: impl FnOnce() -> Result<A>) -> Result<A> {
-    let (screen, events) = Screen::open(title, size)?;
-    let (mut app, window) = (start()?, screen.window());
+    let (screen, events) = GameWindow::open(title, size)?;
+    let mut app = start()?;
+    let window = screen.window();
     screen.renderer.adopt(&mut app.context().canvas);
     window.set_window_icon(
-        app.context().icon().and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok()),
+        app.context()
+            .icon()
+            .and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok()),
     );
     let input = egui_winit::State::new(
         screen.renderer.egui.clone(),
@@ -134,7 +150,7 @@ pub fn run<A: App>(title: &str, size: [u32; 2], start: impl FnOnce() -> Result<A
 struct Shell<A> {
     app: A,
     input: egui_winit::State,
-    screen: Screen,
+    screen: GameWindow,
     /// When the next frame is wanted, and when the last began.
     due: Instant,
     drawn: Instant,
@@ -158,10 +174,17 @@ impl<A: App> Shell<A> {
 
     /// The least time between frames.
     fn pace(&mut self) -> Duration {
-        let monitor = || self.screen.window().current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        let monitor = || {
+            self.screen
+                .window()
+                .current_monitor()
+                .and_then(|monitor| monitor.refresh_rate_millihertz())
+        };
         // Where there is vertical sync, that sets the pace, and this only has to stay out of its way.
         let rate = match self.app.context().settings.frame_cap.0 {
-            0 => monitor().filter(|rate| *rate > 20_000).map_or(60.0, |rate| f64::from(rate) / 1000.0 * 1.1),
+            0 => monitor()
+                .filter(|rate| *rate > 20_000)
+                .map_or(60.0, |rate| f64::from(rate) / 1000.0 * 1.1),
             cap => cap.max(10).into(),
         };
         Duration::from_secs_f64(1.0 / rate)
@@ -174,37 +197,73 @@ impl<A: App> Shell<A> {
         }
     }
 
-    fn frame(&mut self, may_draw: bool) -> Result<()> {
-        self.drawn = Instant::now();
-        let input = self.input.take_egui_input(self.screen.window());
-        let mut output = step(&mut self.app, &self.screen.renderer.egui, input);
-        let (window, context) = (self.screen.window(), self.app.context());
-        self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
-        if std::mem::replace(&mut self.full_screen, context.settings.full_screen) != self.full_screen {
+    /// Does to the window what the last frame asked for.
+    fn apply_wishes(&mut self) {
+        let window = self.screen.window();
+        let context = self.app.context();
+        if self.full_screen != context.settings.full_screen {
+            self.full_screen = context.settings.full_screen;
             window.set_fullscreen(self.full_screen.then_some(Fullscreen::Borderless(None)));
         }
         let wants_grab = context.wishes.grab_mouse && !context.devices.unfocused;
         if wants_grab != self.grabbed {
             // Each platform has only one of the two ways to hold the pointer. A grab fails while another program has
             // it, as a window manager does during a click, so it is tried on each frame until it works.
-            let modes: &[_] =
-                if wants_grab { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
-            let has_changed = modes.iter().any(|mode| window.set_cursor_grab(*mode).is_ok());
+            let modes: &[_] = if wants_grab {
+                &[CursorGrabMode::Locked, CursorGrabMode::Confined]
+            } else {
+                &[CursorGrabMode::None]
+            };
+            let has_changed = modes
+                .iter()
+                .any(|mode| window.set_cursor_grab(*mode).is_ok());
             self.grabbed = wants_grab && has_changed;
         }
-        if let Some(text) = context.wishes.paste.then(|| self.input.clipboard_text()).flatten() {
-            self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+        if context.wishes.paste
+            && let Some(text) = self.input.clipboard_text()
+        {
+            self.input
+                .egui_input_mut()
+                .events
+                .push(egui::Event::Paste(text));
             context.wishes.animating = true;
         }
         if context.wishes.toggle_maximised {
             window.set_maximized(!window.is_maximized());
         }
-        if let Some(title) = context.wishes.title.take().filter(|title| *title != self.title) {
+        if let Some(title) = context
+            .wishes
+            .title
+            .take()
+            .filter(|title| *title != self.title)
+        {
             window.set_title(&title);
             self.title = title;
         }
-        let asked = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Self::REST);
-        let rest = if context.devices.pads.is_empty() { Self::REST } else { Duration::from_millis(50) };
+    }
+
+    fn frame(&mut self, may_draw: bool) -> Result<()> {
+        self.drawn = Instant::now();
+        let input = self.input.take_egui_input(self.screen.window());
+        let mut output = step(&mut self.app, &self.screen.renderer.egui, input);
+        self.input.handle_platform_output(
+            self.screen.window(),
+            std::mem::take(&mut output.platform_output),
+        );
+        self.apply_wishes();
+        let window = self.screen.window();
+        let context = self.app.context();
+        let asked = output
+            .viewport_output
+            .values()
+            .map(|viewport| viewport.repaint_delay)
+            .min()
+            .unwrap_or(Self::REST);
+        let rest = if context.devices.pads.is_empty() {
+            Self::REST
+        } else {
+            Duration::from_millis(50)
+        };
         let wait = if context.wishes.animating || context.canvas.atlas.is_loading() {
             Duration::ZERO
         } else {
@@ -219,7 +278,11 @@ impl<A: App> Shell<A> {
         }
         let still = context.wishes.still && !wait.is_zero() && output.textures_delta.is_empty();
         if !still || output.shapes != self.shown {
-            self.shown = if still { output.shapes.clone() } else { Vec::new() };
+            self.shown = if still {
+                output.shapes.clone()
+            } else {
+                Vec::new()
+            };
             self.screen.paint(&mut context.canvas, output)?;
         }
 
@@ -259,16 +322,28 @@ impl<A: App> ApplicationHandler for Shell<A> {
                 None
             }
             WindowEvent::KeyboardInput {
-                event: ggez::winit::event::KeyEvent { physical_key: PhysicalKey::Code(code), state, .. },
+                event:
+                    ggez::winit::event::KeyEvent {
+                        physical_key: PhysicalKey::Code(code),
+                        state,
+                        ..
+                    },
                 is_synthetic: false,
                 ..
             } => {
-                let name = format!("{code:?}").trim_start_matches("Key").trim_start_matches("Digit").to_owned();
-                Some(InputEvent::Key { name, is_down: state.is_pressed() })
+                let name = format!("{code:?}")
+                    .trim_start_matches("Key")
+                    .trim_start_matches("Digit")
+                    .to_owned();
+                Some(InputEvent::Key {
+                    name,
+                    is_down: state.is_pressed(),
+                })
             }
-            WindowEvent::MouseInput { button, state, .. } => {
-                Some(InputEvent::Key { name: format!("Mouse{button:?}"), is_down: state.is_pressed() })
-            }
+            WindowEvent::MouseInput { button, state, .. } => Some(InputEvent::Key {
+                name: format!("Mouse{button:?}"),
+                is_down: state.is_pressed(),
+            }),
             WindowEvent::Focused(focused) => Some(InputEvent::Focus(focused)),
             WindowEvent::Occluded(hidden) => {
                 self.hidden = hidden;
@@ -280,10 +355,17 @@ impl<A: App> ApplicationHandler for Shell<A> {
             }
             _ => None,
         };
-        raw.into_iter().for_each(|raw| self.app.context().devices.handle_event(raw));
-        self.due = self
-            .due
-            .min(self.drawn + Duration::from_millis(if self.app.context().wishes.animating { 1000 } else { 12 }));
+        if let Some(raw) = raw {
+            self.app.context().devices.handle_event(raw);
+        }
+        self.due = self.due.min(
+            self.drawn
+                + Duration::from_millis(if self.app.context().wishes.animating {
+                    1000
+                } else {
+                    12
+                }),
+        );
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
@@ -296,10 +378,15 @@ impl<A: App> ApplicationHandler for Shell<A> {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let DeviceEvent::MouseMotion { delta: (sideways, _) } = event
+        if let DeviceEvent::MouseMotion {
+            delta: (sideways, _),
+        } = event
             && !self.app.context().devices.unfocused
         {
-            self.app.context().devices.handle_event(InputEvent::Motion(sideways as f32));
+            self.app
+                .context()
+                .devices
+                .handle_event(InputEvent::Motion(sideways as f32));
         }
     }
 
@@ -308,13 +395,17 @@ impl<A: App> ApplicationHandler for Shell<A> {
         if self.redraw_requested.is_none() && Instant::now() >= self.due {
             self.redraw_requested = Some(Instant::now());
             self.screen.window().request_redraw();
-        } else if self.redraw_requested.is_some_and(|since| since.elapsed() >= Self::HIDDEN) {
+        } else if self
+            .redraw_requested
+            .is_some_and(|since| since.elapsed() >= Self::HIDDEN)
+        {
             self.run_frame(false);
             self.redraw_requested = Some(Instant::now());
             self.screen.window().request_redraw();
         }
         events.set_control_flow(ControlFlow::WaitUntil(
-            self.redraw_requested.map_or(self.due, |since| since + Self::HIDDEN),
+            self.redraw_requested
+                .map_or(self.due, |since| since + Self::HIDDEN),
         ));
         if self.result.is_err() || self.app.context().wishes.quit {
             events.exit();

@@ -68,7 +68,10 @@ impl World {
         let kick = properties.kick_velocity(tick);
         if avatar.controls.walks() {
             // The stick sets a walker's velocity anew on each tick, so pushes are kept apart from it, and fade.
-            pilot.drift = units::within((pilot.drift.as_dvec2() * DRIFT_KEPT).as_ivec2() + kick, FASTEST);
+            pilot.drift = units::within(
+                (pilot.drift.as_dvec2() * DRIFT_KEPT).as_ivec2() + kick,
+                FASTEST,
+            );
             body.vel = units::within(vel + pilot.drift, FASTEST);
         } else {
             body.vel = units::within(vel + kick, FASTEST);
@@ -84,11 +87,21 @@ impl World {
     }
 
     /// The velocity that an avatar's controls give it. They may also turn its aim, and lift it onto a step.
-    fn steered_velocity(&self, seat: Seat, body: &mut Body, pilot: &mut Pilot, tick: Tick) -> DVec2 {
+    fn steered_velocity(
+        &self,
+        seat: Seat,
+        body: &mut Body,
+        pilot: &mut Pilot,
+        tick: Tick,
+    ) -> DVec2 {
         let controls = self.avatar(seat).controls;
         let properties = self.properties(seat.slot());
         let tilt = DVec2::from(pilot.stick.map(f64::from)) / f64::from(Input::FULL_TILT);
-        let stick = if properties.can_move { tilt } else { DVec2::ZERO };
+        let stick = if properties.can_move {
+            tilt
+        } else {
+            DVec2::ZERO
+        };
         let speed = f64::from(properties.speed);
         if matches!(controls, Controls::Walk | Controls::Roam) && stick != DVec2::ZERO {
             pilot.aim = Angle::of_stick(pilot.stick);
@@ -96,13 +109,22 @@ impl World {
         match controls {
             Controls::Walk => stick * speed,
             Controls::Roam | Controls::Point => stick.clamp_length_max(1.0) * speed,
-            Controls::Strafe => pilot.aim.heading().rotate(stick.perp().clamp_length_max(1.0)) * speed,
+            Controls::Strafe => {
+                pilot
+                    .aim
+                    .heading()
+                    .rotate(stick.perp().clamp_length_max(1.0))
+                    * speed
+            }
             Controls::Thrust { push, turn } => {
-                pilot.aim = pilot.aim.turned(stick.x * f64::from(turn.0) * SECONDS_PER_TICK);
+                pilot.aim = pilot
+                    .aim
+                    .turned(stick.x * f64::from(turn.0) * SECONDS_PER_TICK);
                 let vel = body.vel.as_dvec2();
                 let pushed = vel - pilot.aim.heading() * stick.y * units::acceleration(push.0);
                 // Thrust cannot take it past its speed, though gravity and blasts can.
-                pushed.clamp_length_max(speed.max(vel.length())) + self.gravity(seat.slot(), body.pos, tick)
+                pushed.clamp_length_max(speed.max(vel.length()))
+                    + self.gravity(seat.slot(), body.pos, tick)
             }
             Controls::Drive { push, turn, climb } => {
                 let from_up = pilot.aim.degrees_from(Angle::from_degrees(STRAIGHT_UP));
@@ -110,7 +132,12 @@ impl World {
                 pilot.aim = Angle::from_degrees(STRAIGHT_UP + turned.clamp(-90.0, 90.0));
 
                 let is_grounded = self.is_grounded(body);
-                let grip = units::acceleration(push.0) * if is_grounded { 1.0 } else { AIR_GRIP * stick.x.abs() };
+                let grip = units::acceleration(push.0)
+                    * if is_grounded {
+                        1.0
+                    } else {
+                        AIR_GRIP * stick.x.abs()
+                    };
                 let mut vel = body.vel.as_dvec2();
                 vel.x += (stick.x * speed - vel.x).clamp(-grip, grip);
                 vel += self.gravity(seat.slot(), body.pos, tick);
@@ -136,7 +163,10 @@ impl World {
         let headroom = -self.stage.free_travel(body, Y, -max_height);
         let to_next_row = (body.pos.y + body.half.y - 1).rem_euclid(self.stage.tile) + 1;
         for lift in (to_next_row..=headroom).step_by(self.stage.tile as usize) {
-            let lifted = Body { pos: body.pos - IVec2::Y * lift, ..*body };
+            let lifted = Body {
+                pos: body.pos - IVec2::Y * lift,
+                ..*body
+            };
             if passes(&lifted) {
                 *body = lifted;
                 return;

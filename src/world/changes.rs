@@ -36,10 +36,24 @@ pub enum Spot {
 /// A passing sight or sound for everyone near.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cue {
-    Effect { effect: Id<Effect>, spot: Spot, color: Option<Color> },
-    Sound { sound: Id<Sound>, pos: Option<I16Vec2> },
-    Popup { text: Text, pos: I16Vec2, color: Color },
-    Feed { killer: Option<Seat>, victim: Seat },
+    Effect {
+        effect: Id<Effect>,
+        spot: Spot,
+        color: Option<Color>,
+    },
+    Sound {
+        sound: Id<Sound>,
+        pos: Option<I16Vec2>,
+    },
+    Popup {
+        text: Text,
+        pos: I16Vec2,
+        color: Color,
+    },
+    Feed {
+        killer: Option<Seat>,
+        victim: Seat,
+    },
 }
 
 /// Neighbouring tiles, counted along the rows, that became the same.
@@ -125,12 +139,19 @@ impl World {
     /// a speed that a menu choice set, is therefore sent afresh.
     pub(super) fn restate_early_changes(&mut self) {
         let slots: Vec<Slot> = if self.changes.attractors || !self.changes.tiles.is_empty() {
-            (0..self.bodies.len() as u32).map(Slot).filter(|slot| self.exists(*slot)).collect()
+            (0..self.bodies.len() as u32)
+                .map(Slot)
+                .filter(|slot| self.exists(*slot))
+                .collect()
         } else {
             let changed = self.changes.entities.iter().map(|change| change.slot);
-            changed.filter(|slot| self.body(*slot).dirty & Dirty::PROPERTIES != 0).collect()
+            changed
+                .filter(|slot| self.body(*slot).dirty & Dirty::PROPERTIES != 0)
+                .collect()
         };
-        slots.into_iter().for_each(|slot| self.mark(slot, Dirty::MOVED));
+        for slot in slots {
+            self.mark(slot, Dirty::MOVED);
+        }
     }
 
     pub fn cue(&mut self, cue: Cue) {
@@ -149,7 +170,9 @@ impl World {
             }
             self.changes.passing_notices += 1;
         } else if self.screens.apply(to, &notice) {
-            self.changes.notices.retain(|(whose, old)| *whose != to || !notice.replaces(old));
+            self.changes
+                .notices
+                .retain(|(whose, old)| *whose != to || !notice.replaces(old));
         } else {
             return;
         }
@@ -160,25 +183,40 @@ impl World {
     pub fn decide(&mut self, outcome: Outcome) -> bool {
         let first = self.outcome == Outcome::Running;
         if first {
-            (self.outcome, self.changes.outcome) = (outcome, true);
+            self.outcome = outcome;
+            self.changes.outcome = true;
         }
         first
     }
 
     pub fn set_tile(&mut self, index: u32, cell: Cell) {
-        let Some(old) = self.stage.cells.get_mut(index as usize).filter(|old| **old != cell) else { return };
+        let Some(old) = self
+            .stage
+            .cells
+            .get_mut(index as usize)
+            .filter(|old| **old != cell)
+        else {
+            return;
+        };
         *old = cell;
         self.stage.edits += 1;
         match self.changes.tiles.last_mut() {
             Some(run) if run.cell == cell && run.first + run.len == index => run.len += 1,
-            _ => self.changes.tiles.push(TileRun { first: index, len: 1, cell }),
+            _ => self.changes.tiles.push(TileRun {
+                first: index,
+                len: 1,
+                cell,
+            }),
         }
     }
 
     /// The cues and notices so far, without closing the tick.
     pub fn take_cues_and_notices(&mut self) -> (Vec<Cue>, Vec<(Option<Seat>, Notice)>) {
         self.changes.passing_notices = 0;
-        (std::mem::take(&mut self.changes.cues), std::mem::take(&mut self.changes.notices))
+        (
+            std::mem::take(&mut self.changes.cues),
+            std::mem::take(&mut self.changes.notices),
+        )
     }
 
     /// Closes a tick.
@@ -207,7 +245,10 @@ impl World {
             let body = &mut self.bodies[slot.index()];
             let is_calm = body.dirty == 0 && self.tick.since(body.moved_at) > Self::CALM_TICKS;
             // A crowd that seeks turns whenever its target does, so sending each one's course afresh would be wasted.
-            let seeks = matches!(self.entities[slot.index()].properties.motion, Motion::Seek { .. });
+            let seeks = matches!(
+                self.entities[slot.index()].properties.motion,
+                Motion::Seek { .. }
+            );
             if body.driven && body.exists() && is_calm && !seeks {
                 body.driven = false;
                 body.streak = 0;
@@ -230,7 +271,11 @@ impl World {
             }
         } else if bits & (Dirty::MOVED | Dirty::NUDGED) != 0 {
             let continues_streak = self.tick.since(body.moved_at) <= Self::STREAK_GAP;
-            body.streak = if continues_streak { body.streak.saturating_add(1) } else { 1 };
+            body.streak = if continues_streak {
+                body.streak.saturating_add(1)
+            } else {
+                1
+            };
             body.moved_at = self.tick;
             if body.streak >= Self::STREAK && !body.driven {
                 body.driven = true;
@@ -263,17 +308,34 @@ impl World {
     /// Keeps the places of all that clients draw in the past.
     fn record_history(&mut self) {
         let full = self.history.len() > MAX_REWIND as usize;
-        let mut places = if full { self.history.pop_back().unwrap_or_default() } else { Vec::new() };
-        let streamed = self.driven.iter().map(|slot| slot.index() + 1).max().unwrap_or(0);
+        let mut places = if full {
+            self.history.pop_back().unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        let streamed = self
+            .driven
+            .iter()
+            .map(|slot| slot.index() + 1)
+            .max()
+            .unwrap_or(0);
         places.clear();
-        places.extend(self.bodies[..streamed.max(limits::PLAYERS)].iter().map(|body| body.pos));
+        places.extend(
+            self.bodies[..streamed.max(limits::PLAYERS)]
+                .iter()
+                .map(|body| body.pos),
+        );
         self.history.push_front(places);
     }
 
     /// Where an entity was at the end of an earlier tick, while the current one is under way.
     pub(super) fn place_at(&self, slot: Slot, tick: super::Tick) -> IVec2 {
-        let (body, back) = (self.body(slot), self.tick.since(tick).min(MAX_REWIND));
-        let kept = back.checked_sub(1).and_then(|index| self.history.get(index as usize)?.get(slot.index()));
-        kept.copied().unwrap_or_else(|| units::within(body.pos - body.vel * back as i32, units::FARTHEST))
+        let body = self.body(slot);
+        let back = self.tick.since(tick).min(MAX_REWIND);
+        let kept = back
+            .checked_sub(1)
+            .and_then(|index| self.history.get(index as usize)?.get(slot.index()));
+        kept.copied()
+            .unwrap_or_else(|| units::within(body.pos - body.vel * back as i32, units::FARTHEST))
     }
 }

@@ -4,10 +4,14 @@ use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
 use super::units::{self, Angle, FARTHEST, FASTEST, PX, Tick};
-use crate::content::{Avatar, Bicho, Catalog, Color, Id, Motion, Picture, Sprite, Weapon, WeaponShape, extent, limits};
+use crate::content::{
+    Avatar, Bicho, Catalog, Color, Id, Motion, Picture, Sprite, Weapon, WeaponShape, extent, limits,
+};
 
 /// An entity's place in the world's arrays. The first 256 are the avatars of the seats of the same number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Slot(pub u32);
 
 impl Slot {
@@ -26,7 +30,9 @@ impl Slot {
 }
 
 /// A player's place in a match.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Seat(pub u8);
 
 impl Seat {
@@ -194,7 +200,14 @@ impl Properties {
     pub fn of_bicho(bicho: &Bicho) -> Self {
         let health = bicho.health.0 as i32;
         let size = units::place(extent(bicho.size, bicho.height).px());
-        Self { size, motion: bicho.motion, shootable: bicho.shootable, health, max_health: health, ..Self::default() }
+        Self {
+            size,
+            motion: bicho.motion,
+            shootable: bicho.shootable,
+            health,
+            max_health: health,
+            ..Self::default()
+        }
     }
 
     pub fn of_avatar(avatar: &Avatar, catalog: &Catalog) -> Self {
@@ -209,13 +222,18 @@ impl Properties {
             max_health: health,
             ..Self::default()
         };
-        Self::of_weapon(avatar.weapon, catalog).into_iter().for_each(|one| _ = properties.set(one));
+        for one in Self::of_weapon(avatar.weapon, catalog) {
+            properties.set(one);
+        }
         properties
     }
 
     /// Whether nothing but walls changes its velocity, between one tick's motion and the next.
     pub(super) fn is_coasting(&self) -> bool {
-        let straight = matches!(self.motion, Motion::Bounce | Motion::Seek { .. } | Motion::Flee { .. });
+        let straight = matches!(
+            self.motion,
+            Motion::Bounce | Motion::Seek { .. } | Motion::Flee { .. }
+        );
         straight && self.attachment.is_none() && self.pull.is_none() && self.kick.is_none()
     }
 
@@ -223,7 +241,9 @@ impl Properties {
     pub fn of_weapon(weapon: Option<Id<Weapon>>, catalog: &Catalog) -> [Property; 3] {
         let def = weapon.map(|weapon| &catalog.weapons[weapon]);
         let width = match def.map(|def| def.shape) {
-            Some(WeaponShape::Cross { width } | WeaponShape::Ray { width, .. }) => units::length(width.0),
+            Some(WeaponShape::Cross { width } | WeaponShape::Ray { width, .. }) => {
+                units::length(width.0)
+            }
             _ => 0,
         };
         [
@@ -242,14 +262,20 @@ impl Property {
             Self::Size(size) => Self::Size(size.clamp(IVec2::splat(PX), IVec2::splat(longest))),
             Self::Anchor(anchor) => Self::Anchor(units::within(anchor, FARTHEST)),
             Self::Attachment(Some(Attachment { parent, offset })) => {
-                Self::Attachment(Some(Attachment { parent, offset: units::within(offset, FARTHEST) }))
+                Self::Attachment(Some(Attachment {
+                    parent,
+                    offset: units::within(offset, FARTHEST),
+                }))
             }
             Self::Pull(Some(pull)) => Self::Pull(Some(Pull {
                 to: units::within(pull.to, FARTHEST),
                 speed: pull.speed.clamp(0, FASTEST),
                 ..pull
             })),
-            Self::Kick(Some(Kick { at, vel })) => Self::Kick(Some(Kick { at, vel: units::within(vel, FASTEST) })),
+            Self::Kick(Some(Kick { at, vel })) => Self::Kick(Some(Kick {
+                at,
+                vel: units::within(vel, FASTEST),
+            })),
             Self::Speed(speed) => Self::Speed(speed.clamp(0, FASTEST)),
             Self::BeamWidth(width) => Self::BeamWidth(width.clamp(0, longest)),
             other => other,

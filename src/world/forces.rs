@@ -3,7 +3,9 @@
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Attachment, Body, Limit, Property, Seat, Slot, Target, Tick, World, units, walls::Collider};
+use super::{
+    Attachment, Body, Limit, Property, Seat, Slot, Target, Tick, World, units, walls::Collider,
+};
 use crate::content::{Motion, Num, Shape};
 
 /// An attracting bicho's course, taken as straight until it strays. Gravity is computed from this and not from the
@@ -43,10 +45,20 @@ impl World {
         let mut total = DVec2::from(self.stage.gravity.px().to_array().map(units::acceleration));
         for well in &self.stage.wells {
             let radius = units::length(well.radius.0);
-            total += toward(units::place(well.at.px()).as_dvec2(), well.pull.0, radius, radius);
+            total += toward(
+                units::place(well.at.px()).as_dvec2(),
+                well.pull.0,
+                radius,
+                radius,
+            );
         }
         for other in self.attractors.iter().filter(|other| other.slot != slot) {
-            total += toward(other.pos(tick), other.strength.0, Attractor::RATED_DISTANCE, other.radius);
+            total += toward(
+                other.pos(tick),
+                other.strength.0,
+                Attractor::RATED_DISTANCE,
+                other.radius,
+            );
         }
         total.clamp_length_max(units::FASTEST.into())
     }
@@ -55,12 +67,19 @@ impl World {
     pub fn track_attractors(&mut self) {
         let strength = |kind| self.catalog.bichos[kind].attraction;
         if !self.tick.0.is_multiple_of(Attractor::CHECK_TICKS)
-            || (self.attractors.is_empty() && self.census().all(|(kind, _)| strength(kind).0 == 0.0))
+            || (self.attractors.is_empty()
+                && self.census().all(|(kind, _)| strength(kind).0 == 0.0))
         {
             return;
         }
         let current = |slot: Slot| {
-            let Body { pos, vel, half, kind, .. } = *self.body(slot);
+            let Body {
+                pos,
+                vel,
+                half,
+                kind,
+                ..
+            } = *self.body(slot);
             (strength(kind).0 > 0.0).then(|| Attractor {
                 slot,
                 since: self.tick,
@@ -70,16 +89,22 @@ impl World {
                 strength: strength(kind),
             })
         };
-        let mut now: Vec<Attractor> = self.bichos().filter_map(current).take(Attractor::MAX + 1).collect();
+        let mut now: Vec<Attractor> = self
+            .bichos()
+            .filter_map(current)
+            .take(Attractor::MAX + 1)
+            .collect();
         if now.len() > Attractor::MAX {
             now.pop();
             self.note_limit(Limit::Attractors);
         }
         let holds = |(old, new): (&Attractor, &Attractor)| {
-            old.slot == new.slot && old.pos(self.tick).distance(new.pos.as_dvec2()) < f64::from(Attractor::MAX_ERROR)
+            old.slot == new.slot
+                && old.pos(self.tick).distance(new.pos.as_dvec2()) < f64::from(Attractor::MAX_ERROR)
         };
         if now.len() != self.attractors.len() || !self.attractors.iter().zip(&now).all(holds) {
-            (self.attractors, self.changes.attractors) = (now, true);
+            self.attractors = now;
+            self.changes.attractors = true;
         }
     }
 
@@ -88,10 +113,14 @@ impl World {
         if self.followers == 0 {
             return;
         }
-        let players: Vec<IVec2> = self.living().map(|seat| self.body(seat.slot()).pos).collect();
+        let players: Vec<IVec2> = self
+            .living()
+            .map(|seat| self.body(seat.slot()).pos)
+            .collect();
         for index in 0..self.order.len() {
             let slot = self.order[index];
-            let (body, entity) = (self.body(slot), &self.entities[slot.index()]);
+            let body = self.body(slot);
+            let entity = &self.entities[slot.index()];
             let (speed, range) = match entity.properties.motion {
                 Motion::Seek { speed } if body.exists() => (speed.0, None),
                 Motion::Flee { speed, range } if body.exists() => (-speed.0, Some(range.0)),
@@ -99,12 +128,19 @@ impl World {
             };
             let goal = match entity.target {
                 Target::Point(pos) => Some(pos),
-                Target::Entity { slot: other, id } if self.exists(other) && self.entities[other.index()].id == id => {
+                Target::Entity { slot: other, id }
+                    if self.exists(other) && self.entities[other.index()].id == id =>
+                {
                     Some(self.body(other).pos)
                 }
-                _ => players.iter().copied().min_by_key(|pos| (*pos - body.pos).as_i64vec2().length_squared()),
+                _ => players
+                    .iter()
+                    .copied()
+                    .min_by_key(|pos| (*pos - body.pos).as_i64vec2().length_squared()),
             };
-            let Some(way) = goal.map(|pos| (pos - body.pos).as_dvec2()) else { continue };
+            let Some(way) = goal.map(|pos| (pos - body.pos).as_dvec2()) else {
+                continue;
+            };
             let distance = way.length().max(1.0);
             if range.is_none_or(|range| distance < f64::from(range) * f64::from(units::PX)) {
                 let stride = (f64::from(speed) * f64::from(units::PX_PER_SECOND)).min(distance);
@@ -115,13 +151,22 @@ impl World {
 
     /// The entity at the top of a chain of attachments, and the offset from it. A free entity is its own root.
     pub fn root(&self, slot: Slot) -> Attachment {
-        let mut root = Attachment { parent: slot, offset: IVec2::ZERO };
+        let mut root = Attachment {
+            parent: slot,
+            offset: IVec2::ZERO,
+        };
         for _ in 0..Attachment::MAX_CHAIN {
-            let Some(link) = self.properties(root.parent).attachment.filter(|link| self.exists(link.parent)) else {
+            let Some(link) = self
+                .properties(root.parent)
+                .attachment
+                .filter(|link| self.exists(link.parent))
+            else {
                 break;
             };
-            root =
-                Attachment { parent: link.parent, offset: units::within(root.offset + link.offset, units::FARTHEST) };
+            root = Attachment {
+                parent: link.parent,
+                offset: units::within(root.offset + link.offset, units::FARTHEST),
+            };
         }
         root
     }
@@ -131,14 +176,20 @@ impl World {
         if self.followers == 0 {
             return;
         }
-        let attached: Vec<Slot> =
-            self.everything().filter(|slot| self.properties(*slot).attachment.is_some()).collect();
+        let attached: Vec<Slot> = self
+            .everything()
+            .filter(|slot| self.properties(*slot).attachment.is_some())
+            .collect();
         for slot in attached {
-            let Attachment { parent: root, offset } = self.root(slot);
+            let Attachment {
+                parent: root,
+                offset,
+            } = self.root(slot);
             if root == slot {
                 self.set(slot, Property::Attachment(None));
             } else {
-                self.bodies[slot.index()].pos = units::within(self.body(root).pos + offset, units::FARTHEST);
+                self.bodies[slot.index()].pos =
+                    units::within(self.body(root).pos + offset, units::FARTHEST);
                 if self.root(root).parent != root {
                     self.note_limit(Limit::Attachments);
                 }
@@ -147,7 +198,8 @@ impl World {
     }
 
     pub(super) fn shape(&self, slot: Slot) -> Shape {
-        slot.seat().map_or_else(|| self.shown(slot).shape, |seat| self.avatar(seat).shape)
+        slot.seat()
+            .map_or_else(|| self.shown(slot).shape, |seat| self.avatar(seat).shape)
     }
 
     /// Pushes overlapping solid bodies apart, as discs of equal density.
@@ -174,9 +226,19 @@ impl World {
     fn overlapping_solids(&mut self) -> Vec<[Slot; 2]> {
         /// In a pile, each is pushed off only this many others in a tick.
         const MAX_PARTNERS: usize = 8;
-        let mut solid: Vec<Slot> = self.living().filter(|seat| self.avatar(*seat).solid).map(Seat::slot).collect();
-        if self.census().any(|(kind, _)| self.catalog.bichos[kind].solid) {
-            solid.extend(self.bichos().filter(|slot| self.catalog.bichos[self.body(*slot).kind].solid));
+        let mut solid: Vec<Slot> = self
+            .living()
+            .filter(|seat| self.avatar(*seat).solid)
+            .map(Seat::slot)
+            .collect();
+        if self
+            .census()
+            .any(|(kind, _)| self.catalog.bichos[kind].solid)
+        {
+            solid.extend(
+                self.bichos()
+                    .filter(|slot| self.catalog.bichos[self.body(*slot).kind].solid),
+            );
         }
         solid.retain(|slot| self.properties(*slot).attachment.is_none());
         solid.sort_unstable();
@@ -191,7 +253,9 @@ impl World {
                 break;
             }
             let near = self.overlapping(self.body(a).pos, self.body(a).half);
-            let partners = near.into_iter().filter(|b| *b > a && solid.binary_search(b).is_ok());
+            let partners = near
+                .into_iter()
+                .filter(|b| *b > a && solid.binary_search(b).is_ok());
             pairs.extend(partners.take(MAX_PARTNERS).map(|b| [a, b]));
         }
         pairs
@@ -201,10 +265,19 @@ impl World {
     fn shove(&mut self, slot: Slot, away: DVec2, depth: f64, closing_speed: f64) {
         let before = *self.body(slot);
         // It is moved as if by a velocity, so that walls stop it.
-        let mut pushed = Body { vel: units::within(units::round(away * depth), units::FASTEST), ..before };
-        self.stage.move_body(&mut pushed, Collider::sliding(self.shape(slot), &self.stage));
+        let mut pushed = Body {
+            vel: units::within(units::round(away * depth), units::FASTEST),
+            ..before
+        };
+        self.stage.move_body(
+            &mut pushed,
+            Collider::sliding(self.shape(slot), &self.stage),
+        );
         self.set_pos(slot, pushed.pos);
-        if slot.seat().is_none_or(|seat| !self.avatar(seat).controls.walks()) {
+        if slot
+            .seat()
+            .is_none_or(|seat| !self.avatar(seat).controls.walks())
+        {
             self.set_vel(slot, before.vel + units::round(away * 2.0 * closing_speed));
         }
     }

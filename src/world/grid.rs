@@ -35,7 +35,8 @@ pub(super) struct Grid {
 
 impl Grid {
     pub fn discard(&mut self) {
-        (self.built, self.searches) = (false, 0);
+        self.built = false;
+        self.searches = 0;
     }
 
     /// Notes that a body may have left its cell.
@@ -54,15 +55,23 @@ impl Grid {
 
     fn build(&mut self, bodies: &[Body], size: IVec2) {
         let side = ((bodies.len() / 2).isqrt() as i32).clamp(4, MAX_SIDE);
-        self.shift = ((size.max_element() / side).max(MIN_CELL) as u32).next_power_of_two().ilog2();
-        (self.built, self.reach, self.cells) = (true, 0, (size >> self.shift) + 1);
+        self.shift = ((size.max_element() / side).max(MIN_CELL) as u32)
+            .next_power_of_two()
+            .ilog2();
+        self.built = true;
+        self.reach = 0;
+        self.cells = (size >> self.shift) + 1;
         let largest = (1 << self.shift).max(USUAL_REACH);
         let mut starts = std::mem::take(&mut self.starts);
         starts.clear();
         starts.resize(self.cells.element_product() as usize + 2, 0);
         self.loose.clear();
         let mut placed = Vec::with_capacity(bodies.len());
-        for (slot, body) in (0..).map(Slot).zip(bodies).filter(|(_, body)| body.exists()) {
+        for (slot, body) in (0..)
+            .map(Slot)
+            .zip(bodies)
+            .filter(|(_, body)| body.exists())
+        {
             if body.half.max_element() > largest {
                 self.loose.push(slot);
             } else {
@@ -84,7 +93,8 @@ impl Grid {
             self.slots[*next as usize] = slot;
             *next += 1;
         }
-        (self.starts, self.large) = (starts, self.loose.len());
+        self.starts = starts;
+        self.large = self.loose.len();
     }
 
     /// Starts counting the work of a search around each of many bodies, which grows with the square of a pile of them.
@@ -109,7 +119,9 @@ impl Grid {
     ) -> Vec<Slot> {
         let fits = |slot: &Slot| {
             let body = &bodies[slot.index()];
-            body.exists() && (body.pos - pos).abs().cmplt(body.half + half).all() && wanted(*slot, body)
+            body.exists()
+                && (body.pos - pos).abs().cmplt(body.half + half).all()
+                && wanted(*slot, body)
         };
         self.searches += 1;
         if !self.built && self.searches <= SEARCHES_WITHOUT_GRID {
@@ -118,13 +130,20 @@ impl Grid {
         if !self.built {
             self.build(bodies, size);
         }
-        let (first, last) = (self.cell(pos - half - self.reach), self.cell(pos + half + self.reach));
+        let first = self.cell(pos - half - self.reach);
+        let last = self.cell(pos + half + self.reach);
         self.compared += self.loose.len();
         let mut found: Vec<Slot> = self.loose.iter().copied().filter(fits).collect();
         for row in (first.y..=last.y).map(|y| y * self.cells.x) {
-            let (from, to) = (self.starts[(row + first.x) as usize], self.starts[(row + last.x + 1) as usize]);
+            let from = self.starts[(row + first.x) as usize];
+            let to = self.starts[(row + last.x + 1) as usize];
             self.compared += (to - from) as usize;
-            found.extend(self.slots[from as usize..to as usize].iter().copied().filter(fits));
+            found.extend(
+                self.slots[from as usize..to as usize]
+                    .iter()
+                    .copied()
+                    .filter(fits),
+            );
         }
         found.sort_unstable();
         found.dedup();

@@ -22,7 +22,9 @@ impl Input {
 
     /// Whether the stick is where keys can put it.
     pub fn is_digital(stick: [i8; 2]) -> bool {
-        stick.iter().all(|axis| *axis == 0 || axis.unsigned_abs() == Self::FULL_TILT.unsigned_abs())
+        stick
+            .iter()
+            .all(|axis| *axis == 0 || axis.unsigned_abs() == Self::FULL_TILT.unsigned_abs())
     }
 
     /// The same, a tick later, with nothing touched.
@@ -62,10 +64,34 @@ pub enum Control {
 
 impl Control {
     pub const STOCK: [(&str, Self); 5] = [
-        ("left", Self::Stick { axis: 0, way: -Input::FULL_TILT }),
-        ("right", Self::Stick { axis: 0, way: Input::FULL_TILT }),
-        ("up", Self::Stick { axis: 1, way: -Input::FULL_TILT }),
-        ("down", Self::Stick { axis: 1, way: Input::FULL_TILT }),
+        (
+            "left",
+            Self::Stick {
+                axis: 0,
+                way: -Input::FULL_TILT,
+            },
+        ),
+        (
+            "right",
+            Self::Stick {
+                axis: 0,
+                way: Input::FULL_TILT,
+            },
+        ),
+        (
+            "up",
+            Self::Stick {
+                axis: 1,
+                way: -Input::FULL_TILT,
+            },
+        ),
+        (
+            "down",
+            Self::Stick {
+                axis: 1,
+                way: Input::FULL_TILT,
+            },
+        ),
         ("fire", Self::Button(Input::FIRE)),
     ];
 
@@ -97,10 +123,18 @@ impl World {
             for action in 0..self.mode().actions.len() {
                 let bit = Input::FIRE << (action + 1);
                 if input.pressed & bit != 0 {
-                    changes.push(ActionChange { seat, action, is_down: true });
+                    changes.push(ActionChange {
+                        seat,
+                        action,
+                        is_down: true,
+                    });
                 }
                 if released & bit != 0 {
-                    changes.push(ActionChange { seat, action, is_down: false });
+                    changes.push(ActionChange {
+                        seat,
+                        action,
+                        is_down: false,
+                    });
                 }
             }
         }
@@ -119,21 +153,37 @@ impl World {
         }
         self.pilots[seat.index()] = pilot;
         let aim = (pilot.aim != before.aim).then_some(pilot.aim);
-        self.changes.steered.push(super::Steering { seat, stick: pilot.stick, aim });
+        self.changes.steered.push(super::Steering {
+            seat,
+            stick: pilot.stick,
+            aim,
+        });
         if aim.is_some() || !Input::is_digital(pilot.stick) {
             self.mark(seat.slot(), Dirty::NUDGED);
         }
     }
     /// The stock actions and the mode's, by name.
     pub fn controls(&self) -> impl Iterator<Item = (&str, Control)> {
-        let extra = self.catalog.modes[self.scene.mode].actions.iter().zip(1..16);
-        Control::STOCK.into_iter().chain(extra.map(|(action, bit)| (action.name.as_str(), Control::Button(1 << bit))))
+        let extra = self.catalog.modes[self.scene.mode]
+            .actions
+            .iter()
+            .zip(1..16);
+        Control::STOCK
+            .into_iter()
+            .chain(extra.map(|(action, bit)| (action.name.as_str(), Control::Button(1 << bit))))
     }
 
     pub fn control(&self, action: &str) -> Result<Control, String> {
-        self.controls().find(|(name, _)| *name == action).map(|(_, control)| control).ok_or_else(|| {
-            let hint = did_you_mean(action, self.controls().map(|(name, _)| name));
-            format!("unknown action {action:?}\n{}", hint.as_deref().unwrap_or("declare it under the mode's `actions`"))
-        })
+        self.controls()
+            .find(|(name, _)| *name == action)
+            .map(|(_, control)| control)
+            .ok_or_else(|| {
+                let hint = did_you_mean(action, self.controls().map(|(name, _)| name));
+                format!(
+                    "unknown action {action:?}\n{}",
+                    hint.as_deref()
+                        .unwrap_or("declare it under the mode's `actions`")
+                )
+            })
     }
 }

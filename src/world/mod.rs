@@ -40,7 +40,7 @@ pub use queries::{Filter, Touch};
 pub use screen::*;
 pub use stage::{Cell, Outcome, Ray, Scene, Stage, Winner};
 pub use units::{Angle, Tick};
-pub use weapons::{Beam, Launch, MAX_REWIND, Shot, StampedInput};
+pub use weapons::{Beam, MAX_REWIND, ProjectileLaunch, Shot, StampedInput};
 
 use crate::content::{
     Avatar, Bicho, Catalog, Color, Id, Mode, Motion, Walls,
@@ -187,7 +187,10 @@ impl World {
 
     /// The bichos, in spawn order.
     pub fn bichos(&self) -> impl Iterator<Item = Slot> {
-        self.order.iter().copied().filter(|slot| self.body(*slot).exists())
+        self.order
+            .iter()
+            .copied()
+            .filter(|slot| self.body(*slot).exists())
     }
 
     /// The bichos, then the avatars.
@@ -198,23 +201,30 @@ impl World {
     /// The types that are in the arena, and how many of each.
     pub fn census(&self) -> impl Iterator<Item = (Id<Bicho>, u32)> {
         let counts = self.census.iter().copied().enumerate();
-        counts.filter(|(_, count)| *count > 0).map(|(index, count)| (Id::new(index as u16), count))
+        counts
+            .filter(|(_, count)| *count > 0)
+            .map(|(index, count)| (Id::new(index as u16), count))
     }
 
     /// How many bichos a filter admits.
     pub fn count(&self, filter: &Filter) -> u32 {
-        self.census().filter(|(kind, _)| filter.has(*kind)).map(|(_, count)| count).sum()
+        self.census()
+            .filter(|(kind, _)| filter.has(*kind))
+            .map(|(_, count)| count)
+            .sum()
     }
 
     /// An entity's colour in effects.
     pub fn effect_color(&self, slot: Slot) -> Color {
-        self.properties(slot)
-            .tint
-            .unwrap_or_else(|| slot.seat().map_or_else(|| self.shown(slot).color, |seat| self.color_of(seat)))
+        self.properties(slot).tint.unwrap_or_else(|| {
+            slot.seat()
+                .map_or_else(|| self.shown(slot).color, |seat| self.color_of(seat))
+        })
     }
 
     pub fn death_effect(&self, slot: Slot) -> Option<Id<crate::content::Effect>> {
-        slot.seat().map_or_else(|| self.shown(slot).death, |seat| self.avatar(seat).death)
+        slot.seat()
+            .map_or_else(|| self.shown(slot).death, |seat| self.avatar(seat).death)
     }
 
     /// The traits that an entity of this look has unless told otherwise.
@@ -242,11 +252,16 @@ impl World {
     /// A slot is used again only once no late shot can be aimed at its last bicho, unless there is no other.
     fn free_slot(&mut self) -> Option<Slot> {
         let is_full = self.bodies.len() >= Slot::COUNT;
-        let is_rested = |slot: &mut Slot| self.tick.since(self.entities[slot.index()].gone) > 2 * MAX_REWIND;
+        let is_rested =
+            |slot: &mut Slot| self.tick.since(self.entities[slot.index()].gone) > 2 * MAX_REWIND;
         if is_full {
             return self.freed.pop_front();
         }
-        Some(self.freed.pop_front_if(is_rested).unwrap_or(Slot(self.bodies.len() as u32)))
+        Some(
+            self.freed
+                .pop_front_if(is_rested)
+                .unwrap_or(Slot(self.bodies.len() as u32)),
+        )
     }
 
     /// Makes a slot hold a fresh bicho of a type, or a seat's fresh avatar.
@@ -256,10 +271,14 @@ impl World {
             self.entities.resize(slot.index() + 1, Entity::default());
         }
         self.remove(slot, false);
-        let (properties, dirty) = (self.default_properties(slot, shown), self.body(slot).dirty);
+        let properties = self.default_properties(slot, shown);
+        let dirty = self.body(slot).dirty;
         let id = match slot.seat() {
             Some(seat) => {
-                self.pilots[seat.index()] = Pilot { aim: self.pilots[seat.index()].aim, ..Pilot::default() };
+                self.pilots[seat.index()] = Pilot {
+                    aim: self.pilots[seat.index()].aim,
+                    ..Pilot::default()
+                };
                 self.players[seat.index()].id
             }
             None => {
@@ -274,8 +293,18 @@ impl World {
             }
         };
         self.followers += usize::from(follows(&properties));
-        self.entities[slot.index()] = Entity { id, shown, born: self.tick, properties, ..Entity::default() };
-        self.bodies[slot.index()] = Body { kind: Id::new(shown), dirty, ..Body::default() };
+        self.entities[slot.index()] = Entity {
+            id,
+            shown,
+            born: self.tick,
+            properties,
+            ..Entity::default()
+        };
+        self.bodies[slot.index()] = Body {
+            kind: Id::new(shown),
+            dirty,
+            ..Body::default()
+        };
         self.refresh_body(slot);
         self.mark(slot, Dirty::NEW);
         self.set_pos(slot, pos);
@@ -322,7 +351,10 @@ impl World {
     }
 
     pub fn set_pilot(&mut self, seat: Seat, pilot: Pilot) {
-        let pilot = Pilot { drift: units::within(pilot.drift, units::FASTEST), ..pilot };
+        let pilot = Pilot {
+            drift: units::within(pilot.drift, units::FASTEST),
+            ..pilot
+        };
         if std::mem::replace(&mut self.pilots[seat.index()], pilot) != pilot {
             self.mark(seat.slot(), Dirty::MOVED);
         }
@@ -330,11 +362,13 @@ impl World {
 
     pub fn set(&mut self, slot: Slot, property: Property) {
         self.has_lines |= matches!(property, Property::Line(Some(_)));
-        let (exists, properties) = (self.exists(slot), &mut self.entities[slot.index()].properties);
+        let exists = self.exists(slot);
+        let properties = &mut self.entities[slot.index()].properties;
         let before = follows(properties);
         let bit = properties.set(property.bounded());
         if bit != 0 && exists {
-            self.followers = self.followers + usize::from(follows(properties)) - usize::from(before);
+            self.followers =
+                self.followers + usize::from(follows(properties)) - usize::from(before);
             self.refresh_body(slot);
             // Clients stop moving what is attached, so they need its motion again when it comes loose.
             self.mark(slot, bit | if before { Dirty::MOVED } else { 0 });
@@ -343,7 +377,9 @@ impl World {
 
     /// Changes what clients see an entity as.
     pub fn set_shown(&mut self, slot: Slot, shown: u16) {
-        if std::mem::replace(&mut self.entities[slot.index()].shown, shown) != shown && self.exists(slot) {
+        if std::mem::replace(&mut self.entities[slot.index()].shown, shown) != shown
+            && self.exists(slot)
+        {
             self.has_disguises = true;
             self.refresh_body(slot);
             self.mark(slot, Dirty::NEW);
@@ -354,7 +390,10 @@ impl World {
     pub fn with_disguises<R>(&mut self, look: impl FnOnce(&mut Self) -> R) -> R {
         let mut swaps: Vec<(Slot, Id<Bicho>)> = Vec::new();
         if self.has_disguises {
-            swaps.extend(self.bichos().map(|slot| (slot, Id::new(self.entities[slot.index()].shown))));
+            swaps.extend(
+                self.bichos()
+                    .map(|slot| (slot, Id::new(self.entities[slot.index()].shown))),
+            );
             swaps.retain(|(slot, shown)| self.body(*slot).kind != *shown);
         }
         let mut swap = |world: &mut Self| {
@@ -386,7 +425,11 @@ impl World {
         let body = &mut self.bodies[slot.index()];
         let is_disguised = self.entities[slot.index()].shown != body.kind.0;
         body.is_customised = has_own_look || is_tied || is_disguised;
-        body.class = if is_plain { MotionClass::Plain } else { MotionClass::General };
+        body.class = if is_plain {
+            MotionClass::Plain
+        } else {
+            MotionClass::General
+        };
         if std::mem::replace(&mut body.half, half) != half {
             self.grid.loosen(slot);
         }
@@ -395,10 +438,20 @@ impl World {
     /// Removes the lines to bichos that have gone, before their slots are used again. One to a dead player stays.
     fn drop_loose_lines(&mut self) {
         let has_gone = |slot: Slot| slot.seat().is_none() && !self.exists(slot);
-        if !self.has_lines || !self.changes.entities.iter().any(|change| has_gone(change.slot)) {
+        if !self.has_lines
+            || !self
+                .changes
+                .entities
+                .iter()
+                .any(|change| has_gone(change.slot))
+        {
             return;
         }
-        let is_loose = |slot: &Slot| self.properties(*slot).line.is_some_and(|line| has_gone(line.to));
+        let is_loose = |slot: &Slot| {
+            self.properties(*slot)
+                .line
+                .is_some_and(|line| has_gone(line.to))
+        };
         for slot in self.everything().filter(is_loose).collect::<Vec<_>>() {
             self.set(slot, Property::Line(None));
         }
@@ -407,5 +460,6 @@ impl World {
 
 /// Whether an entity's motion depends on another's.
 fn follows(properties: &Properties) -> bool {
-    properties.attachment.is_some() || matches!(properties.motion, Motion::Seek { .. } | Motion::Flee { .. })
+    properties.attachment.is_some()
+        || matches!(properties.motion, Motion::Seek { .. } | Motion::Flee { .. })
 }

@@ -82,8 +82,19 @@ impl World {
         self.step_by_type(slot, properties, self.shown(slot), body, tick)
     }
 
-    fn step_by_type(&self, slot: Slot, properties: &Properties, bicho: &Bicho, body: &mut Body, tick: Tick) -> IVec2 {
-        let mut bounce = if matches!(bicho.walls, Walls::Bounce | Walls::Pass) { 1.0 } else { 0.0 };
+    fn step_by_type(
+        &self,
+        slot: Slot,
+        properties: &Properties,
+        bicho: &Bicho,
+        body: &mut Body,
+        tick: Tick,
+    ) -> IVec2 {
+        let mut bounce = if matches!(bicho.walls, Walls::Bounce | Walls::Pass) {
+            1.0
+        } else {
+            0.0
+        };
         match properties.motion {
             Motion::Gravity { bounce: kept } => {
                 body.vel += units::round(self.gravity(slot, body.pos, tick));
@@ -94,7 +105,8 @@ impl World {
                 body.vel = units::round(turn.heading().rotate(body.vel.as_dvec2()));
             }
             Motion::Orbit { radius, period } if period.0.abs() > 0.01 => {
-                body.vel = next_on_orbit(body.pos, properties.anchor, radius.0, period.0) - body.pos;
+                body.vel =
+                    next_on_orbit(body.pos, properties.anchor, radius.0, period.0) - body.pos;
             }
             _ => {}
         }
@@ -116,7 +128,8 @@ impl World {
         let low = body.half.min(self.stage.size / 2);
         let offset = body.pos - low;
         let room = self.stage.size - 2 * low;
-        let is_regular = offset.cmpge(IVec2::ZERO) & offset.cmple(room) & body.vel.abs().cmplt(room);
+        let is_regular =
+            offset.cmpge(IVec2::ZERO) & offset.cmple(room) & body.vel.abs().cmplt(room);
         if body.class != MotionClass::Plain || !is_regular.all() {
             return self.course(slot).nth(ticks as usize).unwrap_or_default();
         }
@@ -131,8 +144,13 @@ impl World {
         /// Covers what rounding adds in a tick.
         const SLACK: i64 = 8;
         let body = self.body(slot);
-        let is_inside = body.pos.cmpge(body.half).all() && (body.pos + body.half).cmple(self.stage.size).all();
-        if !is_inside || self.stage.wrap || slot.seat().is_some() || !self.properties(slot).is_coasting() {
+        let is_inside =
+            body.pos.cmpge(body.half).all() && (body.pos + body.half).cmple(self.stage.size).all();
+        if !is_inside
+            || self.stage.wrap
+            || slot.seat().is_some()
+            || !self.properties(slot).is_coasting()
+        {
             return None;
         }
         let stride = i64::from(body.vel.abs().element_sum()) + SLACK;
@@ -147,7 +165,9 @@ impl World {
         let mut pilot: Pilot = self.pilots.get(slot.index()).copied().unwrap_or_default();
         std::iter::once(body.pos).chain((1..).map(move |ahead| {
             match slot.seat() {
-                Some(seat) => self.step_avatar(seat, &mut body, &mut pilot, None, self.tick + ahead),
+                Some(seat) => {
+                    self.step_avatar(seat, &mut body, &mut pilot, None, self.tick + ahead)
+                }
                 None => self.step_bicho(slot, &mut body, self.tick + ahead),
             };
             body.pos
@@ -162,23 +182,41 @@ impl World {
         vel: IVec2,
         from: Tick,
     ) -> impl Iterator<Item = IVec2> {
-        let properties = Properties { anchor: pos, ..Properties::of_bicho(bicho) };
-        let mut body = Body { pos, vel, half: properties.size / 2, ..Body::default() };
+        let properties = Properties {
+            anchor: pos,
+            ..Properties::of_bicho(bicho)
+        };
+        let mut body = Body {
+            pos,
+            vel,
+            half: properties.size / 2,
+            ..Body::default()
+        };
         let mut has_stopped = false;
         (1..).map_while(move |ahead| {
             if has_stopped {
                 return None;
             }
-            has_stopped = self.step_by_type(Slot(0), &properties, bicho, &mut body, from + ahead) != IVec2::ZERO;
+            has_stopped = self.step_by_type(Slot(0), &properties, bicho, &mut body, from + ahead)
+                != IVec2::ZERO;
             Some(body.pos)
         })
     }
 
     /// Adds to an entity's velocity now.
     pub fn push(&mut self, slot: Slot, vel: IVec2) {
-        if let Some(seat) = slot.seat().filter(|seat| self.avatar(*seat).controls.walks()) {
+        if let Some(seat) = slot
+            .seat()
+            .filter(|seat| self.avatar(*seat).controls.walks())
+        {
             let pilot = self.pilots[seat.index()];
-            self.set_pilot(seat, Pilot { drift: pilot.drift + vel, ..pilot });
+            self.set_pilot(
+                seat,
+                Pilot {
+                    drift: pilot.drift + vel,
+                    ..pilot
+                },
+            );
         }
         self.set_vel(slot, self.body(slot).vel + vel);
     }
@@ -200,19 +238,31 @@ fn wander_noise(pos: IVec2, tick: Tick) -> f64 {
 fn next_on_orbit(pos: IVec2, centre: IVec2, radius_px: f32, period_seconds: f32) -> IVec2 {
     let radians = std::f64::consts::TAU / f64::from(period_seconds) / f64::from(TICKS_PER_SECOND);
     let (sin, cos) = libm::sincos(radians);
-    let outward = (pos - centre).as_dvec2().try_normalize().unwrap_or(DVec2::X);
-    centre + units::round(DVec2::new(cos, sin).rotate(outward) * f64::from(units::length(radius_px)))
+    let outward = (pos - centre)
+        .as_dvec2()
+        .try_normalize()
+        .unwrap_or(DVec2::X);
+    centre
+        + units::round(DVec2::new(cos, sin).rotate(outward) * f64::from(units::length(radius_px)))
 }
 
 impl Properties {
     /// The velocity that a pull imposes on this tick.
     pub(super) fn pull_velocity(&self, pos: IVec2, tick: Tick) -> Option<IVec2> {
-        let pull = self.pull.filter(|pull| (pull.from..pull.until).contains(&tick))?;
-        Some(units::round((pull.to - pos).as_dvec2().clamp_length_max(pull.speed.into())))
+        let pull = self
+            .pull
+            .filter(|pull| (pull.from..pull.until).contains(&tick))?;
+        Some(units::round(
+            (pull.to - pos)
+                .as_dvec2()
+                .clamp_length_max(pull.speed.into()),
+        ))
     }
 
     /// The impulse that is due on this tick, or zero.
     pub(super) fn kick_velocity(&self, tick: Tick) -> IVec2 {
-        self.kick.filter(|kick| kick.at == tick).map_or(IVec2::ZERO, |kick| kick.vel)
+        self.kick
+            .filter(|kick| kick.at == tick)
+            .map_or(IVec2::ZERO, |kick| kick.vel)
     }
 }

@@ -87,16 +87,25 @@ struct Candidate {
 
 impl Candidate {
     fn room(&self) -> i32 {
-        self.lanes.iter().map(|lane| lane.high - lane.low).min().unwrap_or(0)
+        self.lanes
+            .iter()
+            .map(|lane| lane.high - lane.low)
+            .min()
+            .unwrap_or(0)
     }
 }
 
 impl World {
     /// Asks for winning shots that stay open for a quarter of a second, in the next 20 s, among all shootable bichos.
     pub fn opening_query(&self) -> OpeningQuery {
-        let avatar = self.catalog.modes[self.scene.mode].avatar.unwrap_or_default();
+        let avatar = self.catalog.modes[self.scene.mode]
+            .avatar
+            .unwrap_or_default();
         OpeningQuery {
-            bichos: self.bichos().filter(|slot| self.properties(*slot).shootable).collect(),
+            bichos: self
+                .bichos()
+                .filter(|slot| self.properties(*slot).shootable)
+                .collect(),
             span: 0..units::ticks(20.0),
             open: units::ticks(0.25),
             at_least: 1.0,
@@ -119,7 +128,12 @@ impl World {
             entities: slots().map(|index| self.entities[index].clone()).collect(),
             ..Self::default()
         };
-        (copy, (seats..seats + bichos.len()).map(|index| Slot(index as u32)).collect())
+        (
+            copy,
+            (seats..seats + bichos.len())
+                .map(|index| Slot(index as u32))
+                .collect(),
+        )
     }
 
     /// The best openings, then the soonest. `rate` is asked once for each mix of types.
@@ -130,11 +144,23 @@ impl World {
     ) -> Result<Vec<Opening>, E> {
         let bichos = &query.bichos[..query.bichos.len().min(OpeningQuery::MAX_BICHOS)];
         let ticks = (query.span.end + query.open) as usize + OVERRUN;
-        let courses = bichos.iter().map(|slot| self.course(*slot).take(ticks).collect()).collect();
-        let search = Search { world: self, query, bichos, courses };
+        let courses = bichos
+            .iter()
+            .map(|slot| self.course(*slot).take(ticks).collect())
+            .collect();
+        let search = OpeningSearch {
+            world: self,
+            query,
+            bichos,
+            courses,
+        };
         let mut candidates = search.candidates(rate)?;
-        candidates
-            .sort_by(|a, b| b.rating.total_cmp(&a.rating).then(a.began.cmp(&b.began)).then(b.room().cmp(&a.room())));
+        candidates.sort_by(|a, b| {
+            b.rating
+                .total_cmp(&a.rating)
+                .then(a.began.cmp(&b.began))
+                .then(b.room().cmp(&a.room()))
+        });
 
         let mut openings = Vec::<Opening>::new();
         for candidate in candidates.iter().take(TRIES_PER_OPENING * query.limit) {
@@ -143,7 +169,9 @@ impl World {
             }
             let hits = search.members(candidate.set);
             let moment = self.tick + candidate.at as u32;
-            let is_known = openings.iter().any(|old| old.hits == hits && (old.first..=old.last).contains(&moment));
+            let is_known = openings
+                .iter()
+                .any(|old| old.hits == hits && (old.first..=old.last).contains(&moment));
             if !is_known {
                 openings.extend(search.confirm(candidate));
             }
@@ -153,7 +181,7 @@ impl World {
 }
 
 /// Times in here are ticks from now.
-struct Search<'a> {
+struct OpeningSearch<'a> {
     world: &'a World,
     query: &'a OpeningQuery,
     bichos: &'a [Slot],
@@ -161,9 +189,12 @@ struct Search<'a> {
     courses: Vec<Vec<IVec2>>,
 }
 
-impl Search<'_> {
+impl OpeningSearch<'_> {
     fn members(&self, set: u64) -> Vec<Slot> {
-        (0..self.bichos.len()).filter(|bit| set >> bit & 1 == 1).map(|bit| self.bichos[bit]).collect()
+        (0..self.bichos.len())
+            .filter(|bit| set >> bit & 1 == 1)
+            .map(|bit| self.bichos[bit])
+            .collect()
     }
 
     /// The set of each type's bichos.
@@ -175,15 +206,19 @@ impl Search<'_> {
         sets.into_values().collect()
     }
 
-    fn candidates<E>(&self, mut rate: impl FnMut(&[Slot]) -> Result<f64, E>) -> Result<Vec<Candidate>, E> {
+    fn candidates<E>(
+        &self,
+        mut rate: impl FnMut(&[Slot]) -> Result<f64, E>,
+    ) -> Result<Vec<Candidate>, E> {
         let types = self.sets_by_type();
         let mut ratings = FxHashMap::<u64, f64>::default();
         let mut rate_set = |set: u64| {
             // The count of each type is a digit of the key.
             let base = OpeningQuery::MAX_BICHOS as u64 + 1;
-            let mix = types
-                .iter()
-                .fold(0_u64, |mix, kind| mix.wrapping_mul(base).wrapping_add((set & kind).count_ones().into()));
+            let mix = types.iter().fold(0_u64, |mix, kind| {
+                mix.wrapping_mul(base)
+                    .wrapping_add((set & kind).count_ones().into())
+            });
             Ok(match ratings.entry(mix) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(unknown) => *unknown.insert(rate(&self.members(set))?),
@@ -192,12 +227,21 @@ impl Search<'_> {
 
         let mut runs = Vec::<Candidate>::new();
         let mut latest_run_of = FxHashMap::<u64, usize>::default();
-        for at in (self.query.span.start.max(1) as usize..=self.query.span.end as usize).step_by(STRIDE) {
+        for at in
+            (self.query.span.start.max(1) as usize..=self.query.span.end as usize).step_by(STRIDE)
+        {
             for candidate in self.candidates_at(at, &mut rate_set)? {
-                let latest = latest_run_of.get(&candidate.set).map(|index| &mut runs[*index]);
+                let latest = latest_run_of
+                    .get(&candidate.set)
+                    .map(|index| &mut runs[*index]);
                 match latest.filter(|run| run.seen + STRIDE >= at && at < run.began + RUN_TICKS) {
-                    Some(run) if candidate.room() > run.room() && at < run.began + RUN_EARLY_TICKS => {
-                        *run = Candidate { began: run.began, ..candidate };
+                    Some(run)
+                        if candidate.room() > run.room() && at < run.began + RUN_EARLY_TICKS =>
+                    {
+                        *run = Candidate {
+                            began: run.began,
+                            ..candidate
+                        };
                     }
                     Some(run) => run.seen = at,
                     None => {
@@ -226,13 +270,22 @@ impl Search<'_> {
                 }
                 let rating = rate_set(set)?;
                 if rating >= self.query.at_least {
-                    found.push(Candidate { set, rating, began: at, seen: at, at, lanes: [column, *row] });
+                    found.push(Candidate {
+                        set,
+                        rating,
+                        began: at,
+                        seen: at,
+                        at,
+                        lanes: [column, *row],
+                    });
                 }
             }
         }
         let kept = (4 * self.query.limit).max(32);
         if found.len() > kept {
-            found.select_nth_unstable_by(kept, |a, b| b.rating.total_cmp(&a.rating).then(b.room().cmp(&a.room())));
+            found.select_nth_unstable_by(kept, |a, b| {
+                b.rating.total_cmp(&a.rating).then(b.room().cmp(&a.room()))
+            });
             found.truncate(kept);
         }
         Ok(found)
@@ -243,33 +296,59 @@ impl Search<'_> {
         let shooter = &self.query.shooter;
         let half = shooter.size[axis] / 2;
         let arena = half..self.world.stage.size[axis] - half;
-        let Some(seat) = self.query.from else { return arena };
+        let Some(seat) = self.query.from else {
+            return arena;
+        };
         let pos = self.world.body(seat.slot()).pos[axis];
-        let walk = shooter.speed.saturating_mul(at as i32 - 1).min(units::FARTHEST);
+        let walk = shooter
+            .speed
+            .saturating_mul(at as i32 - 1)
+            .min(units::FARTHEST);
         arena.start.max(pos - walk - 1)..arena.end.min(pos + walk + 1)
     }
 
     /// Cuts an axis into lanes for the window that opens at a time.
     fn lanes(&self, at: usize, axis: usize) -> Vec<Lane> {
         let range = self.shooter_range(at, axis);
-        let mut edges = vec![LaneEdge { place: range.end, toggles_sure: 0, toggles_maybe: 0 }];
+        let mut edges = vec![LaneEdge {
+            place: range.end,
+            toggles_sure: 0,
+            toggles_maybe: 0,
+        }];
         for (bit, (slot, course)) in self.bichos.iter().zip(&self.courses).enumerate() {
-            let places = course[at..=at + self.query.open as usize].iter().map(|pos| pos[axis]);
-            let (low, high) = places.fold((i32::MAX, i32::MIN), |(low, high), place| (low.min(place), high.max(place)));
+            let places = course[at..=at + self.query.open as usize]
+                .iter()
+                .map(|pos| pos[axis]);
+            let (low, high) = places.fold((i32::MAX, i32::MIN), |(low, high), place| {
+                (low.min(place), high.max(place))
+            });
             let reach = self.world.body(*slot).half[axis] + self.query.shooter.beam_width / 2;
             for place in [low - reach, high + reach] {
-                edges.push(LaneEdge { place, toggles_sure: 0, toggles_maybe: 1 << bit });
+                edges.push(LaneEdge {
+                    place,
+                    toggles_sure: 0,
+                    toggles_maybe: 1 << bit,
+                });
             }
             if high - reach < low + reach {
                 for place in [high - reach, low + reach] {
-                    edges.push(LaneEdge { place, toggles_sure: 1 << bit, toggles_maybe: 0 });
+                    edges.push(LaneEdge {
+                        place,
+                        toggles_sure: 1 << bit,
+                        toggles_maybe: 0,
+                    });
                 }
             }
         }
         edges.sort_unstable();
 
         let mut lanes = Vec::new();
-        let mut lane = Lane { low: range.start, high: 0, sure: 0, maybe: 0 };
+        let mut lane = Lane {
+            low: range.start,
+            high: 0,
+            sure: 0,
+            maybe: 0,
+        };
         for edge in edges {
             lane.high = edge.place.min(range.end);
             if lane.high - lane.low >= 2 {
@@ -295,7 +374,8 @@ impl Search<'_> {
         let first_target = self.courses[candidate.set.trailing_zeros() as usize][candidate.at];
         let preferred = shooter.into_iter().chain([(low + high) / 2, first_target]);
         let spots = preferred.map(|spot| spot.clamp(low + margin, high - margin));
-        let mut free = spots.filter(|pos| !self.world.stage.blocks(*pos, self.query.shooter.size / 2));
+        let mut free =
+            spots.filter(|pos| !self.world.stage.blocks(*pos, self.query.shooter.size / 2));
         free.find_map(|pos| self.opening_from(pos, candidate))
     }
 
@@ -304,17 +384,26 @@ impl Search<'_> {
         let Self { world, query, .. } = self;
         let beams: Vec<Beam> = world.beams(&query.shooter, pos, super::Angle(0));
         let is_good = |at: &usize| {
-            let is_hit =
-                |bit: usize| beams.iter().any(|beam| world.covers(beam, self.bichos[bit], self.courses[bit][*at]));
+            let is_hit = |bit: usize| {
+                beams
+                    .iter()
+                    .any(|beam| world.covers(beam, self.bichos[bit], self.courses[bit][*at]))
+            };
             (0..self.bichos.len()).all(|bit| is_hit(bit) == (candidate.set >> bit & 1 == 1))
         };
-        let last = (candidate.at..self.courses[0].len()).take_while(is_good).last()?;
+        let last = (candidate.at..self.courses[0].len())
+            .take_while(is_good)
+            .last()?;
         if last < candidate.at + query.open as usize {
             return None;
         }
-        let distance = query.from.map_or(0, |seat| (pos - world.body(seat.slot()).pos).abs().max_element());
+        let distance = query.from.map_or(0, |seat| {
+            (pos - world.body(seat.slot()).pos).abs().max_element()
+        });
         let walk_ticks = (distance / query.shooter.speed.max(1)) as usize;
-        let earliest = (query.span.start as usize).max(walk_ticks + 1).min(candidate.at);
+        let earliest = (query.span.start as usize)
+            .max(walk_ticks + 1)
+            .min(candidate.at);
         let first = (earliest..=candidate.at).rev().take_while(is_good).last()?;
         Some(Opening {
             pos,

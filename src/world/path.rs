@@ -17,7 +17,7 @@ const DIAGONAL_COST: i32 = 7;
 const TILES_PER_NODE: usize = 64;
 
 /// One search. A node is a block of tiles that holds the body, named by its top left tile.
-struct Search<'a, F> {
+struct PathSearch<'a, F> {
     stage: &'a Stage,
     /// A node's side, in tiles.
     span: i32,
@@ -31,22 +31,40 @@ impl Stage {
     /// The corners of a shortest walk for a square body, ending at `to`.
     ///
     /// `may_go_on` is told of the work as it is done, in nodes. Once it says no, the search ends with nothing.
-    pub fn path(&self, from: IVec2, to: IVec2, size: i32, may_go_on: impl Fn(usize) -> bool) -> Option<Vec<IVec2>> {
+    pub fn path(
+        &self,
+        from: IVec2,
+        to: IVec2,
+        size: i32,
+        may_go_on: impl Fn(usize) -> bool,
+    ) -> Option<Vec<IVec2>> {
         if self.tile == 0 {
             return Some(vec![to]);
         }
         let span = ((size + self.tile - 1) / self.tile).max(1);
-        let search =
-            Search { stage: self, span, known_open: RefCell::default(), may_go_on, given_up: Cell::new(false) };
+        let search = PathSearch {
+            stage: self,
+            span,
+            known_open: RefCell::default(),
+            may_go_on,
+            given_up: Cell::new(false),
+        };
         let start = search.node_near(from)?;
         let end = search.node_near(to)?;
         let is_done = |node: &IVec2| *node == end || search.given_up.get();
-        let (nodes, _) = astar(&start, |node| search.steps_from(*node), |node| cost(*node, end), is_done)?;
+        let (nodes, _) = astar(
+            &start,
+            |node| search.steps_from(*node),
+            |node| cost(*node, end),
+            is_done,
+        )?;
         if search.given_up.get() {
             return None;
         }
 
-        let turns = nodes.windows(3).filter(|run| run[1] - run[0] != run[2] - run[1]);
+        let turns = nodes
+            .windows(3)
+            .filter(|run| run[1] - run[0] != run[2] - run[1]);
         let mut corners: Vec<IVec2> = turns.map(|run| search.middle(run[1])).collect();
         if start != end {
             corners.push(search.middle(end));
@@ -63,7 +81,15 @@ impl Stage {
     fn is_clear_walk(&self, from: IVec2, to: IVec2, half: IVec2) -> bool {
         let mut nearby = self.squares((from + to) / 2, half + (to - from).abs() / 2 + 1);
         !nearby.any(|square| {
-            let enters = || entry_share(from, to, self.centre(square), half + self.tile / 2, Shape::Box);
+            let enters = || {
+                entry_share(
+                    from,
+                    to,
+                    self.centre(square),
+                    half + self.tile / 2,
+                    Shape::Box,
+                )
+            };
             self.cell(square).is_solid()
                 && enters().is_some_and(|share| share > 0.0 || self.goes_deeper(from, to, square))
         })
@@ -77,7 +103,7 @@ impl Stage {
     }
 }
 
-impl<F: Fn(usize) -> bool> Search<'_, F> {
+impl<F: Fn(usize) -> bool> PathSearch<'_, F> {
     fn half(&self) -> IVec2 {
         IVec2::splat(self.span * self.stage.tile / 2)
     }
@@ -113,9 +139,13 @@ impl<F: Fn(usize) -> bool> Search<'_, F> {
         self.work(1);
         let is_passable = move |next: &IVec2| {
             *next != node
-                && [*next, node.with_x(next.x), node.with_y(next.y)].into_iter().all(|node| self.is_open(node))
+                && [*next, node.with_x(next.x), node.with_y(next.y)]
+                    .into_iter()
+                    .all(|node| self.is_open(node))
         };
-        around(node).filter(is_passable).map(move |next| (next, cost(node, next)))
+        around(node)
+            .filter(is_passable)
+            .map(move |next| (next, cost(node, next)))
     }
 }
 

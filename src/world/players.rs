@@ -8,7 +8,10 @@ use crate::content::{Color, Team};
 impl World {
     /// The seats of those who play, as against watching, in join order.
     pub fn playing(&self) -> impl Iterator<Item = Seat> {
-        self.seats.iter().copied().filter(|seat| self.players[seat.index()].playing)
+        self.seats
+            .iter()
+            .copied()
+            .filter(|seat| self.players[seat.index()].playing)
     }
 
     /// One of the mode's teams.
@@ -50,10 +53,18 @@ impl World {
             if self.properties(slot).owner == Some(seat) {
                 self.set(slot, Property::Owner(None));
             }
-            if self.properties(slot).attachment.is_some_and(|link| link.parent == seat.slot()) {
+            if self
+                .properties(slot)
+                .attachment
+                .is_some_and(|link| link.parent == seat.slot())
+            {
                 self.set(slot, Property::Attachment(None));
             }
-            if self.properties(slot).line.is_some_and(|line| line.to == seat.slot()) {
+            if self
+                .properties(slot)
+                .line
+                .is_some_and(|line| line.to == seat.slot())
+            {
                 self.set(slot, Property::Line(None));
             }
         }
@@ -61,20 +72,32 @@ impl World {
 
     /// The seats whose avatars are in the arena.
     pub fn living(&self) -> impl Iterator<Item = Seat> {
-        self.seats.iter().copied().filter(|seat| self.exists(seat.slot()))
+        self.seats
+            .iter()
+            .copied()
+            .filter(|seat| self.exists(seat.slot()))
     }
 
     /// Gives a seat the mode's avatar to read, before it is first in the arena.
     pub fn ready_avatar(&mut self, seat: Seat) {
-        let shown = self.catalog.modes[self.scene.mode].avatar.unwrap_or_default().0;
+        let shown = self.catalog.modes[self.scene.mode]
+            .avatar
+            .unwrap_or_default()
+            .0;
         let properties = self.default_properties(seat.slot(), shown);
-        self.entities[seat.index()] =
-            Entity { id: self.players[seat.index()].id, shown, properties, ..Entity::default() };
+        self.entities[seat.index()] = Entity {
+            id: self.players[seat.index()].id,
+            shown,
+            properties,
+            ..Entity::default()
+        };
     }
 
     /// Puts an avatar back as it was when it was removed.
     pub fn restore_avatar(&mut self, seat: Seat) {
-        let Entity { shown, properties, .. } = self.entities[seat.index()].clone();
+        let Entity {
+            shown, properties, ..
+        } = self.entities[seat.index()].clone();
         self.put(seat.slot(), shown, self.body(seat.slot()).pos, IVec2::ZERO);
         for property in properties.select(Dirty::PROPERTIES) {
             self.set(seat.slot(), property);
@@ -83,6 +106,8 @@ impl World {
 
     /// Fills a seat.
     pub fn set_player(&mut self, seat: Seat, player: &Player) {
-        player.select(u32::MAX).into_iter().for_each(|stat| self.set_stat(seat, stat));
+        for stat in player.select(u32::MAX) {
+            self.set_stat(seat, stat);
+        }
     }
 }

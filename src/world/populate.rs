@@ -30,7 +30,10 @@ pub struct Area {
 
 impl Area {
     fn new(at: Point, (width, height): (Length, Length)) -> Self {
-        Self { centre: units::place(at.px()), half: units::place(Vec2::new(width.0, height.0)) / 2 }
+        Self {
+            centre: units::place(at.px()),
+            half: units::place(Vec2::new(width.0, height.0)) / 2,
+        }
     }
 }
 
@@ -43,13 +46,22 @@ impl World {
         half: IVec2,
         wanted: impl Fn(IVec2) -> bool,
     ) -> IVec2 {
-        let (size, edge) = (self.stage.size, half.min(self.stage.size / 2));
-        let Area { centre, half: reach } = area.unwrap_or(Area { centre: size / 2, half: size / 2 });
-        let [low, high] = [centre - reach, centre + reach].map(|corner| corner.clamp(edge, size - edge));
+        let size = self.stage.size;
+        let edge = half.min(self.stage.size / 2);
+        let Area {
+            centre,
+            half: reach,
+        } = area.unwrap_or(Area {
+            centre: size / 2,
+            half: size / 2,
+        });
+        let [low, high] =
+            [centre - reach, centre + reach].map(|corner| corner.clamp(edge, size - edge));
         let mut place = centre;
         for attempt in 0..ATTEMPTS {
-            let mut pick =
-                |axis: usize| (rng.random_range(low[axis]..=high[axis]) / units::PX * units::PX).max(low[axis]);
+            let mut pick = |axis: usize| {
+                (rng.random_range(low[axis]..=high[axis]) / units::PX * units::PX).max(low[axis])
+            };
             place = IVec2::new(pick(0), pick(1));
             if !self.stage.blocks(place, half) && (attempt > CHOOSY_ATTEMPTS || wanted(place)) {
                 return place;
@@ -63,7 +75,12 @@ impl World {
         match start.area {
             Some(area) => {
                 let is_apart = |pos: IVec2| {
-                    self.living().all(|seat| (self.body(seat.slot()).pos - pos).abs().cmpgt(3 * half).any())
+                    self.living().all(|seat| {
+                        (self.body(seat.slot()).pos - pos)
+                            .abs()
+                            .cmpgt(3 * half)
+                            .any()
+                    })
                 };
                 self.random_place(rng, Some(Area::new(start.at, area)), half, is_apart)
             }
@@ -76,13 +93,20 @@ impl World {
         let def = &self.catalog.bichos[spawn.bicho];
         let half = units::place(extent(def.size, def.height).px()) / 2;
         let is_clear_of_starts = |pos: IVec2| {
-            level.starts.iter().take(64).all(|start| start.at.px().distance(units::px(pos)) > START_CLEARANCE)
+            level
+                .starts
+                .iter()
+                .take(64)
+                .all(|start| start.at.px().distance(units::px(pos)) > START_CLEARANCE)
         };
         let pos = match (spawn.at, spawn.area) {
             (Some(at), None) => units::place(at.px()),
-            (at, area) => {
-                self.random_place(rng, at.zip(area).map(|(at, area)| Area::new(at, area)), half, is_clear_of_starts)
-            }
+            (at, area) => self.random_place(
+                rng,
+                at.zip(area).map(|(at, area)| Area::new(at, area)),
+                half,
+                is_clear_of_starts,
+            ),
         };
         let vel = match spawn.speed {
             Some((least, most)) => {
@@ -98,16 +122,23 @@ impl World {
 
     /// Adds all the bichos of one of a level's spawns.
     pub fn spawn_group(&mut self, level: &Level, spawn: usize, rng: &mut impl Rng) -> Vec<Placed> {
-        let Some(group) = level.spawns.get(spawn) else { return Vec::new() };
+        let Some(group) = level.spawns.get(spawn) else {
+            return Vec::new();
+        };
         let slots = (0..group.count.0).filter_map(|_| self.spawn_from(level, group, rng));
         slots.map(|slot| Placed { slot, spawn }).collect()
     }
 
     /// Adds a level's bichos that have no delay.
     pub fn populate(&mut self, level: &Level, rng: &mut impl Rng) -> Vec<Placed> {
-        let undelayed = level.spawns.iter().enumerate().filter(|(_, spawn)| spawn.delay.0 == 0.0);
-        let mut queue: Vec<usize> =
-            undelayed.flat_map(|(index, spawn)| std::iter::repeat_n(index, spawn.count.0 as usize)).collect();
+        let undelayed = level
+            .spawns
+            .iter()
+            .enumerate()
+            .filter(|(_, spawn)| spawn.delay.0 == 0.0);
+        let mut queue: Vec<usize> = undelayed
+            .flat_map(|(index, spawn)| std::iter::repeat_n(index, spawn.count.0 as usize))
+            .collect();
         if level.shuffle {
             queue.shuffle(rng);
         }

@@ -7,7 +7,7 @@ use crate::content::{Avatar, Bicho, Catalog, Id};
 
 /// An entity's numbers in the new catalog: what it is, and what it appears to be.
 #[derive(Clone, Copy)]
-struct Types {
+struct TypeIds {
     kind: u16,
     shown: u16,
 }
@@ -19,7 +19,9 @@ impl World {
         let old = std::mem::replace(&mut self.catalog, catalog.clone());
         self.stage.adopt(&catalog, &old.names);
         for player in &mut self.players {
-            player.icon = player.icon.and_then(|icon| catalog.names.translate(&old.names, icon));
+            player.icon = player
+                .icon
+                .and_then(|icon| catalog.names.translate(&old.names, icon));
         }
         self.attractors.clear();
         let all: Vec<Slot> = self.everything().collect();
@@ -41,13 +43,20 @@ impl World {
     }
 
     /// An avatar that has gone is replaced by the mode's.
-    fn translate_avatar(&self, slot: Slot, old: &Catalog) -> Option<Types> {
+    fn translate_avatar(&self, slot: Slot, old: &Catalog) -> Option<TypeIds> {
         let was = Id::<Avatar>::new(self.entities[slot.index()].shown);
-        let avatar = self.catalog.names.translate(&old.names, was).or(self.mode().avatar)?;
-        Some(Types { kind: avatar.0, shown: avatar.0 })
+        let avatar = self
+            .catalog
+            .names
+            .translate(&old.names, was)
+            .or(self.mode().avatar)?;
+        Some(TypeIds {
+            kind: avatar.0,
+            shown: avatar.0,
+        })
     }
 
-    fn translate_bicho(&self, slot: Slot, old: &Catalog) -> Option<Types> {
+    fn translate_bicho(&self, slot: Slot, old: &Catalog) -> Option<TypeIds> {
         let old_kind = self.body(slot).kind;
         let old_shown = Id::<Bicho>::new(self.entities[slot.index()].shown);
         let kind = self.catalog.names.translate(&old.names, old_kind)?;
@@ -57,10 +66,13 @@ impl World {
         } else {
             self.catalog.names.translate(&old.names, old_shown)
         };
-        Some(Types { kind: kind.0, shown: shown.unwrap_or(kind).0 })
+        Some(TypeIds {
+            kind: kind.0,
+            shown: shown.unwrap_or(kind).0,
+        })
     }
 
-    fn adopt_entity(&mut self, slot: Slot, types: Types, old: &Catalog) {
+    fn adopt_entity(&mut self, slot: Slot, types: TypeIds, old: &Catalog) {
         let entity = &mut self.entities[slot.index()];
         let body = &mut self.bodies[slot.index()];
         let mut old_defaults = match slot.seat() {
@@ -69,8 +81,12 @@ impl World {
         };
         let names = &self.catalog.names;
         for properties in [&mut old_defaults, &mut entity.properties] {
-            properties.weapon = properties.weapon.and_then(|weapon| names.translate(&old.names, weapon));
-            properties.sprite = properties.sprite.and_then(|picture| names.translate_picture(&old.names, picture));
+            properties.weapon = properties
+                .weapon
+                .and_then(|weapon| names.translate(&old.names, weapon));
+            properties.sprite = properties
+                .sprite
+                .and_then(|picture| names.translate_picture(&old.names, picture));
         }
         entity.shown = types.shown;
         body.kind = Id::new(types.kind);

@@ -33,26 +33,39 @@ impl Text {
     pub fn bytes(&self) -> usize {
         let bytes_of = |arg: &Arg| match arg {
             Arg::Plain(text) => text.len(),
-            Arg::Phrase(template, args) => template.len() + args.iter().map(String::len).sum::<usize>(),
+            Arg::Phrase(template, args) => {
+                template.len() + args.iter().map(String::len).sum::<usize>()
+            }
         };
         self.template.len() + self.args.iter().map(bytes_of).sum::<usize>()
     }
 
     pub fn new(template: &str, args: &[&str]) -> Self {
-        Self { template: template.to_owned(), args: args.iter().map(|arg| Arg::Plain((*arg).to_owned())).collect() }
+        Self {
+            template: template.to_owned(),
+            args: args
+                .iter()
+                .map(|arg| Arg::Plain((*arg).to_owned()))
+                .collect(),
+        }
     }
 
     /// Fills in the template. Braces in an argument stay as they are.
     pub fn render(&self, translations: Option<&BTreeMap<String, String>>) -> String {
         let fill = |template: &str, args: &[String]| {
-            let template = translations.and_then(|known| known.get(template)).map_or(template, String::as_str);
+            let template = translations
+                .and_then(|known| known.get(template))
+                .map_or(template, String::as_str);
             let mut pieces = template.split('{');
             let mut text = pieces.next().unwrap_or_default().to_owned();
             for piece in pieces {
                 let numbered = piece.split_once('}');
-                match numbered
-                    .and_then(|(number, rest)| Some((args.get(number.parse::<usize>().ok()?.checked_sub(1)?)?, rest)))
-                {
+                match numbered.and_then(|(number, rest)| {
+                    Some((
+                        args.get(number.parse::<usize>().ok()?.checked_sub(1)?)?,
+                        rest,
+                    ))
+                }) {
                     Some(_) if text.len() > Self::LONGEST => break,
                     Some((arg, rest)) => text.extend([arg, rest]),
                     None => text.extend(["{", piece]),
@@ -65,7 +78,10 @@ impl Text {
             Arg::Plain(text) => text.clone(),
             Arg::Phrase(template, args) => fill(template, args),
         };
-        fill(&self.template, &self.args.iter().map(arg).collect::<Vec<_>>())
+        fill(
+            &self.template,
+            &self.args.iter().map(arg).collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -135,9 +151,12 @@ impl HudItem {
 
 impl Menu {
     fn bytes(&self) -> usize {
-        let bytes_of =
-            |item: &MenuItem| item.id.len() + item.label.bytes() + item.detail.as_ref().map_or(0, Text::bytes);
-        self.title.bytes() + self.text.as_ref().map_or(0, Text::bytes) + self.items.iter().map(bytes_of).sum::<usize>()
+        let bytes_of = |item: &MenuItem| {
+            item.id.len() + item.label.bytes() + item.detail.as_ref().map_or(0, Text::bytes)
+        };
+        self.title.bytes()
+            + self.text.as_ref().map_or(0, Text::bytes)
+            + self.items.iter().map(bytes_of).sum::<usize>()
     }
 }
 
@@ -185,12 +204,17 @@ impl Screens {
         let screen = self.0.entry(to).or_default();
         match notice {
             Notice::Hud(key, item) if screen.hud.get(key) == item.as_ref() => return false,
-            Notice::Hud(key, Some(item)) if screen.hud.len() < Screen::MAX_ITEMS || screen.hud.contains_key(key) => {
+            Notice::Hud(key, Some(item))
+                if screen.hud.len() < Screen::MAX_ITEMS || screen.hud.contains_key(key) =>
+            {
                 let old = screen.hud.insert(key.clone(), item.clone());
-                screen.bytes = (screen.bytes + item.bytes(key)).saturating_sub(old.map_or(0, |old| old.bytes(key)));
+                screen.bytes = (screen.bytes + item.bytes(key))
+                    .saturating_sub(old.map_or(0, |old| old.bytes(key)));
             }
             Notice::Hud(key, None) => {
-                screen.bytes = screen.bytes.saturating_sub(screen.hud.remove(key).map_or(0, |old| old.bytes(key)));
+                screen.bytes = screen
+                    .bytes
+                    .saturating_sub(screen.hud.remove(key).map_or(0, |old| old.bytes(key)));
             }
             Notice::Menu(menu) if screen.menu != *menu => {
                 let old = std::mem::replace(&mut screen.menu, menu.clone());
@@ -217,19 +241,31 @@ impl Screens {
 
     /// A player's own screen, then everyone's.
     fn seen_by(&self, seat: Seat) -> impl DoubleEndedIterator<Item = &Screen> {
-        [Some(seat), None].into_iter().filter_map(|whose| self.0.get(&whose))
+        [Some(seat), None]
+            .into_iter()
+            .filter_map(|whose| self.0.get(&whose))
     }
 
     /// A player's own item hides everyone's of the same key.
     pub fn hud(&self, seat: Seat) -> BTreeMap<&str, &HudItem> {
         let mut items = BTreeMap::new();
-        items.extend(self.seen_by(seat).rev().flat_map(|screen| &screen.hud).map(|(key, item)| (key.as_str(), item)));
+        items.extend(
+            self.seen_by(seat)
+                .rev()
+                .flat_map(|screen| &screen.hud)
+                .map(|(key, item)| (key.as_str(), item)),
+        );
         items
     }
 
     /// Everyone's items alone.
     pub fn common_hud(&self) -> Vec<(&str, &HudItem)> {
-        self.0.get(&None).into_iter().flat_map(|screen| &screen.hud).map(|(key, item)| (key.as_str(), item)).collect()
+        self.0
+            .get(&None)
+            .into_iter()
+            .flat_map(|screen| &screen.hud)
+            .map(|(key, item)| (key.as_str(), item))
+            .collect()
     }
 
     pub fn menu(&self, seat: Seat) -> Option<&Menu> {

@@ -4,7 +4,9 @@ use glam::{DVec2, IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::{Seat, Slot, Tick, units};
-use crate::content::{Catalog, Color, Id, Level, Mode, Names, Picture, Sound, Tile, View, Well, Zone, limits};
+use crate::content::{
+    Catalog, Color, Id, Level, Mode, Names, Picture, Sound, Tile, View, Well, Zone, limits,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
@@ -53,7 +55,13 @@ pub struct Scene {
 impl Scene {
     /// A level's looks, without its rules.
     pub fn of(level: &Level) -> Self {
-        let Level { background, backdrop, music, view, .. } = *level;
+        let Level {
+            background,
+            backdrop,
+            music,
+            view,
+            ..
+        } = *level;
         Self {
             title: level.title.clone(),
             hint: level.hint.clone(),
@@ -72,7 +80,9 @@ pub struct Cell(pub u16);
 
 impl Cell {
     pub fn new(tile: Option<Id<Tile>>, catalog: &Catalog) -> Self {
-        Self(tile.map_or(0, |tile| (tile.0 + 1) << 1 | u16::from(catalog.tiles[tile].solid)))
+        Self(tile.map_or(0, |tile| {
+            (tile.0 + 1) << 1 | u16::from(catalog.tiles[tile].solid)
+        }))
     }
 
     pub fn tile(self) -> Option<Id<Tile>> {
@@ -114,21 +124,41 @@ pub struct Stage {
 
 impl Stage {
     pub fn of(level: &Level, catalog: &Catalog) -> Self {
-        let size = units::place(Vec2::from(level.arena()).min(Vec2::splat(limits::ARENA_PX as f32)));
-        let (wrap, gravity, wells, zones) = (level.wrap, level.gravity, level.wells.clone(), level.zones.clone());
-        let mut stage = Self { size, wrap, gravity, wells, zones, ..Self::default() };
-        let Some(map) = &level.tiles else { return stage };
+        let size =
+            units::place(Vec2::from(level.arena()).min(Vec2::splat(limits::ARENA_PX as f32)));
+        let wrap = level.wrap;
+        let gravity = level.gravity;
+        let wells = level.wells.clone();
+        let zones = level.zones.clone();
+        let mut stage = Self {
+            size,
+            wrap,
+            gravity,
+            wells,
+            zones,
+            ..Self::default()
+        };
+        let Some(map) = &level.tiles else {
+            return stage;
+        };
         let tile = units::length(map.size.0);
         let grid = (size + tile - 1) / tile;
         if grid.element_product() as usize > limits::TILES {
             return stage;
         }
-        (stage.tile, stage.grid, stage.cells) = (tile, grid, vec![Cell::default(); grid.element_product() as usize]);
-        let glyph = |(key, tile): (&String, &Id<Tile>)| Some((key.chars().next()?, Cell::new(Some(*tile), catalog)));
+        stage.tile = tile;
+        stage.grid = grid;
+        stage.cells = vec![Cell::default(); grid.element_product() as usize];
+        let glyph = |(key, tile): (&String, &Id<Tile>)| {
+            Some((key.chars().next()?, Cell::new(Some(*tile), catalog)))
+        };
         let legend: Vec<(char, Cell)> = map.legend.iter().filter_map(glyph).collect();
         for (cells, row) in stage.cells.chunks_mut(grid.x as usize).zip(&map.rows) {
             for (cell, glyph) in cells.iter_mut().zip(row.chars()) {
-                *cell = legend.iter().find(|(key, _)| *key == glyph).map_or_else(Cell::default, |(_, cell)| *cell);
+                *cell = legend
+                    .iter()
+                    .find(|(key, _)| *key == glyph)
+                    .map_or_else(Cell::default, |(_, cell)| *cell);
             }
         }
         stage
@@ -136,7 +166,8 @@ impl Stage {
 
     /// Whether a stage that a server sent keeps to the limits.
     pub fn is_within_limits(&self) -> bool {
-        let sized = self.size.min_element() >= units::PX && self.size.max_element() <= limits::ARENA_PX * units::PX;
+        let sized = self.size.min_element() >= units::PX
+            && self.size.max_element() <= limits::ARENA_PX * units::PX;
         let tiled = match self.tile {
             0 => self.grid == IVec2::ZERO,
             tile => {
@@ -145,15 +176,20 @@ impl Stage {
                     && self.grid == (self.size + tile - 1) / tile
             }
         };
-        let few = self.cells.len() <= limits::TILES && self.wells.len() <= 64 && self.zones.len() <= 1024;
+        let few =
+            self.cells.len() <= limits::TILES && self.wells.len() <= 64 && self.zones.len() <= 1024;
         sized && tiled && few && self.cells.len() == self.grid.element_product() as usize
     }
 
     pub(super) fn adopt(&mut self, catalog: &Catalog, old: &Names) {
-        let renamed: Vec<Cell> =
-            old.ids::<Tile>().map(|tile| Cell::new(catalog.names.translate(old, tile), catalog)).collect();
+        let renamed: Vec<Cell> = old
+            .ids::<Tile>()
+            .map(|tile| Cell::new(catalog.names.translate(old, tile), catalog))
+            .collect();
         for cell in &mut self.cells {
-            *cell = cell.tile().map_or_else(Cell::default, |tile| renamed[tile.index()]);
+            *cell = cell
+                .tile()
+                .map_or_else(Cell::default, |tile| renamed[tile.index()]);
         }
         self.edits += 1;
     }
@@ -171,12 +207,15 @@ impl Stage {
 
     #[inline]
     pub fn index(&self, square: IVec2) -> Option<u32> {
-        (square.cmpge(IVec2::ZERO) & square.cmplt(self.grid)).all().then(|| (square.y * self.grid.x + square.x) as u32)
+        (square.cmpge(IVec2::ZERO) & square.cmplt(self.grid))
+            .all()
+            .then(|| (square.y * self.grid.x + square.x) as u32)
     }
 
     #[inline]
     pub fn cell(&self, square: IVec2) -> Cell {
-        self.index(square).map_or_else(Cell::default, |index| self.cells[index as usize])
+        self.index(square)
+            .map_or_else(Cell::default, |index| self.cells[index as usize])
     }
 
     pub fn centre(&self, square: IVec2) -> IVec2 {
@@ -187,30 +226,46 @@ impl Stage {
     pub fn squares(&self, pos: IVec2, half: IVec2) -> impl Iterator<Item = IVec2> + use<> {
         let (first, last) = match self.tile {
             0 => (IVec2::ZERO, IVec2::NEG_ONE),
-            _ => (self.square(pos - half).max(IVec2::ZERO), self.square(pos + half - 1).min(self.grid - 1)),
+            _ => (
+                self.square(pos - half).max(IVec2::ZERO),
+                self.square(pos + half - 1).min(self.grid - 1),
+            ),
         };
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
     }
 
     /// Whether a box overlaps a solid tile.
     pub fn blocks(&self, pos: IVec2, half: IVec2) -> bool {
-        self.squares(pos, half).any(|square| self.cell(square).is_solid())
+        self.squares(pos, half)
+            .any(|square| self.cell(square).is_solid())
     }
 
     /// Whether a box is inside the arena and clear of solid tiles.
     pub fn is_free(&self, pos: IVec2, half: IVec2) -> bool {
-        (pos - half).min_element() >= 0 && (pos + half).cmple(self.size).all() && !self.blocks(pos, half)
+        (pos - half).min_element() >= 0
+            && (pos + half).cmple(self.size).all()
+            && !self.blocks(pos, half)
     }
 
     /// Follows a line to the first solid tile or edge, square by square.
     pub fn cast(&self, from: IVec2, to: IVec2) -> Ray {
-        let (origin, way) = (from.as_dvec2(), (to - from).as_dvec2());
+        let origin = from.as_dvec2();
+        let way = (to - from).as_dvec2();
         // On each axis, the share of the way at which it crosses that coordinate.
-        let share = |line: DVec2| DVec2::select(way.cmpeq(DVec2::ZERO), DVec2::INFINITY, (line - origin) / way);
+        let share = |line: DVec2| {
+            DVec2::select(
+                way.cmpeq(DVec2::ZERO),
+                DVec2::INFINITY,
+                (line - origin) / way,
+            )
+        };
         let forward = way.cmpgt(DVec2::ZERO);
-        let mut stop = share(DVec2::select(forward, self.size.as_dvec2(), DVec2::ZERO)).min_element().max(0.0);
+        let mut stop = share(DVec2::select(forward, self.size.as_dvec2(), DVec2::ZERO))
+            .min_element()
+            .max(0.0);
         if self.tile > 0 {
-            let (mut square, mut entered) = (self.square(from), 0.0);
+            let mut square = self.square(from);
+            let mut entered = 0.0;
             while entered < stop.min(1.0) {
                 if self.cell(square).is_solid() {
                     stop = entered;
@@ -222,15 +277,26 @@ impl Stage {
             }
         }
         let is_blocked = stop < 1.0;
-        let end = if is_blocked { from + units::round(way * stop) } else { to };
-        Ray { end, is_blocked, entity: None }
+        let end = if is_blocked {
+            from + units::round(way * stop)
+        } else {
+            to
+        };
+        Ray {
+            end,
+            is_blocked,
+            entity: None,
+        }
     }
 
     /// The indices of the zones that hold a point.
     pub fn zones_at(&self, pos: IVec2) -> impl Iterator<Item = usize> {
         let at = units::px(pos);
-        let holds =
-            move |zone: &Zone| ((at - zone.at.px()).abs() * 2.0).cmple(Vec2::new(zone.size.0.0, zone.size.1.0)).all();
+        let holds = move |zone: &Zone| {
+            ((at - zone.at.px()).abs() * 2.0)
+                .cmple(crate::content::sides(zone.size))
+                .all()
+        };
         (0..self.zones.len()).filter(move |index| holds(&self.zones[*index]))
     }
 }

@@ -21,7 +21,9 @@ pub const FARTHEST: i32 = 32_768 * PX;
 pub const FASTEST: i32 = 30_000 * PX_PER_SECOND;
 
 /// A moment of a match. It runs on through level changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Tick(pub u32);
 
 impl Add<u32> for Tick {
@@ -77,7 +79,10 @@ pub fn place(px: Vec2) -> IVec2 {
 
 #[inline]
 pub fn velocity(px_per_second: Vec2) -> IVec2 {
-    within(round(px_per_second.as_dvec2() * f64::from(PX_PER_SECOND)), FASTEST)
+    within(
+        round(px_per_second.as_dvec2() * f64::from(PX_PER_SECOND)),
+        FASTEST,
+    )
 }
 
 #[inline]

@@ -24,7 +24,13 @@ pub(super) struct Collider {
 impl Collider {
     /// One that slides along walls.
     pub fn sliding(shape: Shape, stage: &Stage) -> Self {
-        Self { shape, bounce: 0.0, sticks: false, heeds_tiles: true, wraps: stage.wrap }
+        Self {
+            shape,
+            bounce: 0.0,
+            sticks: false,
+            heeds_tiles: true,
+            wraps: stage.wrap,
+        }
     }
 }
 
@@ -64,17 +70,23 @@ impl Stage {
 
     /// Goes in steps that are too short to pass through a tile. Returns the normal of the last wall, or zero.
     fn move_among_tiles(&self, body: &mut Body, collider: Collider) -> IVec2 {
-        let longest = if collider.shape == Shape::Disc { (body.half.x / 2).max(1) } else { self.tile };
+        let longest = if collider.shape == Shape::Disc {
+            (body.half.x / 2).max(1)
+        } else {
+            self.tile
+        };
         let steps = body.vel.abs().max_element() / longest + 1;
         let mut normal = IVec2::ZERO;
         for step in 0..steps {
-            let travel =
-                |steps_done: i32| (body.vel.as_i64vec2() * i64::from(steps_done) / i64::from(steps)).as_ivec2();
+            let travel = |steps_done: i32| {
+                (body.vel.as_i64vec2() * i64::from(steps_done) / i64::from(steps)).as_ivec2()
+            };
             let delta = travel(step + 1) - travel(step);
             let met = match collider.shape {
-                Shape::Box => {
-                    IVec2::new(self.move_box(body, X, delta.x, collider), self.move_box(body, Y, delta.y, collider))
-                }
+                Shape::Box => IVec2::new(
+                    self.move_box(body, X, delta.x, collider),
+                    self.move_box(body, Y, delta.y, collider),
+                ),
                 Shape::Disc => self.move_disc(body, delta, collider),
             };
             if met != IVec2::ZERO {
@@ -95,11 +107,17 @@ impl Stage {
             return None;
         }
         // Only a full bounce mirrors the overshoot, and not into a wall. Any other stops at the edge.
-        if collider.bounce < 1.0 || (self.tile > 0 && collider.heeds_tiles && self.blocks(body.pos, body.half)) {
+        if collider.bounce < 1.0
+            || (self.tile > 0 && collider.heeds_tiles && self.blocks(body.pos, body.half))
+        {
             let low = body.half.min(self.size / 2);
             body.pos = outside.pos.clamp(low, self.size - low);
             let is_inward = (outside.vel * normal).cmpge(IVec2::ZERO);
-            body.vel = IVec2::select(is_inward, outside.vel, (body.vel.as_dvec2() * collider.bounce).as_ivec2());
+            body.vel = IVec2::select(
+                is_inward,
+                outside.vel,
+                (body.vel.as_dvec2() * collider.bounce).as_ivec2(),
+            );
         }
         Some(normal)
     }
@@ -109,15 +127,27 @@ impl Stage {
         if self.tile == 0 || delta == 0 {
             return delta;
         }
-        let (other, sign) = (1 - axis, delta.signum());
+        let other = 1 - axis;
+        let sign = delta.signum();
         let front = body.pos[axis] + sign * body.half[axis];
         let line = |at: i32| (at - i32::from(sign > 0)).div_euclid(self.tile);
-        let across = self.square(body.pos - body.half)[other]..=self.square(body.pos + body.half - 1)[other];
-        let (mut next, last) = (line(front), line(front + delta));
+        let across =
+            self.square(body.pos - body.half)[other]..=self.square(body.pos + body.half - 1)[other];
+        let mut next = line(front);
+        let last = line(front + delta);
         while next != last {
             next += sign;
-            let square = |side: i32| if axis == X { IVec2::new(next, side) } else { IVec2::new(side, next) };
-            if across.clone().any(|side| self.cell(square(side)).is_solid()) {
+            let square = |side: i32| {
+                if axis == X {
+                    IVec2::new(next, side)
+                } else {
+                    IVec2::new(side, next)
+                }
+            };
+            if across
+                .clone()
+                .any(|side| self.cell(square(side)).is_solid())
+            {
                 return (next + i32::from(sign < 0)) * self.tile - front;
             }
         }
@@ -131,7 +161,11 @@ impl Stage {
         if free == delta {
             return 0;
         }
-        body.pos[axis] += self.free_travel(body, axis, (f64::from(free - delta) * collider.bounce) as i32);
+        body.pos[axis] += self.free_travel(
+            body,
+            axis,
+            (f64::from(free - delta) * collider.bounce) as i32,
+        );
         body.vel[axis] = (f64::from(-body.vel[axis]) * collider.bounce) as i32;
         -delta.signum()
     }
@@ -139,11 +173,18 @@ impl Stage {
     /// Moves a disc by less than its radius, then pushes it out of the tiles, deepest first.
     fn move_disc(&self, body: &mut Body, delta: IVec2, collider: Collider) -> IVec2 {
         body.pos += delta;
-        let (radius, mut met) = (body.half.x, IVec2::ZERO);
+        let radius = body.half.x;
+        let mut met = IVec2::ZERO;
         for _ in 0..3 {
-            let solid = self.squares(body.pos, IVec2::splat(radius)).filter(|square| self.cell(*square).is_solid());
-            let gaps = solid.map(|square| body.pos - body.pos.clamp(square * self.tile, (square + 1) * self.tile));
-            let Some(gap) = gaps.min_by_key(|gap| gap.as_i64vec2().length_squared()) else { break };
+            let solid = self
+                .squares(body.pos, IVec2::splat(radius))
+                .filter(|square| self.cell(*square).is_solid());
+            let gaps = solid.map(|square| {
+                body.pos - body.pos.clamp(square * self.tile, (square + 1) * self.tile)
+            });
+            let Some(gap) = gaps.min_by_key(|gap| gap.as_i64vec2().length_squared()) else {
+                break;
+            };
             let distance = gap.as_dvec2().length();
             if distance >= f64::from(radius - 1) {
                 break;

@@ -3,7 +3,8 @@
 use glam::IVec2;
 
 use super::{
-    Angle, Attachment, Firing, Input, Limit, Muzzle, Properties, Seat, Slot, Tick, World, queries::entry_share, units,
+    Angle, Attachment, Firing, Input, Limit, Muzzle, Properties, Seat, Slot, Tick, World,
+    queries::entry_share, units,
 };
 use crate::content::{Bicho, Id, Shape, Weapon, WeaponShape};
 
@@ -13,8 +14,17 @@ pub const MAX_REWIND: u32 = 24;
 /// One part of a shot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Beam {
-    Line { from: IVec2, to: IVec2, width: i32 },
-    Arc { from: IVec2, aim: Angle, range: i32, degrees: f32 },
+    Line {
+        from: IVec2,
+        to: IVec2,
+        width: i32,
+    },
+    Arc {
+        from: IVec2,
+        aim: Angle,
+        range: i32,
+        degrees: f32,
+    },
 }
 
 impl Beam {
@@ -52,7 +62,7 @@ pub struct Shot {
 
 /// A projectile as it leaves its weapon.
 #[derive(Clone, Copy, Debug)]
-pub struct Launch {
+pub struct ProjectileLaunch {
     pub kind: Id<Bicho>,
     pub pos: IVec2,
     pub vel: IVec2,
@@ -61,7 +71,9 @@ pub struct Launch {
 impl World {
     /// Whether an input fires a loaded weapon.
     pub fn fires(&self, properties: &Properties, input: &Input) -> bool {
-        let Some(weapon) = properties.weapon.filter(|_| properties.can_fire) else { return false };
+        let Some(weapon) = properties.weapon.filter(|_| properties.can_fire) else {
+            return false;
+        };
         let is_pressed = input.pressed & Input::FIRE != 0;
         let is_held = input.held & Input::FIRE != 0;
         is_pressed || (is_held && self.catalog.weapons[weapon].automatic)
@@ -71,7 +83,10 @@ impl World {
     pub fn beams(&self, properties: &Properties, pos: IVec2, aim: Angle) -> Vec<Beam> {
         let far = |way: IVec2| self.stage.cast(pos, pos + way).end;
         let width = properties.beam_width;
-        match properties.weapon.map(|weapon| self.catalog.weapons[weapon].shape) {
+        match properties
+            .weapon
+            .map(|weapon| self.catalog.weapons[weapon].shape)
+        {
             Some(WeaponShape::Cross { .. }) => {
                 let line = |axis: IVec2| Beam::Line {
                     from: far(axis * -units::FARTHEST),
@@ -83,27 +98,62 @@ impl World {
             Some(WeaponShape::Ray { range, .. }) => {
                 vec![Beam::Line {
                     from: pos,
-                    to: far(units::round(aim.heading() * f64::from(units::length(range.0)))),
+                    to: far(units::round(
+                        aim.heading() * f64::from(units::length(range.0)),
+                    )),
                     width,
                 }]
             }
             Some(WeaponShape::Arc { range, angle }) => {
-                vec![Beam::Arc { from: pos, aim, range: units::length(range.0), degrees: angle.0 }]
+                vec![Beam::Arc {
+                    from: pos,
+                    aim,
+                    range: units::length(range.0),
+                    degrees: angle.0,
+                }]
             }
             _ => Vec::new(),
         }
     }
 
     /// The projectiles of a shot by an avatar at this place and velocity.
-    pub fn projectiles(&self, seat: Seat, pos: IVec2, vel: IVec2, aim: Angle) -> Vec<Launch> {
-        let shape = self.properties(seat.slot()).weapon.map(|weapon| self.catalog.weapons[weapon].shape);
-        let Some(WeaponShape::Projectile { bicho, speed, count, spread, inherit }) = shape else { return Vec::new() };
+    pub fn projectiles(
+        &self,
+        seat: Seat,
+        pos: IVec2,
+        vel: IVec2,
+        aim: Angle,
+    ) -> Vec<ProjectileLaunch> {
+        let shape = self
+            .properties(seat.slot())
+            .weapon
+            .map(|weapon| self.catalog.weapons[weapon].shape);
+        let Some(WeaponShape::Projectile {
+            bicho,
+            speed,
+            count,
+            spread,
+            inherit,
+        }) = shape
+        else {
+            return Vec::new();
+        };
         let one = |index: u32| {
-            let fan = if count.0 > 1 { f64::from(index) / f64::from(count.0 - 1) - 0.5 } else { 0.0 };
+            let fan = if count.0 > 1 {
+                f64::from(index) / f64::from(count.0 - 1) - 0.5
+            } else {
+                0.0
+            };
             let heading = aim.turned(fan * f64::from(spread.0)).heading();
-            let muzzle = units::round(heading * f64::from(self.body(seat.slot()).half.min_element()) * 0.5);
-            let vel = heading * f64::from(units::speed(speed.0)) + vel.as_dvec2() * f64::from(inherit.0);
-            Launch { kind: bicho, pos: pos + muzzle, vel: units::round(vel) }
+            let muzzle =
+                units::round(heading * f64::from(self.body(seat.slot()).half.min_element()) * 0.5);
+            let vel =
+                heading * f64::from(units::speed(speed.0)) + vel.as_dvec2() * f64::from(inherit.0);
+            ProjectileLaunch {
+                kind: bicho,
+                pos: pos + muzzle,
+                vel: units::round(vel),
+            }
         };
         (0..count.0).map(one).collect()
     }
@@ -115,46 +165,76 @@ impl World {
         match *beam {
             Beam::Line { from, to, width } if from.x == to.x || from.y == to.y => {
                 let margin = if from.y == to.y { IVec2::Y } else { IVec2::X } * (width / 2);
-                (pos + half).cmpgt(from.min(to) - margin).all() && (pos - half).cmplt(from.max(to) + margin).all()
+                (pos + half).cmpgt(from.min(to) - margin).all()
+                    && (pos - half).cmplt(from.max(to) + margin).all()
             }
-            Beam::Line { from, to, width } => entry_share(from, to, pos, half + width / 2, self.shape(slot)).is_some(),
-            Beam::Arc { from, aim, range, degrees } => {
+            Beam::Line { from, to, width } => {
+                entry_share(from, to, pos, half + width / 2, self.shape(slot)).is_some()
+            }
+            Beam::Arc {
+                from,
+                aim,
+                range,
+                degrees,
+            } => {
                 let way = (pos - from).as_dvec2();
                 let edge = |side: f64| {
-                    from + units::round(aim.turned(side * f64::from(degrees) / 2.0).heading() * f64::from(range))
+                    from + units::round(
+                        aim.turned(side * f64::from(degrees) / 2.0).heading() * f64::from(range),
+                    )
                 };
                 let within = || {
                     Angle::of(way).degrees_from(aim).abs() <= f64::from(degrees) / 2.0
-                        || [-1.0, 1.0]
-                            .into_iter()
-                            .any(|side| entry_share(from, edge(side), pos, half, Shape::Disc).is_some())
+                        || [-1.0, 1.0].into_iter().any(|side| {
+                            entry_share(from, edge(side), pos, half, Shape::Disc).is_some()
+                        })
                 };
-                way.length() < f64::from(range + half.x) && within() && !self.stage.cast(from, pos).is_blocked
+                way.length() < f64::from(range + half.x)
+                    && within()
+                    && !self.stage.cast(from, pos).is_blocked
             }
         }
     }
 
     /// The shootable entities that beams overlap. `place` says where each is, or that it is not to be hit.
-    pub fn hits(&self, shooter: Seat, beams: &[Beam], place: impl Fn(Slot) -> Option<IVec2>) -> Vec<Slot> {
-        let is_hit =
-            |slot: &Slot| place(*slot).is_some_and(|pos| beams.iter().any(|beam| self.covers(beam, *slot, pos)));
+    pub fn hits(
+        &self,
+        shooter: Seat,
+        beams: &[Beam],
+        place: impl Fn(Slot) -> Option<IVec2>,
+    ) -> Vec<Slot> {
+        let is_hit = |slot: &Slot| {
+            place(*slot).is_some_and(|pos| beams.iter().any(|beam| self.covers(beam, *slot, pos)))
+        };
         if beams.is_empty() {
             return Vec::new();
         }
         let others = self.everything().filter(|slot| *slot != shooter.slot());
-        others.filter(is_hit).filter(|slot| self.properties(*slot).shootable).collect()
+        others
+            .filter(is_hit)
+            .filter(|slot| self.properties(*slot).shootable)
+            .collect()
     }
 
     /// What beams would hit after some ticks of everything's own motion. Only what can reach them is followed.
     /// `may_follow` is asked before each that must be followed tick by tick, and can cut the search short.
-    pub fn future_hits(&self, shooter: Seat, beams: &[Beam], ticks: u32, may_follow: impl Fn() -> bool) -> Vec<Slot> {
+    pub fn future_hits(
+        &self,
+        shooter: Seat,
+        beams: &[Beam],
+        ticks: u32,
+        may_follow: impl Fn() -> bool,
+    ) -> Vec<Slot> {
         self.hits(shooter, beams, |slot| {
             let body = self.body(slot);
             let reaches = |range: i64| {
-                beams.iter().any(|beam| beam.clearance(body.pos) <= range + i64::from(body.half.max_element()))
+                beams.iter().any(|beam| {
+                    beam.clearance(body.pos) <= range + i64::from(body.half.max_element())
+                })
             };
             let is_wanted = self.max_travel(slot, ticks).is_none_or(reaches);
-            (is_wanted && (body.class == super::MotionClass::Plain || may_follow())).then(|| self.forecast(slot, ticks))
+            (is_wanted && (body.class == super::MotionClass::Plain || may_follow()))
+                .then(|| self.forecast(slot, ticks))
         })
     }
 
@@ -164,7 +244,9 @@ impl World {
         let mut shots = Vec::new();
         let mut hits_left = MAX_HITS;
         for stamped in inputs {
-            let Some(mut shot) = self.fire(stamped) else { continue };
+            let Some(mut shot) = self.fire(stamped) else {
+                continue;
+            };
             if shot.hits.len() > hits_left {
                 shot.hits.truncate(hits_left);
                 self.note_limit(Limit::Hits);
@@ -183,7 +265,9 @@ impl World {
         let properties = self.properties(slot);
         let weapon = properties.weapon?;
         // The stamps are the client's word, so they are held to what is possible.
-        let earliest = (self.tick - MAX_REWIND).max(self.entities[slot.index()].born + 1).min(self.tick);
+        let earliest = (self.tick - MAX_REWIND)
+            .max(self.entities[slot.index()].born + 1)
+            .min(self.tick);
         let tick = stamped.tick.clamp(earliest, self.tick);
         let view = stamped.view.clamp(self.tick - MAX_REWIND, tick);
         if !self.exists(slot) || tick < pilot.loaded_at || !self.fires(properties, &stamped.input) {
@@ -199,13 +283,30 @@ impl World {
         };
         let late = self.crosses_a_gone_bicho(&beams, tick, view);
         self.pilots[seat.index()].loaded_at = tick + properties.reload.max(1);
-        self.changes.fired.push(Firing { seat, muzzle: Muzzle { pos, aim: pilot.aim } });
-        Some(Shot { seat, weapon, pos, aim: pilot.aim, hits, late })
+        self.changes.fired.push(Firing {
+            seat,
+            muzzle: Muzzle {
+                pos,
+                aim: pilot.aim,
+            },
+        });
+        Some(Shot {
+            seat,
+            weapon,
+            pos,
+            aim: pilot.aim,
+            hits,
+            late,
+        })
     }
 
     /// Whether beams cross a bicho that the shooter still saw, but that has been removed since their `view`.
     fn crosses_a_gone_bicho(&self, beams: &[Beam], tick: Tick, view: Tick) -> bool {
-        let mut recent = self.freed.iter().rev().take_while(|slot| self.entities[slot.index()].gone > view);
+        let mut recent = self
+            .freed
+            .iter()
+            .rev()
+            .take_while(|slot| self.entities[slot.index()].gone > view);
         recent.any(|slot| {
             let entity = &self.entities[slot.index()];
             let body = self.body(*slot);
@@ -218,7 +319,10 @@ impl World {
 
     /// Where a shooter saw an entity, if at all.
     fn as_seen(&self, slot: Slot, shooter: Seat, tick: Tick, view: Tick) -> Option<IVec2> {
-        let Attachment { parent: root, offset } = self.root(slot);
+        let Attachment {
+            parent: root,
+            offset,
+        } = self.root(slot);
         // A client draws other players and driven bichos in the past, and all else at its own tick.
         let delayed = root != shooter.slot() && (root.seat().is_some() || self.body(root).driven);
         let seen = self.entities[slot.index()].born <= view.max(self.scene.started);

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use crate::support::{Place, ROOT};
 
 fn read(path: &str) -> String {
-    std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap_or_else(|_| panic!("{path} is missing"))
+    std::fs::read_to_string(format!("{ROOT}/{path}"))
+        .unwrap_or_else(|_| panic!("{path} is missing"))
 }
 
 fn sources() -> impl Iterator<Item = (String, String)> {
@@ -17,9 +18,12 @@ fn sources_in(folder: &str) -> impl Iterator<Item = (String, String)> {
         .into_iter()
         .flatten()
         .map(|entry| entry.path().display().to_string());
-    files
-        .filter(|path| path.ends_with(".rs"))
-        .map(|path| (path[ROOT.len() + folder.len() + 2..].replace('\\', "/"), std::fs::read_to_string(path).unwrap()))
+    files.filter(|path| path.ends_with(".rs")).map(|path| {
+        (
+            path[ROOT.len() + folder.len() + 2..].replace('\\', "/"),
+            std::fs::read_to_string(path).unwrap(),
+        )
+    })
 }
 
 #[test]
@@ -33,15 +37,19 @@ fn the_lua_reference_is_made_from_the_definitions() {
 
 #[test]
 fn the_ron_reference_names_every_field() {
-    let (page, source) = (
-        read("docs/ron.md"),
-        ["defs", "level", "media", "manifest"].map(|file| read(&format!("src/content/{file}.rs"))).concat(),
-    );
-    let fields =
-        source.lines().filter_map(|line| line.strip_prefix("    pub ")?.split_once(": ")).map(|(name, _)| name);
+    let page = read("docs/ron.md");
+    let source = ["defs", "level", "media", "manifest"]
+        .map(|file| read(&format!("src/content/{file}.rs")))
+        .concat();
+    let fields = source
+        .lines()
+        .filter_map(|line| line.strip_prefix("    pub ")?.split_once(": "))
+        .map(|(name, _)| name);
     let missing: Vec<&str> = fields
         .filter(|name| {
-            !name.contains(' ') && !["start", "steps", "pitch"].contains(name) && !page.contains(&format!("`{name}`"))
+            !name.contains(' ')
+                && !["start", "steps", "pitch"].contains(name)
+                && !page.contains(&format!("`{name}`"))
         })
         .collect();
     assert_eq!(missing, [""; 0]);
@@ -50,9 +58,15 @@ fn the_ron_reference_names_every_field() {
 #[test]
 fn the_examples_in_the_docs_run() {
     for page in ["modding", "mods", "ron"] {
-        let (place, text, mut mods) = (Place::new(&[]), read(&format!("docs/{page}.md")), BTreeSet::new());
-        for block in
-            text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).map(|(_, block)| block)
+        let place = Place::new(&[]);
+        let text = read(&format!("docs/{page}.md"));
+        let mut mods = BTreeSet::new();
+        for block in text
+            .split("```")
+            .skip(1)
+            .step_by(2)
+            .filter_map(|block| block.split_once('\n'))
+            .map(|(_, block)| block)
         {
             let path = block
                 .lines()
@@ -60,8 +74,9 @@ fn the_examples_in_the_docs_run() {
                 .unwrap_or_default()
                 .trim_start_matches(['/', '-', '<', '!', ' '])
                 .trim_end_matches(['-', '>', ' ']);
-            let Some((top, _)) =
-                path.split_once('/').filter(|_| block.starts_with(['/', '-', '<']) && !path.contains(' '))
+            let Some((top, _)) = path
+                .split_once('/')
+                .filter(|_| block.starts_with(['/', '-', '<']) && !path.contains(' '))
             else {
                 continue;
             };
@@ -71,29 +86,53 @@ fn the_examples_in_the_docs_run() {
             place.write(path, block);
         }
         assert!(!mods.is_empty(), "{page} has no examples");
-        mods.into_iter().for_each(|name| _ = place.run(&format!("test {name}")).ok());
+        for name in mods {
+            place.run(&format!("test {name}")).ok();
+        }
     }
 }
 
 #[test]
 fn a_module_imports_only_those_above_it() {
-    const ORDER: [&str; 11] =
-        ["content", "world", "frame", "script", "game", "net", "server", "client", "runtime", "view", "cli"];
+    const ORDER: [&str; 11] = [
+        "content", "world", "frame", "script", "game", "net", "server", "client", "runtime",
+        "view", "cli",
+    ];
     for (path, text) in sources() {
-        let Some(rank) = ORDER.iter().position(|module| path.starts_with(&format!("{module}/"))) else { continue };
-        let groups = text.split("\nuse crate::{").skip(1).flat_map(|group| group.split("};").next().unwrap().lines());
-        let named =
-            groups.filter_map(|line| line.strip_prefix("    ").or(Some(line))).chain(text.split("crate::").skip(1));
-        for used in named.filter_map(|rest| ORDER.iter().position(|module| rest.starts_with(&format!("{module}::")))) {
+        let Some(rank) = ORDER
+            .iter()
+            .position(|module| path.starts_with(&format!("{module}/")))
+        else {
+            continue;
+        };
+        let groups = text
+            .split("\nuse crate::{")
+            .skip(1)
+            .flat_map(|group| group.split("};").next().unwrap().lines());
+        let named = groups
+            .filter_map(|line| line.strip_prefix("    ").or(Some(line)))
+            .chain(text.split("crate::").skip(1));
+        for used in named.filter_map(|rest| {
+            ORDER
+                .iter()
+                .position(|module| rest.starts_with(&format!("{module}::")))
+        }) {
             assert!(
                 used <= rank && (ORDER[rank], ORDER[used]) != ("client", "server"),
                 "{path} imports {}",
                 ORDER[used]
             );
         }
-        let pure = rank < ORDER.iter().position(|module| *module == "runtime").unwrap();
+        let pure = rank
+            < ORDER
+                .iter()
+                .position(|module| *module == "runtime")
+                .unwrap();
         assert!(
-            !pure || ["std::fs", "UdpSocket", "std::thread"].iter().all(|word| !text.contains(word)),
+            !pure
+                || ["std::fs", "UdpSocket", "std::thread"]
+                    .iter()
+                    .all(|word| !text.contains(word)),
             "{path} does I/O"
         );
     }
@@ -102,10 +141,15 @@ fn a_module_imports_only_those_above_it() {
 #[test]
 fn no_rust_source_names_a_rule_or_a_bundled_mod() {
     for (path, text) in sources() {
-        let words: BTreeSet<String> = text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect();
-        ["skull", "traitor", "fireball", "kills", "maze", "scorch", "robots", "swords", "ctf"]
-            .into_iter()
-            .for_each(|word| assert!(!words.contains(word), "{path} says {word}"));
+        let words: BTreeSet<String> = text
+            .split(|c: char| !c.is_alphanumeric())
+            .map(str::to_lowercase)
+            .collect();
+        for word in [
+            "skull", "traitor", "fireball", "kills", "maze", "scorch", "robots", "swords", "ctf",
+        ] {
+            assert!(!words.contains(word), "{path} says {word}");
+        }
     }
 }
 
@@ -115,13 +159,27 @@ fn every_text_of_the_window_is_translated() {
     let chinese = &content.catalog.translations["zh-cn"];
     let mut missing = Vec::new();
     for (_, text) in sources().chain(sources_in("tools/editor")) {
-        let calls =
-            [" key(", "[key(", " t(", "(t(", "&t(", "[t(", "::t(", " tf(", "&tf(", "(tf(", "::tf(", "Text::new("]
-                .into_iter()
-                .flat_map(|call| text.split(call).skip(1));
+        let calls = [
+            " key(",
+            "[key(",
+            " t(",
+            "(t(",
+            "&t(",
+            "[t(",
+            "::t(",
+            " tf(",
+            "&tf(",
+            "(tf(",
+            "::tf(",
+            "Text::new(",
+        ]
+        .into_iter()
+        .flat_map(|call| text.split(call).skip(1));
         let texts = calls.filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next());
         missing.extend(
-            texts.filter(|text| text.contains(char::is_alphabetic) && !chinese.contains_key(*text)).map(str::to_owned),
+            texts
+                .filter(|text| text.contains(char::is_alphabetic) && !chinese.contains_key(*text))
+                .map(str::to_owned),
         );
     }
     assert_eq!(missing, [""; 0]);

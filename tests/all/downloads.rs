@@ -20,26 +20,43 @@ use crate::support::{
     noise,
 };
 
-const FAR: LinkConditions = LinkConditions { round_trip: Duration::from_millis(100), ..CLEAN };
+const FAR: LinkConditions = LinkConditions {
+    round_trip: Duration::from_millis(100),
+    ..CLEAN
+};
 
 fn heavy(bytes: usize) -> (Place, Arc<Content>) {
     let place = Place::with_mod(&[
         ("scripts/secret.lua", "return { word = 'xyzzy' }"),
-        ("content/bichos/b.ron", r#"Bicho(props: {"word": "xyzzy"}, script: "secret")"#),
+        (
+            "content/bichos/b.ron",
+            r#"Bicho(props: {"word": "xyzzy"}, script: "secret")"#,
+        ),
     ]);
-    place.write("m/content/sounds/long.wav", [b"RIFF".as_slice(), &noise(bytes)].concat());
+    place.write(
+        "m/content/sounds/long.wav",
+        [b"RIFF".as_slice(), &noise(bytes)].concat(),
+    );
     let content = place.content();
     (place, content)
 }
 
 fn cache(place: &Place) -> Cache {
-    Cache::new(Some(place.repository().home.cache), Arc::new(Mutex::new(place.load(&[]).unwrap())))
+    Cache::new(
+        Some(place.repository().home.cache),
+        Arc::new(Mutex::new(place.load(&[]).unwrap())),
+    )
 }
 
 fn fetch(net: &mut Net, store: Cache, most: f64) -> usize {
     let index = net.connect(net.options("Me"), store);
-    let seconds = net.run_until(most, |net| net.peers[index].client.phase() == Phase::Playing);
-    println!("{} bytes in {seconds:.2} s", net.peers[index].client.fetched);
+    let seconds = net.run_until(most, |net| {
+        net.peers[index].client.phase() == Phase::Playing
+    });
+    println!(
+        "{} bytes in {seconds:.2} s",
+        net.peers[index].client.fetched
+    );
     net.peers[index].client.fetched
 }
 
@@ -64,22 +81,54 @@ fn ten_megabytes_at_two_percent_loss_take_under_eight_seconds_and_disturb_nobody
 #[test]
 fn play_and_chat_go_on_while_new_files_arrive_and_the_old_ones_stand_in() {
     let (place, content) = heavy(10);
-    let mut net = Net::new(&content, Config { download_kb_per_s: 200, ..on("lobby") }, BAD);
+    let mut net = Net::new(
+        &content,
+        Config {
+            download_kb_per_s: 200,
+            ..on("lobby")
+        },
+        BAD,
+    );
     fetch(&mut net, cache(&place), 5.0);
     let recorded = |net: &Net| {
-        net.peers[0].client.bundle.as_ref().unwrap().recordings.iter().flatten().next().unwrap().bytes.len()
+        net.peers[0]
+            .client
+            .bundle
+            .as_ref()
+            .unwrap()
+            .recordings
+            .iter()
+            .flatten()
+            .next()
+            .unwrap()
+            .bytes
+            .len()
     };
     for round in 1..=3 {
         let old = recorded(&net);
-        place.write("m/content/sounds/long.wav", [b"RIFF".as_slice(), &noise(1_000_000 + round)].concat());
-        net.server.reload(place.content(), net.server.config().clone()).unwrap();
+        place.write(
+            "m/content/sounds/long.wav",
+            [b"RIFF".as_slice(), &noise(1_000_000 + round)].concat(),
+        );
+        net.server
+            .reload(place.content(), net.server.config().clone())
+            .unwrap();
         net.run(2.0);
         net.command(&format!("say round {round}"));
         has(&net.peers[0].chat(), &[&format!("round {round}")]);
         assert!(net.peers[0].client.download_progress().is_some());
-        assert!(net.server.game.world().tick.since(net.peers[0].predictor().world().tick) < 30);
+        assert!(
+            net.server
+                .game
+                .world()
+                .tick
+                .since(net.peers[0].predictor().world().tick)
+                < 30
+        );
         assert_eq!(recorded(&net), old);
-        net.run_until(30.0, |net| net.peers[0].client.download_progress().is_none());
+        net.run_until(30.0, |net| {
+            net.peers[0].client.download_progress().is_none()
+        });
         assert_eq!(recorded(&net), 1_000_004 + round);
     }
     net.run(3.0);
@@ -89,15 +138,30 @@ fn play_and_chat_go_on_while_new_files_arrive_and_the_old_ones_stand_in() {
 #[test]
 fn downloads_share_one_cap_and_a_slow_one_stays_connected_through_a_level_change() {
     let (_place, content) = heavy(400_000);
-    let mut net = Net::new(&content, Config { download_kb_per_s: 50, ..on("lobby") }, FAR);
-    (0..2).for_each(|_| _ = net.connect(net.options("Me"), BTreeMap::new()));
+    let mut net = Net::new(
+        &content,
+        Config {
+            download_kb_per_s: 50,
+            ..on("lobby")
+        },
+        FAR,
+    );
+    for _ in 0..2 {
+        net.connect(net.options("Me"), BTreeMap::new());
+    }
     net.run(10.0);
     assert!(
         net.peers
             .iter()
             .all(|peer| matches!(peer.client.phase(), Phase::Loading(progress) if progress.done > 100_000 && progress.done < progress.total))
     );
-    assert!(net.peers.iter().map(|peer| peer.client.fetched).sum::<usize>() < 530_000);
+    assert!(
+        net.peers
+            .iter()
+            .map(|peer| peer.client.fetched)
+            .sum::<usize>()
+            < 530_000
+    );
     net.command("level ffa_2");
     net.run(15.0);
     net.assert_healthy();
@@ -106,7 +170,11 @@ fn downloads_share_one_cap_and_a_slow_one_stays_connected_through_a_level_change
 #[test]
 fn an_interrupted_download_resumes_and_a_corrupt_cache_recovers() {
     let (place, content) = heavy(1_000_000);
-    let (hash, blob) = content.blobs.iter().max_by_key(|(_, blob)| blob.len()).unwrap();
+    let (hash, blob) = content
+        .blobs
+        .iter()
+        .max_by_key(|(_, blob)| blob.len())
+        .unwrap();
     let mut net = Net::new(&content, on("lobby"), FAR);
     cache(&place).write(*hash, 0, &blob[..700_000]);
     assert!((300_000..400_000).contains(&fetch(&mut net, cache(&place), 5.0)));
@@ -119,9 +187,12 @@ fn an_interrupted_download_resumes_and_a_corrupt_cache_recovers() {
 
 #[test]
 fn the_cache_keeps_within_its_cap() {
-    let (place, piece) = (Place::new(&[]), vec![0; 16 << 20]);
+    let place = Place::new(&[]);
+    let piece = vec![0; 16 << 20];
     let mut store = cache(&place);
-    (0..24).for_each(|number| store.write(Hash::of(&[number]), 0, &piece));
+    for number in 0..24 {
+        store.write(Hash::of(&[number]), 0, &piece);
+    }
     let total: u64 = std::fs::read_dir(place.repository().home.cache)
         .unwrap()
         .map(|entry| entry.unwrap().metadata().unwrap().len())
@@ -132,27 +203,49 @@ fn the_cache_keeps_within_its_cap() {
 #[test]
 fn scripts_and_props_never_leave_the_server() {
     let (_place, content) = heavy(10);
-    assert!(
-        content
-            .blobs
-            .values()
-            .all(|blob| ["xyzzy", "m:secret"].iter().all(|word| !String::from_utf8_lossy(blob).contains(word)))
-    );
+    assert!(content.blobs.values().all(|blob| {
+        ["xyzzy", "m:secret"]
+            .iter()
+            .all(|word| !String::from_utf8_lossy(blob).contains(word))
+    }));
 }
 
 #[test]
 fn a_server_that_lies_about_a_file_or_its_size_is_left_with_a_message() {
     type Tamper = fn(&mut Content);
     let tamperings: [(Tamper, &str); 4] = [
-        (|content| content.blobs.values_mut().for_each(|blob| *blob = noise(blob.len()).into()), "damaged"),
-        (|content| content.blobs.values_mut().for_each(|blob| *blob = noise(blob.len() + 9).into()), "damaged"),
-        (|content| content.offer.as_mut().unwrap().len = 17 << 20, "16 MB"),
         (
             |content| {
-                let mut catalog: Catalog = postcard::from_bytes(&content.blobs[&content.offer.unwrap().hash]).unwrap();
-                catalog.pictures.iter_mut().flatten().take(5).for_each(|asset| asset.len = 16 << 20);
+                for blob in content.blobs.values_mut() {
+                    *blob = noise(blob.len()).into();
+                }
+            },
+            "damaged",
+        ),
+        (
+            |content| {
+                for blob in content.blobs.values_mut() {
+                    *blob = noise(blob.len() + 9).into();
+                }
+            },
+            "damaged",
+        ),
+        (
+            |content| content.offer.as_mut().unwrap().len = 17 << 20,
+            "16 MB",
+        ),
+        (
+            |content| {
+                let mut catalog: Catalog =
+                    postcard::from_bytes(&content.blobs[&content.offer.unwrap().hash]).unwrap();
+                for asset in catalog.pictures.iter_mut().flatten().take(5) {
+                    asset.len = 16 << 20;
+                }
                 let bytes = postcard::to_stdvec(&catalog).unwrap();
-                content.offer = Some(Asset { hash: Hash::of(&bytes), len: bytes.len() as u32 });
+                content.offer = Some(Asset {
+                    hash: Hash::of(&bytes),
+                    len: bytes.len() as u32,
+                });
                 content.blobs.insert(Hash::of(&bytes), bytes.into());
             },
             "64 MB",

@@ -39,20 +39,49 @@ fn read(text: &str, content: &Content) -> ParsedLevel {
 
 #[test]
 fn opening_and_saving_each_shipped_level_changes_no_byte_and_moving_one_bicho_changes_one_line() {
-    let content = Place::new(&[]).load(&["maze", "scorch", "robots", "swords", "ctf", "splitter", "workshop"]).unwrap();
+    let content = Place::new(&[])
+        .load(&[
+            "maze", "scorch", "robots", "swords", "ctf", "splitter", "workshop",
+        ])
+        .unwrap();
     let mut moved = 0;
-    for (owner, file) in
-        content.mods.iter().flat_map(|loaded| loaded.source.files.iter().map(|file| (&loaded.manifest.name, file)))
-    {
-        let Ok(Role::Definition { kind: Kind::Level, .. }) = file.role() else { continue };
-        let (document, mut parsed) = (open(&file.bytes), ParsedLevel::default());
+    for (owner, file) in content.mods.iter().flat_map(|loaded| {
+        loaded
+            .source
+            .files
+            .iter()
+            .map(|file| (&loaded.manifest.name, file))
+    }) {
+        let Ok(Role::Definition {
+            kind: Kind::Level, ..
+        }) = file.role()
+        else {
+            continue;
+        };
+        let document = open(&file.bytes);
+        let mut parsed = ParsedLevel::default();
         assert_eq!(document.bytes(), *file.bytes);
         parsed.read(document.text(), &content, owner);
         assert_eq!(parsed.problems, [], "{}", file.path);
-        let Some(index) = parsed.level.spawns.iter().position(|spawn| spawn.at.is_some()) else { continue };
-        let after = Edit::Move([List::Spawns.item(index)].into(), Vec2::new(3.0, -2.0)).apply(document.text());
+        let Some(index) = parsed
+            .level
+            .spawns
+            .iter()
+            .position(|spawn| spawn.at.is_some())
+        else {
+            continue;
+        };
+        let after = Edit::Move([List::Spawns.item(index)].into(), Vec2::new(3.0, -2.0))
+            .apply(document.text());
         assert_eq!(
-            (after.lines().count(), after.lines().zip(document.text().lines()).filter(|(a, b)| a != b).count()),
+            (
+                after.lines().count(),
+                after
+                    .lines()
+                    .zip(document.text().lines())
+                    .filter(|(a, b)| a != b)
+                    .count()
+            ),
             (document.text().lines().count(), 1)
         );
         moved += 1;
@@ -66,16 +95,21 @@ fn any_edit() -> impl Strategy<Value = Edit> {
     let selection = move || btree_set(any_item(), 0..6);
     let change = |text: Option<String>| text.map_or(Change::Remove, Change::Set);
     let item = |list: List| {
-        ["(bicho: \"green\", at: (300, 40))", "(at: (70, 80))", "(name: \"z\", at: (9, 9), size: (8, 8))"]
-            [list as usize]
+        [
+            "(bicho: \"green\", at: (300, 40))",
+            "(at: (70, 80))",
+            "(name: \"z\", at: (9, 9), size: (8, 8))",
+        ][list as usize]
             .to_owned()
     };
     let squares = vec((-1..34, -1..26).prop_map(|(x, y)| IVec2::new(x, y)), 1..6);
     prop_oneof![
-        prop::option::of("[a-z\"\\\\/*(,\n小' ]{0,8}").prop_map(move |hint| Edit::Field(FieldChange {
-            name: "hint",
-            change: change(hint.as_deref().map(quoted))
-        })),
+        prop::option::of("[a-z\"\\\\/*(,\n小' ]{0,8}").prop_map(move |hint| Edit::Field(
+            FieldChange {
+                name: "hint",
+                change: change(hint.as_deref().map(quoted))
+            }
+        )),
         prop::option::of("[1-4]").prop_map(move |hits| Edit::Prop {
             owner: None,
             key: "max_hits".into(),
@@ -87,11 +121,16 @@ fn any_edit() -> impl Strategy<Value = Edit> {
             change: change(value)
         }),
         (0..4_usize, prop::option::of(r"\(1, 2\)")).prop_map(move |(index, vel)| {
-            let changes = vec![FieldChange { name: "vel", change: change(vel) }];
+            let changes = vec![FieldChange {
+                name: "vel",
+                change: change(vel),
+            }];
             Edit::Items([(List::Spawns.item(index), changes)].into())
         }),
-        (selection(), 0..9).prop_map(|(selection, by)| Edit::Move(selection, Vec2::splat(by as f32 / 2.0))),
-        (list(), 0..3_usize).prop_map(move |(list, count)| Edit::Add(list, vec![item(list); count])),
+        (selection(), 0..9)
+            .prop_map(|(selection, by)| Edit::Move(selection, Vec2::splat(by as f32 / 2.0))),
+        (list(), 0..3_usize)
+            .prop_map(move |(list, count)| Edit::Add(list, vec![item(list); count])),
         selection().prop_map(Edit::Remove),
         (squares, any::<bool>()).prop_map(|(squares, wall)| Edit::Paint {
             squares,
@@ -103,40 +142,65 @@ fn any_edit() -> impl Strategy<Value = Edit> {
 
 #[test]
 fn any_edits_saved_and_loaded_give_the_same_level_and_undone_give_the_first() {
-    let (place, content) = (Place::new(&[]), Place::new(&[]).content());
+    let place = Place::new(&[]);
+    let content = Place::new(&[]).content();
     property(150, vec(any_edit(), 1..25), |sequence| {
-        let (mut document, mut parsed, mut history) = (open(AWKWARD.as_bytes()), ParsedLevel::default(), Vec::new());
+        let mut document = open(AWKWARD.as_bytes());
+        let mut parsed = ParsedLevel::default();
+        let mut history = Vec::new();
         for edit in &sequence {
-            let (before, counts) =
-                (document.bytes(), List::ALL.map(|list| edits::item_texts(document.text(), list).len()));
+            let before = document.bytes();
+            let counts = List::ALL.map(|list| edits::item_texts(document.text(), list).len());
             document.end_undo_step();
             document.replace(edit.apply(document.text()));
-            history.extend((document.bytes() != before).then_some(before));
+            if document.bytes() != before {
+                history.push(before);
+            }
             parsed.read(open(&document.bytes()).text(), &content, "base");
             assert_eq!(parsed.problems, []);
             let expected = List::ALL.map(|list| match edit {
                 Edit::Add(own, items) if *own == list => counts[list as usize] + items.len(),
-                Edit::Remove(gone) => {
-                    (0..counts[list as usize]).filter(|index| !gone.contains(&list.item(*index))).count()
-                }
+                Edit::Remove(gone) => (0..counts[list as usize])
+                    .filter(|index| !gone.contains(&list.item(*index)))
+                    .count(),
                 _ => counts[list as usize],
             });
-            assert_eq!([parsed.level.spawns.len(), parsed.level.starts.len(), parsed.level.zones.len()], expected);
+            assert_eq!(
+                [
+                    parsed.level.spawns.len(),
+                    parsed.level.starts.len(),
+                    parsed.level.zones.len()
+                ],
+                expected
+            );
         }
-        let (text, path) = (document.text().to_owned(), place.path.join("l.ron"));
+        let text = document.text().to_owned();
+        let path = place.path.join("l.ron");
         assert!(
-            ["// Mine", "nested", "// keep me", "/* before */", "// first"]
-                .iter()
-                .all(|comment| text.contains(comment))
+            [
+                "// Mine",
+                "nested",
+                "// keep me",
+                "/* before */",
+                "// first"
+            ]
+            .iter()
+            .all(|comment| text.contains(comment))
                 && !text.replace("\r\n", "").contains('\n')
         );
         bicho::runtime::save(&path, &document.bytes()).unwrap();
         let loaded = place
             .repository()
-            .load(&bicho::runtime::Selection { wanted: vec![path.display().to_string()], ..Default::default() })
+            .load(&bicho::runtime::Selection {
+                wanted: vec![path.display().to_string()],
+                ..Default::default()
+            })
             .unwrap()
             .content;
-        assert_eq!(loaded.levels[loaded.names.exact::<Level>("unnamed:l").unwrap()], parsed.level);
+        assert_eq!(
+            loaded.levels[loaded.names.exact::<Level>("unnamed:l").unwrap()],
+            parsed.level
+        );
         for before in history.iter().rev() {
             assert!(document.undo() && document.bytes() == *before);
         }
@@ -148,12 +212,24 @@ fn any_edits_saved_and_loaded_give_the_same_level_and_undone_give_the_first() {
 
 #[test]
 fn an_edit_sees_through_some_and_leaves_alone_what_has_the_wrong_shape() {
-    let paint = Edit::Paint { squares: vec![IVec2::ZERO], tile: Some("wall".into()), grid: IVec2::ONE };
-    let vel = Edit::Items([(List::Spawns.item(0), vec![FieldChange::set("vel", "(1, 2)")])].into());
-    let (add, prop) = (
-        Edit::Add(List::Spawns, vec!["(bicho: \"red\")".into()]),
-        Edit::Prop { owner: None, key: "p".into(), change: Change::Set("1".into()) },
+    let paint = Edit::Paint {
+        squares: vec![IVec2::ZERO],
+        tile: Some("wall".into()),
+        grid: IVec2::ONE,
+    };
+    let vel = Edit::Items(
+        [(
+            List::Spawns.item(0),
+            vec![FieldChange::set("vel", "(1, 2)")],
+        )]
+        .into(),
     );
+    let add = Edit::Add(List::Spawns, vec!["(bicho: \"red\")".into()]);
+    let prop = Edit::Prop {
+        owner: None,
+        key: "p".into(),
+        change: Change::Set("1".into()),
+    };
     for text in [
         "Level(spawns: [(at(1, 2))], props: [1], tiles: (5, 6))",
         "Level(spawns: [[1]], props: (a: 1), tiles: (rows: 5))",
@@ -161,7 +237,9 @@ fn an_edit_sees_through_some_and_leaves_alone_what_has_the_wrong_shape() {
         "Level(tiles: (ñ: 1, rows: []))",
         "Level(tiles: (a·b: 1, rows: []))",
     ] {
-        let edited = [&paint, &vel, &add, &prop].into_iter().fold(text.to_owned(), |text, edit| edit.apply(&text));
+        let edited = [&paint, &vel, &add, &prop]
+            .into_iter()
+            .fold(text.to_owned(), |text, edit| edit.apply(&text));
         open(edited.as_bytes());
         assert_eq!(vel.apply(text), text);
     }
@@ -182,7 +260,11 @@ fn a_level_whose_mod_is_absent_opens_and_an_edit_loses_nothing() {
     let text = "Level(title: \"L\", mode: \"gone:m\", future: (1, 2), spawns: [(bicho: \"gone:b\", at: (1, 1)), (bicho: \"red\", at: (50, 50))])";
     let parsed = read(open(text.as_bytes()).text(), &Place::new(&[]).content());
     assert_eq!(parsed.item(List::Spawns, 0), List::Spawns.item(1));
-    let faulty: Vec<_> = parsed.problems.iter().filter_map(|problem| problem.item).collect();
+    let faulty: Vec<_> = parsed
+        .problems
+        .iter()
+        .filter_map(|problem| problem.item)
+        .collect();
     assert_eq!(faulty, [List::Spawns.item(0)]);
     assert_eq!(
         Edit::Move(ItemSet::from([List::Spawns.item(1)]), Vec2::ONE).apply(text),
@@ -193,29 +275,51 @@ fn a_level_whose_mod_is_absent_opens_and_an_edit_loses_nothing() {
 
 #[test]
 fn repeat_every_and_line_up_make_a_one_hit_puzzle_that_comes_round() {
-    let spawns = [(100, 90, 150, 80), (800, 200, -100, 110), (400, 600, 130, -70), (650, 420, -60, -160)]
-        .map(|(x, y, across, down)| format!("(bicho: \"red\", at: ({x}, {y}), vel: ({across}, {down}))"));
-    let mut text =
-        format!("Level(title: \"L\", mode: \"coop\", props: {{\"max_hits\": 1}}, spawns: [{}])", spawns.join(", "));
+    let spawns = [
+        (100, 90, 150, 80),
+        (800, 200, -100, 110),
+        (400, 600, 130, -70),
+        (650, 420, -60, -160),
+    ]
+    .map(|(x, y, across, down)| {
+        format!("(bicho: \"red\", at: ({x}, {y}), vel: ({across}, {down}))")
+    });
+    let mut text = format!(
+        "Level(title: \"L\", mode: \"coop\", props: {{\"max_hits\": 1}}, spawns: [{}])",
+        spawns.join(", ")
+    );
     let content = Place::new(&[]).content();
-    for compose in [(|preview, all| preview.repeat_every(all, 16.0)) as fn(&Preview, &[_]) -> Edit, |preview, all| {
-        preview.line_up(all, Vec2::new(500.0, 300.0))
-    }] {
+    for compose in [
+        (|preview, all| preview.repeat_every(all, 16.0)) as fn(&Preview, &[_]) -> Edit,
+        |preview, all| preview.line_up(all, Vec2::new(500.0, 300.0)),
+    ] {
         let mut preview = Preview::new(&read(&text, &content).level, &content);
         while !preview.seek(900) {}
         assert!(preview.seek(300));
-        let select =
-            |bicho: &bicho::world::Placed| SelectedBicho { slot: bicho.slot, item: List::Spawns.item(bicho.spawn) };
+        let select = |bicho: &bicho::world::Placed| SelectedBicho {
+            slot: bicho.slot,
+            item: List::Spawns.item(bicho.spawn),
+        };
         let everything: Vec<_> = preview.bichos.iter().map(select).collect();
         text = compose(&preview, &everything).apply(&text);
     }
-    let mut game = start(&Place::with_mod(&[("content/levels/l.ron", &text)]).content(), "m:l", 0, 1);
-    let query = bicho::world::OpeningQuery { span: 0..1400, ..game.world().opening_query() };
+    let mut game = start(
+        &Place::with_mod(&[("content/levels/l.ron", &text)]).content(),
+        "m:l",
+        0,
+        1,
+    );
+    let query = bicho::world::OpeningQuery {
+        span: 0..1400,
+        ..game.world().opening_query()
+    };
     let openings = game.openings(&query).unwrap();
     for tick in [300, 1260] {
         assert!(
-            openings.iter().any(|opening| (opening.first.0..=opening.last.0).contains(&tick)
-                && units::px(opening.pos).distance(Vec2::new(500.0, 300.0)) < 30.0),
+            openings
+                .iter()
+                .any(|opening| (opening.first.0..=opening.last.0).contains(&tick)
+                    && units::px(opening.pos).distance(Vec2::new(500.0, 300.0)) < 30.0),
             "{openings:?}"
         );
     }

@@ -24,14 +24,26 @@ fn forecasts_and_future_hits_agree_with_following_each_course() {
     let levels = prop::sample::select(vec!["m:bare", "m:walled", "m:wrapped"]);
     property(
         150,
-        (levels, any::<u64>(), 0..2_u32, prop_oneof![0..8_u32, 0..200_u32]),
+        (
+            levels,
+            any::<u64>(),
+            0..2_u32,
+            prop_oneof![0..8_u32, 0..200_u32],
+        ),
         |(level, seed, before, ticks)| {
             let mut game = start(&content, level, 1, seed);
             steps(&mut game, before);
             let world = game.world();
-            let (seat, followed) = (world.seats[0], |slot| world.course(slot).nth(ticks as usize));
-            world.everything().for_each(|slot| assert_eq!(Some(world.forecast(slot, ticks)), followed(slot)));
-            let beams = world.beams(world.properties(seat.slot()), world.body(seat.slot()).pos, Default::default());
+            let seat = world.seats[0];
+            let followed = |slot| world.course(slot).nth(ticks as usize);
+            for slot in world.everything() {
+                assert_eq!(Some(world.forecast(slot, ticks)), followed(slot));
+            }
+            let beams = world.beams(
+                world.properties(seat.slot()),
+                world.body(seat.slot()).pos,
+                Default::default(),
+            );
             assert_eq!(
                 (beams.len(), world.future_hits(seat, &beams, ticks, || true)),
                 (2, world.hits(seat, &beams, followed))

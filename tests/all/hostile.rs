@@ -6,161 +6,76 @@ use std::{collections::BTreeMap, net::SocketAddr, time::Duration};
 use bicho::view::draw::{Canvas, MatchRenderer, Viewer};
 use bicho::{
     client::Client,
-    content::{Catalog, picture},
+    content::picture,
     net::{
-        ConnectionId, Identity, Link, LinkConditions, Route, SimulatedLink, Time, Writer,
+        ConnectionId, Identity, Link, Route, Time, Writer,
         handshake::{self, Acceptor, AcceptorEvent, Connector, ConnectorEvent, Occupancy},
         message::{ClientMessage, Compressed, ServerMessage, Snapshot},
         ops::{self, MotionState, Op},
-        stream::{Receiver, ResendPolicy, Sender},
-        update::{Chunk, InputChange, InputPacket, InputTiming, Sample, Update},
+        update::{Chunk, InputChange, InputPacket, InputTiming, Update},
     },
-    world::{
-        Angle, Cell, Cue, Input, Muzzle, Outcome, Pilot, Property, Seat, Slot, Stat, Steering, Text, Tick, TileRun,
-        Winner, units,
-    },
+    world::{Input, Pilot, Seat, Slot, Tick, units},
 };
-use proptest::{collection::vec, prelude::*};
 
 use crate::support::{
     Place, has,
-    net::{BAD, CLEAN, Net, SERVER, identity, on},
-    noise, property,
+    net::{CLEAN, Net, SERVER, identity, on},
+    noise,
 };
 
 const STRANGER: Route = stranger(9);
 
 const fn stranger(port: u16) -> Route {
-    Route::udp(SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::new(198, 51, 100, 1)), port))
+    Route::udp(SocketAddr::new(
+        std::net::IpAddr::V4(std::net::Ipv4Addr::new(198, 51, 100, 1)),
+        port,
+    ))
 }
 
 #[test]
-fn no_decoder_panics_on_any_bytes() {
-    let catalog = postcard::to_stdvec(&*Place::new(&[]).content().catalog).unwrap();
-    property(3000, (vec(prop_oneof![any::<u8>(), 0..8_u8], 0..200), any::<prop::sample::Index>()), |(bytes, at)| {
-        _ = (
-            ops::decode(&bytes),
-            Update::decode(&bytes),
-            Compressed(bytes.clone()).unpack(1000),
-            picture::decode(&bytes),
-        );
-        _ = handshake::read_info(&[b"BICHO\x03\0\x08", &bytes[..]].concat());
-        _ = (
-            postcard::from_bytes::<ClientMessage>(&bytes),
-            postcard::from_bytes::<ServerMessage>(&bytes),
-            postcard::from_bytes::<InputPacket>(&bytes),
-            postcard::from_bytes::<Snapshot>(&bytes),
-        );
-        let (mut damaged, at) = (catalog.clone(), at.index(catalog.len()));
-        damaged.splice(at..(at + 2).min(catalog.len()), bytes.into_iter().take(2));
-        _ = postcard::from_bytes::<Catalog>(&damaged).map(|catalog| catalog.is_within_limits());
-    });
-}
-
-/// Positions or velocities, half of them whole numbers of px, which are written more briefly.
-fn any_vector(limit: i32) -> impl Strategy<Value = glam::IVec2> {
-    (-limit..limit, -limit..limit, any::<bool>()).prop_map(|(x, y, is_whole)| {
-        let unit = if is_whole { units::PX } else { 1 };
-        glam::ivec2(x, y) / unit * unit
-    })
-}
-
-prop_compose! {
-    /// At least one op for each tag of the encoding.
-    fn one_of_each_op()(
-        slot in (256..Slot::COUNT as u32).prop_map(Slot),
-        seat in any::<u8>().prop_map(Seat),
-        stick in prop_oneof![any::<[i8; 2]>(), Just([-127, 0])],
-        pos in any_vector(units::FARTHEST),
-        vel in any_vector(units::FASTEST),
-        number in any::<u16>(),
-        flag in any::<bool>(),
-    ) -> Vec<Op> {
-        let aim = Angle(number);
-        let pilot = Pilot { stick, aim, drift: vel, ..Pilot::default() };
-        let attractor = (slot, Tick(number.into()), pos, vel, 100_i32, 5.0_f32);
-        let attractor = postcard::from_bytes(&postcard::to_stdvec(&attractor).unwrap()).unwrap();
-        vec![
-            Op::Tick,
-            Op::Steer(Steering { seat, stick, aim: None }),
-            Op::Steer(Steering { seat, stick, aim: Some(aim) }),
-            Op::Fire { seat, muzzle: None },
-            Op::Fire { seat, muzzle: Some(Muzzle { pos, aim }) },
-            Op::Remove { slot, died: flag },
-            Op::Put { slot, shown: number, motion: MotionState { pos, vel, pilot: Pilot::default() } },
-            Op::Set { slot, property: Property::Health(number.into()) },
-            Op::Move { slot: seat.slot(), motion: MotionState { pos, vel, pilot } },
-            Op::Drive(slot),
-            Op::Stat { seat, stat: Stat::Score(-i32::from(number)) },
-            Op::Tiles(TileRun { first: slot.0, len: u32::from(number) + 1, cell: Cell::default() }),
-            Op::Cue(Cue::Popup { text: Text::new("+{1}", &["5"]), pos: glam::I16Vec2::splat(number as i16), color: Default::default() }),
-            Op::Attractor { index: seat.0, attractor: flag.then_some(attractor) },
-            Op::Outcome(Outcome::Won(Winner::Player(seat))),
-            Op::Check(number),
-        ]
-    }
-}
-
-#[test]
-fn every_op_comes_back_as_it_was_written() {
-    property(500, one_of_each_op().prop_shuffle(), |ops| {
-        let mut writer = Writer::default();
-        for op in &ops {
-            writer.op(op);
-        }
-        assert_eq!(ops::decode(&writer.finish()), Some(ops));
-    });
-}
-
-#[test]
-fn an_update_comes_back_with_its_chunks_whole_and_its_samples_within_their_grain() {
-    let sample =
-        (prop_oneof![0..256_u32, 0..Slot::COUNT as u32], 0..16_384 * units::PX, 0..16_384 * units::PX, any::<u16>())
-            .prop_map(|(slot, x, y, aim)| Sample { slot: Slot(slot), pos: glam::ivec2(x, y), aim: Angle(aim) });
-    let chunk = (any::<bool>(), vec(any::<u8>(), 1..200)).prop_map(|(ends_tick, bytes)| Chunk { ends_tick, bytes });
-    property(500, (vec(sample, 0..40), vec(chunk, 0..4), any::<u16>()), |(samples, chunks, first)| {
-        let numbers = (0..).map(|index| first.wrapping_add(3 * index));
-        let sent = Update {
-            epoch: 3,
-            tick: first,
-            input_timing: Some(InputTiming { newest: -4, arrival: 70 }),
-            chunks: numbers.zip(chunks).collect(),
-            samples,
-        };
-        let received = Update::decode(&sent.encode()).unwrap();
-        assert_eq!(received.samples.len(), sent.samples.len());
-        for (received, sent) in received.samples.iter().zip(&sent.samples) {
-            assert_eq!(received.slot, sent.slot);
-            assert!((received.pos - sent.pos).abs().max_element() <= units::PX / 8);
-            let turn = received.aim.0.wrapping_sub(sent.aim.0) as i16;
-            assert!(sent.slot.seat().is_none() || turn.abs() <= 64);
-        }
-        assert_eq!(Update { samples: sent.samples.clone(), ..received }, sent);
-    });
-}
-
-#[test]
-fn junk_replays_and_forged_knocks_change_nothing_and_hold_no_memory() {
+fn junk_replays_and_forged_handshakes_change_nothing_and_hold_no_memory() {
     let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
     net.connect(net.options("Me"), BTreeMap::new());
     net.peers[0].tap = Some(Vec::new());
     net.run(2.0);
     net.say(0, "only once");
-    let (real, own) = (net.peers[0].tap.take().unwrap(), Route::udp(net.peers[0].address));
+    let real = net.peers[0].tap.take().unwrap();
+    let own = Route::udp(net.peers[0].address);
     net.server.take_datagrams();
-    let junk = (0..1400).step_by(7).map(noise).chain([handshake::query(), noise(60_000)]);
+    let junk = (0..1400)
+        .step_by(7)
+        .map(noise)
+        .chain([handshake::query(), noise(60_000)]);
     let cut = real.iter().flat_map(|datagram| {
-        [datagram.clone(), datagram[..datagram.len() / 2].to_vec(), [datagram, &[0][..]].concat()]
+        [
+            datagram.clone(),
+            datagram[..datagram.len() / 2].to_vec(),
+            [datagram, &[0][..]].concat(),
+        ]
     });
     for (port, datagram) in (1..).zip(junk.chain(cut)) {
-        net.server.handle_datagram(stranger(port), &datagram, net.now);
-        assert!(net.server.take_datagrams().iter().all(|reply| reply.bytes.len() <= datagram.len()));
+        net.server
+            .handle_datagram(stranger(port), &datagram, net.now);
+        assert!(
+            net.server
+                .take_datagrams()
+                .iter()
+                .all(|reply| reply.bytes.len() <= datagram.len())
+        );
         assert_eq!(net.server.peers(), 1);
     }
-    real.iter().for_each(|datagram| net.server.handle_datagram(own, datagram, net.now));
+    for datagram in &real {
+        net.server.handle_datagram(own, datagram, net.now);
+    }
     net.run(7.0);
     net.assert_healthy();
-    assert_eq!((net.peers[0].chat().matches("only once").count(), net.server.peers()), (1, 1));
+    assert_eq!(
+        (
+            net.peers[0].chat().matches("only once").count(),
+            net.server.peers()
+        ),
+        (1, 1)
+    );
 }
 
 /// Finishes a handshake with a server.
@@ -171,8 +86,10 @@ fn connect_from(route: Route, net: &mut Net) -> Link {
             net.server.handle_datagram(route, &datagram.bytes, net.now);
         }
         for reply in net.server.take_datagrams() {
-            if let Some(ConnectorEvent::Connected { established, finish }) =
-                connector.handle_datagram(SERVER, &reply.bytes, net.now)
+            if let Some(ConnectorEvent::Connected {
+                established,
+                finish,
+            }) = connector.handle_datagram(SERVER, &reply.bytes, net.now)
             {
                 net.server.handle_datagram(route, &finish, net.now);
                 return established.link;
@@ -190,8 +107,14 @@ fn flush_from(route: Route, link: &mut Link, net: &mut Net) {
 /// Joins as a player from the address `STRANGER`.
 fn intrude(net: &mut Net) -> Link {
     let mut link = connect_from(STRANGER, net);
-    link.send(&ClientMessage::Hello { password: String::new(), token: None, players: net.options("Cheat").players });
-    link.send(&ClientMessage::Ready(net.server.game.content().offer.unwrap().hash));
+    link.send(&ClientMessage::Hello {
+        password: String::new(),
+        token: None,
+        players: net.options("Cheat").players,
+    });
+    link.send(&ClientMessage::Ready(
+        net.server.game.content().offer.unwrap().hash,
+    ));
     link
 }
 
@@ -200,29 +123,52 @@ fn a_client_that_sends_faster_than_the_tick_moves_and_fires_no_faster() {
     let text = r#"Level(title: "L", mode: "sandbox", size: (16000, 700), script: "l", starts: [(at: (100, 100))])"#;
     let place = Place::with_mod(&[
         ("content/levels/l.ron", text),
-        ("scripts/l.lua", "return { on_shot = function(_, shot) shot.player.score += 1 end }"),
+        (
+            "scripts/l.lua",
+            "return { on_shot = function(_, shot) shot.player.score += 1 end }",
+        ),
     ]);
     let mut net = Net::new(&place.content(), on("m:l"), CLEAN);
     let mut link = intrude(&mut net);
     for tick in 0..240 {
         for extra in 0..20 {
-            let input = Input { held: u16::MAX, pressed: u16::MAX, stick: [127, -128], ..Input::default() };
-            let changes = (0..80).map(|age| InputChange { player: age % 3, age, lag: 255, input }).collect();
+            let input = Input {
+                held: u16::MAX,
+                pressed: u16::MAX,
+                stick: [127, -128],
+                ..Input::default()
+            };
+            let changes = (0..80)
+                .map(|age| InputChange {
+                    player: age % 3,
+                    age,
+                    lag: 255,
+                    input,
+                })
+                .collect();
             let report = postcard::to_stdvec(&InputPacket {
-                tick: Tick(if extra == 19 { u32::MAX } else { tick * 2 + extra }),
+                tick: Tick(if extra == 19 {
+                    u32::MAX
+                } else {
+                    tick * 2 + extra
+                }),
                 changes,
                 ..InputPacket::default()
             })
             .unwrap();
-            link.flush(net.now, vec![report])
-                .iter()
-                .for_each(|datagram| net.server.handle_datagram(STRANGER, datagram, net.now));
+            for datagram in &link.flush(net.now, vec![report]) {
+                net.server.handle_datagram(STRANGER, datagram, net.now);
+            }
         }
         net.run(1.0 / 59.0);
     }
     let world = net.server.game.world();
     assert!((900.0..=100.0 + 4.0 * 240.0).contains(&units::px(world.bodies[0].pos).x));
-    assert!((7..=8).contains(&world.players[0].score), "{} shots in 4 s", world.players[0].score);
+    assert!(
+        (7..=8).contains(&world.players[0].score),
+        "{} shots in 4 s",
+        world.players[0].score
+    );
 }
 
 struct EmptyServer;
@@ -250,7 +196,9 @@ fn posing() -> (Client, Link) {
     loop {
         for datagram in client.poll(Time::ZERO) {
             match acceptor.handle_datagram(STRANGER, &datagram.bytes, Time::ZERO, &EmptyServer) {
-                Some(AcceptorEvent::Reply(reply)) => client.handle_datagram(SERVER, &reply, Time::ZERO),
+                Some(AcceptorEvent::Reply(reply)) => {
+                    client.handle_datagram(SERVER, &reply, Time::ZERO)
+                }
                 Some(AcceptorEvent::Connected(established)) => return (client, established.link),
                 None => {}
             }
@@ -262,69 +210,115 @@ fn posing() -> (Client, Link) {
 fn a_client_survives_nonsense_from_a_server_with_a_message() {
     let (mut client, mut link) = posing();
     link.send(&(200_u8, noise(50)));
-    link.flush(Time::ZERO, Vec::new()).iter().for_each(|datagram| client.handle_datagram(SERVER, datagram, Time::ZERO));
+    for datagram in &link.flush(Time::ZERO, Vec::new()) {
+        client.handle_datagram(SERVER, datagram, Time::ZERO);
+    }
     has(&format!("{:?}", client.phase()), &["makes no sense"]);
+}
+
+/// Draws what a client has, with no window.
+#[cfg(feature = "window")]
+#[derive(Default)]
+struct View {
+    egui: egui::Context,
+    renderer: MatchRenderer,
+    canvas: Canvas,
+}
+
+#[cfg(feature = "window")]
+impl View {
+    fn draw(&mut self, predictor: &mut bicho::client::Predictor) {
+        let events = predictor.take_events();
+        let frame = predictor.frame();
+        for event in &events {
+            self.renderer.handle_event(event, &frame);
+        }
+        self.renderer.advance(&frame, 0.05);
+        self.canvas.clear();
+        let area = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0));
+        let viewer = Viewer {
+            area,
+            seat: Some(Seat(0)),
+        };
+        _ = self.egui.run_ui(Default::default(), |ui| {
+            self.renderer
+                .draw(&frame, viewer, &mut self.canvas, ui.painter());
+        });
+    }
 }
 
 #[test]
 fn no_stream_of_well_formed_ops_makes_a_client_panic() {
     let content = Place::new(&[]).content();
     let game = crate::support::start(&content, "ffa_2", 1, 1);
-    let (world, (mut client, mut link), offer) = (game.world(), posing(), content.offer.unwrap());
+    let world = game.world();
+    let (mut client, mut link) = posing();
+    let offer = content.offer.unwrap();
     let snapshot = Snapshot::of(world, &[Seat(0)], 0, offer.hash, false);
     link.send(&ServerMessage::Offer(offer));
-    link.send(&ServerMessage::Begin(Compressed::new(&postcard::to_stdvec(&snapshot).unwrap())));
+    link.send(&ServerMessage::Begin(Compressed::new(
+        &postcard::to_stdvec(&snapshot).unwrap(),
+    )));
     #[cfg(feature = "window")]
-    let egui = egui::Context::default();
-    #[cfg(feature = "window")]
-    let mut renderer = MatchRenderer::default();
-    #[cfg(feature = "window")]
-    let mut canvas = Canvas::default();
-    #[cfg(feature = "window")]
-    let mut watch = |predictor: &mut bicho::client::Predictor| {
-        let events = predictor.take_events();
-        let frame = predictor.frame();
-        for event in &events {
-            renderer.handle_event(event, &frame);
-        }
-        renderer.advance(&frame, 0.05);
-        canvas.clear();
-        let viewer =
-            Viewer { area: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)), seat: Some(Seat(0)) };
-        _ = egui.run_ui(Default::default(), |ui| _ = renderer.draw(&frame, viewer, &mut canvas, ui.painter()));
-    };
+    let mut view = View::default();
     let mut rng = <rand_pcg::Pcg64Mcg as rand::SeedableRng>::seed_from_u64(1);
     for number in 0..1500_u16 {
-        let (now, mut writer) = (Time::ZERO + Duration::from_millis(u64::from(number) * 3), Writer::default());
+        let now = Time::ZERO + Duration::from_millis(u64::from(number) * 3);
+        let mut writer = Writer::default();
         let random = std::iter::repeat_with(|| rand::Rng::random::<[u8; 12]>(&mut rng))
             .filter_map(|bytes| (4..12).find_map(|len| ops::decode(&bytes[..len])));
         let wild = MotionState {
             pos: glam::IVec2::splat(i32::from(number) * 80_000),
             vel: glam::IVec2::MAX,
-            pilot: Pilot { stick: [-128; 2], ..Pilot::default() },
+            pilot: Pilot {
+                stick: [-128; 2],
+                ..Pilot::default()
+            },
         };
-        random
-            .take(20)
-            .flatten()
-            .chain([Op::Tick, Op::Put { slot: Slot(u32::from(number % 3) * 128), shown: number % 9, motion: wild }])
-            .for_each(|op| writer.op(&op));
+        for op in random.take(20).flatten().chain([
+            Op::Tick,
+            Op::Put {
+                slot: Slot(u32::from(number % 3) * 128),
+                shown: number % 9,
+                motion: wild,
+            },
+        ]) {
+            writer.op(&op);
+        }
         let update = Update {
             tick: number,
-            input_timing: Some(InputTiming { newest: i32::MIN, arrival: i32::MAX }),
-            chunks: vec![(number, Chunk { ends_tick: true, bytes: writer.finish() })],
+            input_timing: Some(InputTiming {
+                newest: i32::MIN,
+                arrival: i32::MAX,
+            }),
+            chunks: vec![(
+                number,
+                Chunk {
+                    ends_tick: true,
+                    bytes: writer.finish(),
+                },
+            )],
             ..Update::default()
         };
-        link.flush(now, vec![update.encode()])
-            .iter()
-            .for_each(|datagram| client.handle_datagram(SERVER, datagram, now));
+        for datagram in &link.flush(now, vec![update.encode()]) {
+            client.handle_datagram(SERVER, datagram, now);
+        }
         for datagram in client.poll(now) {
             link.receive(&datagram.bytes, now);
         }
         let predictor = client.predictor_mut().unwrap();
-        predictor.set_input(0, Input { pressed: 1, stick: [127; 2], ..Input::default() }, now);
+        predictor.set_input(
+            0,
+            Input {
+                pressed: 1,
+                stick: [127; 2],
+                ..Input::default()
+            },
+            now,
+        );
         predictor.frame();
         #[cfg(feature = "window")]
-        watch(predictor);
+        view.draw(predictor);
     }
     assert!(client.predictor().unwrap().world().tick > Tick(1400));
 }
@@ -332,22 +326,42 @@ fn no_stream_of_well_formed_ops_makes_a_client_panic() {
 #[test]
 fn peers_of_another_protocol_version_are_told_so() {
     let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
-    net.server.handle_datagram(STRANGER, &[b"BICHO\x09\0".as_slice(), &[0; 200]].concat(), net.now);
+    net.server.handle_datagram(
+        STRANGER,
+        &[b"BICHO\x09\0".as_slice(), &[0; 200]].concat(),
+        net.now,
+    );
     assert_eq!(net.server.take_datagrams()[0].bytes, b"BICHO\x03\0\0");
     net.connect(net.options("Me"), BTreeMap::new());
-    net.peers[0].client.handle_datagram(SERVER, b"BICHO\x09\0\0", net.now);
-    has(&net.peers[0].ending().unwrap(), &["version 9", "version 3", "Update"]);
+    net.peers[0]
+        .client
+        .handle_datagram(SERVER, b"BICHO\x09\0\0", net.now);
+    has(
+        &net.peers[0].ending().unwrap(),
+        &["version 9", "version 3", "Update"],
+    );
 }
 
 #[test]
 fn a_picture_past_the_limits_is_refused_and_none_reads_a_file() {
     let svg = |size: u32, body: &str| {
-        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{size}" height="{size}">{body}</svg>"#)
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{size}" height="{size}">{body}</svg>"#
+        )
     };
-    assert_eq!(picture::decode(svg(4096, "").as_bytes()).unwrap().width(), 4096);
-    has(&picture::decode(svg(4097, "").as_bytes()).unwrap_err(), &["4,096"]);
+    assert_eq!(
+        picture::decode(svg(4096, "").as_bytes()).unwrap().width(),
+        4096
+    );
     has(
-        &picture::decode(svg(4096, &r#"<rect width="4096" height="4096"/>"#.repeat(500)).as_bytes()).unwrap_err(),
+        &picture::decode(svg(4097, "").as_bytes()).unwrap_err(),
+        &["4,096"],
+    );
+    has(
+        &picture::decode(
+            svg(4096, &r#"<rect width="4096" height="4096"/>"#.repeat(500)).as_bytes(),
+        )
+        .unwrap_err(),
         &["too long"],
     );
     for greedy in [
@@ -357,38 +371,25 @@ fn a_picture_past_the_limits_is_refused_and_none_reads_a_file() {
         r#"<pattern id="p" width="300" height="300"><rect width="1" height="1"/></pattern><rect width="100" height="100" fill="url(#p)"/>"#,
         r#"<path d="M0 0L100 100" stroke="red" stroke-dasharray="0.00001"/>"#,
     ] {
-        has(&picture::decode(svg(128, greedy).as_bytes()).unwrap_err(), &["too long"]);
+        has(
+            &picture::decode(svg(128, greedy).as_bytes()).unwrap_err(),
+            &["too long"],
+        );
     }
     let place = Place::new(&[("private.svg", &svg(8, r#"<rect width="8" height="8"/>"#))]);
-    let thief =
-        svg(8, &format!(r#"<image href="{}" width="8" height="8"/>"#, place.path.join("private.svg").display()));
-    assert!(picture::decode(thief.as_bytes()).unwrap().iter().all(|byte| *byte == 0));
-}
-
-#[test]
-fn a_stream_gives_each_chunk_once_and_in_order_over_any_link_and_past_the_last_number() {
-    property(4, (0.0..0.4, any::<u64>()), |(loss, seed)| {
-        let conditions = LinkConditions { loss, ..BAD };
-        let (mut there, mut back) = (SimulatedLink::new(conditions, seed), SimulatedLink::new(conditions, !seed));
-        let (mut sender, mut receiver) = (Sender::default(), Receiver::new(64));
-        let (mut pushed, mut taken, mut now) = (0_u32, 0_u32, Time::ZERO);
-        while taken < 70_000 {
-            now += Duration::from_millis(33);
-            while sender.lead() < 64 {
-                sender.push(pushed.to_le_bytes());
-                pushed += 1;
-            }
-            let pace = ResendPolicy { now, round_trip: conditions.round_trip, redundant_bytes: 5 };
-            sender.due(pace).for_each(|(number, chunk)| there.send((number, *chunk), now));
-            std::iter::from_fn(|| there.receive(now)).for_each(|(number, chunk)| receiver.receive(number, chunk));
-            while let Some(chunk) = receiver.take() {
-                assert_eq!(u32::from_le_bytes(chunk), taken);
-                taken += 1;
-            }
-            back.send(receiver.ack(), now);
-            std::iter::from_fn(|| back.receive(now)).for_each(|receipt| sender.acknowledge(receipt));
-        }
-    });
+    let thief = svg(
+        8,
+        &format!(
+            r#"<image href="{}" width="8" height="8"/>"#,
+            place.path.join("private.svg").display()
+        ),
+    );
+    assert!(
+        picture::decode(thief.as_bytes())
+            .unwrap()
+            .iter()
+            .all(|byte| *byte == 0)
+    );
 }
 
 #[test]
@@ -408,13 +409,17 @@ fn a_client_cannot_send_on_the_channel_of_downloads() {
 #[test]
 fn a_join_and_a_query_succeed_while_one_address_floods_both() {
     let mut net = Net::new(&Place::new(&[]).content(), on("lobby"), CLEAN);
-    let mut flooders: Vec<Connector> = (0..200).map(|_| Connector::new(vec![SERVER], &Identity::generate())).collect();
+    let mut flooders: Vec<Connector> = (0..200)
+        .map(|_| Connector::new(vec![SERVER], &Identity::generate()))
+        .collect();
     let guest = net.connect(net.options("Me"), net.server.game.content().blobs.clone());
     for _ in 0..480 {
         for (port, flooder) in (1..).zip(&mut flooders) {
-            net.server.handle_datagram(stranger(port), &handshake::query(), net.now);
+            net.server
+                .handle_datagram(stranger(port), &handshake::query(), net.now);
             for datagram in flooder.poll_transmit(net.now) {
-                net.server.handle_datagram(stranger(port), &datagram.bytes, net.now);
+                net.server
+                    .handle_datagram(stranger(port), &datagram.bytes, net.now);
             }
             for reply in net.server.take_datagrams() {
                 flooder.handle_datagram(SERVER, &reply.bytes, net.now);
@@ -422,8 +427,15 @@ fn a_join_and_a_query_succeed_while_one_address_floods_both() {
         }
         net.step();
     }
-    assert_eq!(net.peers[guest].client.phase(), bicho::client::Phase::Playing);
-    net.server.handle_datagram(Route::udp(net.peers[guest].address), &handshake::query(), net.now);
+    assert_eq!(
+        net.peers[guest].client.phase(),
+        bicho::client::Phase::Playing
+    );
+    net.server.handle_datagram(
+        Route::udp(net.peers[guest].address),
+        &handshake::query(),
+        net.now,
+    );
     assert!(handshake::read_info(&net.server.take_datagrams()[0].bytes).is_some());
 }
 
@@ -433,13 +445,20 @@ fn an_address_that_never_gets_ready_cannot_reserve_the_seats() {
     let players = vec![net.options("Hog").players[0].clone(); 4];
     for port in 1..=16 {
         let mut link = connect_from(stranger(port), &mut net);
-        link.send(&ClientMessage::Hello { password: String::new(), token: None, players: players.clone() });
+        link.send(&ClientMessage::Hello {
+            password: String::new(),
+            token: None,
+            players: players.clone(),
+        });
         flush_from(stranger(port), &mut link, &mut net);
         net.run(0.1);
     }
     assert_eq!(net.server.guests(), 64);
     let guest = net.join("Me");
-    assert_eq!(net.peers[guest].client.phase(), bicho::client::Phase::Playing);
+    assert_eq!(
+        net.peers[guest].client.phase(),
+        bicho::client::Phase::Playing
+    );
 }
 
 #[test]
@@ -453,9 +472,17 @@ fn a_connection_does_not_move_to_an_address_that_cannot_answer() {
         net.server.tick(net.now);
     }
     let sent = net.server.take_datagrams();
-    assert!(sent.iter().filter(|datagram| datagram.route == STRANGER).count() > 10);
     assert!(
-        sent.iter().filter(|datagram| datagram.route == victim).map(|datagram| datagram.bytes.len()).sum::<usize>()
+        sent.iter()
+            .filter(|datagram| datagram.route == STRANGER)
+            .count()
+            > 10
+    );
+    assert!(
+        sent.iter()
+            .filter(|datagram| datagram.route == victim)
+            .map(|datagram| datagram.bytes.len())
+            .sum::<usize>()
             < 40
     );
 }

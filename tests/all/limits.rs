@@ -7,7 +7,10 @@ use crate::support::{Place, has, start, steps};
 /// A match whose level runs this script.
 fn with_script(script: &str) -> Match {
     let place = Place::with_mod(&[
-        ("content/levels/l.ron", r#"Level(title: "L", mode: "sandbox", script: "s", tiles: (size: 32))"#),
+        (
+            "content/levels/l.ron",
+            r#"Level(title: "L", mode: "sandbox", script: "s", tiles: (size: 32))"#,
+        ),
         ("content/bichos/star.ron", "Bicho(attraction: 10)"),
         ("scripts/s.lua", script),
     ]);
@@ -32,13 +35,24 @@ fn many_handlers_that_are_each_within_their_budget_share_one_for_the_tick() {
 #[test]
 fn work_in_rust_counts_against_the_budget_and_its_strings_against_the_memory() {
     let cases = [
-        ("for _ = 1, 1e6 do game.path(vec(20, 20), vec(1000, 700), 20) end", "too long"),
-        ("for i = 1, 1e3 do self:after(9, 'on_start', string.rep('x', 1e6) .. i) end", "memory"),
+        (
+            "for _ = 1, 1e6 do game.path(vec(20, 20), vec(1000, 700), 20) end",
+            "too long",
+        ),
+        (
+            "for i = 1, 1e3 do self:after(9, 'on_start', string.rep('x', 1e6) .. i) end",
+            "memory",
+        ),
         ("game.say(string.rep('x', 1e6))", "limited"),
-        ("game.save('k', string.rep('x', 1e6) .. string.rep('x', 1e6))", "1 MB"),
+        (
+            "game.save('k', string.rep('x', 1e6) .. string.rep('x', 1e6))",
+            "1 MB",
+        ),
     ];
     for (body, words) in cases {
-        let game = with_script(&format!("return {{ on_start = function(self) {body} end }}"));
+        let game = with_script(&format!(
+            "return {{ on_start = function(self) {body} end }}"
+        ));
         has(&problems(&game), &["mod m", words]);
     }
 }
@@ -49,7 +63,10 @@ fn each_limit_that_leaves_something_out_says_so() {
         ("for _ = 1, 33 do game.spawn('star') end", "the limit is 32"),
         ("for _ = 1, 4097 do game.sound('shot') end", "4,096"),
         ("for _ = 1, 4097 do game.say('x') end", "lines of chat"),
-        ("game.spawn('red').label = string.rep('x', 101)", "cut short"),
+        (
+            "game.spawn('red').label = string.rep('x', 101)",
+            "cut short",
+        ),
         (
             "local last = game.spawn('red') for _ = 1, 10 do local b = game.spawn('red') last:attach(b) last = b end",
             "8 links",
@@ -65,11 +82,15 @@ fn each_limit_that_leaves_something_out_says_so() {
 #[test]
 fn a_line_does_not_outlive_its_end() {
     let mut game = with_script("return {}");
-    game.console("game.spawn('red'):line_to(game.spawn('blue'))").unwrap();
+    game.console("game.spawn('red'):line_to(game.spawn('blue'))")
+        .unwrap();
     steps(&mut game, 1);
     let lines = |game: &Match| {
         let world = game.world();
-        world.bichos().filter(|slot| world.properties(*slot).line.is_some()).count()
+        world
+            .bichos()
+            .filter(|slot| world.properties(*slot).line.is_some())
+            .count()
     };
     assert_eq!(lines(&game), 1);
     game.console("game.bichos('blue')[1]:destroy()").unwrap();
@@ -96,14 +117,21 @@ fn every_leg_of_a_path_is_walkable() {
 #[test]
 fn opponents_take_different_starts_when_none_names_a_team() {
     let level = r#"Level(title: "L", mode: "team", starts: [(at: (100, 100)), (at: (900, 600))])"#;
-    let mut game = start(&Place::with_mod(&[("content/levels/l.ron", level)]).content(), "m:l", 2, 1);
-    let apart = "local all = game.players() return all[1].team ~= all[2].team, all[1].pos ~= all[2].pos";
+    let mut game = start(
+        &Place::with_mod(&[("content/levels/l.ron", level)]).content(),
+        "m:l",
+        2,
+        1,
+    );
+    let apart =
+        "local all = game.players() return all[1].team ~= all[2].team, all[1].pos ~= all[2].pos";
     assert_eq!(game.console(apart).unwrap(), "true, true");
 }
 
 #[test]
 fn healing_stops_at_the_maximum() {
     let mut game = with_script("return {}");
-    let heal = "local b = game.spawn('red') b.max_health = 5 b.health = 2 b:damage(-9) return b.health";
+    let heal =
+        "local b = game.spawn('red') b.max_health = 5 b.health = 2 b:damage(-9) return b.health";
     assert_eq!(game.console(heal).unwrap(), "5");
 }

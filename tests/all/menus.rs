@@ -27,16 +27,27 @@ struct Keyboard {
 impl Keyboard {
     fn new(files: &[(&str, &str)]) -> Self {
         let place = Place::new(files);
-        let app =
-            Arcade::new(AppContext::new(place.repository(), Audio::offline(), Devices::default()).unwrap(), Vec::new());
-        let mut keyboard = Self { app, egui: theme::context(), text: String::new(), ime: None, place };
+        let app = Arcade::new(
+            AppContext::new(place.repository(), Audio::offline(), Devices::default()).unwrap(),
+            Vec::new(),
+        );
+        let mut keyboard = Self {
+            app,
+            egui: theme::context(),
+            text: String::new(),
+            ime: None,
+            place,
+        };
         keyboard.press(&[Key::F9]);
         keyboard
     }
 
     fn frame(&mut self, events: Vec<egui::Event>) {
         let input = egui::RawInput {
-            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1024.0, 768.0))),
+            screen_rect: Some(egui::Rect::from_min_size(
+                egui::Pos2::ZERO,
+                egui::vec2(1024.0, 768.0),
+            )),
             events,
             ..Default::default()
         };
@@ -57,7 +68,10 @@ impl Keyboard {
 
     fn press(&mut self, keys: &[Key]) {
         for (key, pressed) in keys.iter().flat_map(|key| [(*key, true), (*key, false)]) {
-            self.app.context().devices.handle_event(InputEvent::Key { name: format!("{key:?}"), is_down: pressed });
+            self.app.context().devices.handle_event(InputEvent::Key {
+                name: format!("{key:?}"),
+                is_down: pressed,
+            });
             self.frame(vec![egui::Event::Key {
                 key,
                 physical_key: None,
@@ -93,13 +107,35 @@ fn the_first_screen_works_by_keyboard_and_remembers_its_choices() {
     let mut keys = Keyboard::new(&[]);
     has(
         &keys.text,
-        &["Campaign", "Host", "Join", "Mods", "Editor", "Settings", "Quit", "Bicho", "red", "Free for all", "6666"],
+        &[
+            "Campaign",
+            "Host",
+            "Join",
+            "Mods",
+            "Editor",
+            "Settings",
+            "Quit",
+            "Bicho",
+            "red",
+            "Free for all",
+            "6666",
+        ],
     );
     keys.press(&[Key::ArrowRight]);
     keys.frame(vec![egui::Event::Text(" 小虫".into())]);
-    keys.press(&[Key::ArrowDown, Key::ArrowRight, Key::ArrowDown, Key::ArrowRight, Key::ArrowDown, Key::Enter]);
+    keys.press(&[
+        Key::ArrowDown,
+        Key::ArrowRight,
+        Key::ArrowDown,
+        Key::ArrowRight,
+        Key::ArrowDown,
+        Key::Enter,
+    ]);
     let saved = keys.saved();
-    assert_eq!((saved.name.as_str(), saved.color.as_str(), saved.players.0), ("Bicho 小虫", "blue", 2));
+    assert_eq!(
+        (saved.name.as_str(), saved.color.as_str(), saved.players.0),
+        ("Bicho 小虫", "blue", 2)
+    );
     assert_ne!(saved.icon, Settings::default().icon);
     keys.press(&[Key::Escape]);
     keys.enter(6, "main");
@@ -108,7 +144,10 @@ fn the_first_screen_works_by_keyboard_and_remembers_its_choices() {
 
 #[test]
 fn the_campaign_chat_scores_and_the_pause_menu_work_by_keyboard() {
-    let mut keys = Keyboard::new(&[("home/progress.ron", r#"Progress(reached: ["base:coop_03"])"#)]);
+    let mut keys = Keyboard::new(&[(
+        "home/progress.ron",
+        r#"Progress(reached: ["base:coop_03"])"#,
+    )]);
     keys.enter(0, "levels");
     keys.press(&[Key::ArrowLeft, Key::Enter]);
     keys.wait_for("Bad company\n");
@@ -116,14 +155,23 @@ fn the_campaign_chat_scores_and_the_pause_menu_work_by_keyboard() {
     keys.frame(vec![egui::Event::Text("hola".into())]);
     keys.press(&[Key::Enter]);
     keys.wait_for("Bicho:\nhola");
-    keys.app.context().devices.handle_event(InputEvent::Key { name: "Tab".into(), is_down: true });
+    keys.app.context().devices.handle_event(InputEvent::Key {
+        name: "Tab".into(),
+        is_down: true,
+    });
     keys.wait_for("Ping");
-    keys.app.context().devices.handle_event(InputEvent::Focus(false));
+    keys.app
+        .context()
+        .devices
+        .handle_event(InputEvent::Focus(false));
     assert!(!keys.app.context().devices.is_held("Tab"));
     keys.press(&[Key::Escape, Key::ArrowUp, Key::Enter]);
     keys.wait_for("You are watching");
     keys.press(&[Key::Escape]);
-    has(&keys.text, &["Join", "Resume", "Main menu", "Quit to desktop"]);
+    has(
+        &keys.text,
+        &["Join", "Resume", "Main menu", "Quit to desktop"],
+    );
     keys.enter(2, "main");
 }
 
@@ -144,7 +192,13 @@ fn the_mods_screen_shows_errors_and_switches_mods_by_keyboard() {
     keys.enter(3, "mods");
     has(&keys.text, &["did you mean \"size\"?"]);
     keys.press(&[Key::Enter, Key::Escape]);
-    assert_eq!((keys.app.screen(), Vec::from_iter(keys.saved().disabled_mods)), ("main", vec!["a".to_owned()]));
+    assert_eq!(
+        (
+            keys.app.screen(),
+            Vec::from_iter(keys.saved().disabled_mods)
+        ),
+        ("main", vec!["a".to_owned()])
+    );
 }
 
 #[test]
@@ -163,9 +217,18 @@ fn settings_change_language_and_keys_by_keyboard() {
 fn a_gamepad_works_the_menus_and_a_damaged_file_is_announced() {
     let mut keys = Keyboard::new(&[("home/settings.ron", "Settings(nam")]);
     has(&keys.text, &["set aside"]);
-    for button in [gilrs::Button::South, gilrs::Button::DPadDown, gilrs::Button::South] {
-        keys.app.context().devices.pads = vec![Pad { pressed: vec![button], ..Pad::default() }];
-        (0..4).for_each(|_| keys.frame(Vec::new()));
+    for button in [
+        gilrs::Button::South,
+        gilrs::Button::DPadDown,
+        gilrs::Button::South,
+    ] {
+        keys.app.context().devices.pads = vec![Pad {
+            pressed: vec![button],
+            ..Pad::default()
+        }];
+        for _ in 0..4 {
+            keys.frame(Vec::new());
+        }
     }
     assert_eq!(keys.app.screen(), "host");
 }
@@ -186,8 +249,14 @@ fn unplugging_a_gamepad_moves_no_other_to_another_player() {
 
 #[test]
 fn a_way_that_is_held_on_a_gamepad_repeats() {
-    let (mut pad, start) = (Pad { held: vec![gilrs::Button::DPadDown], ..Pad::default() }, std::time::Instant::now());
-    (0..=12).for_each(|step| pad.repeat(start + std::time::Duration::from_millis(50 * step)));
+    let mut pad = Pad {
+        held: vec![gilrs::Button::DPadDown],
+        ..Pad::default()
+    };
+    let start = std::time::Instant::now();
+    for step in 0..=12 {
+        pad.repeat(start + std::time::Duration::from_millis(50 * step));
+    }
     assert_eq!(pad.pressed, [gilrs::Button::DPadDown; 3]);
 }
 
@@ -199,8 +268,13 @@ fn an_input_method_composes_in_the_chat_without_being_interrupted() {
     keys.wait_for("First hunt\n");
     keys.press(&[Key::Enter]);
     keys.frame(vec![egui::Event::Text("a".into())]);
-    assert!(keys.ime.is_some_and(|ime| !ime.should_interrupt_composition));
-    keys.frame(vec![egui::Event::Ime(egui::ImeEvent::Commit("你好".into()))]);
+    assert!(
+        keys.ime
+            .is_some_and(|ime| !ime.should_interrupt_composition)
+    );
+    keys.frame(vec![egui::Event::Ime(egui::ImeEvent::Commit(
+        "你好".into(),
+    ))]);
     keys.press(&[Key::Enter]);
     keys.wait_for("Bicho:\na你好");
 }
@@ -208,17 +282,26 @@ fn an_input_method_composes_in_the_chat_without_being_interrupted() {
 #[test]
 fn each_event_of_a_match_is_heard_and_nothing_clips() {
     let content = Place::new(&[]).content();
-    let (mut show, mut all, mut alone) =
-        (LocalMatch::new(start(&content, "ffa_5", 8, 3)), Audio::offline(), Audio::offline());
-    [&mut all, &mut alone].into_iter().for_each(|audio| audio.show(&Bundle::of(&content)));
+    let mut show = LocalMatch::new(start(&content, "ffa_5", 8, 3));
+    let mut all = Audio::offline();
+    let mut alone = Audio::offline();
+    for audio in [&mut all, &mut alone] {
+        audio.show(&Bundle::of(&content));
+    }
     let peak = |audio: &Audio, frames: usize| {
-        let (mut mixer, mut buffer) = (lock(&audio.mixer), vec![[0.0; 2]; frames]);
-        (mixer.effects_volume, mixer.music_volume) = (1.0, 1.0);
+        let mut mixer = lock(&audio.mixer);
+        let mut buffer = vec![[0.0; 2]; frames];
+        mixer.effects_volume = 1.0;
+        mixer.music_volume = 1.0;
         mixer.fill(&mut buffer);
-        buffer.iter().fold([0.0_f32; 2], |peak, frame| [0, 1].map(|side| peak[side].max(frame[side].abs())))
+        buffer.iter().fold([0.0_f32; 2], |peak, frame| {
+            [0, 1].map(|side| peak[side].max(frame[side].abs()))
+        })
     };
     all.music(all.stock("music_pvp"));
-    let (mut heard, mut loudest, mut canvas) = (std::collections::BTreeSet::new(), 0.0_f32, Default::default());
+    let mut heard = std::collections::BTreeSet::new();
+    let mut loudest = 0.0_f32;
+    let mut canvas = Default::default();
     let area = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1024.0, 768.0));
     _ = egui::Context::default().run_ui(Default::default(), |ui| {
         show.renderer.draw(
@@ -233,7 +316,9 @@ fn each_event_of_a_match_is_heard_and_nothing_clips() {
             let world = show.game.world();
             all.handle_event(&event, &Frame::of(world, 0.0), &show.renderer, None);
             let (sound, pos) = match event {
-                Event::Effect { effect, pos, .. } => (world.catalog.effects[effect].sound, Some(pos)),
+                Event::Effect { effect, pos, .. } => {
+                    (world.catalog.effects[effect].sound, Some(pos))
+                }
                 Event::Sound { sound, pos } => (Some(sound), pos),
                 _ => continue,
             };
@@ -243,16 +328,22 @@ fn each_event_of_a_match_is_heard_and_nothing_clips() {
             assert!(
                 sound.is_none()
                     || (left.max(right) > 0.02
-                        && pos.is_none_or(|pos| (pos.x - 512.0).abs() < 1.0 || (left > right) == (pos.x < 512.0))),
+                        && pos
+                            .is_none_or(|pos| (pos.x - 512.0).abs() < 1.0
+                                || (left > right) == (pos.x < 512.0))),
                 "{event:?}"
             );
             heard.extend(sound.map(|sound| world.catalog.names.name(sound).to_owned()));
         }
         assert!(lock(&all.mixer).voices() <= Mixer::MAX_VOICES);
-        loudest = peak(&all, RATE as usize / 60).into_iter().fold(loudest, f32::max);
+        loudest = peak(&all, RATE as usize / 60)
+            .into_iter()
+            .fold(loudest, f32::max);
     }
     assert!(
-        ["base:shot", "base:pop", "base:explode", "base:go"].iter().all(|sound| heard.contains(*sound)),
+        ["base:shot", "base:pop", "base:explode", "base:go"]
+            .iter()
+            .all(|sound| heard.contains(*sound)),
         "{heard:?}"
     );
     assert!((0.3..1.0).contains(&loudest), "{loudest}");

@@ -5,9 +5,13 @@ use image::RgbaImage;
 use crate::support::{Place, ROOT, ran};
 
 fn screenshot(place: &Place, level: &str) -> RgbaImage {
-    let mut command = place.command(&format!("screenshot m:{level} --mod m --size 800x600 -o shot.png"));
+    let mut command = place.command(&format!(
+        "screenshot m:{level} --mod m --size 800x600 -o shot.png"
+    ));
     ran(command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY")).ok();
-    image::open(place.path.join("shot.png")).unwrap().into_rgba8()
+    image::open(place.path.join("shot.png"))
+        .unwrap()
+        .into_rgba8()
 }
 
 fn add_level(place: &Place, backdrop: &str) {
@@ -21,7 +25,9 @@ fn is_red(picture: &RgbaImage, x: u32, y: u32) -> bool {
 }
 
 fn svg(width: u32, height: u32, body: &str) -> String {
-    format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">{body}</svg>"#)
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">{body}</svg>"#
+    )
 }
 
 #[test]
@@ -40,7 +46,10 @@ fn each_of_many_large_backdrops_is_drawn() {
     let place = Place::with_mod(&[]);
     for number in 0..12 {
         let body = format!(r#"<rect id="r{number}" width="1920" height="1080" fill="red"/>"#);
-        place.write(&format!("m/content/sprites/b{number}.svg"), svg(1920, 1080, &body));
+        place.write(
+            &format!("m/content/sprites/b{number}.svg"),
+            svg(1920, 1080, &body),
+        );
         add_level(&place, &format!("b{number}"));
     }
     for level in ["b0", "b7", "b9", "b11"] {
@@ -52,7 +61,9 @@ fn each_of_many_large_backdrops_is_drawn() {
 fn a_small_svg_is_sharp_when_enlarged_and_its_embedded_image_is_drawn() {
     let inner = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='4' height='6'%3E\
         %3Crect width='4' height='6' fill='red'/%3E%3C/svg%3E";
-    let body = format!(r#"<rect width="8" height="6" fill="blue"/><image width="4" height="6" href="{inner}"/>"#);
+    let body = format!(
+        r#"<rect width="8" height="6" fill="blue"/><image width="4" height="6" href="{inner}"/>"#
+    );
     let place = Place::with_mod(&[("content/sprites/tiny.svg", &svg(8, 6, &body))]);
     add_level(&place, "tiny");
     let picture = screenshot(&place, "tiny");

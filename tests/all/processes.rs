@@ -12,19 +12,40 @@ use crate::support::{Place, Running, has, ran, until};
 /// A game in this process with one player, as `bicho play` has.
 fn play(place: &Place, mods: &[&str]) -> (Host, bicho::runtime::Connection) {
     let spec = ServerSpec {
-        overrides: Overrides { level: Some("lobby".into()), ..Overrides::default() },
-        mods: mods.iter().map(|name| place.path.join(name).display().to_string()).collect(),
+        overrides: Overrides {
+            level: Some("lobby".into()),
+            ..Overrides::default()
+        },
+        mods: mods
+            .iter()
+            .map(|name| place.path.join(name).display().to_string())
+            .collect(),
         ..ServerSpec::default()
     };
-    let host =
-        Host::start(place.repository(), HostOptions { spec, for_window: true, ..HostOptions::default() }).unwrap();
+    let host = Host::start(
+        place.repository(),
+        HostOptions {
+            spec,
+            for_window: true,
+            ..HostOptions::default()
+        },
+    )
+    .unwrap();
     let connection = host.connect(vec![Profile::default()], Default::default());
-    until("the game is on", || connection.client().phase() == Phase::Playing);
+    until("the game is on", || {
+        connection.client().phase() == Phase::Playing
+    });
     (host, connection)
 }
 
 fn with_rules(script: &str) -> Place {
-    Place::new(&[("m/mod.ron", r#"Mod(name: "m", version: "1.0.0", script: "s")"#), ("m/scripts/s.lua", script)])
+    Place::new(&[
+        (
+            "m/mod.ron",
+            r#"Mod(name: "m", version: "1.0.0", script: "s")"#,
+        ),
+        ("m/scripts/s.lua", script),
+    ])
 }
 
 #[test]
@@ -32,12 +53,19 @@ fn a_crash_of_the_servers_thread_is_told_to_the_player_and_what_was_saved_is_kep
     let place = Place::new(&[]);
     let (mut host, connection) = play(&place, &[]);
     host.with_server::<()>(|server| {
-        server.command(&Authority::Host, "lua game.save('best', 7)").unwrap();
+        server
+            .command(&Authority::Host, "lua game.save('best', 7)")
+            .unwrap();
         panic!("a fault on purpose");
     });
-    has(&host.wait().unwrap_err().to_string(), &["a fault on purpose"]);
+    has(
+        &host.wait().unwrap_err().to_string(),
+        &["a fault on purpose"],
+    );
     assert!(host.status().crash.is_some());
-    until("the player is told", || format!("{:?}", connection.client().phase()).contains("crashed"));
+    until("the player is told", || {
+        format!("{:?}", connection.client().phase()).contains("crashed")
+    });
     let (host, _connection) = play(&place, &[]);
     assert_eq!(host.console()("lua game.load('best')").unwrap(), "7");
 }
@@ -50,20 +78,32 @@ fn a_game_for_one_player_starts_once_and_is_joined_once() {
             commands = { log = function() game.say(game.load('log')) end } }",
     );
     let (_host, connection) = play(&place, &["m"]);
-    connection.client().send(&bicho::net::message::ClientMessage::Chat("/log".into()));
-    let answer =
-        || connection.client().chat.iter().map(|line| line.text.render(None)).find(|line| line.contains("start"));
+    connection
+        .client()
+        .send(&bicho::net::message::ClientMessage::Chat("/log".into()));
+    let answer = || {
+        connection
+            .client()
+            .chat
+            .iter()
+            .map(|line| line.text.render(None))
+            .find(|line| line.contains("start"))
+    };
     until("the mod has answered", || answer().is_some());
     assert_eq!(answer().unwrap().trim(), "join start");
 }
 
 #[test]
 fn a_mod_that_keeps_overrunning_the_tick_is_named() {
-    let place =
-        with_rules("return { on_tick = function() local sum = 0 for i = 1, 7000000 do sum += i % 7 ^ 0.3 end end }");
+    let place = with_rules(
+        "return { on_tick = function() local sum = 0 for i = 1, 7000000 do sum += i % 7 ^ 0.3 end end }",
+    );
     let (host, _connection) = play(&place, &["m"]);
     until("the mod is blamed", || host.status().overload.is_some());
-    has(&host.status().overload.as_ref().unwrap().brief(), &["mod m", "runs slow"]);
+    has(
+        &host.status().overload.as_ref().unwrap().brief(),
+        &["mod m", "runs slow"],
+    );
 }
 
 #[test]
@@ -83,11 +123,18 @@ fn a_log_that_nobody_reads_stops_neither_the_match_nor_the_server_from_stopping(
     let first_line = log.next().unwrap().unwrap();
     let address = first_line.split("listening on ").nth(1).unwrap();
 
-    let bots = place.run(&format!("bots {address} --count 1 --seconds 4 --style restless --json")).ok().json();
+    let bots = place
+        .run(&format!(
+            "bots {address} --count 1 --seconds 4 --style restless --json"
+        ))
+        .ok()
+        .json();
     assert_eq!(bots["dropped"], 0);
     assert!(bots["checks"].as_u64() > Some(0));
     signal(&place, &server, "TERM");
-    until("the server has stopped", || server.child.try_wait().unwrap().is_some());
+    until("the server has stopped", || {
+        server.child.try_wait().unwrap().is_some()
+    });
 }
 
 #[cfg(unix)]
@@ -100,20 +147,30 @@ fn signal(place: &Place, process: &Running, name: &str) {
 fn sighup_reloads_and_after_sigterm_the_players_return() {
     let place = Place::new(&[]);
     let (mut server, address) = place.serve("");
-    let _bots = Running::start(&mut place.command(&format!("bots {address} --count 2 --style restless")));
+    let _bots =
+        Running::start(&mut place.command(&format!("bots {address} --count 2 --style restless")));
     server.wait_for(" joined", 2);
     signal(&place, &server, "HUP");
     server.wait_for("reloaded", 1);
     signal(&place, &server, "TERM");
     assert!(server.child.wait().unwrap().success());
     let port = address.rsplit(':').next().unwrap();
-    Running::start(&mut place.command(&format!("serve --bind 127.0.0.1 --port {port}"))).wait_for(" joined", 2);
+    Running::start(&mut place.command(&format!("serve --bind 127.0.0.1 --port {port}")))
+        .wait_for(" joined", 2);
 }
 
 #[test]
 fn no_slip_near_the_password_puts_it_in_the_log() {
-    for slip in [r#"password: "chorizo""#, r#"password: "chorizo,"#, r#"pasword: "chorizo","#, "password: chorizo,"] {
-        let place = Place::new(&[("server.ron", &format!("Server(\n    {slip}\n    seats: 16,\n)\n"))]);
+    for slip in [
+        r#"password: "chorizo""#,
+        r#"password: "chorizo,"#,
+        r#"pasword: "chorizo","#,
+        "password: chorizo,",
+    ] {
+        let place = Place::new(&[(
+            "server.ron",
+            &format!("Server(\n    {slip}\n    seats: 16,\n)\n"),
+        )]);
         let refusal = place.run("serve --bind 127.0.0.1 --port 0 --config server.ron");
         refusal.fails(&["server.ron:"]);
         assert!(!refusal.err.contains("chorizo"), "{}", refusal.err);
@@ -123,7 +180,11 @@ fn no_slip_near_the_password_puts_it_in_the_log() {
 #[test]
 fn a_mod_that_is_copied_in_again_file_by_file_leaves_the_match_alone() {
     let level = r#"Level(title: "L", mode: "sandbox")"#;
-    let files = [crate::support::MANIFEST, ("m/content/levels/a.ron", level), ("m/content/levels/b.ron", level)];
+    let files = [
+        crate::support::MANIFEST,
+        ("m/content/levels/a.ron", level),
+        ("m/content/levels/b.ron", level),
+    ];
     let place = Place::new(&files);
     let (mut server, _) = place.serve("--mod m --level m:a");
     server.type_line("level m:b\nlua game.data.mark = 7 return 'marked'");
@@ -143,9 +204,17 @@ fn a_mod_that_is_copied_in_again_file_by_file_leaves_the_match_alone() {
 #[cfg(unix)]
 fn a_save_is_noticed_after_the_mods_parent_is_replaced_and_behind_a_link() {
     let manifest = crate::support::MANIFEST.1;
-    let place = Place::new(&[("old/m/mod.ron", manifest), ("new/m/mod.ron", manifest), ("elsewhere.ron", "1")]);
+    let place = Place::new(&[
+        ("old/m/mod.ron", manifest),
+        ("new/m/mod.ron", manifest),
+        ("elsewhere.ron", "1"),
+    ]);
     std::fs::create_dir_all(place.path.join("new/m/content/data")).unwrap();
-    std::os::unix::fs::symlink(place.path.join("elsewhere.ron"), place.path.join("new/m/content/data/n.ron")).unwrap();
+    std::os::unix::fs::symlink(
+        place.path.join("elsewhere.ron"),
+        place.path.join("new/m/content/data/n.ron"),
+    )
+    .unwrap();
     let (server, _) = place.serve("--mod old/m");
     std::fs::rename(place.path.join("old"), place.path.join("older")).unwrap();
     std::fs::rename(place.path.join("new"), place.path.join("old")).unwrap();

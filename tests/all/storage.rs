@@ -19,7 +19,9 @@ fn load(home: &Home, key: &str) -> Option<String> {
 }
 
 fn with_released_storage() -> Place {
-    let sample = std::fs::read_to_string(format!("{ROOT}/tests/fixtures/format_1/storage/sample.ron")).unwrap();
+    let sample =
+        std::fs::read_to_string(format!("{ROOT}/tests/fixtures/format_1/storage/sample.ron"))
+            .unwrap();
     Place::new(&[("home/storage/sample.ron", &sample)])
 }
 
@@ -28,7 +30,10 @@ fn a_released_file_is_migrated_whole_kept_and_taken_in_only_once() {
     let place = with_released_storage();
     let home = place.repository().home;
     let original = place.read("home/storage/sample.ron");
-    assert_eq!(load(&home, "best").unwrap(), r#"[{"name":"Ana","score":12.0}]"#);
+    assert_eq!(
+        load(&home, "best").unwrap(),
+        r#"[{"name":"Ana","score":12.0}]"#
+    );
     assert_eq!(load(&home, "seen").unwrap(), "true");
     assert_eq!(place.read("home/storage/sample.ron.migrated-1"), original);
 
@@ -59,15 +64,26 @@ fn a_write_that_fails_is_reported_and_tried_until_it_lands() {
     let (mut storage, mut writer) = DiskStorage::open(&home);
     let other = rusqlite::Connection::open(home.data.join("storage.sqlite")).unwrap();
     other
-        .execute_batch("CREATE TRIGGER jam BEFORE INSERT ON storage BEGIN SELECT RAISE(FAIL, 'no room'); END")
+        .execute_batch(
+            "CREATE TRIGGER jam BEFORE INSERT ON storage BEGIN SELECT RAISE(FAIL, 'no room'); END",
+        )
         .unwrap();
     storage.save("sample", "best", Some("777".into())).unwrap();
-    until("the failure shows", || writer.failure().is_some_and(|failure| failure.contains("no room")));
+    until("the failure shows", || {
+        writer
+            .failure()
+            .is_some_and(|failure| failure.contains("no room"))
+    });
     other.execute_batch("DROP TRIGGER jam").unwrap();
     until("the write has landed", || writer.failure().is_none());
     writer.close().unwrap();
     let select = "SELECT value FROM storage WHERE mod = 'sample' AND key = 'best'";
-    assert_eq!(other.query_row(select, (), |row| row.get::<_, String>(0)).unwrap(), "777");
+    assert_eq!(
+        other
+            .query_row(select, (), |row| row.get::<_, String>(0))
+            .unwrap(),
+        "777"
+    );
 }
 
 #[test]
@@ -76,9 +92,14 @@ fn a_mod_may_keep_64_megabytes_and_can_make_room() {
     let (mut storage, _writer) = DiskStorage::open(&place.repository().home);
     let value = Some(format!("\"{}\"", "x".repeat((1 << 20) - 100)));
     for key in 0..64 {
-        storage.save("sample", &key.to_string(), value.clone()).unwrap();
+        storage
+            .save("sample", &key.to_string(), value.clone())
+            .unwrap();
     }
-    has(&storage.save("sample", "more", value.clone()).unwrap_err(), &["64 MB"]);
+    has(
+        &storage.save("sample", "more", value.clone()).unwrap_err(),
+        &["64 MB"],
+    );
     storage.save("other", "more", value.clone()).unwrap();
     storage.save("sample", "0", None).unwrap();
     storage.save("sample", "more", value).unwrap();
@@ -98,7 +119,9 @@ fn two_servers_of_one_home_keep_each_others_bans_and_saves() {
     let place = Place::new(&[]);
     let mut servers = [place.serve("").0, place.serve("").0];
     for (number, server) in servers.iter_mut().enumerate() {
-        server.type_line(&format!("ban 203.0.113.{number}\nlua game.save('key {number}', {number})"));
+        server.type_line(&format!(
+            "ban 203.0.113.{number}\nlua game.save('key {number}', {number})"
+        ));
     }
     for server in &mut servers {
         server.wait_for("banned 203", 1);
@@ -122,7 +145,9 @@ fn a_ban_that_cannot_be_saved_is_said_so_tried_again_and_shown_in_the_exit_statu
         server.wait_for("error: ", 1);
         if is_mended {
             std::fs::remove_file(place.path.join("home/bans.ron")).unwrap();
-            until("the ban is stored", || place.read("home/bans.ron").contains("203.0.113.9"));
+            until("the ban is stored", || {
+                place.read("home/bans.ron").contains("203.0.113.9")
+            });
         }
         server.type_line("stop");
         assert_eq!(server.child.wait().unwrap().success(), is_mended);
@@ -135,11 +160,18 @@ fn a_ban_that_a_person_lifts_in_the_file_stays_lifted() {
     let (mut server, _) = place.serve("");
     server.type_line("ban 203.0.113.1");
     server.wait_for("banned 203", 1);
-    place.repository().home.write("bans.ron", &Bans::default()).unwrap();
+    place
+        .repository()
+        .home
+        .write("bans.ron", &Bans::default())
+        .unwrap();
     server.type_line("ban 203.0.113.2");
     server.wait_for("banned 203", 2);
     let stored = place.read("home/bans.ron");
-    assert!(stored.contains("113.2") && !stored.contains("113.1"), "{stored}");
+    assert!(
+        stored.contains("113.2") && !stored.contains("113.1"),
+        "{stored}"
+    );
 }
 
 #[test]
@@ -148,14 +180,22 @@ fn two_windows_keep_each_others_settings_and_progress() {
     use bicho::view::{Progress, Settings};
     let place = Place::new(&[]);
     let home = place.repository().home;
-    let mut windows = [(); 2].map(|()| SyncedFile::new(&home, Settings::FILE, &Settings::default()));
-    windows[0].submit(&Settings { name: "Ana".into(), ..Settings::default() });
-    windows[1].submit(&Settings { color: "blue".into(), ..Settings::default() });
+    let mut windows =
+        [(); 2].map(|()| SyncedFile::new(&home, Settings::FILE, &Settings::default()));
+    windows[0].submit(&Settings {
+        name: "Ana".into(),
+        ..Settings::default()
+    });
+    windows[1].submit(&Settings {
+        color: "blue".into(),
+        ..Settings::default()
+    });
     drop(windows);
     let settings: Settings = home.read(Settings::FILE).unwrap();
     assert_eq!([settings.name, settings.color], ["Ana", "blue"]);
 
-    let mut windows = [(); 2].map(|()| SyncedFile::new(&home, "progress.ron", &Progress::default()));
+    let mut windows =
+        [(); 2].map(|()| SyncedFile::new(&home, "progress.ron", &Progress::default()));
     for (window, level) in windows.iter_mut().zip(["base:coop_01", "base:coop_02"]) {
         let mut progress = Progress::default();
         progress.best.insert(level.into(), 100);

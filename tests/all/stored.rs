@@ -13,14 +13,32 @@ fn samples() -> Home {
 
 #[test]
 fn the_samples_of_a_server_its_mod_and_its_level_load() {
-    let (home, place) = (samples(), Place::new(&[]));
+    let home = samples();
+    let place = Place::new(&[]);
     let spec = ServerSpec {
-        overrides: Overrides { config: Some(home.data.join("server.ron")), ..Overrides::default() },
+        overrides: Overrides {
+            config: Some(home.data.join("server.ron")),
+            ..Overrides::default()
+        },
         ..ServerSpec::default()
     };
-    let ServerSetup { content, config } = spec.load(&ModRepository { home: home.clone(), checkout: None }).unwrap();
-    assert_eq!((config.seats.0, start(&content, "sample:two", 1, 1).world().bichos().count()), (8, 7));
-    assert_eq!(KnownServers::key_of(&home, "Example.org").unwrap(), Some(config.admins[0]));
+    let ServerSetup { content, config } = spec
+        .load(&ModRepository {
+            home: home.clone(),
+            checkout: None,
+        })
+        .unwrap();
+    assert_eq!(
+        (
+            config.seats.0,
+            start(&content, "sample:two", 1, 1).world().bichos().count()
+        ),
+        (8, 7)
+    );
+    assert_eq!(
+        KnownServers::key_of(&home, "Example.org").unwrap(),
+        Some(config.admins[0])
+    );
     let bans: Bans = home.read("bans.ron").unwrap();
     assert_eq!(bans.bans[0].key, Some(config.admins[0]));
 
@@ -32,10 +50,14 @@ fn the_samples_of_a_server_its_mod_and_its_level_load() {
 #[test]
 #[cfg(feature = "window")]
 fn the_samples_of_settings_and_progress_load() {
-    let (settings, progress): (bicho::view::Settings, bicho::view::Progress) =
-        (samples().read("settings.ron").unwrap(), samples().read("progress.ron").unwrap());
+    let settings: bicho::view::Settings = samples().read("settings.ron").unwrap();
+    let progress: bicho::view::Progress = samples().read("progress.ron").unwrap();
     assert_eq!(
-        (settings.name.as_str(), settings.keys_of(0, "fire", None), progress.best["base:coop_01"]),
+        (
+            settings.name.as_str(),
+            settings.keys_of(0, "fire", None),
+            progress.best["base:coop_01"]
+        ),
         ("小虫", vec!["F"], 431)
     );
 }
@@ -43,16 +65,34 @@ fn the_samples_of_settings_and_progress_load() {
 #[test]
 fn a_damaged_file_is_set_aside_and_a_newer_one_is_refused_by_name_and_left() {
     let newer = "Bans(format: 2, bans: [], more: 1)";
-    let place = Place::new(&[("home/damaged.ron", "Bans(ba"), ("home/newer.ron", newer), ("home/bans.ron", "Ban")]);
+    let place = Place::new(&[
+        ("home/damaged.ron", "Bans(ba"),
+        ("home/newer.ron", newer),
+        ("home/bans.ron", "Ban"),
+    ]);
     let home = place.repository().home;
-    has(&home.recover::<Bans>("damaged.ron").1.unwrap().render(None), &["set aside", "damaged.ron.damaged-1"]);
-    has(&home.recover::<Bans>("newer.ron").1.unwrap().render(None), &["newer.ron", "format 2"]);
-    assert!(home.write("damaged.ron", &Bans::default()).is_ok() && home.write("newer.ron", &Bans::default()).is_err());
+    has(
+        &home.recover::<Bans>("damaged.ron").1.unwrap().render(None),
+        &["set aside", "damaged.ron.damaged-1"],
+    );
+    has(
+        &home.recover::<Bans>("newer.ron").1.unwrap().render(None),
+        &["newer.ron", "format 2"],
+    );
+    assert!(
+        home.write("damaged.ron", &Bans::default()).is_ok()
+            && home.write("newer.ron", &Bans::default()).is_err()
+    );
     assert_eq!(
-        (place.read("home/damaged.ron.damaged-1").as_str(), place.read("home/newer.ron").as_str()),
+        (
+            place.read("home/damaged.ron.damaged-1").as_str(),
+            place.read("home/newer.ron").as_str()
+        ),
         ("Bans(ba", newer)
     );
-    place.run("serve --bind 127.0.0.1 --port 0").fails(&["bans.ron:1"]);
+    place
+        .run("serve --bind 127.0.0.1 --port 0")
+        .fails(&["bans.ron:1"]);
 }
 
 #[test]
@@ -64,8 +104,12 @@ fn a_save_that_runs_out_of_room_leaves_the_old_file() {
     let packed = || std::fs::read(place.path.join("lava-0.1.0.zip")).unwrap();
     let old = packed();
     place.write("lava/README.md", "new");
-    let script = format!("trap '' XFSZ; ulimit -f 1; exec '{}' pack lava", env!("CARGO_BIN_EXE_bicho"));
-    crate::support::ran(place.program("sh", "-c").arg(script)).fails(&["cannot save lava-0.1.0.zip"]);
+    let script = format!(
+        "trap '' XFSZ; ulimit -f 1; exec '{}' pack lava",
+        env!("CARGO_BIN_EXE_bicho")
+    );
+    crate::support::ran(place.program("sh", "-c").arg(script))
+        .fails(&["cannot save lava-0.1.0.zip"]);
     assert_eq!(packed(), old);
 }
 

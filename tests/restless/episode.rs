@@ -36,8 +36,24 @@ return {
 }
 "#;
 
-const PLAY_KEYS: [&str; 16] =
-    ["W", "A", "S", "D", "W", "A", "S", "D", "Space", "Space", "Space", "E", "Q", "ShiftLeft", "Tab", "F3"];
+const PLAY_KEYS: [&str; 16] = [
+    "W",
+    "A",
+    "S",
+    "D",
+    "W",
+    "A",
+    "S",
+    "D",
+    "Space",
+    "Space",
+    "Space",
+    "E",
+    "Q",
+    "ShiftLeft",
+    "Tab",
+    "F3",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Deed {
@@ -58,7 +74,11 @@ pub struct Tally(BTreeMap<String, usize>);
 
 impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let counts: Vec<String> = self.0.iter().map(|(what, count)| format!("{what} {count}")).collect();
+        let counts: Vec<String> = self
+            .0
+            .iter()
+            .map(|(what, count)| format!("{what} {count}"))
+            .collect();
         out.write_str(&counts.join(", "))
     }
 }
@@ -83,19 +103,44 @@ impl<'a> Episode<'a> {
         tally: &'a mut Tally,
     ) -> Result<Self> {
         let home = tempfile::tempdir()?;
-        bicho::runtime::save(&home.path().join("mods/probe/mod.ron"), PROBE_MANIFEST.as_bytes())?;
-        bicho::runtime::save(&home.path().join("mods/probe/scripts/probe.lua"), PROBE_SCRIPT.as_bytes())?;
+        bicho::runtime::save(
+            &home.path().join("mods/probe/mod.ron"),
+            PROBE_MANIFEST.as_bytes(),
+        )?;
+        bicho::runtime::save(
+            &home.path().join("mods/probe/scripts/probe.lua"),
+            PROBE_SCRIPT.as_bytes(),
+        )?;
         let level = game.levels.choose(rng).unwrap();
         let running = RunningGame::start(home.path(), &game.mode, level, hosted, display)?;
-        Ok(Self { guests: None, running, home, game, hosted, rng, tally })
+        Ok(Self {
+            guests: None,
+            running,
+            home,
+            game,
+            hosted,
+            rng,
+            tally,
+        })
     }
 
     /// Does each thing once, and then any of them until the time is up.
     pub fn play(mut self, length: Duration) -> Result<()> {
-        use Deed::{ChangeLevel, Chat, DieAndMash, GuestsVisit, LeaveAndRejoin, Mash, Pause, SaveFiles, Spectate};
+        use Deed::{
+            ChangeLevel, Chat, DieAndMash, GuestsVisit, LeaveAndRejoin, Mash, Pause, SaveFiles,
+            Spectate,
+        };
         let began = Instant::now();
         self.prove_alive()?;
-        let mut deeds = vec![Mash, DieAndMash, Pause, Chat, Spectate, ChangeLevel, SaveFiles];
+        let mut deeds = vec![
+            Mash,
+            DieAndMash,
+            Pause,
+            Chat,
+            Spectate,
+            ChangeLevel,
+            SaveFiles,
+        ];
         if self.hosted {
             self.running.tap(&["F5"])?;
             deeds.extend([LeaveAndRejoin, GuestsVisit]);
@@ -141,7 +186,9 @@ impl<'a> Episode<'a> {
                 self.running.tap(&["Escape"])?;
             }
             Deed::Chat => {
-                let line = *["gg", "/help", "/yes", "/status", "/nonsense", "{1}%s"].choose(self.rng).unwrap();
+                let line = *["gg", "/help", "/yes", "/status", "/nonsense", "{1}%s"]
+                    .choose(self.rng)
+                    .unwrap();
                 self.chat(line)?;
             }
             Deed::Spectate => {
@@ -154,10 +201,13 @@ impl<'a> Episode<'a> {
                 self.chat(&format!("/level {level}"))?;
             }
             Deed::SaveFiles => self.save_files()?,
-            Deed::LeaveAndRejoin => self.running.tap(&["Escape", "ArrowDown", "Enter", "Enter"])?,
+            Deed::LeaveAndRejoin => self
+                .running
+                .tap(&["Escape", "ArrowDown", "Enter", "Enter"])?,
             Deed::GuestsVisit => self.invite_guests()?,
         }
-        self.prove_alive().with_context(|| format!("after {deed:?}"))
+        self.prove_alive()
+            .with_context(|| format!("after {deed:?}"))
     }
 
     /// Moves, fires and uses the mode's actions, and with that answers the menus that scripts open.
@@ -167,11 +217,14 @@ impl<'a> Episode<'a> {
             let key = *PLAY_KEYS.choose(self.rng).unwrap();
             let was_held = held.contains(&key);
             held.retain(|other| *other != key);
-            held.extend((!was_held).then_some(key));
+            if !was_held {
+                held.push(key);
+            }
             self.running.set_key(key, !was_held)?;
             std::thread::sleep(Duration::from_millis(self.rng.random_range(0..20)));
         }
-        held.into_iter().try_for_each(|key| self.running.set_key(key, false))
+        held.into_iter()
+            .try_for_each(|key| self.running.set_key(key, false))
     }
 
     fn chat(&mut self, line: &str) -> Result<()> {
@@ -187,17 +240,27 @@ impl<'a> Episode<'a> {
             ("scripts/probe.lua", format!("-- {stamp}{PROBE_SCRIPT}"))
         } else {
             let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8">"#;
-            ("content/sprites/dot.svg", format!(r##"{svg}<rect width="8" height="8" fill="#{stamp:06x}"/></svg>"##))
+            (
+                "content/sprites/dot.svg",
+                format!(r##"{svg}<rect width="8" height="8" fill="#{stamp:06x}"/></svg>"##),
+            )
         };
         let reloads = self.running.count("INFO reloaded");
-        bicho::runtime::save(&self.home.path().join("mods/probe").join(path), text.as_bytes())?;
+        bicho::runtime::save(
+            &self.home.path().join("mods/probe").join(path),
+            text.as_bytes(),
+        )?;
         self.running.wait_for("INFO reloaded", reloads + 1)
     }
 
     /// Those of the last visit are killed if they are still there, and so lose their connection.
     fn invite_guests(&mut self) -> Result<()> {
         let log = self.running.log();
-        let address = log.split("listening on ").nth(1).and_then(|rest| rest.lines().next()).context("no address")?;
+        let address = log
+            .split("listening on ")
+            .nth(1)
+            .and_then(|rest| rest.lines().next())
+            .context("no address")?;
         let mut command = bicho(self.home.path());
         command.args([
             "bots",
@@ -213,7 +276,12 @@ impl<'a> Episode<'a> {
             "--loss",
             "3",
         ]);
-        self.guests = Some(Process(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?));
+        self.guests = Some(Process(
+            command
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()?,
+        ));
         Ok(())
     }
 
@@ -222,7 +290,10 @@ impl<'a> Episode<'a> {
         self.run_lua("")?;
         let began = Instant::now();
         let beats = self.running.count("probe: beat");
-        while !self.running.sees("probe: beat", beats + 1, Duration::from_secs(5))? {
+        while !self
+            .running
+            .sees("probe: beat", beats + 1, Duration::from_secs(5))?
+        {
             if began.elapsed() > PATIENCE {
                 return self.running.fail("the ticks have stopped");
             }
@@ -240,7 +311,10 @@ impl<'a> Episode<'a> {
             self.running.tap(&["F2"])?;
             self.running.type_text(&format!("print({mark}){code}"))?;
             self.running.tap(&["Enter"])?;
-            if self.running.sees(&format!("] {mark}"), 1, Duration::from_millis(1500))? {
+            if self
+                .running
+                .sees(&format!("] {mark}"), 1, Duration::from_millis(1500))?
+            {
                 break;
             }
             if began.elapsed() > PATIENCE {

@@ -32,14 +32,25 @@ pub struct Display {
 impl Display {
     pub fn start() -> Result<Self> {
         let mut command = Command::new("Xvfb");
-        command.args("-displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24".split(' ')).stdout(Stdio::piped());
+        command
+            .args("-displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24".split(' '))
+            .stdout(Stdio::piped());
         let mut server = Process(command.spawn().context("cannot start Xvfb")?);
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().context("Xvfb has ended")??;
-        Ok(Self { name: format!(":{number}"), _server: server })
+        let number = BufReader::new(server.0.stdout.take().unwrap())
+            .lines()
+            .next()
+            .context("Xvfb has ended")??;
+        Ok(Self {
+            name: format!(":{number}"),
+            _server: server,
+        })
     }
 
     fn xdotool(&self, args: &[&str]) -> Result<bool> {
-        let output = Command::new("xdotool").args(args).env("DISPLAY", &self.name).output();
+        let output = Command::new("xdotool")
+            .args(args)
+            .env("DISPLAY", &self.name)
+            .output();
         Ok(output.context("cannot run xdotool")?.status.success())
     }
 }
@@ -50,7 +61,11 @@ pub fn bicho(home: &Path) -> Command {
 }
 
 fn in_home(mut command: Command, home: &Path) -> Command {
-    command.current_dir(home).env("BICHO_HOME", home).env_remove("BICHO_CHECKOUT").env_remove("WAYLAND_DISPLAY");
+    command
+        .current_dir(home)
+        .env("BICHO_HOME", home)
+        .env_remove("BICHO_CHECKOUT")
+        .env_remove("WAYLAND_DISPLAY");
     // Every desktop has one, and Mesa prints an error where there is none.
     command.env("XDG_RUNTIME_DIR", home);
     command
@@ -63,20 +78,46 @@ pub struct RunningGame<'a> {
 }
 
 impl<'a> RunningGame<'a> {
-    pub fn start(home: &Path, mode: &str, level: &str, hosted: bool, display: Option<&'a Display>) -> Result<Self> {
+    pub fn start(
+        home: &Path,
+        mode: &str,
+        level: &str,
+        hosted: bool,
+        display: Option<&'a Display>,
+    ) -> Result<Self> {
         let mut command = match display {
             Some(_) => bicho(home),
             None => in_home(Command::new(std::env::current_exe()?), home),
         };
         match display {
-            Some(_) if hosted => command.args(["host", "--bind", "127.0.0.1", "--port", "0", "--level", level]),
+            Some(_) if hosted => command.args([
+                "host",
+                "--bind",
+                "127.0.0.1",
+                "--port",
+                "0",
+                "--level",
+                level,
+            ]),
             Some(_) => command.args(["play", level]),
-            None => command.args(["windowless", if hosted { "host" } else { "play" }, level, mode]),
+            None => command.args([
+                "windowless",
+                if hosted { "host" } else { "play" },
+                level,
+                mode,
+            ]),
         };
         if let Some(display) = display {
-            command.args(["--mode", mode, "--bots", "5"]).env("DISPLAY", &display.name);
+            command
+                .args(["--mode", mode, "--bots", "5"])
+                .env("DISPLAY", &display.name);
         }
-        let mut process = Process(command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn()?);
+        let mut process = Process(
+            command
+                .stdin(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()?,
+        );
         let log = Arc::<Mutex<String>>::default();
         let lines = BufReader::new(process.0.stderr.take().unwrap()).lines();
         let shared = log.clone();
@@ -85,11 +126,22 @@ impl<'a> RunningGame<'a> {
                 *shared.lock().unwrap() += &(line + "\n");
             }
         });
-        let mut game = Self { process, display, log };
+        let mut game = Self {
+            process,
+            display,
+            log,
+        };
         game.wait_for("probe: started", 1)?;
         if let Some(display) = display {
             let began = Instant::now();
-            while !display.xdotool(&["search", "--onlyvisible", "--name", "Bicho", "windowfocus", "--sync"])? {
+            while !display.xdotool(&[
+                "search",
+                "--onlyvisible",
+                "--name",
+                "Bicho",
+                "windowfocus",
+                "--sync",
+            ])? {
                 ensure!(began.elapsed() < PATIENCE, "no window has opened");
             }
         }
@@ -99,7 +151,9 @@ impl<'a> RunningGame<'a> {
     /// Keys have the names that the settings give them.
     pub fn set_key(&mut self, key: &str, down: bool) -> Result<()> {
         let verb = if down { "keydown" } else { "keyup" };
-        let Some(display) = self.display else { return self.send(&format!("{verb} {key}")) };
+        let Some(display) = self.display else {
+            return self.send(&format!("{verb} {key}"));
+        };
         let keysym = match key {
             "Enter" => "Return".into(),
             "Space" => "space".into(),
@@ -131,7 +185,11 @@ impl<'a> RunningGame<'a> {
 
     /// The game without a window takes one key a frame by itself.
     fn let_it_draw(&self) {
-        std::thread::sleep(Duration::from_millis(if self.display.is_some() { 400 } else { 30 }));
+        std::thread::sleep(Duration::from_millis(if self.display.is_some() {
+            400
+        } else {
+            30
+        }));
     }
 
     fn send(&mut self, line: &str) -> Result<()> {
@@ -158,7 +216,10 @@ impl<'a> RunningGame<'a> {
     }
 
     fn check_log(&self) -> Result<()> {
-        match [" ERROR ", "panicked", "error:"].into_iter().find(|word| self.count(word) > 0) {
+        match [" ERROR ", "panicked", "error:"]
+            .into_iter()
+            .find(|word| self.count(word) > 0)
+        {
             Some(word) => self.fail(&format!("the log has {word:?}")),
             None => Ok(()),
         }
@@ -166,8 +227,14 @@ impl<'a> RunningGame<'a> {
 
     pub fn fail(&self, what: &str) -> Result<()> {
         let log = self.log();
-        let lines: Vec<&str> = log.lines().filter(|line| !line.contains("probe: beat")).collect();
-        bail!("{what}\n{}", lines[lines.len().saturating_sub(30)..].join("\n"))
+        let lines: Vec<&str> = log
+            .lines()
+            .filter(|line| !line.contains("probe: beat"))
+            .collect();
+        bail!(
+            "{what}\n{}",
+            lines[lines.len().saturating_sub(30)..].join("\n")
+        )
     }
 
     /// Whether the log comes to have a text so many times, soon enough.
@@ -181,7 +248,11 @@ impl<'a> RunningGame<'a> {
     }
 
     pub fn wait_for(&mut self, text: &str, times: usize) -> Result<()> {
-        if self.sees(text, times, PATIENCE)? { Ok(()) } else { self.fail(&format!("the log never had {text:?}")) }
+        if self.sees(text, times, PATIENCE)? {
+            Ok(())
+        } else {
+            self.fail(&format!("the log never had {text:?}"))
+        }
     }
 
     /// Quits in mid game, and expects a clean exit.
@@ -206,6 +277,10 @@ impl<'a> RunningGame<'a> {
             std::thread::sleep(Duration::from_millis(50));
         };
         self.check_log()?;
-        if status.success() { Ok(()) } else { self.fail(&format!("the game quit with {status}")) }
+        if status.success() {
+            Ok(())
+        } else {
+            self.fail(&format!("the game quit with {status}"))
+        }
     }
 }

@@ -73,15 +73,26 @@ fn keep_a_core_busy() -> ExitCode {
 /// Every mode that comes with the game and has levels, so that a new one joins by itself.
 fn games() -> Result<Vec<Game>> {
     let home = tempfile::tempdir()?;
-    let repository = ModRepository { home: Home::at(home.path()), checkout: None };
+    let repository = ModRepository {
+        home: Home::at(home.path()),
+        checkout: None,
+    };
     let listed_mods = repository.list().into_keys().collect();
-    let content = repository.load(&Selection { listed_mods, ..Selection::default() })?.content;
+    let content = repository
+        .load(&Selection {
+            listed_mods,
+            ..Selection::default()
+        })?
+        .content;
     let mut games = Vec::new();
     for mode in content.names.ids::<Mode>() {
         let name = content.names.name(mode);
         let owner = name.split(':').next().unwrap();
-        let mut levels: Vec<String> =
-            content.stages(mode).iter().map(|level| content.names.name(*level).into()).collect();
+        let mut levels: Vec<String> = content
+            .stages(mode)
+            .iter()
+            .map(|level| content.names.name(*level).into())
+            .collect();
         if name == "base:sandbox" {
             levels.push("base:lobby".into());
         }
@@ -96,25 +107,44 @@ fn games() -> Result<Vec<Game>> {
         };
         levels.retain(|level| level.starts_with(owner) && !(is_last(level) && owner == "base"));
         if !levels.is_empty() {
-            games.push(Game { mode: name.into(), levels });
+            games.push(Game {
+                mode: name.into(),
+                levels,
+            });
         }
     }
     Ok(games)
 }
 
 fn play(args: &Args) -> Result<()> {
-    if args.filter.as_ref().is_some_and(|filter| !"restless".contains(filter)) {
+    if args
+        .filter
+        .as_ref()
+        .is_some_and(|filter| !"restless".contains(filter))
+    {
         return Ok(());
     }
-    let cores = if args.no_load { 0 } else { std::thread::available_parallelism()?.get() };
+    let cores = if args.no_load {
+        0
+    } else {
+        std::thread::available_parallelism()?.get()
+    };
     let mut load = Vec::new();
     for _ in 0..cores {
-        load.push(Process(Command::new(std::env::current_exe()?).arg("load").stdin(Stdio::piped()).spawn()?));
+        load.push(Process(
+            Command::new(std::env::current_exe()?)
+                .arg("load")
+                .stdin(Stdio::piped())
+                .spawn()?,
+        ));
     }
     let display = args.window.then(Display::start).transpose()?;
     let games = games()?;
     let mut rng = Pcg64Mcg::seed_from_u64(args.seed);
-    let mut plays: Vec<(&Game, bool)> = games.iter().flat_map(|game| [(game, false), (game, true)]).collect();
+    let mut plays: Vec<(&Game, bool)> = games
+        .iter()
+        .flat_map(|game| [(game, false), (game, true)])
+        .collect();
     plays.shuffle(&mut rng);
 
     let began = Instant::now();
@@ -125,7 +155,11 @@ fn play(args: &Args) -> Result<()> {
         println!("{} {}", game.mode, if *hosted { "hosted" } else { "alone" });
         Episode::start(game, *hosted, display.as_ref(), &mut rng, &mut tally)?.play(length)?;
     }
-    println!("{} s with seed {}: {tally}", began.elapsed().as_secs(), args.seed);
+    println!(
+        "{} s with seed {}: {tally}",
+        began.elapsed().as_secs(),
+        args.seed
+    );
     println!("restless: {} passed, 0 failed", plays.len());
     Ok(())
 }

@@ -32,25 +32,41 @@ pub struct Findings {
 pub fn start(repository: ModRepository, spec: ServerSpec) -> JoinHandle<Findings> {
     std::thread::spawn(move || match analyse(&repository, &spec) {
         Ok(findings) => findings,
-        Err(problems) => Findings { problems: problems.0, ..Findings::default() },
+        Err(problems) => Findings {
+            problems: problems.0,
+            ..Findings::default()
+        },
     })
 }
 
 fn analyse(repository: &ModRepository, spec: &ServerSpec) -> Result<Findings, Diagnostics> {
     let setup = spec.load(repository)?;
     let mut game = Match::new(setup.content, Preview::SEED)?;
-    game.start(setup.config.plan()).map_err(|text| Diagnostic::about("the level", text))?;
-    let query = OpeningQuery { span: 0..Preview::SPAN, open: 3, limit: 40, ..game.world().opening_query() };
+    game.start(setup.config.plan())
+        .map_err(|text| Diagnostic::about("the level", text))?;
+    let query = OpeningQuery {
+        span: 0..Preview::SPAN,
+        open: 3,
+        limit: 40,
+        ..game.world().opening_query()
+    };
     let mut openings = Vec::new();
     if query.bichos.len() <= MAX_SEARCHED_BICHOS {
         openings = game.openings(&query).unwrap_or_default();
     }
-    game.join(Player { playing: true, ..Player::default() });
+    game.join(Player {
+        playing: true,
+        ..Player::default()
+    });
     for _ in 0..IDLE_TICKS {
         game.step(Vec::new());
     }
     let wins_itself = matches!(game.world().outcome, Outcome::Won(_));
-    Ok(Findings { problems: game.take_errors(), openings, wins_itself })
+    Ok(Findings {
+        problems: game.take_errors(),
+        openings,
+        wins_itself,
+    })
 }
 
 /// Bots trying the level. Dropping it stops them.
@@ -78,7 +94,8 @@ impl Trial {
         let state = Arc::new(Mutex::new(TrialState::Running { share_done: 0.0 }));
         let shared = Arc::downgrade(&state);
         std::thread::spawn(move || {
-            let verdict = try_seeds(&repository, &spec, &shared).map_or(Verdict::DoesNotLoad, Verdict::Wins);
+            let verdict =
+                try_seeds(&repository, &spec, &shared).map_or(Verdict::DoesNotLoad, Verdict::Wins);
             publish(&shared, TrialState::Finished(verdict));
         });
         Self { version, state }
@@ -95,7 +112,9 @@ impl Trial {
 
 /// Returns whether anyone still wants the trial.
 fn publish(shared: &Weak<Mutex<TrialState>>, state: TrialState) -> bool {
-    let Some(shared) = shared.upgrade() else { return false };
+    let Some(shared) = shared.upgrade() else {
+        return false;
+    };
     *lock(&shared) = state;
     true
 }
@@ -123,10 +142,17 @@ fn try_seeds(
 
 impl Verdict {
     pub fn text(&self) -> String {
-        let Self::Wins(wins) = self else { return t("Mend the problems first") };
+        let Self::Wins(wins) = self else {
+            return t("Mend the problems first");
+        };
         let tries = Attempt::SEEDS.to_string();
-        let Some(best) = wins.iter().min() else { return tf("Bots lost all {1} tries", &[&tries]) };
+        let Some(best) = wins.iter().min() else {
+            return tf("Bots lost all {1} tries", &[&tries]);
+        };
         let seconds = format!("{:.1}", *best as f32 / TICKS_PER_SECOND as f32);
-        tf("Yes: {1} of {2} tries, best {3} s", &[&wins.len().to_string(), &tries, &seconds])
+        tf(
+            "Yes: {1} of {2} tries, best {3} s",
+            &[&wins.len().to_string(), &tries, &seconds],
+        )
     }
 }

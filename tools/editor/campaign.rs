@@ -39,25 +39,42 @@ impl CampaignOrder {
     pub fn of(work: &Work) -> Result<Self> {
         let folder = files::mod_folder(work)?;
         let content = &work.content;
-        let owner =
-            content.mod_named(&work.writer).context(t("This level's mod does not load: mend its problems first."))?;
-        let campaign = content.names.ids::<Campaign>().find(|campaign| content.logic(*campaign).owner == owner);
+        let owner = content.mod_named(&work.writer).context(t(
+            "This level's mod does not load: mend its problems first.",
+        ))?;
+        let campaign = content
+            .names
+            .ids::<Campaign>()
+            .find(|campaign| content.logic(*campaign).owner == owner);
         let file = campaign.and_then(|campaign| content.logic(campaign).file.as_ref());
         let path = folder.join(file.map_or(NEW_CAMPAIGN, |file| &file.inner));
         let text = match campaign {
             Some(_) => std::fs::read_to_string(&path)?,
-            None => format!("Campaign(\n    title: {},\n)\n", syntax::quoted(&work.writer)),
+            None => format!(
+                "Campaign(\n    title: {},\n)\n",
+                syntax::quoted(&work.writer)
+            ),
         };
 
-        let listed = campaign.map_or(&[][..], |campaign| &content.catalog.campaigns[campaign].levels);
-        let mut levels: Vec<_> =
-            listed.iter().map(|level| CampaignLevel { id: work.spell(*level), is_included: true }).collect();
+        let listed = campaign.map_or(&[][..], |campaign| {
+            &content.catalog.campaigns[campaign].levels
+        });
+        let mut levels: Vec<_> = listed
+            .iter()
+            .map(|level| CampaignLevel {
+                id: work.spell(*level),
+                is_included: true,
+            })
+            .collect();
         for level in content.names.ids::<Level>() {
             if content.logic(level).owner == owner && !listed.contains(&level) {
                 // A new campaign starts with the levels that one player can play with no bots.
-                let needs_opponents = Plan::repeating(content.names.name(level)).usual_bots(content) > 0;
-                levels
-                    .push(CampaignLevel { id: work.spell(level), is_included: campaign.is_none() && !needs_opponents });
+                let needs_opponents =
+                    Plan::repeating(content.names.name(level)).usual_bots(content) > 0;
+                levels.push(CampaignLevel {
+                    id: work.spell(level),
+                    is_included: campaign.is_none() && !needs_opponents,
+                });
             }
         }
         Ok(Self { path, text, levels })
@@ -80,7 +97,11 @@ impl CampaignOrder {
                 None => splices.extend(list.removal(index)),
             }
         }
-        let text = campaign.with("levels", Some(&syntax::spliced(list_text, splices)), newline);
+        let text = campaign.with(
+            "levels",
+            Some(&syntax::spliced(list_text, splices)),
+            newline,
+        );
         let further_ids = ids.get(list.entries.len()..).unwrap_or_default();
         let text = edits::append(&text, "levels", further_ids, "    ", newline);
         runtime::save(&self.path, text.as_bytes())

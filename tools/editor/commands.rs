@@ -48,7 +48,11 @@ pub struct MenuEntry {
 }
 
 const fn entry(label: &'static str, command: Command, modifiers: Modifiers, key: Key) -> MenuEntry {
-    MenuEntry { label, command, shortcut: KeyboardShortcut::new(modifiers, key) }
+    MenuEntry {
+        label,
+        command,
+        shortcut: KeyboardShortcut::new(modifiers, key),
+    }
 }
 
 const CTRL: Modifiers = Modifiers::COMMAND;
@@ -75,11 +79,28 @@ const EDIT: &[MenuEntry] = &[
 ];
 const PLAY: &[MenuEntry] = &[
     entry(key("Playtest"), Command::Playtest, Modifiers::NONE, Key::F5),
-    entry(key("Host this level"), Command::Host, Modifiers::NONE, Key::F6),
+    entry(
+        key("Host this level"),
+        Command::Host,
+        Modifiers::NONE,
+        Key::F6,
+    ),
 ];
 
 pub const MENUS: [Menu; 3] = [
-    Menu { title: key("File"), entries: FILE, yields_to_typing: false },
-    Menu { title: key("Edit"), entries: EDIT, yields_to_typing: true },
-    Menu { title: key("Play"), entries: PLAY, yields_to_typing: false },
+    Menu {
+        title: key("File"),
+        entries: FILE,
+        yields_to_typing: false,
+    },
+    Menu {
+        title: key("Edit"),
+        entries: EDIT,
+        yields_to_typing: true,
+    },
+    Menu {
+        title: key("Play"),
+        entries: PLAY,
+        yields_to_typing: false,
+    },
 ];

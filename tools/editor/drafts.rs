@@ -31,7 +31,12 @@ impl Stored for Draft {
 impl Draft {
     pub fn open(&self, content: &Arc<Content>) -> Result<Work> {
         let document = Document::open(&File::new("the draft", "", self.text.as_bytes()))?;
-        let mut work = Work::new(document, self.path.clone(), self.writer.clone(), content.clone());
+        let mut work = Work::new(
+            document,
+            self.path.clone(),
+            self.writer.clone(),
+            content.clone(),
+        );
         work.saved = self.origin().unwrap_or_default();
         work.dirty = true;
         Ok(work)
@@ -54,7 +59,11 @@ pub struct Autosave {
 
 impl Autosave {
     pub fn new(home: Home) -> Self {
-        Self { home, name: format!("{PREFIX}{:08x}.ron", rand::random::<u32>()), lock: None }
+        Self {
+            home,
+            name: format!("{PREFIX}{:08x}.ron", rand::random::<u32>()),
+            lock: None,
+        }
     }
 
     fn lock_path(&self) -> PathBuf {
@@ -102,7 +111,11 @@ impl AbandonedDraft {
             if !name.starts_with(PREFIX) || !name.ends_with(".ron") {
                 continue;
             }
-            let files = Autosave { home: home.clone(), name, lock: None };
+            let files = Autosave {
+                home: home.clone(),
+                name,
+                lock: None,
+            };
             if !files.is_in_use()
                 && let Ok(draft) = home.read(&files.name)
             {

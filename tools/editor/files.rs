@@ -44,7 +44,11 @@ impl Recent {
     pub fn last_mod(repository: &ModRepository) -> Option<String> {
         let mods = repository.list();
         let is_own = |name: &String| mods.get(name).is_some_and(|listed| !listed.bundled);
-        Self::read(&repository.home).files.iter().filter_map(|file| owner_of(file)).find(is_own)
+        Self::read(&repository.home)
+            .files
+            .iter()
+            .filter_map(|file| owner_of(file))
+            .find(is_own)
     }
     /// A list that cannot be kept is no reason to fail an open or a save.
     fn note(home: &Home, path: &Path) {
@@ -63,10 +67,16 @@ fn owner_of(path: &Path) -> Option<String> {
 
 /// Whether a file comes with the game or from a server, so that it is no place for the user's work.
 fn is_borrowed(repository: &ModRepository, path: &Path) -> bool {
-    let within = |folder: &Path| folder.canonicalize().is_ok_and(|folder| path.starts_with(folder));
+    let within = |folder: &Path| {
+        folder
+            .canonicalize()
+            .is_ok_and(|folder| path.starts_with(folder))
+    };
     let in_checkout = path.ancestors().any(|folder| {
         ModRepository::name_of(&folder.to_string_lossy()) == BASE
-            && ["content", "mods"].iter().any(|part| within(&folder.join(part)))
+            && ["content", "mods"]
+                .iter()
+                .any(|part| within(&folder.join(part)))
     });
     within(&repository.home.cache) || in_checkout
 }
@@ -79,7 +89,9 @@ pub fn blank(content: &Arc<Content>) -> Result<Work> {
 /// Opens a path, or a level's id.
 pub fn open(repository: &ModRepository, content: &Arc<Content>, target: &Path) -> Result<Work> {
     if !target.exists()
-        && let Some(level) = target.to_str().and_then(|id| content.names.find::<Level>(id, BASE))
+        && let Some(level) = target
+            .to_str()
+            .and_then(|id| content.names.find::<Level>(id, BASE))
         && let Some(file) = &content.logic(level).file
     {
         let owner = content.logic(level).owner;
@@ -87,13 +99,26 @@ pub fn open(repository: &ModRepository, content: &Arc<Content>, target: &Path) -
             return open(repository, content, &folder.join(&file.inner));
         }
         // It is built into the program, so it opens as a copy.
-        return Ok(Work::new(Document::open(file)?, None, content.mod_name(owner).to_owned(), content.clone()));
+        return Ok(Work::new(
+            Document::open(file)?,
+            None,
+            content.mod_name(owner).to_owned(),
+            content.clone(),
+        ));
     }
-    let document = Document::open(&File::new(target.display().to_string(), "", runtime::read_file(target)?))?;
+    let document = Document::open(&File::new(
+        target.display().to_string(),
+        "",
+        runtime::read_file(target)?,
+    ))?;
     let path = target.canonicalize()?;
     Recent::note(&repository.home, &path);
     let writer = owner_of(&path).unwrap_or_else(|| BASE.to_owned());
-    let save_path = if is_borrowed(repository, &path) { None } else { Some(path) };
+    let save_path = if is_borrowed(repository, &path) {
+        None
+    } else {
+        Some(path)
+    };
     Ok(Work::new(document, save_path, writer, content.clone()))
 }
 
@@ -106,31 +131,65 @@ pub struct Destination {
 
 impl Destination {
     pub fn new(repository: &ModRepository, owner: &str, name: &str) -> Result<Self> {
-        let name = name.trim().trim_end_matches(".ron").to_lowercase().replace(' ', "_");
-        let is_stem = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        let name = name
+            .trim()
+            .trim_end_matches(".ron")
+            .to_lowercase()
+            .replace(' ', "_");
+        let is_stem = !name.is_empty()
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_-".contains(c));
         ensure!(is_stem, t("A level's name is letters, digits, _ and -."));
-        ensure!(is_mod_name(owner), t("A mod's name is lower-case letters, digits, _ and -."));
+        ensure!(
+            is_mod_name(owner),
+            t("A mod's name is lower-case letters, digits, _ and -.")
+        );
         let listed = repository.list().remove(owner);
         let is_bundled = owner == BASE || listed.as_ref().is_some_and(|listed| listed.bundled);
-        ensure!(!is_bundled, tf("{1} comes with the game: name a mod of your own.", &[owner]));
-        let mod_folder = listed.and_then(|listed| listed.folder).unwrap_or_else(|| repository.home.mods().join(owner));
-        let path = mod_folder.join("content/levels").join(format!("{name}.ron"));
-        Ok(Self { path, owner: owner.to_owned(), mod_folder })
+        ensure!(
+            !is_bundled,
+            tf("{1} comes with the game: name a mod of your own.", &[owner])
+        );
+        let mod_folder = listed
+            .and_then(|listed| listed.folder)
+            .unwrap_or_else(|| repository.home.mods().join(owner));
+        let path = mod_folder
+            .join("content/levels")
+            .join(format!("{name}.ron"));
+        Ok(Self {
+            path,
+            owner: owner.to_owned(),
+            mod_folder,
+        })
     }
 }
 
 /// Saves under a new name, making the mod if there is none.
-pub fn save_as(repository: &ModRepository, work: &mut Work, destination: Destination) -> Result<()> {
-    let Destination { path, owner, mod_folder } = destination;
+pub fn save_as(
+    repository: &ModRepository,
+    work: &mut Work,
+    destination: Destination,
+) -> Result<()> {
+    let Destination {
+        path,
+        owner,
+        mod_folder,
+    } = destination;
     let folder_name = mod_folder.file_name().unwrap_or_default();
     let mod_exists = runtime::mod_above(&path).is_some_and(|found| found.ends_with(folder_name));
     if !mod_exists {
-        let manifest =
-            format!("Mod(\n    name: \"{owner}\",\n    version: \"0.1.0\",\n    depends: {{\"base\": \"*\"}},\n)\n");
+        let manifest = format!(
+            "Mod(\n    name: \"{owner}\",\n    version: \"0.1.0\",\n    depends: {{\"base\": \"*\"}},\n)\n"
+        );
         runtime::save(&mod_folder.join("mod.ron"), manifest.as_bytes())?;
     }
     if work.writer != BASE && work.writer != owner {
-        work.document.replace(edits::qualify(work.document.text(), &work.content.names, &work.writer));
+        work.document.replace(edits::qualify(
+            work.document.text(),
+            &work.content.names,
+            &work.writer,
+        ));
     }
     write(repository, work, &path)?;
     work.path = Some(path);
@@ -149,9 +208,13 @@ pub fn write(repository: &ModRepository, work: &mut Work, path: &Path) -> Result
 
 /// Adds to the `depends` of the mod that `path` is in the mods whose ids the level uses.
 fn add_dependencies(work: &Work, path: &Path) -> Result<()> {
-    let Some(folder) = runtime::mod_above(path) else { return Ok(()) };
+    let Some(folder) = runtime::mod_above(path) else {
+        return Ok(());
+    };
     let manifest_path = folder.join("mod.ron");
-    let Ok(old) = std::fs::read_to_string(&manifest_path) else { return Ok(()) };
+    let Ok(old) = std::fs::read_to_string(&manifest_path) else {
+        return Ok(());
+    };
     let owner = owner_of(path);
     let mut new = old.clone();
     for name in work.content.mods.iter().map(|loaded| &loaded.manifest.name) {
@@ -169,5 +232,8 @@ fn add_dependencies(work: &Work, path: &Path) -> Result<()> {
 }
 /// The folder of the mod that a saved level is in.
 pub fn mod_folder(work: &Work) -> Result<PathBuf> {
-    work.path.as_deref().and_then(runtime::mod_above).context(t("Save the level in a mod of your own first."))
+    work.path
+        .as_deref()
+        .and_then(runtime::mod_above)
+        .context(t("Save the level in a mod of your own first."))
 }

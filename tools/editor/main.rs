@@ -39,11 +39,18 @@ struct Args {
 
 fn main() -> ExitCode {
     let args = Args::parse();
-    cli::run_program(LogOptions { json: false, in_background: true }, |home| {
-        shell::with_error_dialog(TITLE, || {
-            let context = AppContext::new(ModRepository::new(home), Audio::open(), Devices::open())?;
-            let editor = app::Editor::new(context, args.mods, args.file)?;
-            shell::run(TITLE, [1280, 800], || Ok(editor)).map(|_| true)
-        })
-    })
+    cli::run_program(
+        LogOptions {
+            json: false,
+            in_background: true,
+        },
+        |home| {
+            shell::with_error_dialog(TITLE, || {
+                let context =
+                    AppContext::new(ModRepository::new(home), Audio::open(), Devices::open())?;
+                let editor = app::Editor::new(context, args.mods, args.file)?;
+                shell::run(TITLE, [1280, 800], || Ok(editor)).map(|_| true)
+            })
+        },
+    )
 }

@@ -36,7 +36,12 @@ pub struct Work {
 }
 
 impl Work {
-    pub fn new(document: Document, path: Option<PathBuf>, writer: String, content: Arc<Content>) -> Self {
+    pub fn new(
+        document: Document,
+        path: Option<PathBuf>,
+        writer: String,
+        content: Arc<Content>,
+    ) -> Self {
         let mut work = Self {
             saved: document.bytes(),
             document,
@@ -54,13 +59,15 @@ impl Work {
     }
 
     pub fn set_content(&mut self, content: Arc<Content>) {
-        (self.content, self.parsed) = (content, ParsedLevel::default());
+        self.content = content;
+        self.parsed = ParsedLevel::default();
         self.refresh();
     }
 
     /// Must follow any change of the text.
     pub fn refresh(&mut self) {
-        self.parsed.read(self.document.text(), &self.content, &self.writer);
+        self.parsed
+            .read(self.document.text(), &self.content, &self.writer);
         self.preview = Preview::new(&self.parsed.level, &self.content);
         self.dirty = self.document.bytes() != self.saved;
     }
@@ -106,7 +113,8 @@ impl Work {
 
     fn append_and_select(&mut self, list: List, texts: Vec<String>) {
         let first = self.count(list);
-        self.selection.extend((first..first + texts.len()).map(|index| list.item(index)));
+        self.selection
+            .extend((first..first + texts.len()).map(|index| list.item(index)));
         self.apply(&Edit::Add(list, texts));
     }
 
@@ -117,7 +125,8 @@ impl Work {
 
     pub fn select_all(&mut self) {
         for list in List::ALL {
-            self.selection.extend((0..self.count(list)).map(|index| list.item(index)));
+            self.selection
+                .extend((0..self.count(list)).map(|index| list.item(index)));
         }
     }
 
@@ -131,16 +140,23 @@ impl Work {
     fn selection_as_level(&self) -> String {
         let mut level = "Level(\n)\n".to_owned();
         for list in List::ALL {
-            let texts = edits::item_texts(self.document.text(), list).into_iter().enumerate();
+            let texts = edits::item_texts(self.document.text(), list)
+                .into_iter()
+                .enumerate();
             let selected = texts.filter(|(index, _)| self.selection.contains(&list.item(*index)));
-            level = Edit::Add(list, selected.map(|(_, text)| text.to_owned()).collect()).apply(&level);
+            level =
+                Edit::Add(list, selected.map(|(_, text)| text.to_owned()).collect()).apply(&level);
         }
         level
     }
 
     /// The selection for the clipboard, with ids that mean the same in any mod.
     pub fn copy(&self) -> String {
-        edits::qualify(&self.selection_as_level(), &self.content.names, &self.writer)
+        edits::qualify(
+            &self.selection_as_level(),
+            &self.content.names,
+            &self.writer,
+        )
     }
 
     pub fn duplicate(&mut self) {
@@ -153,14 +169,23 @@ impl Work {
             return;
         }
         let lists = List::ALL.map(|list| edits::item_texts(text, list));
-        let from = lists.iter().flatten().find_map(|item| edits::place_of(item));
+        let from = lists
+            .iter()
+            .flatten()
+            .find_map(|item| edits::place_of(item));
         let offset = match (from, to) {
             (Some(from), Some(to)) if from != to => to - from,
             _ => PASTE_OFFSET,
         };
         self.selection.clear();
         for (list, items) in List::ALL.into_iter().zip(lists) {
-            self.append_and_select(list, items.into_iter().map(|item| edits::shifted(item, offset)).collect());
+            self.append_and_select(
+                list,
+                items
+                    .into_iter()
+                    .map(|item| edits::shifted(item, offset))
+                    .collect(),
+            );
         }
     }
 
@@ -173,7 +198,8 @@ impl Work {
             .bichos
             .iter()
             .filter(move |bicho| {
-                world.shown(bicho.slot).walls != Walls::Pass && is_buried(self.preview.start_of(bicho.slot).pos)
+                world.shown(bicho.slot).walls != Walls::Pass
+                    && is_buried(self.preview.start_of(bicho.slot).pos)
             })
             .map(|bicho| self.parsed.item(List::Spawns, bicho.spawn));
         let starts = self
@@ -182,7 +208,9 @@ impl Work {
             .starts
             .iter()
             .enumerate()
-            .filter(move |(_, start)| start.area.is_none() && is_buried(units::place(start.at.px())))
+            .filter(move |(_, start)| {
+                start.area.is_none() && is_buried(units::place(start.at.px()))
+            })
             .map(|(index, _)| self.parsed.item(List::Starts, index));
         bichos.chain(starts)
     }
@@ -193,7 +221,10 @@ impl Work {
             .bichos
             .iter()
             .filter(|bicho| self.parsed.level.spawns[bicho.spawn].count.0 == 1)
-            .map(|bicho| SelectedBicho { slot: bicho.slot, item: self.parsed.item(List::Spawns, bicho.spawn) })
+            .map(|bicho| SelectedBicho {
+                slot: bicho.slot,
+                item: self.parsed.item(List::Spawns, bicho.spawn),
+            })
             .filter(|bicho| self.selection.contains(&bicho.item))
             .collect()
     }
@@ -211,7 +242,8 @@ impl Work {
         let full = names.name(id);
         match full.split_once(':') {
             Some((owner, stem))
-                if [BASE, &self.writer].contains(&owner) && names.find(stem, &self.writer) == Some(id) =>
+                if [BASE, &self.writer].contains(&owner)
+                    && names.find(stem, &self.writer) == Some(id) =>
             {
                 stem.to_owned()
             }

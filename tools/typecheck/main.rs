@@ -7,7 +7,8 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut checker = luau_analyze::Checker::new()?;
     checker
         .add_definitions(&fs::read_to_string(paths.next().ok_or("give the definitions file, then the scripts")?)?)?;
-    let (mut files, mut errors) = (0, 0);
+    let mut files = 0;
+let mut errors = 0;
     for path in paths {
         files += 1;
         for error in checker.check(&fs::read_to_string(&path)?)?.errors() {

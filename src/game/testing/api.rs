@@ -37,10 +37,17 @@ impl Methods<'_> {
 }
 
 pub(super) fn tester(vm: &Vm, session: &Rc<RefCell<TestSession>>) -> Result<Table> {
-    let t = Methods { vm, session, table: vm.lua().create_table()? };
-    t.add("start", |vm, session, (level, options): (BorrowedStr, Option<Table>)| {
-        session.start(vm, parse_setup(vm, &level, options)?)
-    })?;
+    let t = Methods {
+        vm,
+        session,
+        table: vm.lua().create_table()?,
+    };
+    t.add(
+        "start",
+        |vm, session, (level, options): (BorrowedStr, Option<Table>)| {
+            session.start(vm, parse_setup(vm, &level, options)?)
+        },
+    )?;
     t.add("step", |vm, session, ticks: Option<Num<0, 1_000_000>>| {
         for _ in 0..ticks.map_or(1, |ticks| ticks.0.round() as u32) {
             session.step(vm)?;
@@ -78,17 +85,23 @@ fn control(vm: &Vm, action: &str) -> Result<Control> {
 }
 
 fn add_input_methods(t: &Methods) -> Result<()> {
-    t.add("press", |vm, session, (player, action): (Handle, BorrowedStr)| {
-        let control = control(vm, &action)?;
-        session.player(vm, player)?.taps.push(control);
-        Ok(())
-    })?;
-    for (name, is_down) in [("hold", true), ("release", false)] {
-        t.add(name, move |vm, session, (player, action): (Handle, BorrowedStr)| {
+    t.add(
+        "press",
+        |vm, session, (player, action): (Handle, BorrowedStr)| {
             let control = control(vm, &action)?;
-            session.player(vm, player)?.input.set(control, is_down);
+            session.player(vm, player)?.taps.push(control);
             Ok(())
-        })?;
+        },
+    )?;
+    for (name, is_down) in [("hold", true), ("release", false)] {
+        t.add(
+            name,
+            move |vm, session, (player, action): (Handle, BorrowedStr)| {
+                let control = control(vm, &action)?;
+                session.player(vm, player)?.input.set(control, is_down);
+                Ok(())
+            },
+        )?;
     }
     t.add("aim", |vm, session, (player, degrees): (Handle, f64)| {
         session.player(vm, player)?.aim = Some(Angle::from_degrees(degrees));
@@ -105,27 +118,41 @@ fn add_player_methods(t: &Methods) -> Result<()> {
         let seat = session.join(vm, color.as_deref())?;
         Ok(vm.handle(seat.slot()))
     })?;
-    t.add("leave", |vm, session, player: Handle| session.leave(vm, vm.seat(player)?))?;
-    t.add("spectate", |vm, session, (player, watching): (Handle, Option<bool>)| {
-        let seat = vm.seat(player)?;
-        session.with_match(vm, |game| game.set_playing(seat, watching == Some(false)))
+    t.add("leave", |vm, session, player: Handle| {
+        session.leave(vm, vm.seat(player)?)
     })?;
-    t.add("chat", |vm, session, (player, line): (Handle, BorrowedStr)| {
-        let seat = vm.seat(player)?;
-        let (command, text) = line.split_once(' ').unwrap_or((&line, ""));
-        if command.starts_with('/')
-            && !session.with_match(vm, |game| game.run_chat_command(seat, command, text.trim()))?
-        {
-            return Err(Error::runtime(format!("no script has the command {command}")));
-        }
-        Ok(())
-    })?;
-    t.add("choose", |vm, session, (player, item): (Handle, Option<String>)| {
-        let seat = vm.seat(player)?;
-        let menu = vm.world().screens.menu(seat).map(|menu| menu.id.clone());
-        let menu = menu.ok_or_else(|| Error::runtime("this player has no menu open"))?;
-        session.with_match(vm, |game| game.choose(seat, &menu, item.as_deref()))
-    })
+    t.add(
+        "spectate",
+        |vm, session, (player, watching): (Handle, Option<bool>)| {
+            let seat = vm.seat(player)?;
+            session.with_match(vm, |game| game.set_playing(seat, watching == Some(false)))
+        },
+    )?;
+    t.add(
+        "chat",
+        |vm, session, (player, line): (Handle, BorrowedStr)| {
+            let seat = vm.seat(player)?;
+            let (command, text) = line.split_once(' ').unwrap_or((&line, ""));
+            if command.starts_with('/')
+                && !session
+                    .with_match(vm, |game| game.run_chat_command(seat, command, text.trim()))?
+            {
+                return Err(Error::runtime(format!(
+                    "no script has the command {command}"
+                )));
+            }
+            Ok(())
+        },
+    )?;
+    t.add(
+        "choose",
+        |vm, session, (player, item): (Handle, Option<String>)| {
+            let seat = vm.seat(player)?;
+            let menu = vm.world().screens.menu(seat).map(|menu| menu.id.clone());
+            let menu = menu.ok_or_else(|| Error::runtime("this player has no menu open"))?;
+            session.with_match(vm, |game| game.choose(seat, &menu, item.as_deref()))
+        },
+    )
 }
 
 fn add_screen_methods(t: &Methods) -> Result<()> {
@@ -133,12 +160,14 @@ fn add_screen_methods(t: &Methods) -> Result<()> {
     t.add("hud", move |vm, _, (player, key): (Handle, BorrowedStr)| {
         let world = vm.world();
         let item = world.screens.hud(vm.seat(player)?).get(&*key).copied();
-        item.map(|item| script::hud_to_lua(vm.lua(), item, &world.catalog.names, filled_in)).transpose()
+        item.map(|item| script::hud_to_lua(vm.lua(), item, &world.catalog.names, filled_in))
+            .transpose()
     })?;
     t.add("menu", move |vm, _, player: Handle| {
         let world = vm.world();
         let menu = world.screens.menu(vm.seat(player)?);
-        menu.map(|menu| script::menu_to_lua(vm.lua(), menu, &world.catalog.names, filled_in)).transpose()
+        menu.map(|menu| script::menu_to_lua(vm.lua(), menu, &world.catalog.names, filled_in))
+            .transpose()
     })?;
     t.add("music", |vm, _, player: Handle| {
         let world = vm.world();

@@ -29,12 +29,17 @@ pub fn run(
     filter: &str,
     mut report: impl FnMut(&str, Option<Diagnostic>),
 ) -> Result<(), Diagnostics> {
-    let mut files: Vec<_> =
-        content.mods[owner.0].source.files.iter().filter(|file| file.role() == Ok(Role::Test)).collect();
+    let mut files: Vec<_> = content.mods[owner.0]
+        .source
+        .files
+        .iter()
+        .filter(|file| file.role() == Ok(Role::Test))
+        .collect();
     files.sort_by(|a, b| a.inner.cmp(&b.inner));
     let vm = Vm::new(content.clone())?;
     let session = Rc::<RefCell<TestSession>>::default();
-    let t = api::tester(&vm, &session).map_err(|error| Diagnostic::about("Lua", error.to_string()))?;
+    let t =
+        api::tester(&vm, &session).map_err(|error| Diagnostic::about("Lua", error.to_string()))?;
     for file in files {
         let tests = match declared_tests(&vm, file, owner) {
             Ok(tests) => tests,
@@ -69,7 +74,13 @@ fn declared_tests(vm: &Vm, file: &Arc<File>, owner: ModIndex) -> Result<Vec<Test
 }
 
 /// A handler that has failed is reported before the test's own failure, which it has probably caused.
-fn run_test(vm: &Vm, test: &Test, owner: ModIndex, t: &Table, session: &RefCell<TestSession>) -> Option<Diagnostic> {
+fn run_test(
+    vm: &Vm,
+    test: &Test,
+    owner: ModIndex,
+    t: &Table,
+    session: &RefCell<TestSession>,
+) -> Option<Diagnostic> {
     vm.wipe(0);
     vm.set_storage(Box::new(MemoryStorage::default()));
     let failure = vm.run::<()>(&test.body, owner, t, BUDGETS).err();

@@ -11,7 +11,9 @@ use crate::{
     content::{Color, Diagnostic},
     game::{Match, Plan},
     script::{Handle, Scripts, Vm},
-    world::{Angle, Changes, Control, Cue, Dirty, Input, Notice, Player, Seat, StampedInput, World},
+    world::{
+        Angle, Changes, Control, Cue, Dirty, Input, Notice, Player, Seat, StampedInput, World,
+    },
 };
 
 /// The keyboard and the link of one player in a test.
@@ -55,21 +57,29 @@ impl TestSession {
         let mut game = vm.outside_handlers(|| Match::with_scripts(scripts, setup.seed));
         game.enable_lag_compensation();
         vm.swap_world(&mut game.world);
-        *self = Self { game: Some(game), ..Self::default() };
+        *self = Self {
+            game: Some(game),
+            ..Self::default()
+        };
 
         for index in 0..setup.players {
             self.join(vm, setup.colors.get(index).map(String::as_str))?;
         }
         for _ in 0..setup.bots {
-            self.with_match(vm, Match::add_bot)?.ok_or_else(match_is_full)?;
+            self.with_match(vm, Match::add_bot)?
+                .ok_or_else(match_is_full)?;
         }
-        self.with_match(vm, |game| game.start(setup.plan))?.map_err(Error::runtime)?;
+        self.with_match(vm, |game| game.start(setup.plan))?
+            .map_err(Error::runtime)?;
         earlier_error.map_or(Ok(()), |error| Err(Error::runtime(error.brief())))
     }
 
     /// Runs the match's own code, as if no script were running.
     pub fn with_match<R>(&mut self, vm: &Vm, work: impl FnOnce(&mut Match) -> R) -> Result<R> {
-        let game = self.game.as_mut().ok_or_else(|| Error::runtime("no match has started\ncall t:start first"))?;
+        let game = self
+            .game
+            .as_mut()
+            .ok_or_else(|| Error::runtime("no match has started\ncall t:start first"))?;
         vm.swap_world(&mut game.world);
         let result = vm.outside_handlers(|| work(game));
         vm.swap_world(&mut game.world);
@@ -77,7 +87,9 @@ impl TestSession {
     }
 
     pub fn player(&mut self, vm: &Vm, player: Handle) -> Result<&mut TestPlayer> {
-        self.players.get_mut(&vm.seat(player)?).ok_or_else(|| Error::runtime("a test cannot play for a bot"))
+        self.players
+            .get_mut(&vm.seat(player)?)
+            .ok_or_else(|| Error::runtime("a test cannot play for a bot"))
     }
 
     pub fn join(&mut self, vm: &Vm, color: Option<&str>) -> Result<Seat> {
@@ -86,9 +98,15 @@ impl TestSession {
             return Err(Error::runtime(format!("{color:?} is not a colour's name")));
         };
         self.joined += 1;
-        let player =
-            Player { name: format!("Player {}", self.joined), color: index as u8, playing: true, ..Player::default() };
-        let seat = self.with_match(vm, |game| game.join(player))?.ok_or_else(match_is_full)?;
+        let player = Player {
+            name: format!("Player {}", self.joined),
+            color: index as u8,
+            playing: true,
+            ..Player::default()
+        };
+        let seat = self
+            .with_match(vm, |game| game.join(player))?
+            .ok_or_else(match_is_full)?;
         self.players.insert(seat, TestPlayer::default());
         Ok(seat)
     }
@@ -110,23 +128,41 @@ impl TestSession {
         let mut inputs = Vec::new();
         for (seat, player) in &mut self.players {
             let aim = player.aim.take().unwrap_or(world.pilots[seat.index()].aim);
-            let mut input = Input { aim, ..player.input };
+            let mut input = Input {
+                aim,
+                ..player.input
+            };
             for control in player.taps.drain(..) {
                 input.tap(control);
             }
             player.input = player.input.continued();
-            inputs.push(StampedInput { seat: *seat, input, tick, view: tick - player.lag });
+            inputs.push(StampedInput {
+                seat: *seat,
+                input,
+                tick,
+                view: tick - player.lag,
+            });
         }
         inputs
     }
 
     fn note_changes(&mut self, world: &World, changes: &Changes) {
         self.note_shown(world, &changes.cues, &changes.notices);
-        let weapons = changes.fired.iter().filter_map(|firing| world.properties(firing.seat.slot()).weapon);
+        let weapons = changes
+            .fired
+            .iter()
+            .filter_map(|firing| world.properties(firing.seat.slot()).weapon);
         let shots = weapons.filter_map(|weapon| world.catalog.weapons[weapon].effect);
-        let dead = changes.entities.iter().filter(|change| change.has(Dirty::DIED));
+        let dead = changes
+            .entities
+            .iter()
+            .filter(|change| change.has(Dirty::DIED));
         let deaths = dead.filter_map(|change| world.death_effect(change.slot));
-        self.seen.extend(shots.chain(deaths).map(|effect| world.catalog.names.name(effect).to_owned()));
+        self.seen.extend(
+            shots
+                .chain(deaths)
+                .map(|effect| world.catalog.names.name(effect).to_owned()),
+        );
     }
 
     fn note_shown(&mut self, world: &World, cues: &[Cue], notices: &[(Option<Seat>, Notice)]) {
@@ -137,11 +173,12 @@ impl TestSession {
             Cue::Popup { text, .. } => Some(text.render(None)),
             Cue::Feed { .. } => None,
         }));
-        self.seen.extend(notices.iter().filter_map(|(_, notice)| match notice {
-            Notice::Chat(text) => Some(text.render(None)),
-            Notice::Sound(sound) => Some(names.name(*sound).to_owned()),
-            _ => None,
-        }));
+        self.seen
+            .extend(notices.iter().filter_map(|(_, notice)| match notice {
+                Notice::Chat(text) => Some(text.render(None)),
+                Notice::Sound(sound) => Some(names.name(*sound).to_owned()),
+                _ => None,
+            }));
     }
 
     pub fn take_seen(&mut self, vm: &Vm) -> Vec<String> {

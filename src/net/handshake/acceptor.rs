@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, net::IpAddr};
 use snow::HandshakeState;
 
 use super::{COOKIE_REQUEST_BYTES, Cookie, Established, Handshake, Refusal, write_noise};
-use crate::net::{ConnectionId, Identity, MAX_DATAGRAM, Rate, Route, TIMEOUT, Time, TokenBucket, message::ServerInfo};
+use crate::net::{
+    ConnectionId, Identity, MAX_DATAGRAM, Rate, Route, TIMEOUT, Time, TokenBucket,
+    message::ServerInfo,
+};
 
 const MAX_CONNECTIONS: usize = 320;
 /// Handshakes that are under way, in all and from one address.
@@ -16,10 +19,26 @@ const MAX_PENDING_PER_ADDRESS: usize = 8;
 const COOKIE_PERIOD_SECONDS: u64 = 10;
 
 /// Key exchanges are slow, so only a few are done in a tick. Each handshake takes two.
-const EXCHANGES: Limits =
-    Limits { per_address: Rate { per_second: 45.0, burst: 2.0 }, in_all: Rate { per_second: 180.0, burst: 4.0 } };
-const QUERIES: Limits =
-    Limits { per_address: Rate { per_second: 10.0, burst: 20.0 }, in_all: Rate { per_second: 200.0, burst: 200.0 } };
+const EXCHANGES: Limits = Limits {
+    per_address: Rate {
+        per_second: 45.0,
+        burst: 2.0,
+    },
+    in_all: Rate {
+        per_second: 180.0,
+        burst: 4.0,
+    },
+};
+const QUERIES: Limits = Limits {
+    per_address: Rate {
+        per_second: 10.0,
+        burst: 20.0,
+    },
+    in_all: Rate {
+        per_second: 200.0,
+        burst: 200.0,
+    },
+};
 
 /// What the acceptor must know of the server behind it.
 pub trait Occupancy {
@@ -54,12 +73,17 @@ impl RateLimiter {
     const BUCKETS: usize = 512;
 
     fn new(limits: Limits) -> Self {
-        Self { limits, by_address: vec![TokenBucket::default(); Self::BUCKETS].into(), in_all: TokenBucket::default() }
+        Self {
+            limits,
+            by_address: vec![TokenBucket::default(); Self::BUCKETS].into(),
+            in_all: TokenBucket::default(),
+        }
     }
 
     fn allows(&mut self, from: Route, secret: &[u8; 32], now: Time) -> bool {
         if let Some(group) = from.limited_group() {
-            let index = usize::from(u16::from_le_bytes(keyed_hash(secret, &group.to_string()))) % Self::BUCKETS;
+            let index = usize::from(u16::from_le_bytes(keyed_hash(secret, &group.to_string())))
+                % Self::BUCKETS;
             if !self.by_address[index].try_take(now, self.limits.per_address) {
                 return false;
             }
@@ -110,7 +134,8 @@ impl Acceptor {
     }
 
     pub fn handle_timeouts(&mut self, now: Time) {
-        self.pending.retain(|_, pending| now - pending.began < TIMEOUT);
+        self.pending
+            .retain(|_, pending| now - pending.began < TIMEOUT);
     }
 
     pub fn handle_datagram(
@@ -135,7 +160,11 @@ impl Acceptor {
             Ok(Handshake::CookieRequest | Handshake::Initiation { .. }) => {
                 Handshake::Cookie(self.cookie(from, period)).encode(0)
             }
-            Ok(Handshake::Finish(message)) => return self.finish(from, &message, now).map(AcceptorEvent::Connected),
+            Ok(Handshake::Finish(message)) => {
+                return self
+                    .finish(from, &message, now)
+                    .map(AcceptorEvent::Connected);
+            }
             _ => return None,
         };
         (reply.len() <= datagram.len()).then_some(AcceptorEvent::Reply(reply))
@@ -157,7 +186,11 @@ impl Acceptor {
         now: Time,
         server: &impl Occupancy,
     ) -> Result<Option<Vec<u8>>, Refusal> {
-        if let Some(pending) = self.pending.get(&from).filter(|pending| pending.initiation == initiation) {
+        if let Some(pending) = self
+            .pending
+            .get(&from)
+            .filter(|pending| pending.initiation == initiation)
+        {
             return Ok(Some(pending.response.clone()));
         }
         if !self.exchanges.allows(from, &self.secret, now) {
@@ -170,14 +203,30 @@ impl Acceptor {
             noise.read_message(&initiation, &mut []).ok()?;
             Some((write_noise(&mut noise, &id.0.to_le_bytes())?, noise))
         };
-        let Some((response, noise)) = exchange() else { return Ok(None) };
-        self.pending.insert(from, Pending { id, noise, initiation, response: response.clone(), began: now });
+        let Some((response, noise)) = exchange() else {
+            return Ok(None);
+        };
+        self.pending.insert(
+            from,
+            Pending {
+                id,
+                noise,
+                initiation,
+                response: response.clone(),
+                began: now,
+            },
+        );
         Ok(Some(response))
     }
 
     /// What is already on the same route does not count, since the new connection replaces it.
     fn check_room(&self, from: Route, server: &impl Occupancy) -> Result<(), Refusal> {
-        let connected = || server.connections().map(|(_, route)| route).filter(|route| *route != from);
+        let connected = || {
+            server
+                .connections()
+                .map(|(_, route)| route)
+                .filter(|route| *route != from)
+        };
         let pending = || self.pending.keys().copied().filter(|route| *route != from);
         if let Some(group) = from.limited_group() {
             let limit = server.max_connections_per_address();
@@ -203,7 +252,10 @@ impl Acceptor {
     fn unused_id(&mut self, now: Time, server: &impl Occupancy) -> ConnectionId {
         loop {
             self.handshakes_begun += 1;
-            let hash = keyed_hash(&self.secret, &format!("id {} {now:?}", self.handshakes_begun));
+            let hash = keyed_hash(
+                &self.secret,
+                &format!("id {} {now:?}", self.handshakes_begun),
+            );
             let id = ConnectionId(u16::from_le_bytes(hash));
             let is_pending = self.pending.values().any(|pending| pending.id == id);
             if !is_pending && server.connections().all(|(other, _)| other != id) {
@@ -224,5 +276,7 @@ impl Acceptor {
 }
 
 fn count_in(group: IpAddr, routes: impl Iterator<Item = Route>) -> usize {
-    routes.filter(|route| route.limited_group() == Some(group)).count()
+    routes
+        .filter(|route| route.limited_group() == Some(group))
+        .count()
 }

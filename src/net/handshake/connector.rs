@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use snow::HandshakeState;
 
-use super::{COOKIE_REQUEST_BYTES, Cookie, Established, Handshake, NOISE_BYTES, Refusal, write_noise};
+use super::{
+    COOKIE_REQUEST_BYTES, Cookie, Established, Handshake, NOISE_BYTES, Refusal, write_noise,
+};
 use crate::net::{ConnectionId, Datagram, Identity, MAX_DATAGRAM, Route, Time};
 
 /// A path that has answered this many small requests in a row, and no large one, drops large datagrams.
@@ -22,7 +24,7 @@ pub enum ConnectorEvent {
 
 /// How far a handshake has come, which tells why it is taking so long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum HandshakeProgress {
     NoAnswer,
     Answered,
     Refused(Refusal),
@@ -46,8 +48,14 @@ pub struct Connector {
 
 impl Connector {
     pub fn new(routes: Vec<Route>, identity: &Identity) -> Self {
-        let mut noise = identity.noise().and_then(snow::Builder::build_initiator).ok();
-        let initiation = noise.as_mut().and_then(|noise| write_noise(noise, &[])).unwrap_or_default();
+        let mut noise = identity
+            .noise()
+            .and_then(snow::Builder::build_initiator)
+            .ok();
+        let initiation = noise
+            .as_mut()
+            .and_then(|noise| write_noise(noise, &[]))
+            .unwrap_or_default();
         let spread_ms = u64::from(identity.key().0[0] / 2);
         Self {
             routes,
@@ -61,12 +69,12 @@ impl Connector {
         }
     }
 
-    pub fn progress(&self) -> Progress {
+    pub fn progress(&self) -> HandshakeProgress {
         match (self.cookie, self.refusal) {
-            (None, _) => Progress::NoAnswer,
-            _ if self.small_replies >= SMALL_REPLIES_ALONE => Progress::PathTooNarrow,
-            (_, Some(refusal)) => Progress::Refused(refusal),
-            (_, None) => Progress::Answered,
+            (None, _) => HandshakeProgress::NoAnswer,
+            _ if self.small_replies >= SMALL_REPLIES_ALONE => HandshakeProgress::PathTooNarrow,
+            (_, Some(refusal)) => HandshakeProgress::Refused(refusal),
+            (_, None) => HandshakeProgress::Answered,
         }
     }
 
@@ -79,13 +87,29 @@ impl Connector {
         // The small request goes on beside the large one, to tell a narrow path from a server that has gone.
         let mut requests = vec![Handshake::CookieRequest.encode(COOKIE_REQUEST_BYTES)];
         if let Some(cookie) = self.cookie {
-            requests.push(Handshake::Initiation { cookie, noise: self.initiation.clone() }.encode(MAX_DATAGRAM));
+            requests.push(
+                Handshake::Initiation {
+                    cookie,
+                    noise: self.initiation.clone(),
+                }
+                .encode(MAX_DATAGRAM),
+            );
         }
-        let to = |route: Route| requests.iter().map(move |bytes| Datagram { route, bytes: bytes.clone() });
+        let to = |route: Route| {
+            requests.iter().map(move |bytes| Datagram {
+                route,
+                bytes: bytes.clone(),
+            })
+        };
         self.routes.iter().copied().flat_map(to).collect()
     }
 
-    pub fn handle_datagram(&mut self, from: Route, datagram: &[u8], now: Time) -> Option<ConnectorEvent> {
+    pub fn handle_datagram(
+        &mut self,
+        from: Route,
+        datagram: &[u8],
+        now: Time,
+    ) -> Option<ConnectorEvent> {
         if !self.routes.contains(&from) {
             return None;
         }
@@ -110,10 +134,16 @@ impl Connector {
 
     fn finish(&mut self, response: &[u8], now: Time) -> Option<ConnectorEvent> {
         let mut payload = [0; NOISE_BYTES];
-        self.noise.as_mut()?.read_message(response, &mut payload).ok()?;
+        self.noise
+            .as_mut()?
+            .read_message(response, &mut payload)
+            .ok()?;
         let id = ConnectionId(u16::from_le_bytes([payload[0], payload[1]]));
         let mut noise = self.noise.take()?;
         let finish = Handshake::Finish(write_noise(&mut noise, &[])?).encode(0);
-        Some(ConnectorEvent::Connected { established: Established::new(noise, id, now)?, finish })
+        Some(ConnectorEvent::Connected {
+            established: Established::new(noise, id, now)?,
+            finish,
+        })
     }
 }

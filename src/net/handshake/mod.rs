@@ -6,7 +6,7 @@ mod acceptor;
 mod connector;
 
 pub use acceptor::{Acceptor, AcceptorEvent, Occupancy};
-pub use connector::{Connector, ConnectorEvent, Progress};
+pub use connector::{Connector, ConnectorEvent, HandshakeProgress};
 use serde::{Deserialize, Serialize};
 use snow::HandshakeState;
 
@@ -59,7 +59,12 @@ pub enum Refusal {
 
 impl Handshake {
     fn encode(&self, min_bytes: usize) -> Vec<u8> {
-        let mut bytes = [MAGIC, &PROTOCOL.to_le_bytes(), &postcard::to_stdvec(self).unwrap_or_default()].concat();
+        let mut bytes = [
+            MAGIC,
+            &PROTOCOL.to_le_bytes(),
+            &postcard::to_stdvec(self).unwrap_or_default(),
+        ]
+        .concat();
         bytes.resize(bytes.len().max(min_bytes), 0);
         bytes
     }
@@ -85,7 +90,11 @@ impl Established {
     fn new(noise: HandshakeState, id: ConnectionId, now: Time) -> Option<Box<Self>> {
         let peer_key = Key(noise.get_remote_static()?.try_into().ok()?);
         let cipher = Cipher::new(noise.into_stateless_transport_mode().ok()?, id);
-        Some(Box::new(Self { id, link: Link::new(cipher, now), peer_key }))
+        Some(Box::new(Self {
+            id,
+            link: Link::new(cipher, now),
+            peer_key,
+        }))
     }
 }
 

@@ -22,7 +22,7 @@ const WRITE_PATIENCE: Duration = Duration::from_secs(5);
 const READ_PATIENCE: Duration = Duration::from_millis(100);
 
 /// Values as JSON, by mod and then by key. A key without one is to be forgotten.
-pub type Batch = BTreeMap<String, BTreeMap<String, Option<String>>>;
+pub type WriteBatch = BTreeMap<String, BTreeMap<String, Option<String>>>;
 
 pub struct Database {
     connection: Connection,
@@ -36,7 +36,9 @@ impl Database {
     }
 
     pub fn exists(home: &Home) -> bool {
-        Self::path(home).metadata().is_ok_and(|about| about.len() > 0)
+        Self::path(home)
+            .metadata()
+            .is_ok_and(|about| about.len() > 0)
     }
 
     /// Creates it if need be, and moves the released `storage/*.ron` files into it. A damaged one is set aside.
@@ -45,7 +47,10 @@ impl Database {
             Ok(database) => return Ok(database),
             Err(failure) => failure,
         };
-        match failure.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
+        match failure
+            .downcast_ref()
+            .and_then(rusqlite::Error::sqlite_error_code)
+        {
             Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => {
                 let aside = home.set_aside(FILE)?;
                 // Its journal belongs with it, and would damage a new database of the old name.
@@ -55,7 +60,10 @@ impl Database {
                         format!("{}{suffix}", aside.display()),
                     );
                 }
-                tracing::warn!("A damaged file was set aside as {}. The fault: {failure}", aside.display());
+                tracing::warn!(
+                    "A damaged file was set aside as {}. The fault: {failure}",
+                    aside.display()
+                );
                 Self::prepare(home)
             }
             _ => Err(failure),
@@ -68,7 +76,9 @@ impl Database {
             _ = save_private(&Self::path(home), &[]);
         }
         let mut database = Self::connect(home, WRITE_PATIENCE)?;
-        let version: u32 = database.connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        let version: u32 = database
+            .connection
+            .pragma_query_value(None, "user_version", |row| row.get(0))?;
         ensure!(
             version <= VERSION,
             "it is in format {version}, and this game reads up to format {VERSION}: update the game"
@@ -76,7 +86,9 @@ impl Database {
         if version < VERSION {
             // Of two programs that change the journal's mode at once, SQLite fails one without waiting.
             let _lock = home.lock()?;
-            database.connection.pragma_update(None, "journal_mode", "WAL")?;
+            database
+                .connection
+                .pragma_update(None, "journal_mode", "WAL")?;
             let transaction = database.begin()?;
             transaction.execute_batch(SCHEMA)?;
             transaction.pragma_update(None, "user_version", VERSION)?;
@@ -94,20 +106,28 @@ impl Database {
     fn connect(home: &Home, patience: Duration) -> Result<Self> {
         let connection = Connection::open(Self::path(home))?;
         connection.busy_timeout(patience)?;
-        Ok(Self { connection, data_version: None })
+        Ok(Self {
+            connection,
+            data_version: None,
+        })
     }
 
     pub fn begin(&mut self) -> rusqlite::Result<Transaction<'_>> {
-        self.connection.transaction_with_behavior(TransactionBehavior::Immediate)
+        self.connection
+            .transaction_with_behavior(TransactionBehavior::Immediate)
     }
 
     pub fn get(&self, owner: &str, key: &str) -> Result<Option<String>> {
-        let mut select = self.connection.prepare_cached("SELECT value FROM storage WHERE mod = ?1 AND key = ?2")?;
-        Ok(select.query_row((owner, key), |row| row.get(0)).optional()?)
+        let mut select = self
+            .connection
+            .prepare_cached("SELECT value FROM storage WHERE mod = ?1 AND key = ?2")?;
+        Ok(select
+            .query_row((owner, key), |row| row.get(0))
+            .optional()?)
     }
 
     /// Writes all of a batch, or none of it.
-    pub fn write(&mut self, batch: &Batch) -> Result<()> {
+    pub fn write(&mut self, batch: &WriteBatch) -> Result<()> {
         if batch.is_empty() {
             return Ok(());
         }
@@ -122,13 +142,16 @@ impl Database {
 
     /// Whether another program has written since the last call. At the first, it may have.
     pub fn has_changed_elsewhere(&mut self) -> Result<bool> {
-        let version = self.connection.pragma_query_value(None, "data_version", |row| row.get(0))?;
+        let version = self
+            .connection
+            .pragma_query_value(None, "data_version", |row| row.get(0))?;
         Ok(self.data_version.replace(version) != Some(version))
     }
 
     /// The length of each mod's keys and values.
     pub fn count_bytes(&self) -> Result<BTreeMap<String, usize>> {
-        let sql = "SELECT mod, sum(octet_length(key) + octet_length(value)) FROM storage GROUP BY mod";
+        let sql =
+            "SELECT mod, sum(octet_length(key) + octet_length(value)) FROM storage GROUP BY mod";
         let mut select = self.connection.prepare(sql)?;
         let rows = select.query_map((), |row| Ok((row.get(0)?, row.get::<_, i64>(1)? as usize)))?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
@@ -136,12 +159,19 @@ impl Database {
 }
 
 /// Without a value, it forgets the key.
-pub fn set(transaction: &Transaction, owner: &str, key: &str, value: Option<&str>) -> rusqlite::Result<()> {
+pub fn set(
+    transaction: &Transaction,
+    owner: &str,
+    key: &str,
+    value: Option<&str>,
+) -> rusqlite::Result<()> {
     match value {
         Some(value) => transaction
             .prepare_cached("INSERT OR REPLACE INTO storage (mod, key, value) VALUES (?1, ?2, ?3)")?
             .execute((owner, key, value))?,
-        None => transaction.prepare_cached("DELETE FROM storage WHERE mod = ?1 AND key = ?2")?.execute((owner, key))?,
+        None => transaction
+            .prepare_cached("DELETE FROM storage WHERE mod = ?1 AND key = ?2")?
+            .execute((owner, key))?,
     };
     Ok(())
 }

@@ -27,8 +27,13 @@ impl Stored for OldFile {
 
 /// The names of the mods that still have a file.
 pub fn old_files(home: &Home) -> Vec<String> {
-    let entries = fs::read_dir(home.data.join(FOLDER)).into_iter().flatten().flatten();
-    entries.filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".ron")?.to_owned())).collect()
+    let entries = fs::read_dir(home.data.join(FOLDER))
+        .into_iter()
+        .flatten()
+        .flatten();
+    entries
+        .filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".ron")?.to_owned()))
+        .collect()
 }
 
 /// Each file is renamed to `MOD.ron.migrated-1` once all its values are in the database, and not before.
@@ -41,10 +46,14 @@ pub fn run(home: &Home, database: &mut Database) -> Result<()> {
             warn!("{}", problem.render(None));
             continue;
         }
-        import(database, &owner, &file.values).with_context(|| format!("cannot take in {}", path.display()))?;
+        import(database, &owner, &file.values)
+            .with_context(|| format!("cannot take in {}", path.display()))?;
         let kept = home.unused_path(&format!("{name}.migrated"));
         if fs::rename(&path, &kept).is_ok() {
-            info!("the storage of {owner} is now in the database, and its old file is {}", kept.display());
+            info!(
+                "the storage of {owner} is now in the database, and its old file is {}",
+                kept.display()
+            );
         }
     }
     Ok(())
@@ -55,14 +64,24 @@ fn import(database: &mut Database, owner: &str, values: &Props) -> Result<()> {
     let hash = Hash::of(&serde_json::to_vec(values)?).to_string();
     let transaction = database.begin()?;
     let select = "SELECT hash FROM migrated WHERE mod = ?1";
-    let imported: Option<String> = transaction.query_row(select, [owner], |row| row.get(0)).optional()?;
+    let imported: Option<String> = transaction
+        .query_row(select, [owner], |row| row.get(0))
+        .optional()?;
     // A file is empty here if another server has just taken it away.
     if imported.as_ref() == Some(&hash) || values.0.is_empty() {
         return Ok(());
     }
     for (key, value) in &values.0 {
-        database::set(&transaction, owner, key, Some(&serde_json::to_string(value)?))?;
+        database::set(
+            &transaction,
+            owner,
+            key,
+            Some(&serde_json::to_string(value)?),
+        )?;
     }
-    transaction.execute("INSERT OR REPLACE INTO migrated (mod, hash) VALUES (?1, ?2)", (owner, &hash))?;
+    transaction.execute(
+        "INSERT OR REPLACE INTO migrated (mod, hash) VALUES (?1, ?2)",
+        (owner, &hash),
+    )?;
     Ok(transaction.commit()?)
 }

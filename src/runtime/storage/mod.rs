@@ -17,7 +17,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use database::{Batch, Database};
+use database::{Database, WriteBatch};
 
 use super::{Home, lock};
 use crate::script::Storage;
@@ -29,8 +29,8 @@ const RECOUNT_INTERVAL: Duration = Duration::from_secs(10);
 #[derive(Default)]
 struct Shared {
     /// The saves that no write has begun on, and those that are being written.
-    waiting: Batch,
-    writing: Arc<Batch>,
+    waiting: WriteBatch,
+    writing: Arc<WriteBatch>,
     /// By mod, with those saves.
     bytes: BTreeMap<String, usize>,
     /// The database exists, and is up to date with any older files.
@@ -56,12 +56,27 @@ impl DiskStorage {
     /// If the database cannot be opened, that shows in [`StorageWriter::failure`], and is tried again.
     pub fn open(home: &Home) -> (Self, StorageWriter) {
         let shared = Arc::<Mutex<Shared>>::default();
-        let mut worker = Worker { home: home.clone(), database: None, counted_at: None, shared: shared.clone() };
+        let mut worker = Worker {
+            home: home.clone(),
+            database: None,
+            counted_at: None,
+            shared: shared.clone(),
+        };
         worker.try_write();
         let (stop, stopped) = mpsc::channel();
         let thread = std::thread::spawn(move || worker.run(&stopped));
-        let storage = Self { home: home.clone(), reader: None, shared: shared.clone() };
-        (storage, StorageWriter { shared, thread: Some((stop, thread)) })
+        let storage = Self {
+            home: home.clone(),
+            reader: None,
+            shared: shared.clone(),
+        };
+        (
+            storage,
+            StorageWriter {
+                shared,
+                thread: Some((stop, thread)),
+            },
+        )
     }
 
     fn read(&mut self, owner: &str, key: &str) -> Result<Option<String>> {
@@ -76,23 +91,34 @@ impl DiskStorage {
 impl Storage for DiskStorage {
     fn get(&mut self, owner: &str, key: &str) -> Result<Option<String>, String> {
         let shared = lock(&self.shared);
-        if let Some(value) =
-            [&shared.waiting, &*shared.writing].into_iter().find_map(|batch| batch.get(owner)?.get(key))
+        if let Some(value) = [&shared.waiting, &*shared.writing]
+            .into_iter()
+            .find_map(|batch| batch.get(owner)?.get(key))
         {
             return Ok(value.clone());
         }
         if !shared.is_ready {
             // A script that took a failed read for an empty one would go on to overwrite what is there.
-            let holds_nothing = !Database::exists(&self.home) && migration::old_files(&self.home).is_empty();
-            return if holds_nothing { Ok(None) } else { Err(shared.failure.clone().unwrap_or_default()) };
+            let holds_nothing =
+                !Database::exists(&self.home) && migration::old_files(&self.home).is_empty();
+            return if holds_nothing {
+                Ok(None)
+            } else {
+                Err(shared.failure.clone().unwrap_or_default())
+            };
         }
         drop(shared);
-        self.read(owner, key).map_err(|failure| format!("the storage cannot be read: {failure:#}"))
+        self.read(owner, key)
+            .map_err(|failure| format!("the storage cannot be read: {failure:#}"))
     }
 
     fn set(&mut self, owner: &str, key: &str, value: Option<String>, growth: isize) {
         let mut shared = lock(&self.shared);
-        shared.waiting.entry(owner.to_owned()).or_default().insert(key.to_owned(), value);
+        shared
+            .waiting
+            .entry(owner.to_owned())
+            .or_default()
+            .insert(key.to_owned(), value);
         let bytes = shared.bytes.entry(owner.to_owned()).or_default();
         *bytes = bytes.saturating_add_signed(growth);
     }
@@ -110,9 +136,15 @@ impl StorageWriter {
 
     /// Makes a last try, and waits for it. It is an error if anything is still not stored.
     pub fn close(&mut self) -> Result<()> {
-        let Some((stop, thread)) = self.thread.take() else { return Ok(()) };
+        let Some((stop, thread)) = self.thread.take() else {
+            return Ok(());
+        };
         drop(stop);
-        thread.join().unwrap_or_else(|_| Err(anyhow::anyhow!("the thread that writes the mods' storage has crashed")))
+        thread.join().unwrap_or_else(|_| {
+            Err(anyhow::anyhow!(
+                "the thread that writes the mods' storage has crashed"
+            ))
+        })
     }
 }
 
@@ -138,7 +170,11 @@ impl Worker {
                 self.try_write();
             }
         }
-        if self.has_waiting() { self.write() } else { Ok(()) }
+        if self.has_waiting() {
+            self.write()
+        } else {
+            Ok(())
+        }
     }
 
     fn has_waiting(&self) -> bool {
@@ -154,9 +190,10 @@ impl Worker {
         let path = Database::path(&self.home);
         let database = match &mut self.database {
             Some(database) => database,
-            None => self
-                .database
-                .insert(Database::open(&self.home).with_context(|| format!("cannot open {}", path.display()))?),
+            None => self.database.insert(
+                Database::open(&self.home)
+                    .with_context(|| format!("cannot open {}", path.display()))?,
+            ),
         };
         let mut shared = lock(&self.shared);
         shared.is_ready = true;
@@ -184,8 +221,14 @@ impl Worker {
 
     /// Corrects each mod's size by how far the database is from what this server's own saves made it.
     fn recount(&mut self, expected_bytes: &BTreeMap<String, usize>) -> Result<()> {
-        let Some(database) = &mut self.database else { return Ok(()) };
-        if self.counted_at.is_some_and(|at| at.elapsed() < RECOUNT_INTERVAL) || !database.has_changed_elsewhere()? {
+        let Some(database) = &mut self.database else {
+            return Ok(());
+        };
+        if self
+            .counted_at
+            .is_some_and(|at| at.elapsed() < RECOUNT_INTERVAL)
+            || !database.has_changed_elsewhere()?
+        {
             return Ok(());
         }
         self.counted_at = Some(Instant::now());
@@ -195,7 +238,10 @@ impl Worker {
             *shared.bytes.entry(owner).or_default() += bytes;
         }
         for (owner, expected) in expected_bytes {
-            shared.bytes.entry(owner.clone()).and_modify(|bytes| *bytes = bytes.saturating_sub(*expected));
+            shared
+                .bytes
+                .entry(owner.clone())
+                .and_modify(|bytes| *bytes = bytes.saturating_sub(*expected));
         }
         Ok(())
     }

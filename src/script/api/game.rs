@@ -30,22 +30,35 @@ pub(super) fn install(game: &ApiTable) -> Result<()> {
 fn install_entities(game: &ApiTable) -> Result<()> {
     game.add_command("spawn", |vm, (kind, fields): (Word, Option<Table>)| {
         let fields = Fields::new(fields, "SpawnFields")?;
-        let pos = fields.get("pos")?.map_or(vm.world().stage.size / 2, Px::place);
-        let owner = fields.get::<Handle>("owner")?.and_then(|owner| vm.state().seat(owner).ok());
-        let props = fields.get::<Table>("props")?.map(|props| vm.tables.frozen_copy.call(props)).transpose()?;
-        let (vel, name) = (fields.get::<Px>("vel")?.unwrap_or_default().velocity(), fields.get::<ShownText>("name")?);
+        let pos = fields
+            .get("pos")?
+            .map_or(vm.world().stage.size / 2, Px::place);
+        let owner = fields
+            .get::<Handle>("owner")?
+            .and_then(|owner| vm.state().seat(owner).ok());
+        let props = fields
+            .get::<Table>("props")?
+            .map(|props| vm.tables.frozen_copy.call(props))
+            .transpose()?;
+        let vel = fields.get::<Px>("vel")?.unwrap_or_default().velocity();
+        let name = fields.get::<ShownText>("name")?;
         let slot = vm.add(vm.id(&kind)?, pos, vel, owner)?;
         let bicho = vm.finish_spawn(slot, name.map(|name| name.0), props)?;
         vm.send(bicho, "on_spawn", ());
         Ok(bicho)
     })?;
     game.add_query("bichos", |vm, word: Option<Word>| {
-        let (filter, state) = (vm.filter(word.as_deref())?, vm.state());
+        let filter = vm.filter(word.as_deref())?;
+        let state = vm.state();
         let world = &state.world;
         if world.count(&filter) == 0 {
             return Ok(raw::Handles(Vec::new()));
         }
-        let found = state.handles(world.bichos().filter(|slot| filter.has(world.body(*slot).kind)));
+        let found = state.handles(
+            world
+                .bichos()
+                .filter(|slot| filter.has(world.body(*slot).kind)),
+        );
         budget::charge(found.len() / 4);
         Ok(raw::Handles(found))
     })?;
@@ -54,18 +67,27 @@ fn install_entities(game: &ApiTable) -> Result<()> {
         Ok(vm.world().count(&filter))
     })?;
     game.add_command("pending", |vm, word: Option<Word>| {
-        let (filter, state) = (vm.filter(word.as_deref())?, vm.state());
+        let filter = vm.filter(word.as_deref())?;
+        let state = vm.state();
         let spawns = &state.content.levels[state.world.scene.level].spawns;
         // That spares a look through all the timers.
         if spawns.iter().all(|spawn| spawn.delay.0 == 0.0) {
             return Ok(0);
         }
-        let waiting = state.timers.pending_spawns().filter_map(|index| spawns.get(index));
-        Ok(waiting.filter(|spawn| filter.has(spawn.bicho)).map(|spawn| spawn.count.0).sum::<u32>())
+        let waiting = state
+            .timers
+            .pending_spawns()
+            .filter_map(|index| spawns.get(index));
+        Ok(waiting
+            .filter(|spawn| filter.has(spawn.bicho))
+            .map(|spawn| spawn.count.0)
+            .sum::<u32>())
     })?;
     game.add_query("players", |vm, ()| {
         let state = vm.state();
-        Ok(raw::Handles(state.handles(state.world.playing().map(Seat::slot))))
+        Ok(raw::Handles(
+            state.handles(state.world.playing().map(Seat::slot)),
+        ))
     })?;
     game.add_command("find", |vm, name: Word| {
         let state = vm.state();
@@ -73,7 +95,11 @@ fn install_entities(game: &ApiTable) -> Result<()> {
         Ok(found.map(|named| state.handle(named.slot)))
     })?;
     game.add_query("is", |vm, (kind, word): (Word, Word)| {
-        Ok(if *kind == *"player" { *word == *"player" } else { vm.filter(Some(&word))?.has(vm.id(&kind)?) })
+        Ok(if *kind == *"player" {
+            *word == *"player"
+        } else {
+            vm.filter(Some(&word))?.has(vm.id(&kind)?)
+        })
     })?;
     game.add_command("reset", |vm, ()| {
         budget::check_soon();
@@ -98,7 +124,9 @@ fn install_flow(game: &ApiTable) -> Result<()> {
         vm.state_mut().next_level = Some(level);
         Ok(())
     })?;
-    game.add_command("emit", |vm, (name, args): (Word, MultiValue)| Ok(vm.emit(&name, args)))
+    game.add_command("emit", |vm, (name, args): (Word, MultiValue)| {
+        Ok(vm.emit(&name, args))
+    })
 }
 
 fn install_chance(game: &ApiTable) -> Result<()> {
@@ -109,9 +137,15 @@ fn install_chance(game: &ApiTable) -> Result<()> {
             (Some(Finite(m)), None) => 1..=m as i32,
             _ => return Ok(rng.random::<f64>()),
         };
-        if range.is_empty() { Err(Error::runtime("the range is empty")) } else { Ok(rng.random_range(range).into()) }
+        if range.is_empty() {
+            Err(Error::runtime("the range is empty"))
+        } else {
+            Ok(rng.random_range(range).into())
+        }
     })?;
-    game.add_query("random_heading", |vm, ()| Ok(Px(Angle(vm.state_mut().rng.random()).heading().as_vec2())))?;
+    game.add_query("random_heading", |vm, ()| {
+        Ok(Px(Angle(vm.state_mut().rng.random()).heading().as_vec2()))
+    })?;
     game.add_query("random_place", |vm, size: Option<Length>| {
         budget::check_soon();
         let State { world, rng, .. } = &mut *vm.state_mut();
@@ -122,43 +156,73 @@ fn install_chance(game: &ApiTable) -> Result<()> {
         let (sin, cos) = libm::sincos(degrees.to_radians());
         Ok(Px(glam::dvec2(cos, sin).as_vec2()))
     })?;
-    game.add_query("angle", |_, Px(way)| Ok((libm::atan2(way.y.into(), way.x.into()).to_degrees() + 360.0) % 360.0))
+    game.add_query("angle", |_, Px(way)| {
+        Ok((libm::atan2(way.y.into(), way.x.into()).to_degrees() + 360.0) % 360.0)
+    })
 }
 
 fn install_files(game: &ApiTable) -> Result<()> {
     game.add_query("read", |vm, id: Word| {
-        let (id, library) = (vm.id::<Data>(&id)?, vm.library());
+        let id = vm.id::<Data>(&id)?;
+        let library = vm.library();
         if let Some(known) = library.data_files.borrow().get(&id) {
             return Ok(known.clone());
         }
         let value = convert::value_to_lua(&vm.lua, &vm.state().content.data[id.index()], true)?;
-        Ok(library.data_files.borrow_mut().entry(id).or_insert(value).clone())
+        Ok(library
+            .data_files
+            .borrow_mut()
+            .entry(id)
+            .or_insert(value)
+            .clone())
     })?;
     game.add_query("data_files", |vm, prefix: Option<Word>| {
         let state = vm.state();
         let fits = |id: &&String| {
-            id.split_once(':').is_some_and(|(_, stem)| stem.starts_with(prefix.as_deref().unwrap_or_default()))
+            id.split_once(':')
+                .is_some_and(|(_, stem)| stem.starts_with(prefix.as_deref().unwrap_or_default()))
         };
-        Ok(state.content.names.of(Kind::Data).iter().filter(fits).cloned().collect::<Vec<_>>())
+        Ok(state
+            .content
+            .names
+            .of(Kind::Data)
+            .iter()
+            .filter(fits)
+            .cloned()
+            .collect::<Vec<_>>())
     })?;
     game.add_command("save", |vm, (ShownText(key), value): (ShownText, Value)| {
         let json = if value.is_nil() {
             None
         } else {
             let mut room = VALUE_BYTES;
-            Some(serde_json::to_string(&convert::value_from_lua(value, 0, &mut room)?).map_err(Error::external)?)
+            Some(
+                serde_json::to_string(&convert::value_from_lua(value, 0, &mut room)?)
+                    .map_err(Error::external)?,
+            )
         };
         budget::charge(STORAGE_STEPS + json.as_ref().map_or(0, String::len) / 16);
         let content = vm.state().content.clone();
-        vm.storage.borrow_mut().save(content.mod_name(vm.running_mod.get()), &key, json).map_err(Error::runtime)
+        vm.storage
+            .borrow_mut()
+            .save(content.mod_name(vm.running_mod.get()), &key, json)
+            .map_err(Error::runtime)
     })?;
     game.add_command("load", |vm, ShownText(key)| {
         let content = vm.state().content.clone();
-        let saved = vm.storage.borrow_mut().get(content.mod_name(vm.running_mod.get()), &key);
-        let Some(json) = saved.map_err(Error::runtime)? else { return Ok(Value::Nil) };
+        let saved = vm
+            .storage
+            .borrow_mut()
+            .get(content.mod_name(vm.running_mod.get()), &key);
+        let Some(json) = saved.map_err(Error::runtime)? else {
+            return Ok(Value::Nil);
+        };
         budget::charge(STORAGE_STEPS + json.len() / 16);
-        let value: content::Value = serde_json::from_str(&json)
-            .map_err(|error| Error::runtime(format!("what is stored under {key:?} is not a plain value: {error}")))?;
+        let value: content::Value = serde_json::from_str(&json).map_err(|error| {
+            Error::runtime(format!(
+                "what is stored under {key:?} is not a plain value: {error}"
+            ))
+        })?;
         convert::value_to_lua(&vm.lua, &value, false)
     })
 }

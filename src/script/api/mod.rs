@@ -52,8 +52,14 @@ impl ApiTable<'_> {
 }
 
 pub(super) fn install(vm: &Vm) -> Result<()> {
-    let methods = ApiTable { vm, table: vm.lua.create_table()? };
-    let game = ApiTable { vm, table: vm.tables.game.clone() };
+    let methods = ApiTable {
+        vm,
+        table: vm.lua.create_table()?,
+    };
+    let game = ApiTable {
+        vm,
+        table: vm.tables.game.clone(),
+    };
     entity::install(&methods)?;
     game::install(&game)?;
     space::install(&game)?;
@@ -61,8 +67,13 @@ pub(super) fn install(vm: &Vm) -> Result<()> {
     install_handles(vm, &methods.table)?;
     catch_misspellings(vm)?;
 
-    let globals = ApiTable { vm, table: vm.lua.globals() };
-    globals.add_query("require", |vm, id: Word| vm.require(vm.id(&id)?, vm.running_mod.get()))?;
+    let globals = ApiTable {
+        vm,
+        table: vm.lua.globals(),
+    };
+    globals.add_query("require", |vm, id: Word| {
+        vm.require(vm.id(&id)?, vm.running_mod.get())
+    })?;
     globals.add_query("print", print)?;
     let math: Table = globals.table.get("math")?;
     math.raw_set("random", game.table.raw_get::<Value>("random")?)?;
@@ -72,7 +83,8 @@ pub(super) fn install(vm: &Vm) -> Result<()> {
 /// Gives handles their fields and methods.
 fn install_handles(vm: &Vm, methods: &Table) -> Result<()> {
     let get = vm.function(|vm, (handle, key): (Handle, Word)| vm.get(handle, &key))?;
-    let set = vm.function(|vm, (handle, key, value): (Handle, Word, Value)| vm.set(handle, &key, &value))?;
+    let set = vm
+        .function(|vm, (handle, key, value): (Handle, Word, Value)| vm.set(handle, &key, &value))?;
     let describe = vm.function(|vm, handle: Handle| {
         if handle.is_rules() {
             return Ok("rules".to_owned());
@@ -103,8 +115,11 @@ fn catch_misspellings(vm: &Vm) -> Result<()> {
     metatable.raw_set("__metatable", false)?;
     vm.tables.game.set_metatable(Some(metatable))?;
 
-    let missing_from_shot = |_: &Vm, (_, key): (Value, Word)| Err::<(), _>(no_such("a shot", &key, &["Shot"]));
-    vm.tables.shot_meta.raw_set("__index", vm.function(missing_from_shot)?)?;
+    let missing_from_shot =
+        |_: &Vm, (_, key): (Value, Word)| Err::<(), _>(no_such("a shot", &key, &["Shot"]));
+    vm.tables
+        .shot_meta
+        .raw_set("__index", vm.function(missing_from_shot)?)?;
     vm.tables.shot_meta.set_readonly(true);
     Ok(())
 }
@@ -138,7 +153,9 @@ impl Vm {
     fn filter(&self, word: Option<&str>) -> Result<Rc<Filter>> {
         let state = &mut *self.state_mut();
         let author = self.running_mod.get();
-        state.filters.resize_with(state.content.mods.len(), Default::default);
+        state
+            .filters
+            .resize_with(state.content.mods.len(), Default::default);
         let cache = &mut state.filters[author.0];
         if let Some(known) = cache.get(word.unwrap_or_default()) {
             return Ok(known.clone());
@@ -164,11 +181,20 @@ fn refuse_slip(word: &str, catalog: &Catalog) -> Result<()> {
         let stem = id.rsplit(':').next().unwrap_or(id);
         known.push(if word.contains(':') { id } else { stem });
     }
-    known.extend(catalog.bichos.all.iter().flat_map(|bicho| &bicho.tags).map(String::as_str));
+    known.extend(
+        catalog
+            .bichos
+            .all
+            .iter()
+            .flat_map(|bicho| &bicho.tags)
+            .map(String::as_str),
+    );
     known.push("player");
     known.retain(|name| strsim::osa_distance(name, word) == 1);
     match did_you_mean(word, known) {
-        Some(hint) => Err(Error::runtime(format!("no bicho has the type or tag {word:?}\n{hint}"))),
+        Some(hint) => Err(Error::runtime(format!(
+            "no bicho has the type or tag {word:?}\n{hint}"
+        ))),
         None => Ok(()),
     }
 }

@@ -27,72 +27,139 @@ pub(super) fn install(game: &ApiTable) -> Result<()> {
 }
 
 fn install_queries(game: &ApiTable) -> Result<()> {
-    game.add_query("near", |vm, (pos, radius, word): (Px, Radius, Option<Word>)| {
-        let filter = vm.filter(word.as_deref())?;
-        let found = vm.world_mut().near(pos.place(), units::length(radius.0), &filter);
-        budget::charge(found.len());
-        Ok(raw::Handles(vm.state().handles(found)))
-    })?;
-    game.add_query("nearest", |vm, (pos, word, except): (Px, Word, Option<Handle>)| {
-        let (filter, except) = (vm.filter(Some(&word))?, except.and_then(|except| vm.state().find(except)));
-        let found = vm.world_mut().nearest(pos.place(), &filter, except);
-        Ok(found.map(|slot| vm.handle(slot)))
-    })?;
+    game.add_query(
+        "near",
+        |vm, (pos, radius, word): (Px, Radius, Option<Word>)| {
+            let filter = vm.filter(word.as_deref())?;
+            let found = vm
+                .world_mut()
+                .near(pos.place(), units::length(radius.0), &filter);
+            budget::charge(found.len());
+            Ok(raw::Handles(vm.state().handles(found)))
+        },
+    )?;
+    game.add_query(
+        "nearest",
+        |vm, (pos, word, except): (Px, Word, Option<Handle>)| {
+            let filter = vm.filter(Some(&word))?;
+            let except = except.and_then(|except| vm.state().find(except));
+            let found = vm.world_mut().nearest(pos.place(), &filter, except);
+            Ok(found.map(|slot| vm.handle(slot)))
+        },
+    )?;
     game.add_query("raycast", |vm, (from, to, word): (Px, Px, Option<Word>)| {
         let filter = word.map(|word| vm.filter(Some(&word))).transpose()?;
-        let ray = vm.world_mut().raycast(from.place(), to.place(), filter.as_deref());
-        Ok((Px::at(ray.end), ray.is_blocked, ray.entity.map(|slot| vm.handle(slot))))
+        let ray = vm
+            .world_mut()
+            .raycast(from.place(), to.place(), filter.as_deref());
+        Ok((
+            Px::at(ray.end),
+            ray.is_blocked,
+            ray.entity.map(|slot| vm.handle(slot)),
+        ))
     })?;
     game.add_query("is_free", |vm, (pos, size): (Px, Radius)| {
-        Ok(vm.world().stage.is_free(pos.place(), IVec2::splat((units::length(size.0) / 2).max(1))))
+        Ok(vm.world().stage.is_free(
+            pos.place(),
+            IVec2::splat((units::length(size.0) / 2).max(1)),
+        ))
     })?;
     game.add_query("path", |vm, (from, to, size): (Px, Px, Option<Length>)| {
         budget::charge(1000);
         let size = units::length(size.unwrap_or_default().0);
-        let path = vm.world().stage.path(from.place(), to.place(), size, |nodes| budget::step(nodes).is_none());
+        let path = vm
+            .world()
+            .stage
+            .path(from.place(), to.place(), size, |nodes| {
+                budget::step(nodes).is_none()
+            });
         budget::check()?;
         Ok(path.map(|corners| corners.into_iter().map(Px::at).collect::<Vec<_>>()))
     })?;
     game.add_query("gravity", |vm, pos: Px| {
         let world = vm.world();
-        Ok(Px((world.gravity(Slot(0), pos.place(), world.tick) / units::acceleration(1.0)).as_vec2()))
+        Ok(Px((world.gravity(Slot(0), pos.place(), world.tick)
+            / units::acceleration(1.0))
+        .as_vec2()))
     })
 }
 
 fn install_foresight(game: &ApiTable) -> Result<()> {
     game.add_query("forecast", |vm, (entity, seconds): (Handle, LookAhead)| {
         budget::charge(units::ticks(seconds.0) as usize / 4);
-        Ok(Px::at(vm.world().forecast(vm.state().slot(entity)?, units::ticks(seconds.0))))
+        Ok(Px::at(vm.world().forecast(
+            vm.state().slot(entity)?,
+            units::ticks(seconds.0),
+        )))
     })?;
-    game.add_query("trajectory", |vm, (kind, pos, vel, seconds): (Word, Px, Px, LookAhead)| {
-        let (kind, world) = (vm.id(&kind)?, vm.world());
-        let flight = world.trajectory(&world.catalog.bichos[kind], pos.place(), vel.velocity(), world.tick);
-        let places: Vec<IVec2> = flight.take(units::ticks(seconds.0).max(1) as usize).collect();
-        budget::charge(places.len());
-        Ok(places.chunks(4).filter_map(<[_]>::last).copied().map(Px::at).collect::<Vec<_>>())
-    })?;
-    game.add_query("would_hit", |vm, (player, pos, seconds): (Handle, Option<Px>, Option<LookAhead>)| {
-        let (state, ahead) = (vm.state(), seconds.map_or(1, |seconds| units::ticks(seconds.0)));
-        let (seat, world) = (state.seat(player)?, &state.world);
-        let from = pos.map_or_else(|| world.forecast(seat.slot(), ahead), Px::place);
-        let beams = world.beams(world.properties(seat.slot()), from, world.pilots[seat.index()].aim);
-        let hits = world.future_hits(seat, &beams, ahead, || budget::step(ahead as usize / 16).is_none());
-        budget::check()?;
-        Ok(state.handles(hits))
-    })?;
+    game.add_query(
+        "trajectory",
+        |vm, (kind, pos, vel, seconds): (Word, Px, Px, LookAhead)| {
+            let kind = vm.id(&kind)?;
+            let world = vm.world();
+            let flight = world.trajectory(
+                &world.catalog.bichos[kind],
+                pos.place(),
+                vel.velocity(),
+                world.tick,
+            );
+            let places: Vec<IVec2> = flight
+                .take(units::ticks(seconds.0).max(1) as usize)
+                .collect();
+            budget::charge(places.len());
+            Ok(places
+                .chunks(4)
+                .filter_map(<[_]>::last)
+                .copied()
+                .map(Px::at)
+                .collect::<Vec<_>>())
+        },
+    )?;
+    game.add_query(
+        "would_hit",
+        |vm, (player, pos, seconds): (Handle, Option<Px>, Option<LookAhead>)| {
+            let state = vm.state();
+            let ahead = seconds.map_or(1, |seconds| units::ticks(seconds.0));
+            let seat = state.seat(player)?;
+            let world = &state.world;
+            let from = pos.map_or_else(|| world.forecast(seat.slot(), ahead), Px::place);
+            let beams = world.beams(
+                world.properties(seat.slot()),
+                from,
+                world.pilots[seat.index()].aim,
+            );
+            let hits = world.future_hits(seat, &beams, ahead, || {
+                budget::step(ahead as usize / 16).is_none()
+            });
+            budget::check()?;
+            Ok(state.handles(hits))
+        },
+    )?;
     game.add_query("rate_shot", |vm, hits: Vec<Handle>| {
-        let Some(rater) = vm.rater() else { return Ok(None) };
-        let hits: Vec<Slot> = hits.into_iter().filter_map(|hit| vm.state().bicho(hit).ok()).collect();
+        let Some(rater) = vm.rater() else {
+            return Ok(None);
+        };
+        let hits: Vec<Slot> = hits
+            .into_iter()
+            .filter_map(|hit| vm.state().bicho(hit).ok())
+            .collect();
         let world = vm.world();
-        let all: Vec<Slot> = world.bichos().filter(|slot| world.properties(*slot).shootable).collect();
-        let (hit, all) = (vm.census(&world, &hits)?, vm.census(&world, &all)?);
+        let all: Vec<Slot> = world
+            .bichos()
+            .filter(|slot| world.properties(*slot).shootable)
+            .collect();
+        let hit = vm.census(&world, &hits)?;
+        let all = vm.census(&world, &all)?;
         drop(world);
         vm.rate(&rater, hit, &all).map(Some)
     })?;
     game.add_query("openings", |vm, options: Option<Table>| {
         let fields = Fields::new(options, "OpeningQuery")?;
         let openings = vm.openings(&vm.parse_opening_query(&fields)?, fields.get("rate")?)?;
-        openings.into_iter().map(|opening| vm.describe_opening(opening)).collect::<Result<Vec<_>>>()
+        openings
+            .into_iter()
+            .map(|opening| vm.describe_opening(opening))
+            .collect::<Result<Vec<_>>>()
     })
 }
 
@@ -100,14 +167,21 @@ impl Vm {
     fn parse_opening_query(&self, fields: &Fields) -> Result<OpeningQuery> {
         let mut query = self.world().opening_query();
         if let Some(bichos) = fields.get::<Vec<Handle>>("bichos")? {
-            query.bichos = bichos.into_iter().filter_map(|bicho| self.state().bicho(bicho).ok()).collect();
+            query.bichos = bichos
+                .into_iter()
+                .filter_map(|bicho| self.state().bicho(bicho).ok())
+                .collect();
         }
         if let Some(player) = fields.get("by")? {
             let seat = self.seat(player)?;
             query.from = Some(seat);
             query.shooter = self.world().properties(seat.slot()).clone();
         }
-        for (key, ticks) in [("from", &mut query.span.start), ("to", &mut query.span.end), ("open", &mut query.open)] {
+        for (key, ticks) in [
+            ("from", &mut query.span.start),
+            ("to", &mut query.span.end),
+            ("open", &mut query.open),
+        ] {
             if let Some(seconds) = fields.get::<LookAhead>(key)? {
                 *ticks = units::ticks(seconds.0);
             }
@@ -135,19 +209,35 @@ impl Vm {
 
     /// The goal's `rate_shot`.
     fn rater(&self) -> Option<Handler> {
-        let goal = self.state().content.names.exact::<crate::content::Goal>(self.world().scene.goal.as_deref()?)?;
-        self.library().handlers().goals.get(goal.index())?.get("rate_shot").last().cloned()
+        let goal = self
+            .state()
+            .content
+            .names
+            .exact::<crate::content::Goal>(self.world().scene.goal.as_deref()?)?;
+        self.library()
+            .handlers()
+            .goals
+            .get(goal.index())?
+            .get("rate_shot")
+            .last()
+            .cloned()
     }
 
     fn rate(&self, rater: &Handler, hit: Table, all: &Table) -> Result<f64> {
         self.run_budgeted(rater.owner, 1, || {
-            rater.function.call((self.tables.game.raw_get::<Value>("props")?, hit, all))
+            rater
+                .function
+                .call((self.tables.game.raw_get::<Value>("props")?, hit, all))
         })
     }
 
     fn census(&self, world: &World, slots: &[Slot]) -> Result<Table> {
         let mut counts = BTreeMap::<&str, u32>::new();
-        slots.iter().for_each(|slot| *counts.entry(world.catalog.names.name(world.body(*slot).kind)).or_default() += 1);
+        for slot in slots {
+            *counts
+                .entry(world.catalog.names.name(world.body(*slot).kind))
+                .or_default() += 1;
+        }
         let census = self.lua.create_table_from(counts)?;
         census.set_readonly(true);
         Ok(census)
@@ -160,10 +250,17 @@ impl Vm {
                 "`openings` heeds only the first 64 bichos, so a shot may hit others too\nname fewer in `bichos`",
             );
         }
-        budget::charge(query.span.len() * query.bichos.len().min(OpeningQuery::MAX_BICHOS).pow(2) / 16);
+        budget::charge(
+            query.span.len() * query.bichos.len().min(OpeningQuery::MAX_BICHOS).pow(2) / 16,
+        );
         // Ratings are scripts, which may use the world, so the search works on a copy of what it needs.
-        let ((world, bichos), rater) = (self.world().excerpt(&query.bichos), self.rater());
-        let (all, local) = (self.census(&world, &bichos)?, OpeningQuery { bichos, ..query.clone() });
+        let (world, bichos) = self.world().excerpt(&query.bichos);
+        let rater = self.rater();
+        let all = self.census(&world, &bichos)?;
+        let local = OpeningQuery {
+            bichos,
+            ..query.clone()
+        };
         let mut openings = world.openings(&local, |hits| match (&rate, &rater) {
             (Some(rate), _) => rate.call((self.census(&world, hits)?, &all)),
             (None, Some(rater)) => self.rate(rater, self.census(&world, hits)?, &all),
@@ -179,59 +276,114 @@ impl Vm {
 fn install_level(game: &ApiTable) -> Result<()> {
     game.add_query("tile", |vm, pos: Px| {
         let World { stage, catalog, .. } = &*vm.world();
-        let tile = (stage.tile > 0).then(|| stage.cell(stage.square(pos.place())).tile()).flatten();
-        tile.map(|tile| vm.lua.create_string(catalog.names.name(tile))).transpose()
+        let tile = (stage.tile > 0)
+            .then(|| stage.cell(stage.square(pos.place())).tile())
+            .flatten();
+        tile.map(|tile| vm.lua.create_string(catalog.names.name(tile)))
+            .transpose()
     })?;
-    game.add_command("set_tiles", |vm, (pos, tile, area, only): (Px, Option<Word>, Value, Option<Word>)| {
-        let (tile, named) = (vm.optional_id::<Tile>(tile)?, only.as_ref().and_then(|only| vm.id::<Tile>(only).ok()));
-        let (half, round) = match area {
-            Value::Nil => (IVec2::ZERO, false),
-            Value::Vector(_) => (vm.lua.unpack::<Px>(area)?.place().abs() / 2, false),
-            _ => (IVec2::splat(units::length(vm.lua.unpack::<Radius>(area)?.0)), true),
-        };
-        let mut world = vm.world_mut();
-        if world.stage.tile == 0 {
-            return Err(Error::runtime("this level has no tile map\ngive it `tiles: (size: 32)`"));
-        }
-        let (catalog, centre) = (world.catalog.clone(), pos.place());
-        let changes = |old: Cell| match (&only, old.tile()) {
-            (None, _) => true,
-            (Some(only), None) => **only == *"empty",
-            (Some(only), Some(old)) => Some(old) == named || catalog.tiles[old].tags.iter().any(|tag| *tag == **only),
-        };
-        for square in world.stage.squares(centre, half + 1) {
-            budget::charge(1);
-            let way = world.stage.centre(square) - centre;
-            let inside = match round {
-                _ if half == IVec2::ZERO => square == world.stage.square(centre),
-                true => way.as_dvec2().length() <= half.x.into(),
-                false => way.cmpge(-half).all() && way.cmplt(half).all(),
-            };
-            if let Some(index) = world.stage.index(square).filter(|_| inside && changes(world.stage.cell(square))) {
-                world.set_tile(index, Cell::new(tile, &catalog));
-            }
-        }
-        Ok(())
-    })?;
+    game.add_command("set_tiles", set_tiles)?;
     game.add_query("zones", |vm, ()| {
         let describe = |zone: &crate::content::Zone| {
             let table = vm.lua.create_table_from([
                 ("pos", Px(zone.at.px())),
-                ("size", Px(Vec2::new(zone.size.0.0, zone.size.1.0))),
+                ("size", Px(crate::content::sides(zone.size))),
             ])?;
             table.raw_set("name", zone.name.as_str())?;
             Ok(table)
         };
-        vm.world().stage.zones.iter().map(describe).collect::<Result<Vec<_>>>()
+        vm.world()
+            .stage
+            .zones
+            .iter()
+            .map(describe)
+            .collect::<Result<Vec<_>>>()
     })?;
     game.add_command("starts", |vm, ()| {
         let describe = |start: &crate::content::Start| {
-            let area = start.area.map_or(Vec2::ZERO, |(width, height)| Vec2::new(width.0, height.0));
-            let table = vm.lua.create_table_from([("pos", Px(start.at.px())), ("area", Px(area))])?;
+            let area = start
+                .area
+                .map_or(Vec2::ZERO, |(width, height)| Vec2::new(width.0, height.0));
+            let table = vm
+                .lua
+                .create_table_from([("pos", Px(start.at.px())), ("area", Px(area))])?;
             table.raw_set("team", start.team.as_deref())?;
             Ok(table)
         };
         let state = vm.state();
-        state.content.levels[state.world.scene.level].starts.iter().map(describe).collect::<Result<Vec<_>>>()
+        state.content.levels[state.world.scene.level]
+            .starts
+            .iter()
+            .map(describe)
+            .collect::<Result<Vec<_>>>()
     })
+}
+
+/// Which tiles about a point `game.set_tiles` changes.
+#[derive(Clone, Copy)]
+enum Brush {
+    /// The one under it.
+    Point,
+    /// Those whose centres are within this shape.
+    Box {
+        half: IVec2,
+    },
+    Disc {
+        radius: i32,
+    },
+}
+
+fn set_tiles(
+    vm: &Vm,
+    (pos, tile, area, only): (Px, Option<Word>, Value, Option<Word>),
+) -> Result<()> {
+    let tile = vm.optional_id::<Tile>(tile)?;
+    let only_id = only.as_ref().and_then(|only| vm.id::<Tile>(only).ok());
+    let brush = match area {
+        Value::Nil => Brush::Point,
+        Value::Vector(_) => Brush::Box {
+            half: vm.lua.unpack::<Px>(area)?.place().abs() / 2,
+        },
+        _ => Brush::Disc {
+            radius: units::length(vm.lua.unpack::<Radius>(area)?.0),
+        },
+    };
+    let reach = match brush {
+        Brush::Point => IVec2::ZERO,
+        Brush::Box { half } => half,
+        Brush::Disc { radius } => IVec2::splat(radius),
+    };
+    let mut world = vm.world_mut();
+    if world.stage.tile == 0 {
+        return Err(Error::runtime(
+            "this level has no tile map\ngive it `tiles: (size: 32)`",
+        ));
+    }
+    let catalog = world.catalog.clone();
+    let may_replace = |old: Cell| match (&only, old.tile()) {
+        (None, _) => true,
+        (Some(only), None) => **only == *"empty",
+        (Some(only), Some(old)) => {
+            Some(old) == only_id || catalog.tiles[old].tags.iter().any(|tag| *tag == **only)
+        }
+    };
+    let centre = pos.place();
+    for square in world.stage.squares(centre, reach + 1) {
+        budget::charge(1);
+        let offset = world.stage.centre(square) - centre;
+        let is_inside = match brush {
+            Brush::Box { half } if half != IVec2::ZERO => {
+                offset.cmpge(-half).all() && offset.cmplt(half).all()
+            }
+            Brush::Disc { radius } if radius != 0 => offset.as_dvec2().length() <= radius.into(),
+            _ => square == world.stage.square(centre),
+        };
+        if is_inside
+            && may_replace(world.stage.cell(square))
+            && let Some(index) = world.stage.index(square)
+        {
+            world.set_tile(index, Cell::new(tile, &catalog));
+        }
+    }
+    Ok(())
 }

@@ -36,13 +36,20 @@ fn rules_props(content: &Content, level: Id<Level>, mode: Id<Mode>, top: &Props)
 }
 
 impl Vm {
-    pub(in crate::script) fn begin(&self, level: Id<Level>, mode: Id<Mode>, props: &Props, is_new_match: bool) {
+    pub(in crate::script) fn begin(
+        &self,
+        level: Id<Level>,
+        mode: Id<Mode>,
+        props: &Props,
+        is_new_match: bool,
+    ) {
         self.state_mut().begin_level(level, mode, is_new_match);
         self.library().reenable_handlers();
         self.run_engine_code(|| {
             self.tables.own_props.clear()?;
             self.tables.props.clear()?;
-            let outlasts_level = |handle: Handle| handle == Handle::GAME || handle.slot().seat().is_some();
+            let outlasts_level =
+                |handle: Handle| handle == Handle::GAME || handle.slot().seat().is_some();
             self.retain_data(|handle| !is_new_match && outlasts_level(handle))
         });
         self.set_rules(props);
@@ -59,7 +66,12 @@ impl Vm {
     /// Works out the scene and the rules' scripts from the content, for the world's level and mode.
     pub(in crate::script) fn set_rules(&self, props: &Props) {
         let content = self.content();
-        let Scene { level, mode, started, .. } = self.world().scene;
+        let Scene {
+            level,
+            mode,
+            started,
+            ..
+        } = self.world().scene;
         let definition = &content.levels[level];
         let goal = content.goal_of(definition, mode);
         self.world_mut().scene = Scene {
@@ -67,23 +79,36 @@ impl Vm {
             mode,
             started,
             goal: goal.map(|goal| content.names.name(goal).to_owned()),
-            props: serde_json::to_string(&rules_props(&content, level, mode, props)).unwrap_or_default(),
+            props: serde_json::to_string(&rules_props(&content, level, mode, props))
+                .unwrap_or_default(),
             music: definition.music.or(content.catalog.modes[mode].music),
             ..Scene::of(definition)
         };
 
         let library = self.library();
         let handlers = library.handlers();
-        let mut rules = vec![Rule { handle: Handle::MODE, behaviour: handlers.modes[mode.index()].clone() }];
+        let mut rules = vec![Rule {
+            handle: Handle::MODE,
+            behaviour: handlers.modes[mode.index()].clone(),
+        }];
         for (loaded, behaviour) in content.mods.iter().zip(&handlers.mods) {
             if loaded.script.is_some() {
                 let handle = self.state_mut().mod_handle(&loaded.manifest.name);
-                rules.push(Rule { handle, behaviour: behaviour.clone() });
+                rules.push(Rule {
+                    handle,
+                    behaviour: behaviour.clone(),
+                });
             }
         }
-        rules.push(Rule { handle: Handle::LEVEL, behaviour: handlers.levels[level.index()].clone() });
+        rules.push(Rule {
+            handle: Handle::LEVEL,
+            behaviour: handlers.levels[level.index()].clone(),
+        });
         if let Some(goal) = goal {
-            rules.push(Rule { handle: Handle::GOAL, behaviour: handlers.goals[goal.index()].clone() });
+            rules.push(Rule {
+                handle: Handle::GOAL,
+                behaviour: handlers.goals[goal.index()].clone(),
+            });
         }
         self.rules.replace(rules.into());
         self.run_engine_code(|| self.publish_scene());
@@ -98,7 +123,10 @@ impl Vm {
         self.publish("mode", world.catalog.names.name(world.scene.mode))?;
         self.publish("goal", world.scene.goal.as_deref())?;
         self.publish("size", Px::at(world.stage.size))?;
-        self.publish("tile_size", f64::from(world.stage.tile) / f64::from(units::PX))?;
+        self.publish(
+            "tile_size",
+            f64::from(world.stage.tile) / f64::from(units::PX),
+        )?;
         self.publish_tick()
     }
 
@@ -109,14 +137,21 @@ impl Vm {
     /// Points `game.data` at the running mod's.
     pub(in crate::script) fn publish_data(&self) -> Result<()> {
         let offered = self.purpose == Purpose::Rules && !self.loading.get();
-        self.publish("data", offered.then(|| self.data(Handle::GAME)).transpose()?)
+        self.publish(
+            "data",
+            offered.then(|| self.data(Handle::GAME)).transpose()?,
+        )
     }
 
     /// Drops every mod's `data` for the handles that are not to be kept.
     pub(in crate::script) fn retain_data(&self, keep: impl Fn(Handle) -> bool) -> Result<()> {
         for store in self.tables.data_by_name.pairs::<Value, Table>() {
             let (_, store) = store?;
-            let handles: Vec<Handle> = store.pairs::<Handle, Value>().flatten().map(|(handle, _)| handle).collect();
+            let handles: Vec<Handle> = store
+                .pairs::<Handle, Value>()
+                .flatten()
+                .map(|(handle, _)| handle)
+                .collect();
             for handle in handles.into_iter().filter(|handle| !keep(*handle)) {
                 store.raw_remove(handle)?;
             }
@@ -127,11 +162,20 @@ impl Vm {
     /// Adds the level's bichos, all before any `on_spawn` runs, and schedules the delayed ones.
     fn populate(&self) -> Result<()> {
         let placed = {
-            let State { world, content, rng, timers, .. } = &mut *self.state_mut();
+            let State {
+                world,
+                content,
+                rng,
+                timers,
+                ..
+            } = &mut *self.state_mut();
             let level = &content.levels[world.scene.level];
             for (index, spawn) in level.spawns.iter().enumerate() {
                 if spawn.delay.0 > 0.0 {
-                    timers.set(world.tick + units::ticks(spawn.delay.0).max(1), Job::Spawn(index));
+                    timers.set(
+                        world.tick + units::ticks(spawn.delay.0).max(1),
+                        Job::Spawn(index),
+                    );
                 }
             }
             world.populate(level, rng)
@@ -141,7 +185,12 @@ impl Vm {
 
     pub(super) fn spawn_delayed(&self, spawn: usize) -> Result<()> {
         let placed = {
-            let State { world, content, rng, .. } = &mut *self.state_mut();
+            let State {
+                world,
+                content,
+                rng,
+                ..
+            } = &mut *self.state_mut();
             world.spawn_group(&content.levels[world.scene.level], spawn, rng)
         };
         self.announce_spawns(&placed)
@@ -173,7 +222,12 @@ impl Vm {
             self.discard(bicho, false);
         }
         {
-            let State { world, content, timers, .. } = &mut *self.state_mut();
+            let State {
+                world,
+                content,
+                timers,
+                ..
+            } = &mut *self.state_mut();
             timers.drop_spawns();
             let original = Stage::of(&content.levels[world.scene.level], &content.catalog);
             for (index, cell) in (0..).zip(original.cells) {
@@ -203,7 +257,10 @@ impl Vm {
     fn clear_screen(&self, seat: Seat) {
         let mut world = self.world_mut();
         let own = world.screens.0.get(&Some(seat));
-        let keys: Vec<String> = own.iter().flat_map(|screen| screen.hud.keys().cloned()).collect();
+        let keys: Vec<String> = own
+            .iter()
+            .flat_map(|screen| screen.hud.keys().cloned())
+            .collect();
         for key in keys {
             world.notify(Some(seat), Notice::Hud(key, None));
         }
@@ -245,7 +302,11 @@ impl Vm {
         }
         tables.type_props.clear()?;
         for id in content.names.ids::<Bicho>() {
-            tables.type_props.raw_push(convert::props_to_lua(&self.lua, &content.logic(id).props, true)?)?;
+            tables.type_props.raw_push(convert::props_to_lua(
+                &self.lua,
+                &content.logic(id).props,
+                true,
+            )?)?;
         }
         Ok(())
     }
@@ -255,7 +316,12 @@ impl State {
     fn begin_level(&mut self, level: Id<Level>, mode: Id<Mode>, is_new_match: bool) {
         self.clear_level();
         let Self { world, content, .. } = self;
-        let scene = Scene { level, mode, started: world.tick, ..Scene::default() };
+        let scene = Scene {
+            level,
+            mode,
+            started: world.tick,
+            ..Scene::default()
+        };
         world.begin(scene, Stage::of(&content.levels[level], &content.catalog));
         for seat in world.seats.clone() {
             world.ready_avatar(seat);
@@ -273,7 +339,9 @@ impl State {
         let scene = &mut self.world.scene;
         scene.level = names.translate(&old.names, scene.level).unwrap_or_default();
         scene.mode = names.translate(&old.names, scene.mode).unwrap_or_default();
-        self.next_level = self.next_level.and_then(|level| names.translate(&old.names, level));
+        self.next_level = self
+            .next_level
+            .and_then(|level| names.translate(&old.names, level));
         self.world.adopt(self.content.catalog.clone());
         self.learn_types();
     }

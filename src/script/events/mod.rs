@@ -19,19 +19,29 @@ impl Vm {
     pub(super) fn behaviour(&self, handle: Handle) -> Option<Rc<Behaviour>> {
         if handle.is_rules() {
             let rules = self.rules.borrow();
-            return rules.iter().find(|rule| rule.handle == handle).map(|rule| rule.behaviour.clone());
+            return rules
+                .iter()
+                .find(|rule| rule.handle == handle)
+                .map(|rule| rule.behaviour.clone());
         }
         let state = self.state();
         let slot = state.find(handle).filter(|slot| slot.seat().is_none())?;
         let kind = state.world.body(slot).kind;
-        self.library.borrow().handlers().bichos.get(kind.index()).cloned()
+        self.library
+            .borrow()
+            .handlers()
+            .bichos
+            .get(kind.index())
+            .cloned()
     }
 
     /// Calls the functions of this name of one bicho or one of the rules. Returns the last result that is not nil.
     /// `false` from `on_damage` ends the round of calls.
     pub(super) fn send(&self, to: Handle, name: &str, args: impl IntoLuaMulti + Clone) -> Value {
         let mut result = Value::Nil;
-        let Some(behaviour) = self.behaviour(to) else { return result };
+        let Some(behaviour) = self.behaviour(to) else {
+            return result;
+        };
         for handler in behaviour.get(name) {
             let has_gone = !to.is_rules() && self.state().find(to).is_none();
             if has_gone || is_veto(name, &result) {
@@ -62,14 +72,25 @@ impl Vm {
     }
 
     fn rules_have(&self, name: &str) -> bool {
-        self.rules.borrow().iter().any(|rule| rule.behaviour.has(name))
+        self.rules
+            .borrow()
+            .iter()
+            .any(|rule| rule.behaviour.has(name))
     }
     /// A player chose an item of a menu, or closed it. A choice from a menu that is no longer open is ignored.
     pub fn choose(&self, seat: Seat, menu: &str, item: Option<&str>) {
-        let open = self.world().screens.menu(seat).filter(|open| open.id == menu).is_some_and(|open| match item {
-            Some(item) => open.items.iter().any(|offered| offered.id == item && !offered.disabled),
-            None => open.closable,
-        });
+        let open = self
+            .world()
+            .screens
+            .menu(seat)
+            .filter(|open| open.id == menu)
+            .is_some_and(|open| match item {
+                Some(item) => open
+                    .items
+                    .iter()
+                    .any(|offered| offered.id == item && !offered.disabled),
+                None => open.closable,
+            });
         if open {
             self.world_mut().notify(Some(seat), Notice::Menu(None));
             self.emit("on_choice", (self.handle(seat.slot()), menu, item));
@@ -95,7 +116,15 @@ impl Vm {
         let library = self.library();
         let handlers = library.handlers();
         let mut warnings = Diagnostics::default();
-        for behaviour in [&handlers.modes, &handlers.mods, &handlers.levels, &handlers.goals].into_iter().flatten() {
+        for behaviour in [
+            &handlers.modes,
+            &handlers.mods,
+            &handlers.levels,
+            &handlers.goals,
+        ]
+        .into_iter()
+        .flatten()
+        {
             for handler in behaviour.get(name) {
                 warnings.push(library.warn_at(&handler.function, handler.owner, text));
             }
@@ -108,7 +137,9 @@ impl Vm {
         let world = self.world();
         match world.outcome {
             Outcome::Won(Winner::Player(seat)) => self.lua.pack(self.handle(seat.slot())),
-            Outcome::Won(Winner::Team(team)) => self.lua.pack(world.team(team).map(|team| team.name.as_str())),
+            Outcome::Won(Winner::Team(team)) => self
+                .lua
+                .pack(world.team(team).map(|team| team.name.as_str())),
             _ => Ok(Value::Nil),
         }
     }

@@ -28,12 +28,20 @@ struct Crossing {
 
 impl Vm {
     pub(in crate::script) fn react(&self, happenings: Happenings) {
-        let Happenings { actions, shots, touches, mut wall_hits } = happenings;
+        let Happenings {
+            actions,
+            shots,
+            touches,
+            mut wall_hits,
+        } = happenings;
         self.retain_heeded_wall_hits(&mut wall_hits);
 
         // Slots become handles before any handler runs, since one may remove an entity and give its slot away.
         let state = self.state();
-        let hits: Vec<Vec<Handle>> = shots.iter().map(|shot| state.handles(shot.hits.iter().copied())).collect();
+        let hits: Vec<Vec<Handle>> = shots
+            .iter()
+            .map(|shot| state.handles(shot.hits.iter().copied()))
+            .collect();
         let toucher = state.handles(touches.iter().map(|touch| touch.bicho));
         let touched = state.handles(touches.iter().map(|touch| touch.other));
         let at_walls = state.handles(wall_hits.iter().map(|hit| hit.slot));
@@ -44,7 +52,10 @@ impl Vm {
         self.run_engine_code(|| self.publish_tick());
         for change in actions {
             let name = mode.actions[change.action].name.as_str();
-            self.emit("on_action", (self.handle(change.seat.slot()), name, change.is_down));
+            self.emit(
+                "on_action",
+                (self.handle(change.seat.slot()), name, change.is_down),
+            );
         }
         for (shot, hits) in shots.iter().zip(hits) {
             self.run_engine_code(|| self.shoot(shot, &hits));
@@ -71,11 +82,18 @@ impl Vm {
         let library = self.library();
         let world = self.world();
         let heeds_walls = |kind: Id<Bicho>| {
-            library.handlers().bichos[kind.index()].has("on_wall") || world.catalog.bichos[kind].walls == Walls::Destroy
+            library.handlers().bichos[kind.index()].has("on_wall")
+                || world.catalog.bichos[kind].walls == Walls::Destroy
         };
         let for_bichos = world.census().any(|(kind, _)| heeds_walls(kind));
         let for_players = self.rules_have("on_wall");
-        hits.retain(|hit| if hit.slot.seat().is_some() { for_players } else { for_bichos });
+        hits.retain(|hit| {
+            if hit.slot.seat().is_some() {
+                for_players
+            } else {
+                for_bichos
+            }
+        });
     }
 
     fn shoot(&self, shot: &Shot, hits: &[Handle]) -> Result<()> {
@@ -95,10 +113,14 @@ impl Vm {
 
     fn launch_projectiles(&self, shot: &Shot) -> Vec<Handle> {
         let shooter_vel = self.world().body(shot.seat.slot()).vel;
-        let launches = self.world().projectiles(shot.seat, shot.pos, shooter_vel, shot.aim);
+        let launches = self
+            .world()
+            .projectiles(shot.seat, shot.pos, shooter_vel, shot.aim);
         let mut projectiles = Vec::new();
         for launch in launches {
-            let Some(slot) = self.world_mut().spawn(launch.kind, launch.pos, launch.vel) else { continue };
+            let Some(slot) = self.world_mut().spawn(launch.kind, launch.pos, launch.vel) else {
+                continue;
+            };
             self.world_mut().set(slot, Property::Owner(Some(shot.seat)));
             projectiles.extend(self.finish_spawn(slot, None, None));
         }
@@ -109,7 +131,12 @@ impl Vm {
     }
 
     /// The `Shot` that handlers are given.
-    fn describe_shot(&self, shot: &Shot, hits: &[Handle], projectiles: Vec<Handle>) -> Result<Table> {
+    fn describe_shot(
+        &self,
+        shot: &Shot,
+        hits: &[Handle],
+        projectiles: Vec<Handle>,
+    ) -> Result<Table> {
         let table = self.lua.create_table_with_capacity(0, 8)?;
         table.raw_set("player", self.handle(shot.seat.slot()))?;
         table.raw_set("hits", self.lua.create_sequence_from(hits.iter().copied())?)?;
@@ -142,7 +169,12 @@ impl Vm {
         for slot in self.zone_watchers() {
             self.state_mut().update_zones(slot, &mut crossings);
         }
-        for Crossing { entity, handler, zone } in crossings {
+        for Crossing {
+            entity,
+            handler,
+            zone,
+        } in crossings
+        {
             match entity.slot().seat() {
                 Some(_) => self.emit(handler, (entity, zone)),
                 None => self.send(entity, handler, zone),
@@ -154,11 +186,17 @@ impl Vm {
     fn zone_watchers(&self) -> Vec<Slot> {
         let library = self.library();
         let behaviours = library.handlers().bichos.iter();
-        let heeds_zones: Vec<bool> = behaviours.map(|own| own.has("on_enter") || own.has("on_exit")).collect();
+        let heeds_zones: Vec<bool> = behaviours
+            .map(|own| own.has("on_enter") || own.has("on_exit"))
+            .collect();
         let world = self.world();
         let mut slots = Vec::new();
         if world.census().any(|(kind, _)| heeds_zones[kind.index()]) {
-            slots.extend(world.bichos().filter(|slot| heeds_zones[world.body(*slot).kind.index()]));
+            slots.extend(
+                world
+                    .bichos()
+                    .filter(|slot| heeds_zones[world.body(*slot).kind.index()]),
+            );
         }
         slots.extend(world.playing().map(Seat::slot));
         slots
@@ -167,7 +205,9 @@ impl Vm {
     fn run_timers(&self) {
         let now = self.world().tick;
         loop {
-            let Some(job) = self.state_mut().timers.next_due(now) else { return };
+            let Some(job) = self.state_mut().timers.next_due(now) else {
+                return;
+            };
             match job {
                 Job::Call { on, name, args } => {
                     self.run_engine_code(|| Ok(self.send(on, &name, timers::unpack(args)?)));
@@ -187,17 +227,28 @@ impl Vm {
         let handlers = library.handlers();
         let state = self.state();
         let tickers_of = |kind: Id<Bicho>| handlers.tickers_of[kind.index()].clone();
-        let count = state.world.census().map(|(kind, count)| tickers_of(kind).len() * count as usize).sum();
+        let count = state
+            .world
+            .census()
+            .map(|(kind, count)| tickers_of(kind).len() * count as usize)
+            .sum();
         if count == 0 {
             return Vec::new();
         }
         let mut calls = Vec::with_capacity(count);
         for slot in state.world.bichos() {
             for ticker in tickers_of(state.world.body(slot).kind) {
-                calls.push(TickCall { bicho: state.handle(slot), ticker });
+                calls.push(TickCall {
+                    bicho: state.handle(slot),
+                    ticker,
+                });
             }
         }
-        if handlers.tickers.iter().any(|ticker| ticker.is_disabled.get()) {
+        if handlers
+            .tickers
+            .iter()
+            .any(|ticker| ticker.is_disabled.get())
+        {
             calls.retain(|call| !handlers.ticker(call.ticker).is_disabled.get());
         }
         calls
@@ -207,13 +258,18 @@ impl Vm {
     fn tick_bichos(&self) {
         let library = self.library();
         let handlers = library.handlers();
-        let Some(functions) = &handlers.ticker_table else { return };
+        let Some(functions) = &handlers.ticker_table else {
+            return;
+        };
         let mut calls = self.tick_calls();
         let mut next = 0;
         let mut failures = 0;
         while let Some(first) = calls.get(next).map(|call| handlers.ticker(call.ticker)) {
             let rest = &calls[next..];
-            let batch_len = rest.iter().take_while(|call| handlers.ticker(call.ticker).owner == first.owner).count();
+            let batch_len = rest
+                .iter()
+                .take_while(|call| handlers.ticker(call.ticker).owner == first.owner)
+                .count();
             if self.must_skip(first) {
                 next += batch_len;
                 continue;
@@ -252,9 +308,25 @@ impl State {
         if self.world.exists(slot) {
             now.extend(stage.zones_at(self.world.body(slot).pos));
         }
-        let before = self.zones.insert(entity.id(), now.clone()).unwrap_or_default();
-        let crossing = |handler, zone: &usize| Crossing { entity, handler, zone: stage.zones[*zone].name.clone() };
-        crossings.extend(before.iter().filter(|zone| !now.contains(zone)).map(|zone| crossing("on_exit", zone)));
-        crossings.extend(now.iter().filter(|zone| !before.contains(zone)).map(|zone| crossing("on_enter", zone)));
+        let before = self
+            .zones
+            .insert(entity.id(), now.clone())
+            .unwrap_or_default();
+        let crossing = |handler, zone: &usize| Crossing {
+            entity,
+            handler,
+            zone: stage.zones[*zone].name.clone(),
+        };
+        crossings.extend(
+            before
+                .iter()
+                .filter(|zone| !now.contains(zone))
+                .map(|zone| crossing("on_exit", zone)),
+        );
+        crossings.extend(
+            now.iter()
+                .filter(|zone| !before.contains(zone))
+                .map(|zone| crossing("on_enter", zone)),
+        );
     }
 }

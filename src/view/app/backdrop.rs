@@ -24,7 +24,10 @@ pub(super) struct Backdrop {
 
 impl Backdrop {
     pub fn new(stock: &Arc<Content>) -> Self {
-        Self { game: LocalMatch::behind_menus(stock), idle_seconds: 0.0 }
+        Self {
+            game: LocalMatch::behind_menus(stock),
+            idle_seconds: 0.0,
+        }
     }
 
     pub fn show(&mut self, ui: &egui::Ui, context: &mut AppContext, page: &Page) {
@@ -37,20 +40,27 @@ impl Backdrop {
         if let Page::Levels(levels) = page {
             // The picker shows the mods' pictures, which the match behind the menus would not know.
             context.canvas.atlas.show(levels.bundle(), false);
-            context.canvas.cover(window, Fill::Water(0.0), Tint::WHITE.darkened(0.6));
+            context
+                .canvas
+                .cover(window, Fill::Water(0.0), Tint::WHITE.darkened(0.6));
             context.wishes.animating = levels.is_drawing();
             context.wishes.still = !levels.is_drawing();
             return;
         }
 
-        let is_watched = self.idle_seconds < STILL_AFTER_SECONDS && !context.devices.unfocused && !context.hidden;
+        let is_watched = self.idle_seconds < STILL_AFTER_SECONDS
+            && !context.devices.unfocused
+            && !context.hidden;
         context.wishes.animating = is_watched;
         context.wishes.still = !is_watched;
         context.show(&context.stock_bundle.clone());
         context.audio.music(context.audio.stock("music_menu"));
         let has_own_scenery = matches!(page, Page::Opening { .. } | Page::Ending { .. });
         if !has_own_scenery && let Some(game) = &mut self.game {
-            game.renderer.comfort = Comfort { no_shake: true, no_flashes: context.settings.reduce_flashes };
+            game.renderer.comfort = Comfort {
+                no_shake: true,
+                no_flashes: context.settings.reduce_flashes,
+            };
             let seconds = if is_watched { context.seconds } else { 0.0 };
             game.cover(seconds, &mut context.canvas, ui);
             ui.painter().rect_filled(window, 0, VEIL);

@@ -30,7 +30,12 @@ impl RemoteServer {
         let address = address.trim().to_owned();
         let name = address.clone();
         let lookup = std::thread::spawn(move || runtime::resolve(&name));
-        Self { address, password, has_admitted: false, lookup: Some(lookup) }
+        Self {
+            address,
+            password,
+            has_admitted: false,
+            lookup: Some(lookup),
+        }
     }
 
     pub fn is_looking_up(&self) -> bool {
@@ -45,7 +50,10 @@ impl RemoteServer {
     }
 
     fn poll_lookup(&mut self) -> Option<Result<Vec<SocketAddr>>> {
-        self.lookup.take_if(|lookup| lookup.is_finished())?.join().ok()
+        self.lookup
+            .take_if(|lookup| lookup.is_finished())?
+            .join()
+            .ok()
     }
 }
 
@@ -61,7 +69,9 @@ impl Arcade {
 
     fn connect(&mut self, addresses: &[SocketAddr]) -> Result<()> {
         self.await_library();
-        let Some(remote) = &self.remote else { return Ok(()) };
+        let Some(remote) = &self.remote else {
+            return Ok(());
+        };
         let home = &self.context.repository.home;
         let transport = Transport::udp(addresses, self.conditions)?;
         let options = Options {
@@ -79,8 +89,14 @@ impl Arcade {
     }
 
     fn remember_server(&mut self) -> Result<()> {
-        let Some(remote) = self.remote.as_mut().filter(|remote| !remote.has_admitted) else { return Ok(()) };
-        let Some(key) = self.game.as_ref().and_then(|game| game.connection.client().server_key()) else {
+        let Some(remote) = self.remote.as_mut().filter(|remote| !remote.has_admitted) else {
+            return Ok(());
+        };
+        let Some(key) = self
+            .game
+            .as_ref()
+            .and_then(|game| game.connection.client().server_key())
+        else {
             return Ok(());
         };
         remote.has_admitted = true;

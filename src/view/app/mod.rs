@@ -46,12 +46,18 @@ pub enum Launch {
 impl Launch {
     /// Starts a server, and leaves the router alone.
     pub fn host(options: HostOptions) -> Self {
-        Self::Host { options: Box::new(options), forward_port: false }
+        Self::Host {
+            options: Box::new(options),
+            forward_port: false,
+        }
     }
 
     /// Joins with no password. The window asks for one if the server wants it.
     pub fn join(address: String) -> Self {
-        Self::Join { address, password: String::new() }
+        Self::Join {
+            address,
+            password: String::new(),
+        }
     }
 }
 
@@ -101,7 +107,11 @@ impl Arcade {
 
     /// The screen that is up, by a name that does not change with the language.
     pub fn screen(&self) -> &'static str {
-        if self.game.is_some() { "game" } else { self.page.name() }
+        if self.game.is_some() {
+            "game"
+        } else {
+            self.page.name()
+        }
     }
 
     fn start_loading_library(&mut self) {
@@ -123,7 +133,9 @@ impl Arcade {
 
     /// How many people from other machines are in the game that this window hosts.
     fn guest_count(&self) -> usize {
-        self.hosted.as_ref().map_or(0, |hosted| hosted.host.status().guests)
+        self.hosted
+            .as_ref()
+            .map_or(0, |hosted| hosted.host.status().guests)
     }
 
     /// Does what is asked, or asks first if that would end a game that others are playing.
@@ -139,7 +151,10 @@ impl Arcade {
     fn carry_out(&mut self, launch: Launch) -> Result<()> {
         match launch {
             Launch::Page(page) => self.open_page(page),
-            Launch::Host { options, forward_port } => self.start_server(*options, forward_port)?,
+            Launch::Host {
+                options,
+                forward_port,
+            } => self.start_server(*options, forward_port)?,
             Launch::Rejoin => self.join_own_server(),
             Launch::Join { address, password } => {
                 self.remote = Some(RemoteServer::look_up(&address, password));
@@ -185,7 +200,9 @@ impl Arcade {
     fn join_own_server(&mut self) {
         if let Some(hosted) = &self.hosted {
             let players = self.context.settings.profiles(self.name.as_deref());
-            self.game = Some(GameScreen::new(hosted.host.connect(players, self.conditions)));
+            self.game = Some(GameScreen::new(
+                hosted.host.connect(players, self.conditions),
+            ));
         }
         self.page = Page::Main;
         self.remote = None;
@@ -204,7 +221,9 @@ impl Arcade {
 
     /// Tells the player if the server that this window runs has crashed, or cannot save.
     fn watch_server(&mut self) -> Result<()> {
-        let Some(hosted) = &self.hosted else { return Ok(()) };
+        let Some(hosted) = &self.hosted else {
+            return Ok(());
+        };
         let status = hosted.host.status();
         if let Some(failure) = &status.save_failure {
             self.context.report_save_failure(failure);
@@ -212,7 +231,10 @@ impl Arcade {
         let has_crashed = status.crash.is_some();
         drop(status);
         if has_crashed && let Err(crash) = self.stop_server() {
-            return Err(anyhow!(tf("The game has crashed: {1}", &[&format!("{crash:#}")])));
+            return Err(anyhow!(tf(
+                "The game has crashed: {1}",
+                &[&format!("{crash:#}")]
+            )));
         }
         Ok(())
     }
@@ -223,14 +245,25 @@ impl Arcade {
         }
         self.game = None;
         // A server that nobody else can reach has no reason to go on.
-        if self.hosted.as_ref().is_some_and(|hosted| hosted.host.address.is_none()) {
+        if self
+            .hosted
+            .as_ref()
+            .is_some_and(|hosted| hosted.host.address.is_none())
+        {
             self.stop_server()?;
         }
         match exit {
-            Exit::Ended(Ending::Password) => self.question = Some(Question::Password(String::new())),
+            Exit::Ended(Ending::Password) => {
+                self.question = Some(Question::Password(String::new()))
+            }
             Exit::Ended(Ending::KeyChanged(key)) => self.question = Some(Question::NewKey(key)),
             Exit::Ended(ending) => self.report_disconnection(&ending),
-            Exit::Finished(ending) => self.page = Page::Ending { ending, seconds_shown: 0.0 },
+            Exit::Finished(ending) => {
+                self.page = Page::Ending {
+                    ending,
+                    seconds_shown: 0.0,
+                }
+            }
             Exit::Menu | Exit::Quit => {}
         }
         Ok(())
@@ -240,7 +273,10 @@ impl Arcade {
         let reason = ending.text().render(None);
         tracing::warn!("{}", text::clean(&reason, MAX_LOGGED_REASON));
         self.context.messages.push(lang::own(&ending.text()));
-        let was_refused = self.remote.as_ref().is_some_and(|remote| !remote.has_admitted);
+        let was_refused = self
+            .remote
+            .as_ref()
+            .is_some_and(|remote| !remote.has_admitted);
         self.failure = was_refused.then_some(reason);
         if self.remote.is_none() {
             self.hosted = None;
@@ -255,7 +291,11 @@ impl Arcade {
     }
 
     fn show_screen(&mut self, ui: &mut egui::Ui) -> Result<()> {
-        if self.next_library.as_ref().is_some_and(JoinHandle::is_finished) {
+        if self
+            .next_library
+            .as_ref()
+            .is_some_and(JoinHandle::is_finished)
+        {
             self.await_library();
         }
         self.watch_server()?;
@@ -277,7 +317,13 @@ impl Arcade {
             remote.show_progress(ui.ctx());
             return Ok(());
         }
-        match pages::show(&mut self.page, ui, &mut self.context, &self.library, self.hosted.as_ref()) {
+        match pages::show(
+            &mut self.page,
+            ui,
+            &mut self.context,
+            &self.library,
+            self.hosted.as_ref(),
+        ) {
             Some(launch) => self.launch(launch),
             None => Ok(()),
         }
@@ -293,7 +339,9 @@ impl App for Arcade {
         self.context.fit_ui(ui.ctx());
         let screen_before = self.screen();
         // A question comes first, so that it, and not the screen under it, gets this frame's keys.
-        let outcome = self.show_question(ui.ctx()).and_then(|()| self.show_screen(ui));
+        let outcome = self
+            .show_question(ui.ctx())
+            .and_then(|()| self.show_screen(ui));
         if let Err(error) = outcome {
             tracing::warn!("{error:#}");
             self.context.messages.push(format!("{error:#}"));

@@ -54,12 +54,16 @@ impl Arcade {
     fn proceed(&mut self, question: Question) -> Result<()> {
         match (question, &self.remote) {
             (Question::EndGame(launch), _) => self.carry_out(launch),
-            (Question::Password(password), Some(remote)) => {
-                self.launch(Launch::Join { address: remote.address.clone(), password })
-            }
+            (Question::Password(password), Some(remote)) => self.launch(Launch::Join {
+                address: remote.address.clone(),
+                password,
+            }),
             (Question::NewKey(key), Some(remote)) => {
                 KnownServers::trust(&self.context.repository.home, &remote.address, key)?;
-                self.launch(Launch::Join { address: remote.address.clone(), password: remote.password.clone() })
+                self.launch(Launch::Join {
+                    address: remote.address.clone(),
+                    password: remote.password.clone(),
+                })
             }
             (Question::Password(_) | Question::NewKey(_), None) => Ok(()),
         }
@@ -72,22 +76,36 @@ fn ask_for_password(egui: &egui::Context, typed: &mut String) -> Option<bool> {
     let mut entered = false;
     let text = lang::own(&Ending::Password.text());
     let button = theme::dialog(egui, &text, &[&t("Join"), &t("Cancel")], |ui| {
-        let field = ui.vertical_centered(|ui| theme::field(ui, typed, &t("Password"), true)).inner;
+        let field = ui
+            .vertical_centered(|ui| theme::field(ui, typed, &t("Password"), true))
+            .inner;
         entered = theme::was_entered(&field);
         theme::first_in(ui, &field);
     });
-    if entered { Some(true) } else { button.map(|index| index == 0) }
+    if entered {
+        Some(true)
+    } else {
+        button.map(|index| index == 0)
+    }
 }
 
 fn ask_to_trust(egui: &egui::Context, key: Key) -> Option<bool> {
     let text = format!("{}\n\n{key}", lang::own(&Ending::KeyChanged(key).text()));
     // The first button has the focus, and Escape gives the last, so both are safe answers.
-    let button = theme::dialog(egui, &text, &[&t("Cancel"), &t("Trust the new key"), &t("Main menu")], |_| ())?;
+    let button = theme::dialog(
+        egui,
+        &text,
+        &[&t("Cancel"), &t("Trust the new key"), &t("Main menu")],
+        |_| (),
+    )?;
     Some(button == 1)
 }
 
 fn ask_to_end_game(egui: &egui::Context, guests: usize) -> Option<bool> {
-    let text = tf("Others are playing in your game: {1}. End it for them?", &[&guests.to_string()]);
+    let text = tf(
+        "Others are playing in your game: {1}. End it for them?",
+        &[&guests.to_string()],
+    );
     let button = theme::dialog(egui, &text, &[&t("End the game"), &t("Cancel")], |_| ())?;
     Some(button == 0)
 }

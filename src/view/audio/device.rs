@@ -38,12 +38,18 @@ pub(super) fn run(mixer: &Weak<Mutex<Mixer>>) {
         let _quiet = alsa::Output::local_error_handler();
         let device = cpal::default_host().default_output_device();
         let id = device.as_ref().and_then(|device| device.id().ok());
-        playback.take_if(|playback| playback.is_lost.load(Ordering::Relaxed) || playback.device != id);
+        playback
+            .take_if(|playback| playback.is_lost.load(Ordering::Relaxed) || playback.device != id);
         if playback.is_none() {
-            match device.ok_or(rodio::DeviceSinkError::NoDevice).and_then(|device| open(device, mixer)) {
+            match device
+                .ok_or(rodio::DeviceSinkError::NoDevice)
+                .and_then(|device| open(device, mixer))
+            {
                 Ok(opened) => playback = Some(opened),
                 Err(_) if has_complained => {}
-                Err(error) => tracing::warn!("there is no sound until a device is plugged in: {error}"),
+                Err(error) => {
+                    tracing::warn!("there is no sound until a device is plugged in: {error}")
+                }
             }
             has_complained = true;
         }
@@ -51,7 +57,10 @@ pub(super) fn run(mixer: &Weak<Mutex<Mixer>>) {
     }
 }
 
-fn open(device: cpal::Device, mixer: &Weak<Mutex<Mixer>>) -> Result<Playback, rodio::DeviceSinkError> {
+fn open(
+    device: cpal::Device,
+    mixer: &Weak<Mutex<Mixer>>,
+) -> Result<Playback, rodio::DeviceSinkError> {
     let is_lost = Arc::<AtomicBool>::default();
     let flag = is_lost.clone();
     let on_error = move |error: cpal::StreamError| {
@@ -60,13 +69,25 @@ fn open(device: cpal::Device, mixer: &Weak<Mutex<Mixer>>) -> Result<Playback, ro
         }
     };
     let id = device.id().ok();
-    let rate = device.default_output_config().map_or(RATE, |config| config.sample_rate());
+    let rate = device
+        .default_output_config()
+        .map_or(RATE, |config| config.sample_rate());
     let builder = rodio::DeviceSinkBuilder::from_device(device)?
         .with_buffer_size(cpal::BufferSize::Fixed(rate * BUFFER_MS / 1000));
-    let mut sink = builder.with_error_callback(on_error).open_sink_or_fallback()?;
+    let mut sink = builder
+        .with_error_callback(on_error)
+        .open_sink_or_fallback()?;
     sink.log_on_drop(false);
-    sink.mixer().add(Output { mixer: mixer.clone(), block: [[0.0; 2]; Output::BLOCK], at: 0 });
-    Ok(Playback { _sink: sink, device: id, is_lost })
+    sink.mixer().add(Output {
+        mixer: mixer.clone(),
+        block: [[0.0; 2]; Output::BLOCK],
+        at: 0,
+    });
+    Ok(Playback {
+        _sink: sink,
+        device: id,
+        is_lost,
+    })
 }
 
 /// The mixer, as a device reads it.

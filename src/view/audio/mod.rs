@@ -23,13 +23,19 @@ use crate::{
 };
 
 /// For a sound that comes from no place.
-const CENTRED: Hearing = Hearing { volume: 1.0, pan: 0.0 };
+const CENTRED: Hearing = Hearing {
+    volume: 1.0,
+    pan: 0.0,
+};
 
-type Job = Box<dyn FnOnce() + Send>;
+type AudioJob = Box<dyn FnOnce() + Send>;
 
 fn decode(bytes: Arc<[u8]>) -> Clip {
-    let recording = sound::decode(bytes).inspect_err(|problem| tracing::warn!("a sound is left out: {problem}"));
-    recording.map(|recording| recording.samples.into()).unwrap_or_default()
+    let recording = sound::decode(bytes)
+        .inspect_err(|problem| tracing::warn!("a sound is left out: {problem}"));
+    recording
+        .map(|recording| recording.samples.into())
+        .unwrap_or_default()
 }
 
 pub struct Audio {
@@ -40,18 +46,25 @@ pub struct Audio {
     /// By sound of `bundle`.
     hashes: Vec<Hash>,
     /// Renders clips in the background, if there is a device. Without it they are rendered on the spot.
-    worker: Option<mpsc::Sender<Job>>,
+    worker: Option<mpsc::Sender<AudioJob>>,
 }
 
 impl Audio {
     /// Mixes for whoever fills buffers from [`Self::mixer`].
     pub fn offline() -> Self {
-        Self { mixer: Arc::default(), bundle: Arc::default(), clips: BTreeMap::new(), hashes: Vec::new(), worker: None }
+        Self {
+            mixer: Arc::default(),
+            bundle: Arc::default(),
+            clips: BTreeMap::new(),
+            hashes: Vec::new(),
+            worker: None,
+        }
     }
 
     /// Plays on the default device, which is opened in the background.
     pub fn open() -> Self {
-        let ((worker, jobs), audio) = (mpsc::channel::<Job>(), Self::offline());
+        let (worker, jobs) = mpsc::channel::<AudioJob>();
+        let audio = Self::offline();
         let mixer = Arc::downgrade(&audio.mixer);
         std::thread::spawn(move || device::run(&mixer));
         std::thread::spawn(move || {
@@ -60,7 +73,10 @@ impl Audio {
                 _ = crash::catch(job);
             }
         });
-        Self { worker: Some(worker), ..audio }
+        Self {
+            worker: Some(worker),
+            ..audio
+        }
     }
 
     /// Makes sounds mean this bundle's, and gets its short ones ready.
@@ -71,9 +87,10 @@ impl Audio {
         let sounds = || bundle.catalog.sounds.all.iter().zip(&bundle.recordings);
         self.hashes = sounds()
             .map(|(notes, recording)| {
-                recording
-                    .as_ref()
-                    .map_or_else(|| Hash::of(&postcard::to_stdvec(notes).unwrap_or_default()), |asset| asset.hash)
+                recording.as_ref().map_or_else(
+                    || Hash::of(&postcard::to_stdvec(notes).unwrap_or_default()),
+                    |asset| asset.hash,
+                )
             })
             .collect();
         self.clips.retain(|hash, _| self.hashes.contains(hash));
@@ -82,10 +99,12 @@ impl Audio {
             return;
         }
         const MAX_PREPARED: usize = 300;
-        let short = (0..).zip(sounds()).filter(|(_, (notes, recording))| match recording {
-            Some(recording) => recording.bytes.len() < 200_000,
-            None => notes.length().is_ok_and(|seconds| seconds < 4.0),
-        });
+        let short = (0..)
+            .zip(sounds())
+            .filter(|(_, (notes, recording))| match recording {
+                Some(recording) => recording.bytes.len() < 200_000,
+                None => notes.length().is_ok_and(|seconds| seconds < 4.0),
+            });
         for (index, _) in short.take(MAX_PREPARED) {
             self.clip(Id::new(index));
         }
@@ -96,10 +115,18 @@ impl Audio {
         const MAX_SAMPLES: usize = 1200 * RATE as usize;
         let hash = *self.hashes.get(sound.index())?;
         if !self.clips.contains_key(&hash) {
-            if self.clips.values().filter_map(|clip| clip.get()).map(|clip| clip.len()).sum::<usize>() > MAX_SAMPLES {
+            if self
+                .clips
+                .values()
+                .filter_map(|clip| clip.get())
+                .map(|clip| clip.len())
+                .sum::<usize>()
+                > MAX_SAMPLES
+            {
                 self.clips.clear();
             }
-            let (slot, bundle) = (Arc::downgrade(self.clips.entry(hash).or_default()), self.bundle.clone());
+            let slot = Arc::downgrade(self.clips.entry(hash).or_default());
+            let bundle = self.bundle.clone();
             let job = move || {
                 let Some(slot) = slot.upgrade() else { return };
                 let clip = match &bundle.recordings[sound.index()] {
@@ -137,21 +164,33 @@ impl Audio {
     }
 
     /// Sounds an event as the player in the seat `own` hears it.
-    pub fn handle_event(&mut self, event: &Event, frame: &Frame, renderer: &MatchRenderer, own: Option<Seat>) {
+    pub fn handle_event(
+        &mut self,
+        event: &Event,
+        frame: &Frame,
+        renderer: &MatchRenderer,
+        own: Option<Seat>,
+    ) {
         let own = own.and_then(|seat| frame.participant(seat));
-        let facing = own.filter(|_| frame.scene.view == View::FirstPerson).map(|own| own.aim);
+        let facing = own
+            .filter(|_| frame.scene.view == View::FirstPerson)
+            .map(|own| own.aim);
         match *event {
-            Event::Effect { effect, pos, .. } => {
-                self.play(frame.catalog.effects[effect].sound, renderer.hearing(pos, facing))
-            }
-            Event::Sound { sound, pos } => {
-                self.play(Some(sound), pos.map_or(CENTRED, |pos| renderer.hearing(pos, facing)))
-            }
+            Event::Effect { effect, pos, .. } => self.play(
+                frame.catalog.effects[effect].sound,
+                renderer.hearing(pos, facing),
+            ),
+            Event::Sound { sound, pos } => self.play(
+                Some(sound),
+                pos.map_or(CENTRED, |pos| renderer.hearing(pos, facing)),
+            ),
             Event::Ended(outcome) => {
                 let has_won = match outcome {
                     Outcome::Won(Winner::Everyone) => true,
                     Outcome::Won(Winner::Player(seat)) => own.is_some_and(|own| own.seat == seat),
-                    Outcome::Won(Winner::Team(team)) => own.is_some_and(|own| own.player.team == Some(team)),
+                    Outcome::Won(Winner::Team(team)) => {
+                        own.is_some_and(|own| own.player.team == Some(team))
+                    }
                     _ => false,
                 };
                 self.play(self.stock(if has_won { "win" } else { "lose" }), CENTRED);

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Fill,
-    rasterizer::{BORDER, Job, Raster, Rasterizer, SIDE, SheetKey},
+    rasterizer::{BORDER, Raster, RasterJob, Rasterizer, SIDE, SheetKey},
 };
 use crate::{
     client::Bundle,
@@ -96,8 +96,10 @@ pub struct Atlas {
 
 impl Default for Atlas {
     fn default() -> Self {
-        let options =
-            AllocatorOptions { alignment: size2(BORDER as i32, BORDER as i32), ..AllocatorOptions::default() };
+        let options = AllocatorOptions {
+            alignment: size2(BORDER as i32, BORDER as i32),
+            ..AllocatorOptions::default()
+        };
         Self {
             texture: egui::TextureId::default(),
             generation: 0,
@@ -127,7 +129,9 @@ impl Atlas {
         loop {
             self.preload();
             let may_wait = wait && !self.in_progress.is_empty();
-            let Some((job, raster)) = self.rasterizer.poll(may_wait) else { break };
+            let Some((job, raster)) = self.rasterizer.poll(may_wait) else {
+                break;
+            };
             self.in_progress.remove(&job.key);
             self.place(job, raster);
         }
@@ -145,14 +149,26 @@ impl Atlas {
                 columns: sheet.columns.0.max(1),
                 rows: sheet.rows.0.max(1),
             });
-            self.sprites.push(Sprite { key, ..Sprite::default() });
+            self.sprites.push(Sprite {
+                key,
+                ..Sprite::default()
+            });
         }
         self.to_preload = (0..self.sprites.len()).collect();
         self.generation += 1;
         // The pictures of other bundles are kept while there is room, since the menus come back to theirs.
         if self.share_taken() > FULL_SIZE_SHARE {
-            let wanted: BTreeSet<SheetKey> = self.sprites.iter().filter_map(|sprite| sprite.key).collect();
-            let unwanted: Vec<SheetKey> = self.residents.keys().copied().filter(|key| !wanted.contains(key)).collect();
+            let wanted: BTreeSet<SheetKey> = self
+                .sprites
+                .iter()
+                .filter_map(|sprite| sprite.key)
+                .collect();
+            let unwanted: Vec<SheetKey> = self
+                .residents
+                .keys()
+                .copied()
+                .filter(|key| !wanted.contains(key))
+                .collect();
             for key in unwanted {
                 self.evict(key);
             }
@@ -161,11 +177,26 @@ impl Atlas {
 
     fn index_sprites(&mut self) {
         self.owners.clear();
-        for (index, (sprite, definition)) in self.sprites.iter_mut().zip(&self.bundle.catalog.sprites.all).enumerate() {
+        for (index, (sprite, definition)) in self
+            .sprites
+            .iter_mut()
+            .zip(&self.bundle.catalog.sprites.all)
+            .enumerate()
+        {
             let resident = sprite.key.and_then(|key| self.residents.get(&key));
-            sprite.sheet =
-                Sheet { fps: definition.fps.0, ..resident.map(|resident| resident.sheet.clone()).unwrap_or_default() };
-            self.owners.extend(sprite.sheet.cells.iter().map(|[left, top, ..]| ([*left, *top], index)));
+            sprite.sheet = Sheet {
+                fps: definition.fps.0,
+                ..resident
+                    .map(|resident| resident.sheet.clone())
+                    .unwrap_or_default()
+            };
+            self.owners.extend(
+                sprite
+                    .sheet
+                    .cells
+                    .iter()
+                    .map(|[left, top, ..]| ([*left, *top], index)),
+            );
         }
     }
 
@@ -180,8 +211,15 @@ impl Atlas {
         while self.in_progress.len() < MAX_JOBS_AT_ONCE
             && let Some(index) = self.to_preload.pop_front()
         {
-            if self.sprites[index].key.is_some_and(|key| !self.residents.contains_key(&key)) {
-                self.request(index, (self.share_taken() > FULL_SIZE_SHARE).then_some(SMALL_WIDTH), false);
+            if self.sprites[index]
+                .key
+                .is_some_and(|key| !self.residents.contains_key(&key))
+            {
+                self.request(
+                    index,
+                    (self.share_taken() > FULL_SIZE_SHARE).then_some(SMALL_WIDTH),
+                    false,
+                );
             }
         }
     }
@@ -190,11 +228,17 @@ impl Atlas {
         if let Some(key) = self.sprites[index].key
             && let Some(blob) = &self.bundle.pictures[index]
         {
-            self.submit(Job { key, bytes: blob.bytes.clone(), width, max_width: u32::MAX, is_needed });
+            self.submit(RasterJob {
+                key,
+                bytes: blob.bytes.clone(),
+                width,
+                max_width: u32::MAX,
+                is_needed,
+            });
         }
     }
 
-    fn submit(&mut self, job: Job) {
+    fn submit(&mut self, job: RasterJob) {
         if self.in_progress.insert(job.key) {
             self.rasterizer.submit(job);
         }
@@ -204,9 +248,13 @@ impl Atlas {
         !self.in_progress.is_empty()
     }
 
-    fn place(&mut self, job: Job, raster: Raster) {
-        if !job.is_needed && raster.width > 2 * SMALL_WIDTH && self.share_taken() > FULL_SIZE_SHARE {
-            return self.submit(Job { width: Some(SMALL_WIDTH), ..job });
+    fn place(&mut self, job: RasterJob, raster: Raster) {
+        if !job.is_needed && raster.width > 2 * SMALL_WIDTH && self.share_taken() > FULL_SIZE_SHARE
+        {
+            return self.submit(RasterJob {
+                width: Some(SMALL_WIDTH),
+                ..job
+            });
         }
         let mut allocations = self.allocate(&raster);
         while allocations.is_none() && job.is_needed && self.evict_unseen() {
@@ -217,15 +265,36 @@ impl Atlas {
         };
 
         self.evict(job.key);
-        let mut sheet = Sheet { aspect: raster.height as f32 / raster.width as f32, ..Sheet::default() };
+        let mut sheet = Sheet {
+            aspect: raster.height as f32 / raster.width as f32,
+            ..Sheet::default()
+        };
         for (room, mip_levels) in allocations.iter().zip(raster.cells) {
-            let [x, y] = self.allocator.get(*room).min.to_array().map(|corner| corner as u32);
+            let [x, y] = self
+                .allocator
+                .get(*room)
+                .min
+                .to_array()
+                .map(|corner| corner as u32);
             let edges = [x, y, x + raster.width, y + raster.height];
-            sheet.cells.push(edges.map(|edge| (((edge + BORDER) * u32::from(u16::MAX) + SIDE / 2) / SIDE) as u16));
-            self.uploads.push(Upload { corner: [x, y], mip_levels });
+            sheet
+                .cells
+                .push(edges.map(|edge| {
+                    (((edge + BORDER) * u32::from(u16::MAX) + SIDE / 2) / SIDE) as u16
+                }));
+            self.uploads.push(Upload {
+                corner: [x, y],
+                mip_levels,
+            });
         }
         let last_shown = if job.is_needed { self.reviews } else { 0 };
-        let resident = Resident { allocations, sheet, width: raster.width, max_width: raster.max_width, last_shown };
+        let resident = Resident {
+            allocations,
+            sheet,
+            width: raster.width,
+            max_width: raster.max_width,
+            last_shown,
+        };
         self.residents.insert(job.key, resident);
         self.generation += 1;
     }
@@ -234,9 +303,10 @@ impl Atlas {
     fn allocate(&mut self, raster: &Raster) -> Option<Vec<AllocId>> {
         let mut allocations = Vec::new();
         for mip_levels in &raster.cells {
-            let Some(room) =
-                self.allocator.allocate(size2(mip_levels[0].width() as i32, mip_levels[0].height() as i32))
-            else {
+            let Some(room) = self.allocator.allocate(size2(
+                mip_levels[0].width() as i32,
+                mip_levels[0].height() as i32,
+            )) else {
                 for id in allocations {
                     self.allocator.deallocate(id);
                 }
@@ -248,23 +318,31 @@ impl Atlas {
     }
 
     /// The texture is full of what is on the screen, so the picture, and the largest of those, must be smaller.
-    fn make_do(&mut self, job: Job, width: u32) {
+    fn make_do(&mut self, job: RasterJob, width: u32) {
         if !job.is_needed {
             return;
         }
         let area = |resident: &Resident| {
             resident.sheet.cells.len() as f32 * resident.width.pow(2) as f32 * resident.sheet.aspect
         };
-        let largest = self.residents.iter().max_by(|a, b| area(a.1).total_cmp(&area(b.1)));
-        let larger =
-            largest.filter(|(_, resident)| resident.width > width).map(|(key, resident)| (*key, resident.width));
-        let sprite_of = |key: SheetKey| self.sprites.iter().position(|sprite| sprite.key == Some(key));
+        let largest = self
+            .residents
+            .iter()
+            .max_by(|a, b| area(a.1).total_cmp(&area(b.1)));
+        let larger = largest
+            .filter(|(_, resident)| resident.width > width)
+            .map(|(key, resident)| (*key, resident.width));
+        let sprite_of = |key: SheetKey| {
+            self.sprites
+                .iter()
+                .position(|sprite| sprite.key == Some(key))
+        };
         if let Some((key, its_width)) = larger
             && let Some(blob) = sprite_of(key).and_then(|index| self.bundle.pictures[index].clone())
         {
             self.evict(key);
             self.submit(job);
-            self.submit(Job {
+            self.submit(RasterJob {
                 key,
                 bytes: blob.bytes,
                 width: Some(its_width / 2),
@@ -272,25 +350,45 @@ impl Atlas {
                 is_needed: true,
             });
         } else if width > MIN_WIDTH {
-            self.submit(Job { width: Some(width / 2), max_width: width / 2, ..job });
+            self.submit(RasterJob {
+                width: Some(width / 2),
+                max_width: width / 2,
+                ..job
+            });
         } else {
-            tracing::warn!("the pictures on the screen have too many cells for one texture, so one is left out");
-            let given_up =
-                Resident { allocations: Vec::new(), sheet: Sheet::default(), width, max_width: 0, last_shown: 0 };
+            tracing::warn!(
+                "the pictures on the screen have too many cells for one texture, so one is left out"
+            );
+            let given_up = Resident {
+                allocations: Vec::new(),
+                sheet: Sheet::default(),
+                width,
+                max_width: 0,
+                last_shown: 0,
+            };
             self.residents.entry(job.key).or_insert(given_up);
         }
     }
 
     /// Makes room by dropping the largest picture that is not on the screen. Returns whether there was one.
     fn evict_unseen(&mut self) -> bool {
-        let unseen =
-            self.residents.iter().filter(|(_, resident)| resident.last_shown < self.reviews && resident.max_width > 0);
-        let largest = unseen.max_by_key(|(_, resident)| resident.width).map(|(key, _)| *key);
+        let unseen = self
+            .residents
+            .iter()
+            .filter(|(_, resident)| resident.last_shown < self.reviews && resident.max_width > 0);
+        let largest = unseen
+            .max_by_key(|(_, resident)| resident.width)
+            .map(|(key, _)| *key);
         largest.inspect(|key| self.evict(*key)).is_some()
     }
 
     fn evict(&mut self, key: SheetKey) {
-        for id in self.residents.remove(&key).into_iter().flat_map(|resident| resident.allocations) {
+        for id in self
+            .residents
+            .remove(&key)
+            .into_iter()
+            .flat_map(|resident| resident.allocations)
+        {
             self.allocator.deallocate(id);
             self.generation += 1;
         }
@@ -325,7 +423,9 @@ impl Atlas {
             if shown_width > 0.0 {
                 resident.last_shown = self.reviews;
             }
-            if resident.width < resident.max_width && shown_width > resident.width as f32 * BLUR_LIMIT {
+            if resident.width < resident.max_width
+                && shown_width > resident.width as f32 * BLUR_LIMIT
+            {
                 let width = resident.max_width.min(shown_width as u32);
                 self.request(index, Some(width), true);
             }
@@ -335,14 +435,23 @@ impl Atlas {
     /// A picture's cells: all of an animation's, or the one that it names. They are none until it has been decoded.
     #[inline]
     pub fn cells(&self, picture: Picture) -> (&[CellRect], &Sheet) {
-        static BLANK: Sheet = Sheet { cells: Vec::new(), aspect: 1.0, fps: 0.0 };
-        let Some(sprite) = self.sprites.get(picture.sprite.index()) else { return (&[], &BLANK) };
+        static BLANK: Sheet = Sheet {
+            cells: Vec::new(),
+            aspect: 1.0,
+            fps: 0.0,
+        };
+        let Some(sprite) = self.sprites.get(picture.sprite.index()) else {
+            return (&[], &BLANK);
+        };
         let sheet = &sprite.sheet;
         if sheet.cells.is_empty() {
             sprite.was_asked_for.set(true);
             return (&[], &BLANK);
         }
-        match picture.cell.map(|cell| usize::from(cell) % sheet.cells.len()) {
+        match picture
+            .cell
+            .map(|cell| usize::from(cell) % sheet.cells.len())
+        {
             Some(cell) => (&sheet.cells[cell..=cell], sheet),
             None => (&sheet.cells, sheet),
         }
@@ -352,19 +461,30 @@ impl Atlas {
     pub fn picture(&self, picture: Picture, seconds: f32) -> Option<ShownPicture> {
         let (cells, sheet) = self.cells(picture);
         let cell = cells.get((seconds * sheet.fps) as usize % cells.len().max(1))?;
-        Some(ShownPicture { fill: Fill::Sprite(*cell), aspect: sheet.aspect })
+        Some(ShownPicture {
+            fill: Fill::Sprite(*cell),
+            aspect: sheet.aspect,
+        })
     }
 
     /// A picture for the UI, of a given width in points.
     pub fn image(&self, picture: Option<Picture>, width: f32) -> egui::Image<'static> {
         let shown = picture.and_then(|picture| self.picture(picture, 0.0));
-        let Some(ShownPicture { fill: Fill::Sprite(cell), aspect }) = shown else {
-            return egui::Image::new((self.texture, egui::Vec2::splat(width))).tint(egui::Color32::TRANSPARENT);
+        let Some(ShownPicture {
+            fill: Fill::Sprite(cell),
+            aspect,
+        }) = shown
+        else {
+            return egui::Image::new((self.texture, egui::Vec2::splat(width)))
+                .tint(egui::Color32::TRANSPARENT);
         };
         self.note_shown(cell, width);
         let [left, top, right, bottom] = cell.map(|edge| f32::from(edge) / f32::from(u16::MAX));
-        egui::Image::new((self.texture, egui::vec2(width, width * aspect) / aspect.max(1.0)))
-            .uv([egui::pos2(left, top), egui::pos2(right, bottom)])
+        egui::Image::new((
+            self.texture,
+            egui::vec2(width, width * aspect) / aspect.max(1.0),
+        ))
+        .uv([egui::pos2(left, top), egui::pos2(right, bottom)])
     }
 
     /// One of the stock game's sprites, by its stem.

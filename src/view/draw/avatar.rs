@@ -27,17 +27,27 @@ impl<'a> FlatView<'a> {
     /// Local players are drawn last, and so on top.
     pub fn avatars(&mut self, captions: &mut Vec<Caption<'a>>) {
         for is_local in [false, true] {
-            for (participant, figure) in
-                self.frame.avatars().filter(|(participant, _)| participant.is_local == is_local)
+            for (participant, figure) in self
+                .frame
+                .avatars()
+                .filter(|(participant, _)| participant.is_local == is_local)
             {
                 self.avatar(participant, figure, captions);
             }
         }
     }
 
-    fn avatar(&mut self, participant: &Participant, figure: &AvatarFigure<'a>, captions: &mut Vec<Caption<'a>>) {
+    fn avatar(
+        &mut self,
+        participant: &Participant,
+        figure: &AvatarFigure<'a>,
+        captions: &mut Vec<Caption<'a>>,
+    ) {
         let avatar = &self.frame.catalog.avatars[figure.kind];
-        let bounds = Bounds { pos: participant.pos, half: figure.half };
+        let bounds = Bounds {
+            pos: participant.pos,
+            half: figure.half,
+        };
         let reach = figure.half.max_element() * avatar.scale.0.max(1.0);
         if !self.extras(&figure.extras, bounds, reach, LAYER) {
             return;
@@ -50,7 +60,11 @@ impl<'a> FlatView<'a> {
             self.team_badge(team, bounds.pos + bounds.half);
         }
         self.blade(participant, figure);
-        captions.push(Caption::over(bounds, Some(participant.seat), figure.extras.label));
+        captions.push(Caption::over(
+            bounds,
+            Some(participant.seat),
+            figure.extras.label,
+        ));
     }
 
     /// With its turret and its player's icon.
@@ -71,13 +85,23 @@ impl<'a> FlatView<'a> {
 
         if let Some(turret) = self.fill_of(avatar.turret) {
             let half = Vec2::splat(figure.half.x * avatar.scale.0);
-            self.layers.entities(LAYER).push(Quad::new(turret, pos, half, tint).turned(aim));
+            self.layers
+                .entities(LAYER)
+                .push(Quad::new(turret, pos, half, tint).turned(aim));
         }
-        let chosen_icon = participant.player.icon.map(|sprite| Picture { sprite, cell: None });
+        let chosen_icon = participant
+            .player
+            .icon
+            .map(|sprite| Picture { sprite, cell: None });
         if avatar.icon
             && let Some(icon) = self.fill_of(chosen_icon.or(self.atlas.stock("icon_cross")))
         {
-            self.layers.entities(LAYER).push(Quad::new(icon, pos, figure.half * ICON_SCALE, Tint::WHITE));
+            self.layers.entities(LAYER).push(Quad::new(
+                icon,
+                pos,
+                figure.half * ICON_SCALE,
+                Tint::WHITE,
+            ));
         }
     }
 
@@ -86,7 +110,13 @@ impl<'a> FlatView<'a> {
         let (fill, angle) = match team % 4 {
             0 => (Fill::Disc, Angle::RIGHT),
             1 => (Fill::Box, Angle::EIGHTH),
-            2 => (Fill::Ring { inner: 0.5, turn: 1.0 }, Angle::RIGHT),
+            2 => (
+                Fill::Ring {
+                    inner: 0.5,
+                    turn: 1.0,
+                },
+                Angle::RIGHT,
+            ),
             _ => (Fill::Box, Angle::RIGHT),
         };
         let quads = self.layers.entities(LAYER);
@@ -96,9 +126,19 @@ impl<'a> FlatView<'a> {
 
     /// The picture of a weapon that sweeps an arc.
     fn blade(&mut self, participant: &Participant, figure: &AvatarFigure) {
-        let Some(weapon) = figure.weapon.map(|weapon| &self.frame.catalog.weapons[weapon]) else { return };
-        let WeaponShape::Arc { range, angle: arc } = weapon.shape else { return };
-        let Some(shown) = weapon.sprite.and_then(|sprite| self.atlas.picture(sprite, self.frame.seconds)) else {
+        let Some(weapon) = figure
+            .weapon
+            .map(|weapon| &self.frame.catalog.weapons[weapon])
+        else {
+            return;
+        };
+        let WeaponShape::Arc { range, angle: arc } = weapon.shape else {
+            return;
+        };
+        let Some(shown) = weapon
+            .sprite
+            .and_then(|sprite| self.atlas.picture(sprite, self.frame.seconds))
+        else {
             return;
         };
 
@@ -114,7 +154,9 @@ impl<'a> FlatView<'a> {
         let middle = participant.pos + angle.heading().as_vec2() * (range.0 - length / 2.0);
         let half = Vec2::new(length, length * shown.aspect) / 2.0;
         let tint = Tint::WHITE.faded(if is_returning { 0.55 } else { 1.0 });
-        self.layers.entities(LAYER).push(Quad::new(shown.fill, middle, half, tint).turned(angle));
+        self.layers
+            .entities(LAYER)
+            .push(Quad::new(shown.fill, middle, half, tint).turned(angle));
     }
 
     /// Aiming guides, the reload ring, and a ripple after spawning, by which a player finds themselves.
@@ -123,16 +165,34 @@ impl<'a> FlatView<'a> {
         let tint = Tint::from(participant.tint());
         let is_loaded = figure.reloaded >= 1.0;
         let under = self.layers.lowest();
-        let guide_tint = tint.glowing().faded(if is_loaded && figure.can_fire { 0.13 } else { 0.04 });
+        let guide_tint = tint.glowing().faded(if is_loaded && figure.can_fire {
+            0.13
+        } else {
+            0.04
+        });
         for guide in &figure.guides {
-            under.push(Quad::line(Fill::Box, guide.from, guide.to, guide.width, guide_tint));
+            under.push(Quad::line(
+                Fill::Box,
+                guide.from,
+                guide.to,
+                guide.width,
+                guide_tint,
+            ));
         }
         let glow = Vec2::splat(figure.half.max_element() * 4.0);
         under.push(Quad::new(Fill::Glow, pos, glow, tint.glowing().faded(0.45)));
 
         let ring = |radius: f32, width: f32, turn: f32, tint: Tint| {
-            Quad::new(Fill::Ring { inner: 1.0 - width / radius, turn }, pos, Vec2::splat(radius), tint)
-                .turned(Angle::UP)
+            Quad::new(
+                Fill::Ring {
+                    inner: 1.0 - width / radius,
+                    turn,
+                },
+                pos,
+                Vec2::splat(radius),
+                tint,
+            )
+            .turned(Angle::UP)
         };
         let radius = corner_radius(figure.half) + 11.0;
         if is_loaded {
@@ -143,7 +203,12 @@ impl<'a> FlatView<'a> {
         if figure.seconds < SPAWN_MARK_SECONDS {
             let still_to_close = 1.0 - (figure.seconds / RIPPLE_SECONDS).fract();
             let tint = Tint::WHITE.faded(1.0 - figure.seconds / SPAWN_MARK_SECONDS);
-            self.layers.air().push(ring(radius + RIPPLE_RADIUS * still_to_close.powi(2), 3.0, 1.0, tint));
+            self.layers.air().push(ring(
+                radius + RIPPLE_RADIUS * still_to_close.powi(2),
+                3.0,
+                1.0,
+                tint,
+            ));
         }
     }
 }

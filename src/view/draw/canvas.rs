@@ -112,12 +112,22 @@ impl Quad {
     #[inline]
     pub fn new(shape: Fill, pos: Vec2, half: Vec2, tint: Tint) -> Self {
         let (shape, cell) = shape.encode();
-        Self { pos, half, cell, tint, angle: 0, shape }
+        Self {
+            pos,
+            half,
+            cell,
+            tint,
+            angle: 0,
+            shape,
+        }
     }
 
     #[inline]
     pub fn turned(self, angle: Angle) -> Self {
-        Self { angle: angle.0, ..self }
+        Self {
+            angle: angle.0,
+            ..self
+        }
     }
 
     /// How far it extends from its centre, along its longer side.
@@ -127,7 +137,10 @@ impl Quad {
     }
 
     pub(super) fn faded(self, share: f32) -> Self {
-        Self { tint: self.tint.faded(share), ..self }
+        Self {
+            tint: self.tint.faded(share),
+            ..self
+        }
     }
 
     pub(super) fn tint(&self) -> Tint {
@@ -147,8 +160,13 @@ impl Quad {
     }
 
     pub fn line(shape: Fill, from: Vec2, to: Vec2, width: f32, tint: Tint) -> Self {
-        Self::new(shape, (from + to) / 2.0, Vec2::new(from.distance(to), width) / 2.0, tint)
-            .turned(Angle::of((to - from).as_dvec2()))
+        Self::new(
+            shape,
+            (from + to) / 2.0,
+            Vec2::new(from.distance(to), width) / 2.0,
+            tint,
+        )
+        .turned(Angle::of((to - from).as_dvec2()))
     }
 }
 
@@ -166,12 +184,25 @@ pub struct Panel {
 
 impl Panel {
     pub(super) fn dim_if_plain(&mut self) {
-        self.tint = self.tint.darkened(if self.shape == u32::from(Fill::Box.encode().0) { 0.15 } else { 1.0 });
+        self.tint = self
+            .tint
+            .darkened(if self.shape == u32::from(Fill::Box.encode().0) {
+                0.15
+            } else {
+                1.0
+            });
     }
 
     pub fn new(shape: Fill, centre: Vec3, right: Vec3, down: Vec3, tint: Tint) -> Self {
         let (shape, cell) = shape.encode();
-        Self { centre, right, down, cell, tint, shape: shape.into() }
+        Self {
+            centre,
+            right,
+            down,
+            cell,
+            tint,
+            shape: shape.into(),
+        }
     }
 }
 
@@ -219,7 +250,8 @@ impl Camera {
     }
 
     pub(super) fn matrix(&self) -> Mat4 {
-        let (low, high) = (self.centre - self.reach(), self.centre + self.reach());
+        let low = self.centre - self.reach();
+        let high = self.centre + self.reach();
         Mat4::orthographic_rh(low.x, high.x, high.y, low.y, -1.0, 1.0)
     }
 }
@@ -299,15 +331,28 @@ impl Canvas {
                 Pass::Flat(camera, layers) => {
                     // A crowd shares a few sprites, so most quads say nothing new.
                     let mut last = None;
-                    for quad in layers.0.iter().flatten().filter(|quad| quad.shape == sprite) {
-                        if last.replace((quad.cell, quad.half.x)) != Some((quad.cell, quad.half.x)) {
-                            self.atlas.note_shown(quad.cell, 2.0 * quad.half.x.abs() * camera.zoom);
+                    for quad in layers
+                        .0
+                        .iter()
+                        .flatten()
+                        .filter(|quad| quad.shape == sprite)
+                    {
+                        if last.replace((quad.cell, quad.half.x)) != Some((quad.cell, quad.half.x))
+                        {
+                            self.atlas
+                                .note_shown(quad.cell, 2.0 * quad.half.x.abs() * camera.zoom);
                         }
                     }
                 }
                 Pass::FirstPerson(view) => {
-                    let walls = view.visible.iter().flat_map(|part| &view.mesh[part.start as usize..part.end as usize]);
-                    for panel in walls.chain(&view.billboards).filter(|panel| panel.shape == u32::from(sprite)) {
+                    let walls = view
+                        .visible
+                        .iter()
+                        .flat_map(|part| &view.mesh[part.start as usize..part.end as usize]);
+                    for panel in walls
+                        .chain(&view.billboards)
+                        .filter(|panel| panel.shape == u32::from(sprite))
+                    {
                         self.atlas.note_shown(panel.cell, CLOSE_UP_WIDTH);
                     }
                 }
@@ -332,9 +377,15 @@ impl Canvas {
 
     /// Fills an area of the window with one shape.
     pub fn cover(&mut self, area: egui::Rect, shape: Fill, tint: Tint) {
-        let camera = Camera { area, centre: Vec2::ZERO, zoom: 1.0 };
+        let camera = Camera {
+            area,
+            centre: Vec2::ZERO,
+            zoom: 1.0,
+        };
         let mut layers = self.blank_layers();
-        layers.air().push(Quad::new(shape, Vec2::ZERO, camera.reach(), tint));
+        layers
+            .air()
+            .push(Quad::new(shape, Vec2::ZERO, camera.reach(), tint));
         self.push_flat(camera, layers);
     }
 
@@ -350,7 +401,9 @@ impl Canvas {
     pub fn quads(&self) -> usize {
         let count = |pass: &Pass| match pass {
             Pass::Flat(_, layers) => layers.0.iter().map(Vec::len).sum(),
-            Pass::FirstPerson(view) => view.visible.iter().map(Range::len).sum::<usize>() + view.billboards.len(),
+            Pass::FirstPerson(view) => {
+                view.visible.iter().map(Range::len).sum::<usize>() + view.billboards.len()
+            }
         };
         self.passes.iter().map(count).sum()
     }

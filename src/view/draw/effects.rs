@@ -32,12 +32,20 @@ pub(super) struct Particle {
 
 impl Particle {
     pub fn quad(&self, atlas: &Atlas) -> Option<Quad> {
-        let ShownPicture { fill: shape, aspect } = match self.sprite {
+        let ShownPicture {
+            fill: shape,
+            aspect,
+        } = match self.sprite {
             Some(sprite) => atlas.picture(sprite, self.age)?,
-            None => ShownPicture { fill: Fill::Glow, aspect: 1.0 },
+            None => ShownPicture {
+                fill: Fill::Glow,
+                aspect: 1.0,
+            },
         };
         let share = self.age / self.life;
-        let half = Vec2::new(1.0, aspect) * (self.first_size + (self.last_size - self.first_size) * share) / 2.0;
+        let half = Vec2::new(1.0, aspect)
+            * (self.first_size + (self.last_size - self.first_size) * share)
+            / 2.0;
         let pos = self.origin + self.offset;
         Some(Quad::new(shape, pos, half, self.tint.faded(1.0 - share * share)).turned(self.angle))
     }
@@ -59,7 +67,8 @@ impl Flash {
 
     /// A white core that is gone at once, a body of the true width, and a wide glow. `calm` leaves out the core.
     pub fn quads(&self, calm: bool) -> Vec<Quad> {
-        let (left, tint) = (self.left(), Tint::from(self.color));
+        let left = self.left();
+        let tint = Tint::from(self.color);
         match self.beam {
             Beam::Line { from, to, width } => {
                 let width = units::px(glam::IVec2::splat(width)).x;
@@ -68,22 +77,45 @@ impl Flash {
                 };
                 let (glow_strength, body_strength) = if calm { (0.3, 0.6) } else { (0.8, 1.0) };
                 let mut quads = vec![
-                    line(Fill::Beam, width * 2.0 + 36.0 * left, tint.glowing().faded(left * glow_strength)),
-                    line(Fill::Box, width * left.sqrt(), tint.faded(left * body_strength)),
+                    line(
+                        Fill::Beam,
+                        width * 2.0 + 36.0 * left,
+                        tint.glowing().faded(left * glow_strength),
+                    ),
+                    line(
+                        Fill::Box,
+                        width * left.sqrt(),
+                        tint.faded(left * body_strength),
+                    ),
                 ];
                 if !calm {
-                    quads.push(line(Fill::Beam, width * (1.0 + left), Tint::WHITE.glowing().faded(left.powi(3))));
+                    quads.push(line(
+                        Fill::Beam,
+                        width * (1.0 + left),
+                        Tint::WHITE.glowing().faded(left.powi(3)),
+                    ));
                 }
                 quads
             }
-            Beam::Arc { from, aim, range, degrees } => {
-                let (shape, half) = (
-                    Fill::Ring { inner: 0.9 - 0.6 * left, turn: (degrees / 360.0).min(1.0) },
-                    units::px(glam::IVec2::splat(range)),
-                );
+            Beam::Arc {
+                from,
+                aim,
+                range,
+                degrees,
+            } => {
+                let shape = Fill::Ring {
+                    inner: 0.9 - 0.6 * left,
+                    turn: (degrees / 360.0).min(1.0),
+                };
+                let half = units::px(glam::IVec2::splat(range));
                 vec![
-                    Quad::new(shape, units::px(from), half, tint.glowing().faded(0.7 * left))
-                        .turned(aim.turned(f64::from(-degrees / 2.0))),
+                    Quad::new(
+                        shape,
+                        units::px(from),
+                        half,
+                        tint.glowing().faded(0.7 * left),
+                    )
+                    .turned(aim.turned(f64::from(-degrees / 2.0))),
                 ]
             }
         }
@@ -167,9 +199,14 @@ impl Effects {
         /// Splats are dimmed, so that none is taken for a bicho.
         const SPLAT_OPACITY: f32 = 0.42;
         let mut between = |least: f32, most: f32| least + (most - least) * self.rng.random::<f32>();
-        let angle = source.aim.turned(f64::from(between(-spray.spread.0, spray.spread.0)) / 2.0);
-        let speed = between(spray.speed.0.0, spray.speed.1.0);
-        let life = between(spray.life.0.0, spray.life.1.0).max(0.01);
+        let angle = source
+            .aim
+            .turned(f64::from(between(-spray.spread.0, spray.spread.0)) / 2.0);
+        let (slowest, fastest) = spray.speed;
+        let speed = between(slowest.0, fastest.0);
+        let (shortest, longest) = spray.life;
+        let life = between(shortest.0, longest.0).max(0.01);
+        let (first_size, last_size) = spray.size;
         let mut tint = Tint::from(spray.color.unwrap_or(source.color));
         if spray.glow {
             tint = tint.glowing();
@@ -183,8 +220,8 @@ impl Effects {
             vel: angle.heading().as_vec2() * speed,
             age: 0.0,
             life,
-            first_size: spray.size.0.0,
-            last_size: spray.size.1.0,
+            first_size: first_size.0,
+            last_size: last_size.0,
             gravity: spray.gravity.0,
             drag: spray.drag.0,
             angle,
@@ -206,19 +243,29 @@ impl Effects {
         for particles in [&mut self.ground, &mut self.air] {
             particles.retain_mut(|particle| {
                 let kept = (-particle.drag * seconds).exp();
-                particle.offset +=
-                    particle.vel * if particle.drag > 0.0 { (1.0 - kept) / particle.drag } else { seconds };
+                particle.offset += particle.vel
+                    * if particle.drag > 0.0 {
+                        (1.0 - kept) / particle.drag
+                    } else {
+                        seconds
+                    };
                 particle.vel = particle.vel * kept + Vec2::Y * particle.gravity * seconds;
                 particle.age += seconds;
                 particle.age < particle.life
             });
         }
-        self.flashes.iter_mut().for_each(|flash| flash.age += seconds);
+        for flash in &mut self.flashes {
+            flash.age += seconds;
+        }
         self.flashes.retain(|flash| flash.age < Flash::LIFE);
-        self.flashes.drain(..self.flashes.len().saturating_sub(Self::MAX_OTHERS));
-        self.popups.iter_mut().for_each(|popup| popup.age += seconds);
+        self.flashes
+            .drain(..self.flashes.len().saturating_sub(Self::MAX_OTHERS));
+        for popup in &mut self.popups {
+            popup.age += seconds;
+        }
         self.popups.retain(|popup| popup.age < Popup::LIFE);
-        self.popups.drain(..self.popups.len().saturating_sub(Self::MAX_OTHERS));
+        self.popups
+            .drain(..self.popups.len().saturating_sub(Self::MAX_OTHERS));
         self.shake *= (-12.0 * seconds).exp();
     }
 }

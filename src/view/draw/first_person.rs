@@ -37,15 +37,28 @@ pub(super) struct Eye {
 /// In px. It is also a tile's side.
 pub(super) fn wall_height(frame: &Frame) -> f32 {
     const WITHOUT_TILES: f32 = 64.0;
-    if frame.stage.tile > 0 { frame.stage.tile as f32 / units::PX as f32 } else { WITHOUT_TILES }
+    if frame.stage.tile > 0 {
+        frame.stage.tile as f32 / units::PX as f32
+    } else {
+        WITHOUT_TILES
+    }
 }
 
 impl Eye {
     fn matrix(&self, frame: &Frame) -> Mat4 {
         let height = wall_height(frame);
         // With y down the map and z up, the axes are left-handed.
-        let view = Mat4::look_to_lh(self.pos.extend(height / 2.0), self.aim.heading().as_vec2().extend(0.0), Vec3::Z);
-        Mat4::perspective_lh(FIELD_OF_VIEW, self.area.aspect_ratio(), 2.0, height * FOG_TILES * 1.5) * view
+        let view = Mat4::look_to_lh(
+            self.pos.extend(height / 2.0),
+            self.aim.heading().as_vec2().extend(0.0),
+            Vec3::Z,
+        );
+        Mat4::perspective_lh(
+            FIELD_OF_VIEW,
+            self.area.aspect_ratio(),
+            2.0,
+            height * FOG_TILES * 1.5,
+        ) * view
     }
 
     /// Whether any of a disc is within the view's wedge, and nearer than the fog.
@@ -58,12 +71,26 @@ impl Eye {
         is_in_wedge && pos.distance(self.pos) - radius < wall_height(frame) * FOG_TILES
     }
 
-    pub fn view(self, frame: &Frame, mesh: &WallMesh, effects: &Effects, atlas: &Atlas) -> FirstPersonView {
+    pub fn view(
+        self,
+        frame: &Frame,
+        mesh: &WallMesh,
+        effects: &Effects,
+        atlas: &Atlas,
+    ) -> FirstPersonView {
         let side = wall_height(frame);
         let block_radius = BLOCK as f32 * side * std::f32::consts::FRAC_1_SQRT_2;
-        let seen_blocks = mesh.blocks.iter().filter(|block| self.sees(frame, block.centre, block_radius));
+        let seen_blocks = mesh
+            .blocks
+            .iter()
+            .filter(|block| self.sees(frame, block.centre, block_radius));
 
-        let mut billboards = Billboards { frame, eye: self, atlas, panels: Vec::new() };
+        let mut billboards = Billboards {
+            frame,
+            eye: self,
+            atlas,
+            panels: Vec::new(),
+        };
         billboards.add_entities();
         billboards.add_effects(effects);
         let mut panels = billboards.panels;
@@ -111,7 +138,13 @@ impl Billboards<'_> {
     }
 
     fn add_upright(&mut self, fill: Fill, centre: Vec3, half: Vec2, tint: Tint) {
-        self.panels.push(Panel::new(fill, centre, self.right() * half.x, Vec3::NEG_Z * half.y, tint));
+        self.panels.push(Panel::new(
+            fill,
+            centre,
+            self.right() * half.x,
+            Vec3::NEG_Z * half.y,
+            tint,
+        ));
     }
 
     /// A line that lies flat at some height.
@@ -144,7 +177,14 @@ impl Billboards<'_> {
                 tint: participant.tint(),
                 flies: false,
             };
-            self.add_entity(&cutout, Bounds { pos: participant.pos, half: figure.half }, Some(&figure.extras));
+            self.add_entity(
+                &cutout,
+                Bounds {
+                    pos: participant.pos,
+                    half: figure.half,
+                },
+                Some(&figure.extras),
+            );
         }
         // One's own projectile would fill the screen as it leaves.
         for figure in &frame.previews {
@@ -156,7 +196,11 @@ impl Billboards<'_> {
 
     fn add_bicho(&mut self, figure: &BichoFigure) {
         let bicho = &self.frame.catalog.bichos[figure.kind];
-        let usual_tint = if bicho.sprite.is_some() { bicho.tint } else { bicho.color };
+        let usual_tint = if bicho.sprite.is_some() {
+            bicho.tint
+        } else {
+            bicho.color
+        };
         let cutout = Cutout {
             sprite: figure.sprite(bicho),
             shape: bicho.shape,
@@ -165,7 +209,14 @@ impl Billboards<'_> {
             // That is how a projectile is told from what lives on the floor.
             flies: !bicho.shootable && bicho.lifetime.is_some(),
         };
-        self.add_entity(&cutout, Bounds { pos: figure.pos, half: figure.half }, figure.extras.as_deref());
+        self.add_entity(
+            &cutout,
+            Bounds {
+                pos: figure.pos,
+                half: figure.half,
+            },
+            figure.extras.as_deref(),
+        );
     }
 
     fn add_entity(&mut self, cutout: &Cutout, bounds: Bounds, extras: Option<&Extras>) {
@@ -173,10 +224,17 @@ impl Billboards<'_> {
         if !self.eye.sees(self.frame, pos, 4.0 * self.flight_height()) {
             return;
         }
-        let shown = cutout.sprite.and_then(|sprite| self.atlas.picture(sprite, self.frame.seconds));
+        let shown = cutout
+            .sprite
+            .and_then(|sprite| self.atlas.picture(sprite, self.frame.seconds));
         let fill = shown.map_or(cutout.shape.into(), |shown| shown.fill);
-        let half = Vec2::new(1.0, shown.map_or(1.0, |shown| shown.aspect)) * bounds.half.x * cutout.scale;
-        let centre = pos.extend(if cutout.flies { self.flight_height() } else { half.y });
+        let half =
+            Vec2::new(1.0, shown.map_or(1.0, |shown| shown.aspect)) * bounds.half.x * cutout.scale;
+        let centre = pos.extend(if cutout.flies {
+            self.flight_height()
+        } else {
+            half.y
+        });
         if let Some(aura) = extras.and_then(|extras| extras.aura) {
             self.add_upright(Fill::Glow, centre, half * 1.8, Tint::from(aura).glowing());
         }
@@ -197,26 +255,51 @@ impl Billboards<'_> {
             }
         }
         if let Some(tether) = extras.and_then(|extras| extras.tether) {
-            self.add_ribbon(pos, tether.to, self.flight_height(), tether.width, tether.color.into());
+            self.add_ribbon(
+                pos,
+                tether.to,
+                self.flight_height(),
+                tether.width,
+                tether.color.into(),
+            );
         }
     }
 
     fn add_effects(&mut self, effects: &Effects) {
         let atlas = self.atlas;
-        for quad in effects.ground.iter().filter_map(|particle| particle.quad(atlas)) {
+        for quad in effects
+            .ground
+            .iter()
+            .filter_map(|particle| particle.quad(atlas))
+        {
             let just_over_floor = quad.pos.extend(0.3);
-            self.panels.push(quad.as_panel(just_over_floor, Vec3::X, Vec3::Y));
+            self.panels
+                .push(quad.as_panel(just_over_floor, Vec3::X, Vec3::Y));
         }
-        for quad in effects.air.iter().filter_map(|particle| particle.quad(atlas)) {
+        for quad in effects
+            .air
+            .iter()
+            .filter_map(|particle| particle.quad(atlas))
+        {
             if quad.pos.distance(self.eye.pos) > quad.half.x + MIN_PARTICLE_DISTANCE {
-                self.panels.push(quad.as_panel(quad.pos.extend(self.flight_height()), self.right(), Vec3::NEG_Z));
+                self.panels.push(quad.as_panel(
+                    quad.pos.extend(self.flight_height()),
+                    self.right(),
+                    Vec3::NEG_Z,
+                ));
             }
         }
         for flash in &effects.flashes {
             if let Beam::Line { from, to, width } = flash.beam {
                 let tint = Tint::from(flash.color).glowing().faded(flash.left());
                 let width = width as f32 / units::PX as f32;
-                self.add_ribbon(units::px(from), units::px(to), self.flight_height() * 0.8, width, tint);
+                self.add_ribbon(
+                    units::px(from),
+                    units::px(to),
+                    self.flight_height() * 0.8,
+                    width,
+                    tint,
+                );
             }
         }
     }
@@ -230,15 +313,42 @@ pub(super) fn weapon_and_sight(frame: &Frame, figure: &AvatarFigure, atlas: &Atl
     const WEAPON_HALF: f32 = 140.0;
     const RELOAD_DIP: f32 = 26.0;
     let mut quads = Vec::new();
-    let sprite = figure.weapon.and_then(|weapon| frame.catalog.weapons[weapon].sprite);
+    let sprite = figure
+        .weapon
+        .and_then(|weapon| frame.catalog.weapons[weapon].sprite);
     if let Some(shown) = sprite.and_then(|sprite| atlas.picture(sprite, frame.seconds)) {
         let half = Vec2::new(1.0, shown.aspect) * WEAPON_HALF / shown.aspect.max(1.0);
-        let sway = if figure.is_moving { (frame.seconds * 9.0).sin() * 5.0 } else { 0.0 };
+        let sway = if figure.is_moving {
+            (frame.seconds * 9.0).sin() * 5.0
+        } else {
+            0.0
+        };
         let dip = 8.0 + RELOAD_DIP * (1.0 - figure.reloaded).powi(2);
-        quads.push(Quad::new(shown.fill, Vec2::new(sway, OVERLAY_HEIGHT / 2.0 - half.y + dip), half, Tint::WHITE));
+        quads.push(Quad::new(
+            shown.fill,
+            Vec2::new(sway, OVERLAY_HEIGHT / 2.0 - half.y + dip),
+            half,
+            Tint::WHITE,
+        ));
     }
-    quads.push(Quad::new(Fill::Disc, Vec2::ZERO, Vec2::splat(2.0), Tint::WHITE));
-    let reload_ring = Fill::Ring { inner: 0.84, turn: figure.reloaded };
-    quads.push(Quad::new(reload_ring, Vec2::ZERO, Vec2::splat(12.0), Tint::WHITE.faded(0.7)).turned(Angle::UP));
+    quads.push(Quad::new(
+        Fill::Disc,
+        Vec2::ZERO,
+        Vec2::splat(2.0),
+        Tint::WHITE,
+    ));
+    let reload_ring = Fill::Ring {
+        inner: 0.84,
+        turn: figure.reloaded,
+    };
+    quads.push(
+        Quad::new(
+            reload_ring,
+            Vec2::ZERO,
+            Vec2::splat(12.0),
+            Tint::WHITE.faded(0.7),
+        )
+        .turned(Angle::UP),
+    );
     quads
 }

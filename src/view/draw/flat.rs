@@ -26,8 +26,20 @@ struct Look<'a> {
 }
 
 impl<'a> Look<'a> {
-    fn new(bicho: &'a Bicho, sprite: Option<Picture>, tint: Option<Color>, atlas: &'a Atlas, seconds: f32) -> Self {
-        let plain = Self { bicho, cells: &[], cells_played: 0, tint: tint.unwrap_or(bicho.color).into(), scale: 1.0 };
+    fn new(
+        bicho: &'a Bicho,
+        sprite: Option<Picture>,
+        tint: Option<Color>,
+        atlas: &'a Atlas,
+        seconds: f32,
+    ) -> Self {
+        let plain = Self {
+            bicho,
+            cells: &[],
+            cells_played: 0,
+            tint: tint.unwrap_or(bicho.color).into(),
+            scale: 1.0,
+        };
         match sprite.map(|sprite| atlas.cells(sprite)) {
             Some((cells, sheet)) if !cells.is_empty() => Self {
                 bicho,
@@ -66,7 +78,12 @@ pub(super) fn health_bar(health: Health, half_width: f32) -> [Quad; 2] {
     let green = (60.0 + 340.0 * share).min(235.0);
     let back = Quad::new(Fill::Box, Vec2::ZERO, half + 1.0, Tint([0, 0, 0, 200]));
     let fill_centre = Vec2::X * half.x * (share - 1.0);
-    let fill = Quad::new(Fill::Box, fill_centre, half * Vec2::new(share, 1.0), Tint([red as u8, green as u8, 90, 255]));
+    let fill = Quad::new(
+        Fill::Box,
+        fill_centre,
+        half * Vec2::new(share, 1.0),
+        Tint([red as u8, green as u8, 90, 255]),
+    );
     [back, fill]
 }
 
@@ -89,16 +106,21 @@ pub(super) struct FlatView<'a> {
 impl<'a> FlatView<'a> {
     /// A picture as it is on this frame, if it has been loaded.
     pub fn fill_of(&self, picture: Option<Picture>) -> Option<Fill> {
-        self.atlas.picture(picture?, self.frame.seconds).map(|shown| shown.fill)
+        self.atlas
+            .picture(picture?, self.frame.seconds)
+            .map(|shown| shown.fill)
     }
 
     pub fn bichos(&mut self, captions: &mut Vec<Caption<'a>>) {
         let frame = self.frame;
         let types = frame.catalog.bichos.all.iter();
-        let looks: Vec<Look> =
-            types.map(|bicho| Look::new(bicho, bicho.sprite, None, self.atlas, frame.seconds)).collect();
+        let looks: Vec<Look> = types
+            .map(|bicho| Look::new(bicho, bicho.sprite, None, self.atlas, frame.seconds))
+            .collect();
         for figure in frame.bichos.iter().chain(&frame.previews) {
-            let Some(look) = looks.get(figure.kind.index()) else { continue };
+            let Some(look) = looks.get(figure.kind.index()) else {
+                continue;
+            };
             if let Some(extras) = &figure.extras {
                 self.special_bicho(figure, extras, captions);
                 continue;
@@ -110,10 +132,25 @@ impl<'a> FlatView<'a> {
         }
     }
 
-    fn special_bicho(&mut self, figure: &BichoFigure, extras: &Extras<'a>, captions: &mut Vec<Caption<'a>>) {
+    fn special_bicho(
+        &mut self,
+        figure: &BichoFigure,
+        extras: &Extras<'a>,
+        captions: &mut Vec<Caption<'a>>,
+    ) {
         let bicho = &self.frame.catalog.bichos[figure.kind];
-        let quad = Look::new(bicho, figure.sprite(bicho), extras.tint, self.atlas, self.frame.seconds).quad(figure);
-        let bounds = Bounds { pos: figure.pos, half: figure.half };
+        let quad = Look::new(
+            bicho,
+            figure.sprite(bicho),
+            extras.tint,
+            self.atlas,
+            self.frame.seconds,
+        )
+        .quad(figure);
+        let bounds = Bounds {
+            pos: figure.pos,
+            half: figure.half,
+        };
         if !self.extras(extras, bounds, quad.reach(), bicho.layer.0) {
             return;
         }
@@ -145,8 +182,16 @@ impl<'a> FlatView<'a> {
 
     fn tether(&mut self, from: Vec2, Tether { to, color, width }: Tether) {
         let tint = Tint::from(color);
-        self.layers.lowest().push(Quad::line(Fill::Beam, from, to, width * 5.0, tint.glowing().faded(0.5)));
-        self.layers.lowest().push(Quad::line(Fill::Box, from, to, width, tint));
+        self.layers.lowest().push(Quad::line(
+            Fill::Beam,
+            from,
+            to,
+            width * 5.0,
+            tint.glowing().faded(0.5),
+        ));
+        self.layers
+            .lowest()
+            .push(Quad::line(Fill::Box, from, to, width, tint));
     }
 
     fn aura(&mut self, bounds: Bounds, tint: Tint, layer: u32) {
@@ -155,8 +200,21 @@ impl<'a> FlatView<'a> {
         let radius = corner_radius(bounds.half) + 5.0 + pulse;
         let half = Vec2::splat(radius);
         let quads = self.layers.entities(layer);
-        quads.push(Quad::new(Fill::Glow, bounds.pos, half * 1.7, tint.glowing().faded(0.8)));
-        quads.push(Quad::new(Fill::Ring { inner: 1.0 - RING_WIDTH / radius, turn: 1.0 }, bounds.pos, half, tint));
+        quads.push(Quad::new(
+            Fill::Glow,
+            bounds.pos,
+            half * 1.7,
+            tint.glowing().faded(0.8),
+        ));
+        quads.push(Quad::new(
+            Fill::Ring {
+                inner: 1.0 - RING_WIDTH / radius,
+                turn: 1.0,
+            },
+            bounds.pos,
+            half,
+            tint,
+        ));
     }
 }
 
@@ -167,6 +225,10 @@ pub(super) fn corner_radius(half: Vec2) -> f32 {
 
 impl<'a> Caption<'a> {
     pub fn over(bounds: Bounds, seat: Option<Seat>, label: Option<&'a str>) -> Self {
-        Self { pos: bounds.pos - Vec2::Y * (bounds.half.y + CAPTION_GAP), seat, label }
+        Self {
+            pos: bounds.pos - Vec2::Y * (bounds.half.y + CAPTION_GAP),
+            seat,
+            label,
+        }
     }
 }

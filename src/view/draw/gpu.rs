@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec4};
-use wgpu::{Buffer, BufferUsages, CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
-
-use super::{
-    Canvas, Quad,
-    atlas::Upload,
-    canvas::{Panel, Pass},
-    rasterizer::{MIP_LEVELS, SIDE},
+use wgpu::{
+    Buffer, BufferUsages, CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView,
 };
 
-const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+use super::{
+    Canvas,
+    atlas::Upload,
+    canvas::{Panel, Pass},
+    pipelines::{DEPTH, Pipelines},
+    rasterizer::{MIP_LEVELS, SIDE},
+};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -24,7 +25,7 @@ struct Uniforms {
 }
 
 /// What one pass needs for itself.
-struct Slot {
+struct PassBuffers {
     uniforms: Buffer,
     /// What is in `uniforms`, which seldom changes.
     written: Vec<u8>,
@@ -38,10 +39,9 @@ pub struct Gpu {
     linear: bool,
     atlas: wgpu::Texture,
     pub atlas_view: TextureView,
-    layout: wgpu::BindGroupLayout,
-    /// For flat quads, the first-person mesh, and its billboards.
-    pipelines: [wgpu::RenderPipeline; 3],
-    slots: Vec<Slot>,
+
+    pipelines: Pipelines,
+    pass_buffers: Vec<PassBuffers>,
     mesh: Option<(Arc<[Panel]>, Buffer)>,
     depth: Option<TextureView>,
 }
@@ -53,7 +53,11 @@ pub fn texture(
     format: TextureFormat,
     usage: TextureUsages,
 ) -> wgpu::Texture {
-    let size = wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 };
+    let size = wgpu::Extent3d {
+        width: size[0],
+        height: size[1],
+        depth_or_array_layers: 1,
+    };
     device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         size,
@@ -94,10 +98,17 @@ pub fn begin<'a>(
     depth: Option<&TextureView>,
 ) -> wgpu::RenderPass<'a> {
     let ops = wgpu::Operations {
-        load: if clear { wgpu::LoadOp::Clear(wgpu::Color::BLACK) } else { wgpu::LoadOp::Load },
+        load: if clear {
+            wgpu::LoadOp::Clear(wgpu::Color::BLACK)
+        } else {
+            wgpu::LoadOp::Load
+        },
         store: wgpu::StoreOp::Store,
     };
-    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard });
+    let depth_ops = Some(wgpu::Operations {
+        load: wgpu::LoadOp::Clear(1.0),
+        store: wgpu::StoreOp::Discard,
+    });
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
             view: target,
@@ -116,86 +127,6 @@ pub fn begin<'a>(
 
 impl Gpu {
     pub fn new(device: &Device, queue: &Queue, format: TextureFormat) -> Self {
-        let module = device.create_shader_module(wgpu::include_wgsl!("quad.wgsl"));
-        let entry = |binding: u32, ty: wgpu::BindingType| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-            ty,
-            count: None,
-        };
-        let entries = [
-            entry(
-                0,
-                wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Uniform,
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
-            ),
-            entry(
-                1,
-                wgpu::BindingType::Texture {
-                    sample_type: wgpu::TextureSampleType::default(),
-                    view_dimension: wgpu::TextureViewDimension::D2,
-                    multisampled: false,
-                },
-            ),
-            entry(2, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
-        ];
-        let layout =
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
-        let shared = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&layout)],
-            ..Default::default()
-        });
-        let pipeline = |kind: &str, stride: usize, attributes: &[wgpu::VertexAttribute], writes_depth: Option<bool>| {
-            let buffers = [wgpu::VertexBufferLayout {
-                array_stride: stride as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes,
-            }];
-            let targets = [Some(wgpu::ColorTargetState {
-                format,
-                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                write_mask: wgpu::ColorWrites::ALL,
-            })];
-            let (stencil, bias) = (wgpu::StencilState::default(), wgpu::DepthBiasState::default());
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: None,
-                layout: Some(&shared),
-                vertex: wgpu::VertexState {
-                    module: &module,
-                    entry_point: Some(&format!("{kind}_quad")),
-                    compilation_options: Default::default(),
-                    buffers: &buffers,
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module: &module,
-                    entry_point: Some(&format!("{kind}_color")),
-                    compilation_options: Default::default(),
-                    targets: &targets,
-                }),
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
-                    ..Default::default()
-                },
-                depth_stencil: writes_depth.map(|_| wgpu::DepthStencilState {
-                    format: DEPTH,
-                    depth_write_enabled: writes_depth,
-                    depth_compare: Some(wgpu::CompareFunction::LessEqual),
-                    stencil,
-                    bias,
-                }),
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
-        };
-        let quad =
-            wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm16x4, 3 => Unorm8x4, 4 => Uint16x2];
-        let panel = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm16x4, 4 => Unorm8x4, 5 => Uint32];
-        let solid = |writes_depth: bool| pipeline("solid", size_of::<Panel>(), &panel, Some(writes_depth));
-        let pipelines = [pipeline("flat", size_of::<Quad>(), &quad, None), solid(true), solid(false)];
         let atlas = texture(
             device,
             [SIDE; 2],
@@ -210,26 +141,41 @@ impl Gpu {
             linear: format.is_srgb(),
             atlas,
             atlas_view,
-            layout,
-            pipelines,
-            slots: Vec::new(),
+            pipelines: Pipelines::new(device, format),
+            pass_buffers: Vec::new(),
             mesh: None,
             depth: None,
         }
     }
 
     fn upload_sprites(&self, canvas: &mut Canvas) {
-        for Upload { corner: [x, y], mip_levels: levels } in canvas.atlas.uploads.drain(..) {
+        for Upload {
+            corner: [x, y],
+            mip_levels: levels,
+        } in canvas.atlas.uploads.drain(..)
+        {
             for (mip_level, image) in (0..).zip(levels) {
-                let origin = wgpu::Origin3d { x: x >> mip_level, y: y >> mip_level, z: 0 };
+                let origin = wgpu::Origin3d {
+                    x: x >> mip_level,
+                    y: y >> mip_level,
+                    z: 0,
+                };
                 let layout = wgpu::TexelCopyBufferLayout {
                     offset: 0,
                     bytes_per_row: Some(4 * image.width()),
                     rows_per_image: None,
                 };
-                let size = wgpu::Extent3d { width: image.width(), height: image.height(), depth_or_array_layers: 1 };
+                let size = wgpu::Extent3d {
+                    width: image.width(),
+                    height: image.height(),
+                    depth_or_array_layers: 1,
+                };
                 self.queue.write_texture(
-                    wgpu::TexelCopyTextureInfo { mip_level, origin, ..self.atlas.as_image_copy() },
+                    wgpu::TexelCopyTextureInfo {
+                        mip_level,
+                        origin,
+                        ..self.atlas.as_image_copy()
+                    },
                     &image,
                     layout,
                     size,
@@ -239,41 +185,48 @@ impl Gpu {
     }
 
     /// Gives a pass's slot its camera and its instances.
-    fn fill<'a>(&mut self, index: usize, uniforms: &Uniforms, parts: impl Iterator<Item = &'a [u8]> + Clone) {
-        if self.slots.len() <= index {
-            let (uniforms, sampler) = (
-                buffer(&self.device, size_of::<Uniforms>(), BufferUsages::UNIFORM),
-                self.device.create_sampler(&sampling()),
-            );
+    fn fill<'a>(
+        &mut self,
+        index: usize,
+        uniforms: &Uniforms,
+        parts: impl Iterator<Item = &'a [u8]> + Clone,
+    ) {
+        if self.pass_buffers.len() <= index {
+            let uniforms = buffer(&self.device, size_of::<Uniforms>(), BufferUsages::UNIFORM);
+            let sampler = self.device.create_sampler(&sampling());
             let resources = [
                 uniforms.as_entire_binding(),
                 wgpu::BindingResource::TextureView(&self.atlas_view),
                 wgpu::BindingResource::Sampler(&sampler),
             ];
-            let entries: Vec<_> =
-                (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+            let entries: Vec<_> = (0..)
+                .zip(resources)
+                .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+                .collect();
             let bindings = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: None,
-                layout: &self.layout,
+                layout: &self.pipelines.bindings,
                 entries: &entries,
             });
-            self.slots.push(Slot {
+            self.pass_buffers.push(PassBuffers {
                 uniforms,
                 written: Vec::new(),
                 bindings,
                 instances: buffer(&self.device, 0, BufferUsages::VERTEX),
             });
         }
-        let (slot, total) = (&mut self.slots[index], parts.clone().map(<[u8]>::len).sum::<usize>());
-        if slot.written != bytemuck::bytes_of(uniforms) {
-            slot.written = bytemuck::bytes_of(uniforms).to_vec();
-            self.queue.write_buffer(&slot.uniforms, 0, &slot.written);
+        let buffers = &mut self.pass_buffers[index];
+        let total = parts.clone().map(<[u8]>::len).sum::<usize>();
+        if buffers.written != bytemuck::bytes_of(uniforms) {
+            buffers.written = bytemuck::bytes_of(uniforms).to_vec();
+            self.queue
+                .write_buffer(&buffers.uniforms, 0, &buffers.written);
         }
-        if slot.instances.size() < total as u64 {
-            slot.instances = buffer(&self.device, total, BufferUsages::VERTEX);
+        if buffers.instances.size() < total as u64 {
+            buffers.instances = buffer(&self.device, total, BufferUsages::VERTEX);
         }
-        let Some(mut staging) =
-            wgpu::BufferSize::new(total as u64).and_then(|size| self.queue.write_buffer_with(&slot.instances, 0, size))
+        let Some(mut staging) = wgpu::BufferSize::new(total as u64)
+            .and_then(|size| self.queue.write_buffer_with(&buffers.instances, 0, size))
         else {
             return;
         };
@@ -284,26 +237,44 @@ impl Gpu {
     }
 
     /// Uploads a frame and records its drawing. `scale` is the target's pixels to a point of the UI.
-    pub fn draw(&mut self, canvas: &mut Canvas, encoder: &mut CommandEncoder, target: &TextureView, scale: f32) {
+    pub fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        encoder: &mut CommandEncoder,
+        target: &TextureView,
+        scale: f32,
+    ) {
         self.upload_sprites(canvas);
         let size = [target.texture().width(), target.texture().height()];
         if canvas.passes.is_empty() {
             begin(encoder, target, true, None);
         }
         for (index, pass) in canvas.passes.iter().enumerate() {
-            let mut uniforms = Uniforms { fog: Vec4::W * f32::from(self.linear), ..Uniforms::zeroed() };
+            let mut uniforms = Uniforms {
+                fog: Vec4::W * f32::from(self.linear),
+                ..Uniforms::zeroed()
+            };
             let (area, count) = match pass {
                 Pass::Flat(camera, layers) => {
                     uniforms.matrix = camera.matrix();
-                    self.fill(index, &uniforms, layers.0.iter().map(|layer| bytemuck::cast_slice(layer)));
+                    self.fill(
+                        index,
+                        &uniforms,
+                        layers.0.iter().map(|layer| bytemuck::cast_slice(layer)),
+                    );
                     (camera.area, layers.0.iter().map(Vec::len).sum())
                 }
                 Pass::FirstPerson(view) => {
                     let fog =
-                        Vec4::from(view.fog_color.0.map(|channel| f32::from(channel) / 255.0)).with_w(uniforms.fog.w);
+                        Vec4::from(view.fog_color.0.map(|channel| f32::from(channel) / 255.0))
+                            .with_w(uniforms.fog.w);
                     self.fill(
                         index,
-                        &Uniforms { matrix: view.matrix, eye: view.eye.extend(view.fog_distance), fog },
+                        &Uniforms {
+                            matrix: view.matrix,
+                            eye: view.eye.extend(view.fog_distance),
+                            fog,
+                        },
                         [bytemuck::cast_slice(&view.billboards)].into_iter(),
                     );
                     self.prepare_room(&view.mesh, size);
@@ -314,39 +285,67 @@ impl Gpu {
                 encoder,
                 target,
                 index == 0,
-                self.depth.as_ref().filter(|_| matches!(pass, Pass::FirstPerson(_))),
+                self.depth
+                    .as_ref()
+                    .filter(|_| matches!(pass, Pass::FirstPerson(_))),
             );
-            let area = (area * scale)
-                .intersect(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size[0] as f32, size[1] as f32)));
+            let area = (area * scale).intersect(egui::Rect::from_min_size(
+                egui::Pos2::ZERO,
+                egui::vec2(size[0] as f32, size[1] as f32),
+            ));
             if !area.is_positive() {
                 continue;
             }
-            out.set_viewport(area.left(), area.top(), area.width(), area.height(), 0.0, 1.0);
-            out.set_bind_group(0, &self.slots[index].bindings, &[]);
+            out.set_viewport(
+                area.left(),
+                area.top(),
+                area.width(),
+                area.height(),
+                0.0,
+                1.0,
+            );
+            out.set_bind_group(0, &self.pass_buffers[index].bindings, &[]);
 
             if let (Pass::FirstPerson(view), Some((_, mesh))) = (pass, &self.mesh) {
-                out.set_pipeline(&self.pipelines[1]);
+                out.set_pipeline(&self.pipelines.walls);
                 out.set_vertex_buffer(0, mesh.slice(..));
-                view.visible.iter().for_each(|part| out.draw(0..4, part.clone()));
-                out.set_pipeline(&self.pipelines[2]);
+                for part in &view.visible {
+                    out.draw(0..4, part.clone());
+                }
+                out.set_pipeline(&self.pipelines.billboards);
             } else {
-                out.set_pipeline(&self.pipelines[0]);
+                out.set_pipeline(&self.pipelines.flat);
             }
-            out.set_vertex_buffer(0, self.slots[index].instances.slice(..));
+            out.set_vertex_buffer(0, self.pass_buffers[index].instances.slice(..));
             out.draw(0..4, 0..count as u32);
         }
     }
 
     fn prepare_room(&mut self, mesh: &Arc<[Panel]>, size: [u32; 2]) {
-        if self.mesh.as_ref().is_none_or(|(known, _)| !Arc::ptr_eq(known, mesh)) {
+        if self
+            .mesh
+            .as_ref()
+            .is_none_or(|(known, _)| !Arc::ptr_eq(known, mesh))
+        {
             let uploaded = buffer(&self.device, size_of_val(&**mesh), BufferUsages::VERTEX);
-            self.queue.write_buffer(&uploaded, 0, bytemuck::cast_slice(mesh));
+            self.queue
+                .write_buffer(&uploaded, 0, bytemuck::cast_slice(mesh));
             self.mesh = Some((mesh.clone(), uploaded));
         }
-        if self.depth.as_ref().is_none_or(|depth| [depth.texture().width(), depth.texture().height()] != size) {
+        if self
+            .depth
+            .as_ref()
+            .is_none_or(|depth| [depth.texture().width(), depth.texture().height()] != size)
+        {
             self.depth = Some(
-                texture(&self.device, size, 1, DEPTH, TextureUsages::RENDER_ATTACHMENT)
-                    .create_view(&Default::default()),
+                texture(
+                    &self.device,
+                    size,
+                    1,
+                    DEPTH,
+                    TextureUsages::RENDER_ATTACHMENT,
+                )
+                .create_view(&Default::default()),
             );
         }
     }

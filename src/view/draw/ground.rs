@@ -19,9 +19,15 @@ impl FlatView<'_> {
         let scene = self.frame.scene;
         let half = units::px(self.frame.stage.size) / 2.0;
         let (top, bottom) = scene.background;
-        self.layers.ground().push(Quad::new(Fill::Fade(bottom.into()), half, half, top.into()));
+        self.layers
+            .ground()
+            .push(Quad::new(Fill::Fade(bottom.into()), half, half, top.into()));
         match self.fill_of(scene.backdrop) {
-            Some(backdrop) => self.layers.ground().push(Quad::new(backdrop, half, half, Tint::WHITE)),
+            Some(backdrop) => {
+                self.layers
+                    .ground()
+                    .push(Quad::new(backdrop, half, half, Tint::WHITE))
+            }
             None => self.grid(half),
         }
         self.tiles();
@@ -39,20 +45,32 @@ impl FlatView<'_> {
             let last = (high.dot(axis) / GRID_SPACING) as i32;
             for line in first..=last {
                 let centre = half_length + axis * line as f32 * GRID_SPACING;
-                self.layers.ground().push(Quad::new(Fill::Box, centre, half_length + axis * half_width, GRID_TINT));
+                self.layers.ground().push(Quad::new(
+                    Fill::Box,
+                    centre,
+                    half_length + axis * half_width,
+                    GRID_TINT,
+                ));
             }
         }
     }
 
     fn zones(&mut self) {
         for zone in &self.frame.stage.zones {
-            let Some(mut tint) = zone.color.map(Tint::from) else { continue };
+            let Some(mut tint) = zone.color.map(Tint::from) else {
+                continue;
+            };
             let [.., alpha] = tint.0;
             if alpha == u8::MAX {
                 tint = tint.faded(ZONE_OPACITY);
             }
             let (width, height) = zone.size;
-            self.layers.ground().push(Quad::new(Fill::Box, zone.at.px(), Vec2::new(width.0, height.0) / 2.0, tint));
+            self.layers.ground().push(Quad::new(
+                Fill::Box,
+                zone.at.px(),
+                Vec2::new(width.0, height.0) / 2.0,
+                tint,
+            ));
         }
     }
 
@@ -66,26 +84,40 @@ impl FlatView<'_> {
             return;
         }
         let types = &self.frame.catalog.tiles.all;
-        let sprites: Vec<Option<Fill>> = types.iter().map(|tile| self.fill_of(tile.sprite)).collect();
+        let sprites: Vec<Option<Fill>> =
+            types.iter().map(|tile| self.fill_of(tile.sprite)).collect();
         let side = self.tile_side();
         let half_shown = units::place(self.camera.reach()) + stage.tile;
-        let mut squares = stage.squares(units::place(self.camera.centre), half_shown).peekable();
+        let mut squares = stage
+            .squares(units::place(self.camera.centre), half_shown)
+            .peekable();
         while let Some(first) = squares.next() {
             let cell = stage.cell(first);
-            let Some(index) = cell.tile().map(|tile| tile.index()).filter(|index| *index < types.len()) else {
+            let Some(index) = cell
+                .tile()
+                .map(|tile| tile.index())
+                .filter(|index| *index < types.len())
+            else {
                 continue;
             };
             let tile = &types[index];
             // A row of one plain colour is drawn as one quad.
             let mut run = 1;
             while sprites[index].is_none()
-                && squares.next_if(|next| next.y == first.y && stage.cell(*next) == cell).is_some()
+                && squares
+                    .next_if(|next| next.y == first.y && stage.cell(*next) == cell)
+                    .is_some()
             {
                 run += 1;
             }
             let half = Vec2::new(run as f32, 1.0) * side / 2.0;
             let fill = sprites[index].unwrap_or(Fill::Box);
-            self.layers.ground().push(Quad::new(fill, first.as_vec2() * side + half, half, tile.color.into()));
+            self.layers.ground().push(Quad::new(
+                fill,
+                first.as_vec2() * side + half,
+                half,
+                tile.color.into(),
+            ));
             if let Some(outline) = tile.outline.filter(|_| cell.is_solid()) {
                 for step in 0..run {
                     self.outline(first + IVec2::X * step, outline.into());
@@ -105,12 +137,26 @@ impl FlatView<'_> {
                 continue;
             }
             let pos = (square.as_vec2() + 0.5 + outward.as_vec2() / 2.0) * side;
-            let angle = if outward.x == 0 { Angle::RIGHT } else { Angle::DOWN };
+            let angle = if outward.x == 0 {
+                Angle::RIGHT
+            } else {
+                Angle::DOWN
+            };
             if side * self.camera.zoom > MIN_GLOWING_TILE {
-                let glow = Quad::new(Fill::Beam, pos, Vec2::new(side / 2.0, GLOW_RADIUS), tint.glowing().faded(0.45));
+                let glow = Quad::new(
+                    Fill::Beam,
+                    pos,
+                    Vec2::new(side / 2.0, GLOW_RADIUS),
+                    tint.glowing().faded(0.45),
+                );
                 self.layers.lowest().push(glow.turned(angle));
             }
-            let line = Quad::new(Fill::Box, pos, Vec2::new(side / 2.0 + half_width, half_width), tint);
+            let line = Quad::new(
+                Fill::Box,
+                pos,
+                Vec2::new(side / 2.0 + half_width, half_width),
+                tint,
+            );
             self.layers.lowest().push(line.turned(angle));
         }
     }

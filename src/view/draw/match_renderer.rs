@@ -91,26 +91,71 @@ impl MatchRenderer {
         }
         let reach = self.view_reach.max(Vec2::ONE);
         let outside = (offset.abs() - reach).max_element().max(0.0);
-        Hearing { volume: (1.0 - outside / PAST_EDGE).max(0.0), pan: (offset.x / reach.x).clamp(-1.0, 1.0) * 0.8 }
+        Hearing {
+            volume: (1.0 - outside / PAST_EDGE).max(0.0),
+            pan: (offset.x / reach.x).clamp(-1.0, 1.0) * 0.8,
+        }
     }
 
     pub fn handle_event(&mut self, event: &Event, frame: &Frame) {
         match *event {
-            Event::Shot { color, ref beams, ref hits, .. } => {
-                self.effects.flashes.extend(beams.iter().map(|beam| Flash { beam: *beam, color, age: 0.0 }));
+            Event::Shot {
+                color,
+                ref beams,
+                ref hits,
+                ..
+            } => {
+                self.effects.flashes.extend(beams.iter().map(|beam| Flash {
+                    beam: *beam,
+                    color,
+                    age: 0.0,
+                }));
                 let hits = hits.iter().take(MAX_WOUNDS_PER_SHOT);
-                self.wounds.extend(hits.map(|slot| Wound { slot: *slot, left: 1.0 }));
+                self.wounds.extend(hits.map(|slot| Wound {
+                    slot: *slot,
+                    left: 1.0,
+                }));
             }
-            Event::Effect { effect, pos, on, color, aim } => {
+            Event::Effect {
+                effect,
+                pos,
+                on,
+                color,
+                aim,
+            } => {
                 let effect = &frame.catalog.effects[effect];
-                let pos = on.and_then(|slot| frame.bounds(slot)).map_or(pos, |bounds| bounds.pos);
-                self.effects.spray(effect, Emitter { pos, on, color, aim });
-                self.effects.shake = self.effects.shake.max(effect.shake.0 * self.hearing(pos, None).volume);
+                let pos = on
+                    .and_then(|slot| frame.bounds(slot))
+                    .map_or(pos, |bounds| bounds.pos);
+                self.effects.spray(
+                    effect,
+                    Emitter {
+                        pos,
+                        on,
+                        color,
+                        aim,
+                    },
+                );
+                self.effects.shake = self
+                    .effects
+                    .shake
+                    .max(effect.shake.0 * self.hearing(pos, None).volume);
             }
-            Event::Popup { ref text, pos, color } => {
-                self.effects.popups.push_back(Popup { text: text.clone(), pos, color, age: 0.0 });
+            Event::Popup {
+                ref text,
+                pos,
+                color,
+            } => {
+                self.effects.popups.push_back(Popup {
+                    text: text.clone(),
+                    pos,
+                    color,
+                    age: 0.0,
+                });
             }
-            Event::Hurt(slot) if self.wounds.len() < MAX_WOUNDS => self.wounds.push(Wound { slot, left: 1.0 }),
+            Event::Hurt(slot) if self.wounds.len() < MAX_WOUNDS => {
+                self.wounds.push(Wound { slot, left: 1.0 })
+            }
             Event::Began => {
                 self.effects = Effects::default();
                 self.wounds.clear();
@@ -139,7 +184,15 @@ impl MatchRenderer {
         for (participant, figure) in frame.avatars().filter(|(_, figure)| figure.is_steered) {
             if let Some(trail) = frame.catalog.avatars[figure.kind].trail {
                 let aim = participant.aim.turned(180.0);
-                trails.push((trail, Emitter { pos: participant.pos, on: None, color: participant.tint(), aim }));
+                trails.push((
+                    trail,
+                    Emitter {
+                        pos: participant.pos,
+                        on: None,
+                        color: participant.tint(),
+                        aim,
+                    },
+                ));
             }
         }
         for figure in &frame.bichos {
@@ -147,7 +200,15 @@ impl MatchRenderer {
             if let Some(trail) = bicho.trail {
                 let color = figure.tint().unwrap_or(bicho.color);
                 let aim = Angle::of(-figure.heading.as_dvec2());
-                trails.push((trail, Emitter { pos: figure.pos, on: None, color, aim }));
+                trails.push((
+                    trail,
+                    Emitter {
+                        pos: figure.pos,
+                        on: None,
+                        color,
+                        aim,
+                    },
+                ));
             }
         }
         trails.retain(|(_, emitter)| self.hearing(emitter.pos, None).volume > 0.0);
@@ -157,13 +218,27 @@ impl MatchRenderer {
     }
 
     /// Draws the level's own view. Returns its camera, unless that is first person.
-    pub fn draw(&mut self, frame: &Frame, viewer: Viewer, canvas: &mut Canvas, painter: &Painter) -> Option<Camera> {
+    pub fn draw(
+        &mut self,
+        frame: &Frame,
+        viewer: Viewer,
+        canvas: &mut Canvas,
+        painter: &Painter,
+    ) -> Option<Camera> {
         self.owner = owner_of_view(frame, viewer);
         let arena = units::px(frame.stage.size);
         let followed = viewer.seat.and_then(|seat| frame.participant(seat));
-        let camera = match (frame.scene.view, followed.filter(|followed| followed.pos != Vec2::ZERO)) {
+        let camera = match (
+            frame.scene.view,
+            followed.filter(|followed| followed.pos != Vec2::ZERO),
+        ) {
             (View::FirstPerson, Some(followed)) => {
-                let eye = Eye { area: viewer.area, pos: followed.pos, aim: followed.aim, seat: followed.seat };
+                let eye = Eye {
+                    area: viewer.area,
+                    pos: followed.pos,
+                    aim: followed.aim,
+                    seat: followed.seat,
+                };
                 self.draw_first_person(frame, eye, canvas, &painter.with_clip_rect(viewer.area));
                 return None;
             }
@@ -171,7 +246,10 @@ impl MatchRenderer {
                 let widest = SCROLLING_VIEW.with_x(SCROLLING_VIEW.y * viewer.area.aspect_ratio());
                 let shown = widest.min(SCROLLING_VIEW).min(arena);
                 let centre = followed.pos.clamp(shown / 2.0, arena - shown / 2.0);
-                Camera { centre, ..Camera::fitting(shown, viewer.area) }
+                Camera {
+                    centre,
+                    ..Camera::fitting(shown, viewer.area)
+                }
             }
             _ => Camera::fitting(arena, viewer.area),
         };
@@ -183,7 +261,13 @@ impl MatchRenderer {
     }
 
     /// Draws the arena from above, whatever the level's view.
-    pub fn draw_flat(&mut self, frame: &Frame, mut camera: Camera, canvas: &mut Canvas, painter: &Painter) {
+    pub fn draw_flat(
+        &mut self,
+        frame: &Frame,
+        mut camera: Camera,
+        canvas: &mut Canvas,
+        painter: &Painter,
+    ) {
         self.view_centre = camera.centre;
         self.view_reach = camera.reach();
         if !self.comfort.no_shake && self.effects.shake > 0.1 {
@@ -194,14 +278,25 @@ impl MatchRenderer {
         let mut layers = canvas.blank_layers();
         let atlas = &canvas.atlas;
         let mut captions = Vec::new();
-        let mut view = FlatView { frame, camera, atlas, layers: &mut layers };
+        let mut view = FlatView {
+            frame,
+            camera,
+            atlas,
+            layers: &mut layers,
+        };
         view.ground();
         view.bichos(&mut captions);
         view.avatars(&mut captions);
 
         let painter = painter.with_clip_rect(camera.area);
         for caption in captions.iter().rev().take(MAX_CAPTIONS) {
-            self.write_caption(frame, caption.seat, caption.label, camera.to_screen(caption.pos), &painter);
+            self.write_caption(
+                frame,
+                caption.seat,
+                caption.label,
+                camera.to_screen(caption.pos),
+                &painter,
+            );
         }
         self.add_effects(frame, camera, atlas, &mut layers);
         canvas.push_flat(camera, layers);
@@ -211,14 +306,23 @@ impl MatchRenderer {
     fn add_effects(&self, frame: &Frame, camera: Camera, atlas: &Atlas, layers: &mut Layers) {
         let effects = &self.effects;
         let is_seen = |quad: &Quad| camera.sees(quad.pos, quad.reach());
-        let splats = effects.ground.iter().filter_map(|particle| particle.quad(atlas));
+        let splats = effects
+            .ground
+            .iter()
+            .filter_map(|particle| particle.quad(atlas));
         layers.ground().extend(splats.filter(is_seen));
 
         let air = layers.air();
         let brightness = if self.comfort.no_flashes { 0.4 } else { 1.0 };
-        let beams = effects.flashes.iter().flat_map(|flash| flash.quads(self.comfort.no_flashes));
+        let beams = effects
+            .flashes
+            .iter()
+            .flat_map(|flash| flash.quads(self.comfort.no_flashes));
         air.extend(beams.filter(is_seen));
-        let sparks = effects.air.iter().filter_map(|particle| particle.quad(atlas));
+        let sparks = effects
+            .air
+            .iter()
+            .filter_map(|particle| particle.quad(atlas));
         air.extend(sparks.filter(is_seen).map(|quad| quad.faded(brightness)));
         for wound in &self.wounds {
             if let Some(bounds) = frame.bounds(wound.slot) {
@@ -228,7 +332,13 @@ impl MatchRenderer {
         }
     }
 
-    fn draw_first_person(&mut self, frame: &Frame, eye: Eye, canvas: &mut Canvas, painter: &Painter) {
+    fn draw_first_person(
+        &mut self,
+        frame: &Frame,
+        eye: Eye,
+        canvas: &mut Canvas,
+        painter: &Painter,
+    ) {
         /// Nothing nearer than this, in px, gets words over it.
         const MIN_DEPTH: f32 = 20.0;
         const DEAD_TINT: Tint = Tint([40, 0, 8, 150]);
@@ -244,19 +354,34 @@ impl MatchRenderer {
         // `height` is a share of a wall's.
         let project = |pos: Vec2, height: f32| {
             let point = matrix * pos.extend(wall_height(frame) * height).extend(1.0);
-            let is_seen = point.w > MIN_DEPTH && !frame.stage.cast(units::place(eye.pos), units::place(pos)).is_blocked;
-            is_seen.then(|| area.center() + egui::vec2(point.x, -point.y) / point.w * area.size() / 2.0)
+            let is_seen = point.w > MIN_DEPTH
+                && !frame
+                    .stage
+                    .cast(units::place(eye.pos), units::place(pos))
+                    .is_blocked;
+            is_seen.then(|| {
+                area.center() + egui::vec2(point.x, -point.y) / point.w * area.size() / 2.0
+            })
         };
         for (participant, figure) in frame.avatars() {
             if participant.seat != eye.seat
                 && let Some(at) = project(participant.pos, 0.92)
             {
-                self.write_caption(frame, Some(participant.seat), figure.extras.label, at, painter);
+                self.write_caption(
+                    frame,
+                    Some(participant.seat),
+                    figure.extras.label,
+                    at,
+                    painter,
+                );
             }
         }
         self.write_popups(frame, painter, |pos| project(pos, 0.6));
 
-        match frame.participant(eye.seat).and_then(|own| own.avatar.as_ref()) {
+        match frame
+            .participant(eye.seat)
+            .and_then(|own| own.avatar.as_ref())
+        {
             Some(figure) => self.draw_overlay(frame, eye, figure, canvas),
             None => canvas.cover(area, Fill::Box, DEAD_TINT),
         }
@@ -265,14 +390,21 @@ impl MatchRenderer {
     /// In first person: the weapon, the sight, and a tinted rim for a wound or an aura.
     fn draw_overlay(&self, frame: &Frame, eye: Eye, figure: &AvatarFigure, canvas: &mut Canvas) {
         const BLOOD: Tint = Tint([255, 20, 30, 255]);
-        let camera =
-            Camera { area: eye.area, centre: Vec2::ZERO, zoom: eye.area.height() / first_person::OVERLAY_HEIGHT };
+        let camera = Camera {
+            area: eye.area,
+            centre: Vec2::ZERO,
+            zoom: eye.area.height() / first_person::OVERLAY_HEIGHT,
+        };
         let rim = |tint: Tint| Quad::new(Fill::Vignette, Vec2::ZERO, camera.reach(), tint);
         let mut layers = canvas.blank_layers();
         let air = layers.air();
         air.extend(first_person::weapon_and_sight(frame, figure, &canvas.atlas));
         let strength = if self.comfort.no_flashes { 0.3 } else { 0.6 };
-        for wound in self.wounds.iter().filter(|wound| wound.slot == eye.seat.slot()) {
+        for wound in self
+            .wounds
+            .iter()
+            .filter(|wound| wound.slot == eye.seat.slot())
+        {
             air.push(rim(BLOOD.faded(wound.left * strength)));
         }
         if let Some(aura) = figure.extras.aura {
@@ -282,22 +414,58 @@ impl MatchRenderer {
     }
 
     /// Writes a player's name, unless the view is their own, and over that an entity's label.
-    fn write_caption(&self, frame: &Frame, seat: Option<Seat>, label: Option<&str>, mut at: Pos2, painter: &Painter) {
+    fn write_caption(
+        &self,
+        frame: &Frame,
+        seat: Option<Seat>,
+        label: Option<&str>,
+        mut at: Pos2,
+        painter: &Painter,
+    ) {
         const SIZE: f32 = 13.0;
-        if let Some(named) = seat.filter(|seat| self.owner != Some(*seat)).and_then(|seat| frame.participant(seat)) {
-            write_shadowed(painter, at, &named.player.name, SIZE, Tint::from(named.color).into());
+        if let Some(named) = seat
+            .filter(|seat| self.owner != Some(*seat))
+            .and_then(|seat| frame.participant(seat))
+        {
+            write_shadowed(
+                painter,
+                at,
+                &named.player.name,
+                SIZE,
+                Tint::from(named.color).into(),
+            );
             at.y -= SIZE + 1.0;
         }
         let Some(label) = label else { return };
         // A player's name is no phrase, even if it is spelled like one.
-        let is_name = frame.players.iter().any(|participant| participant.player.name == label);
-        let text = if is_name { label.to_owned() } else { lang::phrase(label, frame.catalog) };
-        write_shadowed(painter, at, &text, SIZE, Tint::from(Color::WHITE).faded(0.9).into());
+        let is_name = frame
+            .players
+            .iter()
+            .any(|participant| participant.player.name == label);
+        let text = if is_name {
+            label.to_owned()
+        } else {
+            lang::phrase(label, frame.catalog)
+        };
+        write_shadowed(
+            painter,
+            at,
+            &text,
+            SIZE,
+            Tint::from(Color::WHITE).faded(0.9).into(),
+        );
     }
 
-    fn write_popups(&self, frame: &Frame, painter: &Painter, project: impl Fn(Vec2) -> Option<Pos2>) {
+    fn write_popups(
+        &self,
+        frame: &Frame,
+        painter: &Painter,
+        project: impl Fn(Vec2) -> Option<Pos2>,
+    ) {
         for popup in &self.effects.popups {
-            let Some(at) = project(popup.pos) else { continue };
+            let Some(at) = project(popup.pos) else {
+                continue;
+            };
             let share = popup.age / Popup::LIFE;
             let rise = 12.0 + 40.0 * share.sqrt();
             let color = Tint::from(popup.color).faded((2.0 - 2.0 * share).min(1.0));
@@ -314,7 +482,10 @@ impl MatchRenderer {
 
 /// The local player who has this view to themselves.
 fn owner_of_view(frame: &Frame, viewer: Viewer) -> Option<Seat> {
-    let local = frame.players.iter().filter(|participant| participant.is_local);
+    let local = frame
+        .players
+        .iter()
+        .filter(|participant| participant.is_local);
     let seats: Vec<Seat> = local.map(|participant| participant.seat).collect();
     match seats[..] {
         [only] => Some(only),
@@ -327,14 +498,24 @@ fn owner_of_view(frame: &Frame, viewer: Viewer) -> Option<Seat> {
 fn write_shadowed(painter: &Painter, at: Pos2, text: &str, size: f32, color: Color32) {
     let font = FontId::proportional(size);
     let shadow = Color32::from_black_alpha(color.a());
-    painter.text(at + egui::Vec2::splat(1.2), Align2::CENTER_BOTTOM, text, font.clone(), shadow);
+    painter.text(
+        at + egui::Vec2::splat(1.2),
+        Align2::CENTER_BOTTOM,
+        text,
+        font.clone(),
+        shadow,
+    );
     painter.text(at, Align2::CENTER_BOTTOM, text, font, color);
 }
 
 /// Fills what an arena leaves of its part of the window with the level's colours, dimmed, and rims the arena.
 fn draw_letterbox(frame: &Frame, arena: Rect, area: Rect, canvas: &mut Canvas) {
     const RIM: Tint = Tint([50, 90, 170, 0]);
-    let camera = Camera { area, centre: Vec2::ZERO, zoom: 1.0 };
+    let camera = Camera {
+        area,
+        centre: Vec2::ZERO,
+        zoom: 1.0,
+    };
     let (top, bottom) = frame.scene.background;
     let dimmed = |color: Color| Tint::from(color).darkened(0.35);
     let inner = Vec2::new(arena.width(), arena.height()) / 2.0;
@@ -345,7 +526,12 @@ fn draw_letterbox(frame: &Frame, arena: Rect, area: Rect, canvas: &mut Canvas) {
             continue;
         }
         let half = (outer - inner) / 2.0 * side.abs() + outer * side.perp().abs();
-        layers.ground().push(Quad::new(Fill::Fade(dimmed(bottom)), (inner + outer) / 2.0 * side, half, dimmed(top)));
+        layers.ground().push(Quad::new(
+            Fill::Fade(dimmed(bottom)),
+            (inner + outer) / 2.0 * side,
+            half,
+            dimmed(top),
+        ));
         layers.air().push(Quad::line(
             Fill::Beam,
             inner * (side - side.perp()),

@@ -9,6 +9,7 @@ mod flat;
 pub(super) mod gpu;
 mod ground;
 mod match_renderer;
+mod pipelines;
 mod rasterizer;
 mod walls;
 

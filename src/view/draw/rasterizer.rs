@@ -9,7 +9,7 @@ use glam::UVec2;
 use image::{RgbaImage, imageops};
 
 use crate::{
-    content::{Hash, picture::Source},
+    content::{Hash, picture::PictureSource},
     runtime::crash,
 };
 
@@ -31,7 +31,7 @@ pub(super) struct SheetKey {
     pub rows: u32,
 }
 
-pub(super) struct Job {
+pub(super) struct RasterJob {
     pub key: SheetKey,
     pub bytes: Arc<[u8]>,
     /// The width that a cell is wanted at, in px, if not its own. It gets its own times the next power of two.
@@ -52,22 +52,28 @@ pub(super) struct Raster {
 }
 
 pub(super) struct Rasterizer {
-    jobs: Sender<Job>,
-    results: Receiver<(Job, Raster)>,
+    jobs: Sender<RasterJob>,
+    results: Receiver<(RasterJob, Raster)>,
 }
 
 impl Rasterizer {
     pub fn start() -> Self {
         /// Each result may be tens of megabytes.
         const MAX_WAITING: usize = 32;
-        let (jobs, inbox) = mpsc::channel::<Job>();
+        let (jobs, inbox) = mpsc::channel::<RasterJob>();
         let (outbox, results) = mpsc::sync_channel(MAX_WAITING);
         std::thread::spawn(move || {
             for job in inbox {
-                let rendered = crash::catch(|| rasterize(&job)).unwrap_or_else(|crash| Err(crash.to_string()));
+                let rendered =
+                    crash::catch(|| rasterize(&job)).unwrap_or_else(|crash| Err(crash.to_string()));
                 let raster = rendered.unwrap_or_else(|problem| {
                     tracing::warn!("a picture is left out: {problem}");
-                    Raster { width: 1, height: 1, max_width: 0, cells: Vec::new() }
+                    Raster {
+                        width: 1,
+                        height: 1,
+                        max_width: 0,
+                        cells: Vec::new(),
+                    }
                 });
                 if outbox.send((job, raster)).is_err() {
                     return;
@@ -77,17 +83,21 @@ impl Rasterizer {
         Self { jobs, results }
     }
 
-    pub fn submit(&self, job: Job) {
+    pub fn submit(&self, job: RasterJob) {
         _ = self.jobs.send(job);
     }
 
-    pub fn poll(&self, wait: bool) -> Option<(Job, Raster)> {
-        if wait { self.results.recv().ok() } else { self.results.try_recv().ok() }
+    pub fn poll(&self, wait: bool) -> Option<(RasterJob, Raster)> {
+        if wait {
+            self.results.recv().ok()
+        } else {
+            self.results.try_recv().ok()
+        }
     }
 }
 
-fn rasterize(job: &Job) -> Result<Raster, String> {
-    let source = Source::open(&job.bytes)?;
+fn rasterize(job: &RasterJob) -> Result<Raster, String> {
+    let source = PictureSource::open(&job.bytes)?;
     let grid = UVec2::new(job.key.columns, job.key.rows);
     let own_cell = (source.size() / grid).max(UVec2::ONE).as_vec2();
     let own_pixels = source.size().as_vec2().element_product();
@@ -103,27 +113,40 @@ fn rasterize(job: &Job) -> Result<Raster, String> {
 
     let cell = (own_cell * scale).as_uvec2().max(UVec2::ONE);
     // Cells stay whole numbers of pixels. At its own size, what is left over at the edge is simply not used.
-    let whole = source.render(if cell == own_cell.as_uvec2() { source.size() } else { cell * grid });
-    let corners = (0..grid.element_product()).map(|index| UVec2::new(index % grid.x, index / grid.x) * cell);
+    let whole = source.render(if cell == own_cell.as_uvec2() {
+        source.size()
+    } else {
+        cell * grid
+    });
+    let corners =
+        (0..grid.element_product()).map(|index| UVec2::new(index % grid.x, index / grid.x) * cell);
     Ok(Raster {
         width: cell.x,
         height: cell.y,
         max_width: (own_cell.x * max_scale) as u32,
-        cells: corners.map(|corner| cut_cell(&whole, corner, cell)).collect(),
+        cells: corners
+            .map(|corner| cut_cell(&whole, corner, cell))
+            .collect(),
     })
 }
 
 /// One cell with its border, and its mip levels.
 fn cut_cell(whole: &RgbaImage, corner: UVec2, size: UVec2) -> Vec<RgbaImage> {
     let last = (corner + size).min(whole.dimensions().into()) - 1;
-    let [width, height] = size.to_array().map(|side| (side + 2 * BORDER).next_multiple_of(BORDER));
+    let [width, height] = size
+        .to_array()
+        .map(|side| (side + 2 * BORDER).next_multiple_of(BORDER));
     let ringed = RgbaImage::from_fn(width, height, |x, y| {
         let at = (corner + UVec2::new(x, y).saturating_sub(UVec2::splat(BORDER))).min(last);
         whole[(at.x, at.y)]
     });
     let mut levels = vec![ringed];
     for level in 1..MIP_LEVELS {
-        levels.push(imageops::thumbnail(&levels[level as usize - 1], width >> level, height >> level));
+        levels.push(imageops::thumbnail(
+            &levels[level as usize - 1],
+            width >> level,
+            height >> level,
+        ));
     }
     levels
 }

@@ -22,7 +22,7 @@ struct Version {
     atlas_generation: u32,
 }
 
-pub(super) struct Block {
+pub(super) struct WallBlock {
     pub centre: Vec2,
     pub faces: Range<u32>,
 }
@@ -31,7 +31,7 @@ pub(super) struct Block {
 pub(super) struct WallMesh {
     version: Option<Version>,
     pub panels: Arc<[Panel]>,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<WallBlock>,
 }
 
 /// The points of a grid, row by row.
@@ -66,7 +66,10 @@ impl WallMesh {
                 }
             }
             let centre = (block.as_vec2() + 0.5) * BLOCK as f32 * wall_height(frame);
-            self.blocks.push(Block { centre, faces: first as u32..panels.len() as u32 });
+            self.blocks.push(WallBlock {
+                centre,
+                faces: first as u32..panels.len() as u32,
+            });
         }
         // Until its pictures have come, a level would be all white.
         if atlas.is_loading() {
@@ -82,12 +85,26 @@ impl WallMesh {
 fn add_faces(frame: &Frame, atlas: &Atlas, square: IVec2, panels: &mut Vec<Panel>) {
     let side = wall_height(frame);
     let centre = (square.as_vec2() + 0.5) * side;
-    let tile_at = |square: IVec2| frame.stage.cell(square).tile().map(|tile| &frame.catalog.tiles[tile]);
+    let tile_at = |square: IVec2| {
+        frame
+            .stage
+            .cell(square)
+            .tile()
+            .map(|tile| &frame.catalog.tiles[tile])
+    };
     let material = |sprite: Option<Picture>| {
-        sprite.and_then(|sprite| atlas.picture(sprite, 0.0)).map_or(Fill::Box, |shown| shown.fill)
+        sprite
+            .and_then(|sprite| atlas.picture(sprite, 0.0))
+            .map_or(Fill::Box, |shown| shown.fill)
     };
     let horizontal = |sprite: Option<Picture>, height: f32, tint: Tint| {
-        Panel::new(material(sprite), centre.extend(height), Vec3::X * side / 2.0, Vec3::Y * side / 2.0, tint)
+        Panel::new(
+            material(sprite),
+            centre.extend(height),
+            Vec3::X * side / 2.0,
+            Vec3::Y * side / 2.0,
+            tint,
+        )
     };
     match tile_at(square) {
         Some(tile) => {
@@ -101,7 +118,10 @@ fn add_faces(frame: &Frame, atlas: &Atlas, square: IVec2, panels: &mut Vec<Panel
 
     for outward in [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y] {
         let neighbour = square + outward;
-        let Some(wall) = tile_at(neighbour).filter(|_| frame.stage.cell(neighbour).is_solid()) else { continue };
+        let Some(wall) = tile_at(neighbour).filter(|_| frame.stage.cell(neighbour).is_solid())
+        else {
+            continue;
+        };
         let to_wall = outward.as_vec2() * side / 2.0;
         let tint = Tint::from(wall.color).darkened(if outward.x == 0 { 1.0 } else { SIDE_SHADE });
         let middle = (centre + to_wall).extend(side / 2.0);

@@ -27,23 +27,33 @@ struct Row {
 pub(super) fn show(egui: &Context, area: Rect, frame: &Frame, ticks: u32) {
     let tenths = ticks % TICKS_PER_SECOND * 10 / TICKS_PER_SECOND;
     let time = format!("{}.{tenths}", clock(ticks / TICKS_PER_SECOND));
-    overlay(egui, "board", area, Align2::CENTER_CENTER, egui::Vec2::ZERO, |ui| {
-        theme::pane().show(ui, |ui| {
-            ui.set_width(470.0);
-            ui.vertical_centered(|ui| {
-                ui.add(egui::Label::new(title(frame).size(38.0)).wrap());
-                ui.label(RichText::new(tf("Time {1}", &[&time])).color(FAINT));
+    overlay(
+        egui,
+        "board",
+        area,
+        Align2::CENTER_CENTER,
+        egui::Vec2::ZERO,
+        |ui| {
+            theme::pane().show(ui, |ui| {
+                ui.set_width(470.0);
+                ui.vertical_centered(|ui| {
+                    ui.add(egui::Label::new(title(frame).size(38.0)).wrap());
+                    ui.label(RichText::new(tf("Time {1}", &[&time])).color(FAINT));
+                });
+                ui.add_space(8.0);
+                Row::heading().show(ui, frame);
+                for participant in listed_players(frame) {
+                    Row::of(participant).show(ui, frame);
+                }
+                if frame.players.len() > MAX_ROWS {
+                    theme::note(
+                        ui,
+                        &tf("{1} players in all", &[&frame.players.len().to_string()]),
+                    );
+                }
             });
-            ui.add_space(8.0);
-            Row::heading().show(ui, frame);
-            for participant in listed_players(frame) {
-                Row::of(participant).show(ui, frame);
-            }
-            if frame.players.len() > MAX_ROWS {
-                theme::note(ui, &tf("{1} players in all", &[&frame.players.len().to_string()]));
-            }
-        });
-    });
+        },
+    );
 }
 
 fn title(frame: &Frame) -> RichText {
@@ -51,11 +61,19 @@ fn title(frame: &Frame) -> RichText {
     match frame.outcome {
         Outcome::Running => colored(lang::phrase(&frame.scene.title, frame.catalog), CYAN),
         Outcome::Won(Winner::Player(seat)) if let Some(winner) = frame.participant(seat) => {
-            colored(tf("{1} wins!", &[&winner.player.name]), Tint::from(winner.color).into())
+            colored(
+                tf("{1} wins!", &[&winner.player.name]),
+                Tint::from(winner.color).into(),
+            )
         }
-        Outcome::Won(Winner::Team(team)) if let Some(team) = frame.mode().teams.get(usize::from(team)) => {
+        Outcome::Won(Winner::Team(team))
+            if let Some(team) = frame.mode().teams.get(usize::from(team)) =>
+        {
             let name = lang::phrase(&team.name, frame.catalog);
-            colored(tf("Team {1} wins!", &[&name]), Tint::from(team.color).into())
+            colored(
+                tf("Team {1} wins!", &[&name]),
+                Tint::from(team.color).into(),
+            )
         }
         Outcome::Won(Winner::Everyone) => colored(t("Level cleared!"), GOLD),
         // That includes a win by someone who has left since.
@@ -71,7 +89,10 @@ fn listed_players<'a>(frame: &'a Frame) -> Vec<&'a Participant<'a>> {
     let mut ranked: Vec<&Participant> = frame.players.iter().collect();
     ranked.sort_by_key(|participant| {
         let player = participant.player;
-        (side(participant), std::cmp::Reverse((player.score, player.lives)))
+        (
+            side(participant),
+            std::cmp::Reverse((player.score, player.lives)),
+        )
     });
     if ranked.len() <= MAX_ROWS {
         return ranked;
@@ -103,17 +124,28 @@ impl Row {
             RichText::new(tf("{1} (watching)", &[&player.name])).color(FAINT)
         };
         Self {
-            name: if participant.is_local { name.underline() } else { name },
+            name: if participant.is_local {
+                name.underline()
+            } else {
+                name
+            },
             score: player.score.to_string(),
             lives: player.lives.to_string(),
-            ping: if player.bot { t("bot") } else { player.ping.to_string() },
+            ping: if player.bot {
+                t("bot")
+            } else {
+                player.ping.to_string()
+            },
             color: if participant.is_local { GOLD } else { TEXT },
         }
     }
 
     fn show(self, ui: &mut Ui, frame: &Frame) {
         let cell = |ui: &mut Ui, text: String| {
-            ui.add_sized([66.0, 22.0], egui::Label::new(RichText::new(text).color(self.color)));
+            ui.add_sized(
+                [66.0, 22.0],
+                egui::Label::new(RichText::new(text).color(self.color)),
+            );
         };
         ui.horizontal(|ui| {
             ui.label(self.name);

@@ -35,7 +35,10 @@ pub(super) fn show(
     let lines: Vec<&ChatLine> = if is_open {
         newest_first.take(OPEN_LINES).collect()
     } else {
-        newest_first.take(GLANCE_LINES).take_while(|line| now < line.at + GLANCE_TIME).collect()
+        newest_first
+            .take(GLANCE_LINES)
+            .take_while(|line| now < line.at + GLANCE_TIME)
+            .collect()
     };
     let mut sent = None;
     let panel = egui::Area::new(egui::Id::new("chat"))
@@ -48,7 +51,9 @@ pub(super) fn show(
         ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
         ui.spacing_mut().interact_size.y = 0.0;
         for line in lines.into_iter().rev() {
-            theme::strip().show(ui, |ui| ui.horizontal_top(|ui| show_line(ui, line, catalog)));
+            theme::strip().show(ui, |ui| {
+                ui.horizontal_top(|ui| show_line(ui, line, catalog))
+            });
         }
         let Some(text) = draft else { return };
         let edit = egui::TextEdit::singleline(text)

@@ -57,7 +57,8 @@ impl Console {
 
     fn print(&mut self, text: String, color: Color32) {
         if !text.is_empty() {
-            self.log.push_back(RichText::new(text).monospace().color(color));
+            self.log
+                .push_back(RichText::new(text).monospace().color(color));
         }
         if self.log.len() > MAX_LOG_LINES {
             self.log.pop_front();
@@ -86,22 +87,43 @@ impl Console {
 /// How long a tick takes, and each mod's share.
 fn timings(host: &Host) -> String {
     let status = host.status();
-    let mods: Vec<String> = status.times.iter().map(|(name, time)| format!("{name} {} µs", time.as_micros())).collect();
-    tf("A tick takes {1} µs. In handlers: {2}", &[&status.load.tick_mean_us.to_string(), &mods.join(", ")])
+    let mods: Vec<String> = status
+        .times
+        .iter()
+        .map(|(name, time)| format!("{name} {} µs", time.as_micros()))
+        .collect();
+    tf(
+        "A tick takes {1} µs. In handlers: {2}",
+        &[&status.load.tick_mean_us.to_string(), &mods.join(", ")],
+    )
 }
 
 /// Shows what is wrong with the mods, until it is mended.
 pub(super) fn problems(egui: &Context, area: Rect, problems: &[Diagnostic]) {
-    overlay(egui, "problems", area, Align2::CENTER_BOTTOM, vec2(0.0, -120.0), |ui| {
-        egui.move_to_top(ui.layer_id());
-        theme::plate().fill(theme::NIGHT).stroke((1.5, RED)).show(ui, |ui| {
-            ui.set_max_width(area.width() - 80.0);
-            for problem in problems.iter().take(MAX_PROBLEMS_SHOWN) {
-                ui.add(egui::Label::new(RichText::new(problem.to_string()).monospace()).wrap());
-            }
-            let advice =
-                tf("Problems: {1}. Mend the file and save it; the game goes on.", &[&problems.len().to_string()]);
-            ui.label(RichText::new(advice).small().color(RED));
-        });
-    });
+    overlay(
+        egui,
+        "problems",
+        area,
+        Align2::CENTER_BOTTOM,
+        vec2(0.0, -120.0),
+        |ui| {
+            egui.move_to_top(ui.layer_id());
+            theme::plate()
+                .fill(theme::NIGHT)
+                .stroke((1.5, RED))
+                .show(ui, |ui| {
+                    ui.set_max_width(area.width() - 80.0);
+                    for problem in problems.iter().take(MAX_PROBLEMS_SHOWN) {
+                        ui.add(
+                            egui::Label::new(RichText::new(problem.to_string()).monospace()).wrap(),
+                        );
+                    }
+                    let advice = tf(
+                        "Problems: {1}. Mend the file and save it; the game goes on.",
+                        &[&problems.len().to_string()],
+                    );
+                    ui.label(RichText::new(advice).small().color(RED));
+                });
+        },
+    );
 }

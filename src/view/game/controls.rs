@@ -16,7 +16,11 @@ use crate::{
 
 /// Whether the mode leaves the mouse to the window.
 fn is_mouse_unused(world: &World, seat: Seat) -> bool {
-    let has_mouse_action = world.mode().actions.iter().any(|action| action.key.starts_with("Mouse"));
+    let has_mouse_action = world
+        .mode()
+        .actions
+        .iter()
+        .any(|action| action.key.starts_with("Mouse"));
     !world.avatar(seat).controls.takes_aim() && !has_mouse_action
 }
 
@@ -36,14 +40,19 @@ impl GameState {
         let players_have_keyboard = self.players_have_keyboard(egui);
         let is_steering = players_have_keyboard && menu.is_none();
         context.wishes.playing = players_have_keyboard;
-        context.wishes.grab_mouse = is_steering && !predictor.lobby && world.scene.view == View::FirstPerson;
+        context.wishes.grab_mouse =
+            is_steering && !predictor.lobby && world.scene.view == View::FirstPerson;
         if is_steering && is_mouse_unused(world, seat) && !egui.is_pointer_over_egui() {
-            context.settings.full_screen ^=
-                egui.input(|input| input.pointer.button_double_clicked(egui::PointerButton::Primary));
+            context.settings.full_screen ^= egui.input(|input| {
+                input
+                    .pointer
+                    .button_double_clicked(egui::PointerButton::Primary)
+            });
             context.wishes.toggle_maximised = egui.input(|input| input.pointer.secondary_clicked());
         }
 
-        let pressed = |key: Key| egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
+        let pressed =
+            |key: Key| egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
         if pressed(Key::F3) {
             self.graph = self.graph.is_none().then(NetGraph::default);
         }
@@ -56,14 +65,19 @@ impl GameState {
 
         // A dialog that is not this screen's has Escape for itself.
         let top_modal = egui.memory(|memory| memory.top_modal_layer());
-        let has_dialog = top_modal.is_some_and(|layer| layer.id != egui::Id::new(super::prompts::PAUSE_ID));
+        let has_dialog =
+            top_modal.is_some_and(|layer| layer.id != egui::Id::new(super::prompts::PAUSE_ID));
         if has_dialog || !(players_have_keyboard || self.open.any()) || !pressed(Key::Escape) {
             return None;
         }
         if self.open.any() {
             self.open = OpenPanels::default();
         } else if let Some(menu) = menu.filter(|menu| menu.closable) {
-            client.send(&ClientMessage::Choose { seat, menu: menu.id.clone(), item: None });
+            client.send(&ClientMessage::Choose {
+                seat,
+                menu: menu.id.clone(),
+                item: None,
+            });
         } else if self.is_playtest {
             return Some(Exit::Menu);
         } else {
@@ -82,7 +96,10 @@ impl GameState {
     ) -> Vec<Input> {
         predictor.advance(now);
         let seats = predictor.seats().to_vec();
-        let pointer = self.camera.zip(egui.pointer_hover_pos()).map(|(camera, at)| camera.to_arena(at));
+        let pointer = self
+            .camera
+            .zip(egui.pointer_hover_pos())
+            .map(|(camera, at)| camera.to_arena(at));
         let mut inputs = Vec::new();
         for (player, seat) in seats.iter().enumerate() {
             let world = predictor.world();
@@ -91,15 +108,27 @@ impl GameState {
                 players: seats.len(),
                 controls: world.avatar(*seat).controls,
                 aim: self.aims[player],
-                pointer: pointer.zip(predictor.own_place(player)).map(|(pointer, avatar)| pointer - avatar),
+                pointer: pointer
+                    .zip(predictor.own_place(player))
+                    .map(|(pointer, avatar)| pointer - avatar),
                 seconds: context.seconds,
             };
-            let still = Input { aim: self.aims[player], ..Input::default() };
-            let input =
-                if context.wishes.playing { context.devices.input(&context.settings, world, wanted) } else { still };
+            let still = Input {
+                aim: self.aims[player],
+                ..Input::default()
+            };
+            let input = if context.wishes.playing {
+                context.devices.input(&context.settings, world, wanted)
+            } else {
+                still
+            };
             inputs.push(input);
 
-            let played = if world.screens.menu(*seat).is_some() { still } else { input };
+            let played = if world.screens.menu(*seat).is_some() {
+                still
+            } else {
+                input
+            };
             // For someone who is out of the arena, fire goes on to the next player.
             if !world.exists(seat.slot()) && played.pressed & Input::FIRE != 0 {
                 self.watching += 1;
@@ -118,7 +147,9 @@ impl GameState {
         area: Rect,
         inputs: &[Input],
     ) {
-        let Some(predictor) = client.predictor() else { return };
+        let Some(predictor) = client.predictor() else {
+            return;
+        };
         let world = predictor.world();
         let mut choices = Vec::new();
         for (player, (seat, input)) in predictor.seats().iter().zip(inputs).enumerate() {
@@ -128,14 +159,25 @@ impl GameState {
             };
             let input = MenuInput {
                 input: *input,
-                enter: player == 0 && context.wishes.playing && context.devices.was_pressed("Enter"),
+                enter: player == 0
+                    && context.wishes.playing
+                    && context.devices.was_pressed("Enter"),
                 seconds: context.seconds,
             };
             let place = self.menu_place(area, player, inputs.len());
-            if let Some(item) =
-                self.cursors[player].show(egui, place, menu, &input, &world.catalog, &context.canvas.atlas)
-            {
-                choices.push(ClientMessage::Choose { seat: *seat, menu: menu.id.clone(), item: Some(item) });
+            if let Some(item) = self.cursors[player].show(
+                egui,
+                place,
+                menu,
+                &input,
+                &world.catalog,
+                &context.canvas.atlas,
+            ) {
+                choices.push(ClientMessage::Choose {
+                    seat: *seat,
+                    menu: menu.id.clone(),
+                    item: Some(item),
+                });
             }
         }
         for choice in choices {
@@ -147,11 +189,23 @@ impl GameState {
     /// A player with a view of their own gets a menu on the side that their avatar is not on. Players who share a view
     /// each have a side, or a corner.
     fn menu_place(&self, area: Rect, player: usize, players: usize) -> MenuPlace {
-        let place = |area: Rect, align: Align2| MenuPlace { area, align, player };
+        let place = |area: Rect, align: Align2| MenuPlace {
+            area,
+            align,
+            player,
+        };
         let lower_half = |rect: Rect| rect.with_min_y(rect.center().y);
         if let [shared] = self.panes[..] {
-            let is_left = if players == 1 { shared.is_avatar_on_right } else { player % 2 == 1 };
-            let align = if is_left { Align2::LEFT_CENTER } else { Align2::RIGHT_CENTER };
+            let is_left = if players == 1 {
+                shared.is_avatar_on_right
+            } else {
+                player % 2 == 1
+            };
+            let align = if is_left {
+                Align2::LEFT_CENTER
+            } else {
+                Align2::RIGHT_CENTER
+            };
             return match player {
                 _ if players <= 2 => place(area, align),
                 0 | 1 => place(area.with_max_y(area.center().y), align),

@@ -38,8 +38,14 @@ pub(super) struct NetGraph {
 
 impl NetGraph {
     pub fn show(&mut self, egui: &Context, area: Rect, client: &Client, now: Time) {
-        let Some((link, predictor)) = client.link().zip(client.predictor()) else { return };
-        if self.samples.back().is_none_or(|last| now >= last.at + SAMPLE_INTERVAL) {
+        let Some((link, predictor)) = client.link().zip(client.predictor()) else {
+            return;
+        };
+        if self
+            .samples
+            .back()
+            .is_none_or(|last| now >= last.at + SAMPLE_INTERVAL)
+        {
             self.samples.push_back(LinkSample {
                 at: now,
                 ping_ms: link.round_trip().as_secs_f32() * 1000.0,
@@ -50,19 +56,28 @@ impl NetGraph {
             self.samples.retain(|sample| now < sample.at + SPAN);
         }
         let fps = 1.0 / egui.input(|input| input.unstable_dt).max(0.001);
-        overlay(egui, "net graph", area, Align2::LEFT_CENTER, egui::Vec2::ZERO, |ui| {
-            theme::plate().show(ui, |ui| {
-                ui.monospace(self.figures(predictor, fps).unwrap_or_default());
-                self.plot(ui);
-            });
-        });
+        overlay(
+            egui,
+            "net graph",
+            area,
+            Align2::LEFT_CENTER,
+            egui::Vec2::ZERO,
+            |ui| {
+                theme::plate().show(ui, |ui| {
+                    ui.monospace(self.figures(predictor, fps).unwrap_or_default());
+                    self.plot(ui);
+                });
+            },
+        );
     }
 
     fn figures(&self, predictor: &Predictor, fps: f32) -> Option<String> {
         let first = self.samples.front()?;
         let last = self.samples.back()?;
         let seconds = (last.at - first.at).as_secs_f32().max(0.1);
-        let rate = |total: fn(&LinkSample) -> u64| total(last).saturating_sub(total(first)) as f32 / seconds;
+        let rate = |total: fn(&LinkSample) -> u64| {
+            total(last).saturating_sub(total(first)) as f32 / seconds
+        };
         let whole = |value: f32| format!("{value:.0}");
         let tenths = |value: f32| format!("{value:.1}");
         let down = rate(|sample| sample.bytes_down);
@@ -72,10 +87,16 @@ impl NetGraph {
         let lines = [
             tf("ping {1} ms, {2} fps", &[&whole(last.ping_ms), &whole(fps)]),
             tf("down {1} B/s, up {2} B/s", &[&whole(down), &whole(up)]),
-            tf("lost {1} datagrams/s", &[&tenths(rate(|sample| sample.lost))]),
+            tf(
+                "lost {1} datagrams/s",
+                &[&tenths(rate(|sample| sample.lost))],
+            ),
             tf("ahead by {1} ticks", &[&lead.to_string()]),
             tf("correction {1} px", &[&tenths(stats.correction)]),
-            tf("{1} checks, {2} desyncs", &[&stats.checks.to_string(), &stats.desyncs.to_string()]),
+            tf(
+                "{1} checks, {2} desyncs",
+                &[&stats.checks.to_string(), &stats.desyncs.to_string()],
+            ),
         ];
         Some(lines.join("\n"))
     }
@@ -87,11 +108,26 @@ impl NetGraph {
         let at = |index: usize, share: f32| {
             response.rect.left_bottom() + vec2(index as f32 * step, -PLOT_SIZE.y * share.min(1.0))
         };
-        for (index, (before, after)) in self.samples.iter().zip(self.samples.iter().skip(1)).enumerate() {
-            let color = if after.lost > before.lost { RED } else { CYAN.gamma_multiply(0.5) };
+        for (index, (before, after)) in self
+            .samples
+            .iter()
+            .zip(self.samples.iter().skip(1))
+            .enumerate()
+        {
+            let color = if after.lost > before.lost {
+                RED
+            } else {
+                CYAN.gamma_multiply(0.5)
+            };
             let bytes = after.bytes_down.saturating_sub(before.bytes_down) as f32;
-            painter.line_segment([at(index, 0.0), at(index, bytes / FULL_BYTES_PER_SAMPLE)], (2.0, color));
-            let ping = [at(index, before.ping_ms / FULL_PING_MS), at(index + 1, after.ping_ms / FULL_PING_MS)];
+            painter.line_segment(
+                [at(index, 0.0), at(index, bytes / FULL_BYTES_PER_SAMPLE)],
+                (2.0, color),
+            );
+            let ping = [
+                at(index, before.ping_ms / FULL_PING_MS),
+                at(index + 1, after.ping_ms / FULL_PING_MS),
+            ];
             painter.line_segment(ping, (1.5, GOLD));
         }
     }

@@ -20,7 +20,14 @@ const MARGIN: f32 = 12.0;
 const MAX_HEARTS: i32 = 8;
 
 /// Lays a few widgets over the match, at a corner or a side of an area. They take no input.
-pub fn overlay(egui: &Context, id: &str, area: Rect, align: Align2, offset: egui::Vec2, body: impl FnOnce(&mut Ui)) {
+pub fn overlay(
+    egui: &Context,
+    id: &str,
+    area: Rect,
+    align: Align2,
+    offset: egui::Vec2,
+    body: impl FnOnce(&mut Ui),
+) {
     egui::Area::new(Id::new(id))
         .order(egui::Order::Middle)
         .interactable(false)
@@ -67,22 +74,51 @@ pub(super) fn scale_in(egui: &Context, area: Rect) -> f32 {
     if !is_part_of_window(egui, area) {
         return 1.0;
     }
-    (area.width() / 900.0).min(area.height() / 560.0).clamp(0.62, 1.0)
+    (area.width() / 900.0)
+        .min(area.height() / 560.0)
+        .clamp(0.62, 1.0)
 }
 
-pub fn show(egui: &Context, area: Rect, frame: &Frame, viewers: &HudViewers, atlas: &Atlas) -> Margins {
+pub fn show(
+    egui: &Context,
+    area: Rect,
+    frame: &Frame,
+    viewers: &HudViewers,
+    atlas: &Atlas,
+) -> Margins {
     let is_split = is_part_of_window(egui, area) && frame.scene.view != View::Arena;
     let scale = if is_split { scale_in(egui, area) } else { 1.0 };
-    let mut hud = Hud { frame, atlas, viewers, is_split, scale, rows: Vec::new() };
-    for participant in viewers.seats.iter().filter_map(|seat| frame.participant(*seat)) {
+    let mut hud = Hud {
+        frame,
+        atlas,
+        viewers,
+        is_split,
+        scale,
+        rows: Vec::new(),
+    };
+    for participant in viewers
+        .seats
+        .iter()
+        .filter_map(|seat| frame.participant(*seat))
+    {
         hud.add_player(participant);
     }
     hud.add_script_items();
     hud.add_notes();
     hud.add_opening_words();
 
-    let ui = Ui::new(egui.clone(), Id::new(("hud", viewers.seats)), egui::UiBuilder::new().max_rect(area));
-    for anchor in [Anchor::TopLeft, Anchor::Top, Anchor::Center, Anchor::Bottom, Anchor::BottomRight] {
+    let ui = Ui::new(
+        egui.clone(),
+        Id::new(("hud", viewers.seats)),
+        egui::UiBuilder::new().max_rect(area),
+    );
+    for anchor in [
+        Anchor::TopLeft,
+        Anchor::Top,
+        Anchor::Center,
+        Anchor::Bottom,
+        Anchor::BottomRight,
+    ] {
         hud.paint_stack(&ui, area, anchor);
     }
     Margins {
@@ -111,7 +147,10 @@ impl Hud<'_> {
     }
 
     fn has_menu(&self) -> bool {
-        self.viewers.seats.iter().any(|seat| self.frame.screens.menu(*seat).is_some())
+        self.viewers
+            .seats
+            .iter()
+            .any(|seat| self.frame.screens.menu(*seat).is_some())
     }
 
     fn has_ended(&self) -> bool {
@@ -130,7 +169,14 @@ impl Hud<'_> {
         let player = participant.player;
         let heart = |size: f32| atlas.image(atlas.stock("heart"), size);
         if self.viewers.seats.len() > 1 || self.is_split {
-            self.add(Anchor::TopLeft, HudRow::plain(player.name.clone(), 16.0, Tint::from(participant.color).into()));
+            self.add(
+                Anchor::TopLeft,
+                HudRow::plain(
+                    player.name.clone(),
+                    16.0,
+                    Tint::from(participant.color).into(),
+                ),
+            );
         }
         if frame.mode().shows_lives && player.playing {
             let mut row = HudRow::plain(String::new(), 23.0, TEXT);
@@ -143,13 +189,26 @@ impl Hud<'_> {
             self.add(Anchor::TopLeft, row);
         }
         if frame.mode().shows_score && player.playing {
-            self.add(Anchor::TopLeft, HudRow::plain(tf("Score {1}", &[&player.score.to_string()]), 21.0, GOLD));
+            self.add(
+                Anchor::TopLeft,
+                HudRow::plain(tf("Score {1}", &[&player.score.to_string()]), 21.0, GOLD),
+            );
         }
         // In first person, a player does not see the bar over their own head.
-        let health = participant.avatar.as_ref().and_then(|avatar| avatar.extras.health);
+        let health = participant
+            .avatar
+            .as_ref()
+            .and_then(|avatar| avatar.extras.health);
         if let Some(health) = health.filter(|_| frame.scene.view == View::FirstPerson) {
             let number = HudRow::plain(health.left.to_string(), 21.0, RED);
-            self.add(Anchor::TopLeft, HudRow { bar: Some(health.share()), icons: vec![heart(26.0)], ..number });
+            self.add(
+                Anchor::TopLeft,
+                HudRow {
+                    bar: Some(health.share()),
+                    icons: vec![heart(26.0)],
+                    ..number
+                },
+            );
         }
         for (key, item) in frame.screens.hud(participant.seat) {
             if self.is_under_name(key, item) {
@@ -160,8 +219,17 @@ impl Hud<'_> {
 
     fn add_script_items(&mut self) {
         let screens = self.frame.screens;
-        let mut items = if self.viewers.seats.is_empty() { screens.common_hud() } else { Vec::new() };
-        items.extend(self.viewers.seats.iter().flat_map(|seat| screens.hud(*seat)));
+        let mut items = if self.viewers.seats.is_empty() {
+            screens.common_hud()
+        } else {
+            Vec::new()
+        };
+        items.extend(
+            self.viewers
+                .seats
+                .iter()
+                .flat_map(|seat| screens.hud(*seat)),
+        );
         items.retain(|(key, item)| !self.is_under_name(key, item));
         items.sort_by_key(|(key, _)| *key);
         items.dedup();
@@ -176,9 +244,13 @@ impl Hud<'_> {
     fn add_notes(&mut self) {
         const BRIGHT_SECONDS: f32 = 12.0;
         const FADE_SECONDS: f32 = 4.0;
-        let opacity = (1.0 - (self.viewers.seen_for - BRIGHT_SECONDS) / FADE_SECONDS).clamp(0.6, 1.0);
+        let opacity =
+            (1.0 - (self.viewers.seen_for - BRIGHT_SECONDS) / FADE_SECONDS).clamp(0.6, 1.0);
         for note in self.viewers.notes {
-            self.add(Anchor::BottomRight, HudRow::plain(note.clone(), 15.0, FAINT.gamma_multiply(opacity)));
+            self.add(
+                Anchor::BottomRight,
+                HudRow::plain(note.clone(), 15.0, FAINT.gamma_multiply(opacity)),
+            );
         }
     }
 
@@ -188,14 +260,32 @@ impl Hud<'_> {
         const LETTERS_PER_SECOND: f32 = 28.0;
         const FADE_SECONDS: f32 = 0.5;
         let Frame { scene, catalog, .. } = *self.frame;
-        let seconds_left = MIN_SECONDS + scene.hint.len() as f32 / LETTERS_PER_SECOND - self.viewers.seen_for;
+        let seconds_left =
+            MIN_SECONDS + scene.hint.len() as f32 / LETTERS_PER_SECOND - self.viewers.seen_for;
         if seconds_left <= 0.0 || self.has_ended() || self.scale <= 0.75 || self.has_menu() {
             return;
         }
         let opacity = (seconds_left / FADE_SECONDS).min(1.0);
-        self.add(Anchor::Top, HudRow::plain(lang::phrase(&scene.title, catalog), 36.0, CYAN.gamma_multiply(opacity)));
-        let hint = HudRow::plain(lang::phrase(&scene.hint, catalog), 20.0, TEXT.gamma_multiply(opacity));
-        self.add(Anchor::Top, HudRow { boxed: true, ..hint });
+        self.add(
+            Anchor::Top,
+            HudRow::plain(
+                lang::phrase(&scene.title, catalog),
+                36.0,
+                CYAN.gamma_multiply(opacity),
+            ),
+        );
+        let hint = HudRow::plain(
+            lang::phrase(&scene.hint, catalog),
+            20.0,
+            TEXT.gamma_multiply(opacity),
+        );
+        self.add(
+            Anchor::Top,
+            HudRow {
+                boxed: true,
+                ..hint
+            },
+        );
     }
 
     /// Paints the rows at one anchor, and returns the height that they take.
@@ -215,7 +305,12 @@ impl Hud<'_> {
             room.min.y = area.top() + area.height() * 0.32;
         }
         let full_height = room.height();
-        let mut rows: Vec<&HudRow> = self.rows.iter().filter(|(at, _)| *at == anchor).map(|(_, row)| row).collect();
+        let mut rows: Vec<&HudRow> = self
+            .rows
+            .iter()
+            .filter(|(at, _)| *at == anchor)
+            .map(|(_, row)| row)
+            .collect();
         if align.y() == Align::Max {
             // They are laid from the bottom up.
             rows.reverse();

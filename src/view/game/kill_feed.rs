@@ -37,14 +37,23 @@ impl KillFeed {
     pub fn push(&mut self, frame: &Frame, killer: Option<Seat>, victim: Seat) {
         let name_of = |seat: Seat| {
             let participant = frame.participant(seat)?;
-            Some(Name { text: participant.player.name.clone(), tint: participant.color.into() })
+            Some(Name {
+                text: participant.player.name.clone(),
+                tint: participant.color.into(),
+            })
         };
         let killer = killer.filter(|killer| *killer != victim).and_then(name_of);
-        let Some(victim) = name_of(victim) else { return };
+        let Some(victim) = name_of(victim) else {
+            return;
+        };
         if self.0.len() == MAX_ROWS {
             self.0.pop_front();
         }
-        self.0.push_back(Kill { killer, victim, seconds_left: SECONDS });
+        self.0.push_back(Kill {
+            killer,
+            victim,
+            seconds_left: SECONDS,
+        });
     }
 
     /// Lets `seconds` pass, and paints the rows downward and leftward from a corner.
@@ -64,7 +73,11 @@ impl Kill {
         let painter = ui.painter();
         let opacity = self.seconds_left.min(1.0);
         let lay_out = |name: &Name| {
-            painter.layout_no_wrap(name.text.clone(), FontId::proportional(16.0), name.tint.faded(opacity).into())
+            painter.layout_no_wrap(
+                name.text.clone(),
+                FontId::proportional(16.0),
+                name.tint.faded(opacity).into(),
+            )
         };
         let killer = self.killer.as_ref().map(lay_out);
         let victim = lay_out(&self.victim);
@@ -72,14 +85,36 @@ impl Kill {
         let victim_x = icon_x + ICON + GAP;
         let size = vec2(victim_x + victim.size().x, ROW_HEIGHT);
         let row = Rect::from_min_size(right_top - vec2(size.x, 0.0), size);
-        painter.rect_filled(row.expand2(vec2(GAP, 0.0)), 5, Color32::from_black_alpha((210.0 * opacity) as u8));
+        painter.rect_filled(
+            row.expand2(vec2(GAP, 0.0)),
+            5,
+            Color32::from_black_alpha((210.0 * opacity) as u8),
+        );
 
-        let icon = atlas.image(atlas.stock(if killer.is_some() { "icon_cross" } else { "spark" }), ICON);
+        let icon = atlas.image(
+            atlas.stock(if killer.is_some() {
+                "icon_cross"
+            } else {
+                "spark"
+            }),
+            ICON,
+        );
         let tint = icon.image_options().tint.gamma_multiply(opacity);
-        icon.tint(tint).paint_at(ui, Rect::from_min_size(row.min + vec2(icon_x, 2.0), vec2(ICON, ICON)));
+        icon.tint(tint).paint_at(
+            ui,
+            Rect::from_min_size(row.min + vec2(icon_x, 2.0), vec2(ICON, ICON)),
+        );
         if let Some(killer) = killer {
-            painter.galley(row.left_center() - vec2(0.0, killer.size().y / 2.0), killer, Color32::WHITE);
+            painter.galley(
+                row.left_center() - vec2(0.0, killer.size().y / 2.0),
+                killer,
+                Color32::WHITE,
+            );
         }
-        painter.galley(row.left_center() + vec2(victim_x, -victim.size().y / 2.0), victim, Color32::WHITE);
+        painter.galley(
+            row.left_center() + vec2(victim_x, -victim.size().y / 2.0),
+            victim,
+            Color32::WHITE,
+        );
     }
 }

@@ -58,8 +58,15 @@ impl MenuStyle<'_> {
     }
 
     fn show_item(&self, ui: &mut Ui, item: &MenuItem, is_current: bool) -> Response {
-        let fill = if is_current { PINK.gamma_multiply(0.35) } else { Color32::TRANSPARENT };
-        let row = egui::Frame::new().fill(fill).corner_radius(7).inner_margin(vec2(6.0, 3.0));
+        let fill = if is_current {
+            PINK.gamma_multiply(0.35)
+        } else {
+            Color32::TRANSPARENT
+        };
+        let row = egui::Frame::new()
+            .fill(fill)
+            .corner_radius(7)
+            .inner_margin(vec2(6.0, 3.0));
         let shown = row.show(ui, |ui| {
             ui.set_width(ui.available_width());
             if item.disabled {
@@ -105,24 +112,41 @@ impl MenuCursor {
         let is_pressed = input.enter || input.input.pressed & Input::FIRE != 0;
         let mut chosen = is_pressed.then_some(self.index);
 
-        let style = MenuStyle { catalog, atlas, scale: super::hud::scale_in(egui, place.area) };
+        let style = MenuStyle {
+            catalog,
+            atlas,
+            scale: super::hud::scale_in(egui, place.area),
+        };
         let anchor = place.align.pos_in_rect(&place.area.shrink(12.0));
-        egui::Area::new(egui::Id::new(("menu", place.player))).pivot(place.align).fixed_pos(anchor).show(egui, |ui| {
-            theme::plate().fill(theme::NIGHT.gamma_multiply(0.94)).show(ui, |ui| {
-                ui.set_width(350.0 * style.scale - 20.0);
-                ui.spacing_mut().interact_size.y = 0.0;
-                ui.spacing_mut().item_spacing.y = 3.0;
-                ui.label(style.text(&menu.title, 23.0).color(CYAN));
-                if let Some(text) = &menu.text {
-                    ui.label(style.text(text, 15.0));
-                }
-                let height = place.area.height() * 0.52;
-                let list = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-                let clicked = list.show(ui, |ui| self.show_items(ui, menu, &style, has_moved)).inner;
-                chosen = clicked.or(chosen);
+        egui::Area::new(egui::Id::new(("menu", place.player)))
+            .pivot(place.align)
+            .fixed_pos(anchor)
+            .show(egui, |ui| {
+                theme::plate()
+                    .fill(theme::NIGHT.gamma_multiply(0.94))
+                    .show(ui, |ui| {
+                        ui.set_width(350.0 * style.scale - 20.0);
+                        ui.spacing_mut().interact_size.y = 0.0;
+                        ui.spacing_mut().item_spacing.y = 3.0;
+                        ui.label(style.text(&menu.title, 23.0).color(CYAN));
+                        if let Some(text) = &menu.text {
+                            ui.label(style.text(text, 15.0));
+                        }
+                        let height = place.area.height() * 0.52;
+                        let list = egui::ScrollArea::vertical()
+                            .max_height(height)
+                            .min_scrolled_height(height);
+                        let clicked = list
+                            .show(ui, |ui| self.show_items(ui, menu, &style, has_moved))
+                            .inner;
+                        chosen = clicked.or(chosen);
+                    });
             });
-        });
-        self.item = menu.items.get(self.index).map(|item| item.id.clone()).unwrap_or_default();
+        self.item = menu
+            .items
+            .get(self.index)
+            .map(|item| item.id.clone())
+            .unwrap_or_default();
 
         let item = menu.items.get(chosen?)?;
         if item.disabled || self.ignores_presses_for > 0.0 {
@@ -136,7 +160,11 @@ impl MenuCursor {
     fn follow(&mut self, menu: &Menu) {
         if self.menu != menu.id {
             self.menu.clone_from(&menu.id);
-            self.index = menu.items.iter().position(|item| !item.disabled).unwrap_or(0);
+            self.index = menu
+                .items
+                .iter()
+                .position(|item| !item.disabled)
+                .unwrap_or(0);
         } else if let Some(index) = menu.items.iter().position(|item| item.id == self.item) {
             self.index = index;
         }
@@ -153,12 +181,22 @@ impl MenuCursor {
             return false;
         }
         self.index = (self.index + count).saturating_add_signed(step.into()) % count;
-        self.repeat_in = if is_fresh { REPEAT_DELAY } else { REPEAT_INTERVAL };
+        self.repeat_in = if is_fresh {
+            REPEAT_DELAY
+        } else {
+            REPEAT_INTERVAL
+        };
         true
     }
 
     /// Returns the index of the one that was clicked.
-    fn show_items(&mut self, ui: &mut Ui, menu: &Menu, style: &MenuStyle, has_moved: bool) -> Option<usize> {
+    fn show_items(
+        &mut self,
+        ui: &mut Ui,
+        menu: &Menu,
+        style: &MenuStyle,
+        has_moved: bool,
+    ) -> Option<usize> {
         let mut clicked = None;
         for (index, item) in menu.items.iter().enumerate() {
             let row = style.show_item(ui, item, index == self.index);

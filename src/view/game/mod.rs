@@ -100,16 +100,30 @@ struct GameState {
 
 impl GameScreen {
     pub fn new(connection: Connection) -> Self {
-        Self { connection, state: GameState::default() }
+        Self {
+            connection,
+            state: GameState::default(),
+        }
     }
 
     /// One that Escape leaves at once, and that records no progress.
     pub fn playtest(connection: Connection) -> Self {
-        Self { connection, state: GameState { is_playtest: true, ..GameState::default() } }
+        Self {
+            connection,
+            state: GameState {
+                is_playtest: true,
+                ..GameState::default()
+            },
+        }
     }
 
     /// Runs one frame: input, then the match, then what lies over it. `hosted` is the server, if this window runs it.
-    pub fn update(&mut self, ui: &mut Ui, context: &mut AppContext, hosted: Option<&Hosted>) -> Option<Exit> {
+    pub fn update(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut AppContext,
+        hosted: Option<&Hosted>,
+    ) -> Option<Exit> {
         let egui = ui.ctx().clone();
         let state = &mut self.state;
         let mut client = self.connection.client();
@@ -120,7 +134,9 @@ impl GameScreen {
             Phase::Ended(ending) => return Some(Exit::Ended(ending)),
             phase => {
                 if client.drops > 0 {
-                    context.canvas.cover(egui.content_rect(), Fill::Water(0.0), Tint::WHITE);
+                    context
+                        .canvas
+                        .cover(egui.content_rect(), Fill::Water(0.0), Tint::WHITE);
                 }
                 let has_given_up = hosted.is_none() && prompts::waiting(&egui, &phase);
                 return has_given_up.then_some(Exit::Menu);
@@ -196,7 +212,14 @@ impl GameState {
         now: Time,
     ) {
         let area = layout.area;
-        if let Some(line) = chat::show(egui, area, layout.margins.bottom_left, client, &mut self.open.chat, now) {
+        if let Some(line) = chat::show(
+            egui,
+            area,
+            layout.margins.bottom_left,
+            client,
+            &mut self.open.chat,
+            now,
+        ) {
             client.send(&ClientMessage::Chat(line));
         }
         if let Some(graph) = &mut self.graph {
@@ -210,7 +233,13 @@ impl GameState {
         }
     }
 
-    fn show_host_panels(&mut self, egui: &Context, area: Rect, client: &mut Client, hosted: &Hosted) {
+    fn show_host_panels(
+        &mut self,
+        egui: &Context,
+        area: Rect,
+        client: &mut Client,
+        hosted: &Hosted,
+    ) {
         let host = &hosted.host;
         host.status().timing = self.open.console;
         let status = host.status().clone();

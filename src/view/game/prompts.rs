@@ -4,7 +4,7 @@ use egui::{Align2, Context, Key, Rect, Ui, vec2};
 
 use super::{Exit, GameState, Hosted};
 use crate::{
-    client::{Client, Phase, Progress},
+    client::{Client, DownloadProgress, Phase},
     net::message::ClientMessage,
     view::{
         AppContext,
@@ -19,31 +19,49 @@ pub(super) const PAUSE_ID: &str = "pause";
 pub(super) fn waiting(egui: &Context, phase: &Phase) -> bool {
     let text = match phase {
         Phase::Loading(..) => t("Downloading the server's mods…"),
-        Phase::Reconnecting => t("The connection was lost. Reconnecting: your seat is kept for a minute."),
+        Phase::Reconnecting => {
+            t("The connection was lost. Reconnecting: your seat is kept for a minute.")
+        }
         _ => t("Connecting…"),
     };
     // The dialog may come up in mid fight, and a shot must not press its button.
     egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Space));
     let progress = |ui: &mut Ui| {
-        if let Phase::Loading(Progress { done, total }) = *phase {
-            ui.add(egui::ProgressBar::new(done as f32 / total.max(1) as f32).text(format!(
-                "{} / {} kB",
-                done / 1000,
-                total / 1000
-            )));
+        if let Phase::Loading(DownloadProgress { done, total }) = *phase {
+            ui.add(
+                egui::ProgressBar::new(done as f32 / total.max(1) as f32).text(format!(
+                    "{} / {} kB",
+                    done / 1000,
+                    total / 1000
+                )),
+            );
         }
     };
-    let button = if *phase == Phase::Reconnecting { t("Main menu") } else { t("Cancel") };
+    let button = if *phase == Phase::Reconnecting {
+        t("Main menu")
+    } else {
+        t("Cancel")
+    };
     theme::dialog(egui, &text, &[&button], progress).is_some()
 }
 
 /// Who has gathered, how others can come, and the host's way to start.
-pub(super) fn lobby(egui: &Context, area: Rect, context: &AppContext, client: &mut Client, hosted: Option<&Hosted>) {
-    let (players, mut start) =
-        (client.predictor().map_or(0, |predictor| predictor.world().seats.len()), context.devices.was_pressed("F5"));
+pub(super) fn lobby(
+    egui: &Context,
+    area: Rect,
+    context: &AppContext,
+    client: &mut Client,
+    hosted: Option<&Hosted>,
+) {
+    let players = client
+        .predictor()
+        .map_or(0, |predictor| predictor.world().seats.len());
+    let mut start = context.devices.was_pressed("F5");
     side_panel(egui, area, |ui| {
         theme::section(ui, &tf("Players here: {1}", &[&players.to_string()]));
-        hosted.iter().for_each(|hosted| hosted.invitation(ui));
+        if let Some(hosted) = hosted {
+            hosted.invitation(ui);
+        }
         if client.admin {
             start |= theme::button(ui, &t("Start the match (F5)")).clicked();
         } else {
@@ -58,12 +76,14 @@ pub(super) fn lobby(egui: &Context, area: Rect, context: &AppContext, client: &m
 /// A plate at the right of the match, which takes clicks.
 pub(super) fn side_panel(egui: &Context, area: Rect, body: impl FnOnce(&mut Ui)) {
     let place = egui::Area::new(egui::Id::new("beside")).pivot(Align2::RIGHT_CENTER);
-    place.fixed_pos(area.right_center() - vec2(12.0, 0.0)).show(egui, |ui| {
-        theme::plate().show(ui, |ui| {
-            ui.set_width(270.0);
-            body(ui);
-        })
-    });
+    place
+        .fixed_pos(area.right_center() - vec2(12.0, 0.0))
+        .show(egui, |ui| {
+            theme::plate().show(ui, |ui| {
+                ui.set_width(270.0);
+                body(ui);
+            })
+        });
 }
 
 impl GameState {
@@ -78,7 +98,8 @@ impl GameState {
             .backdrop_color(egui::Color32::from_black_alpha(150));
         let shown = modal.show(egui, |ui| {
             ui.set_width(400.0);
-            ui.vertical_centered(|ui| pause_menu(ui, client, hosted)).inner
+            ui.vertical_centered(|ui| pause_menu(ui, client, hosted))
+                .inner
         });
         match shown.inner? {
             PauseChoice::Leave(exit) => return Some(exit),
@@ -104,7 +125,10 @@ fn pause_menu(ui: &mut Ui, client: &Client, hosted: Option<&Hosted>) -> Option<P
     theme::note(ui, &lang::phrase(&world.scene.hint, &world.catalog));
 
     let mut choice = None;
-    if predictor.lobby && client.admin && theme::first(theme::button(ui, &t("Start the match"))).clicked() {
+    if predictor.lobby
+        && client.admin
+        && theme::first(theme::button(ui, &t("Start the match"))).clicked()
+    {
         choice = Some(PauseChoice::Send(ClientMessage::Command("start".into())));
     }
     let switch = theme::button(ui, &if is_playing { t("Spectate") } else { t("Join") });

@@ -44,16 +44,27 @@ fn record_win(frame: &Frame, progress: &mut Progress) -> Option<CampaignEnding> 
     const MAX_NAME_BYTES: usize = 200;
     let catalog = frame.catalog;
     let level = frame.scene.level;
-    let name_of = |level| Some(catalog.names.name(level).to_owned()).filter(|name| name.len() < MAX_NAME_BYTES);
+    let name_of = |level| {
+        Some(catalog.names.name(level).to_owned()).filter(|name| name.len() < MAX_NAME_BYTES)
+    };
     if progress.best.len() < MAX_LEVELS
         && let Some(name) = name_of(level)
     {
         let best = progress.best.entry(name).or_insert(u32::MAX);
         *best = frame.age.min(*best);
     }
-    let campaign = catalog.campaigns.all.iter().find(|campaign| campaign.levels.contains(&level))?;
+    let campaign = catalog
+        .campaigns
+        .all
+        .iter()
+        .find(|campaign| campaign.levels.contains(&level))?;
     progress.reached.extend(name_of(level));
-    if let Some(next) = campaign.levels.iter().skip_while(|other| **other != level).nth(1) {
+    if let Some(next) = campaign
+        .levels
+        .iter()
+        .skip_while(|other| **other != level)
+        .nth(1)
+    {
         progress.reached.extend(name_of(*next));
         return None;
     }
@@ -64,20 +75,27 @@ fn record_win(frame: &Frame, progress: &mut Progress) -> Option<CampaignEnding> 
 }
 
 fn is_playing(frame: &Frame, seat: Seat) -> bool {
-    frame.participant(seat).is_some_and(|participant| participant.player.playing)
+    frame
+        .participant(seat)
+        .is_some_and(|participant| participant.player.playing)
 }
 
 impl GameState {
     /// Lets a frame's time pass for effects and music.
     pub(super) fn advance(&mut self, context: &mut AppContext, frame: &Frame, seats: &[Seat]) {
         let settings = &context.settings;
-        self.renderer.comfort = Comfort { no_shake: settings.reduce_shake, no_flashes: settings.reduce_flashes };
+        self.renderer.comfort = Comfort {
+            no_shake: settings.reduce_shake,
+            no_flashes: settings.reduce_flashes,
+        };
         self.renderer.advance(frame, context.seconds);
         // The opening words wait until a menu that the level begins with has been answered.
         if self.seen_for > 1.0 || seats.iter().all(|seat| frame.screens.menu(*seat).is_none()) {
             self.seen_for += context.seconds;
         }
-        context.audio.music(frame.screens.music(seats[0]).or(frame.scene.music));
+        context
+            .audio
+            .music(frame.screens.music(seats[0]).or(frame.scene.music));
     }
 
     pub(super) fn handle_event(
@@ -88,7 +106,9 @@ impl GameState {
         seats: &[Seat],
     ) -> Option<Exit> {
         self.renderer.handle_event(event, frame);
-        context.audio.handle_event(event, frame, &self.renderer, Some(seats[0]));
+        context
+            .audio
+            .handle_event(event, frame, &self.renderer, Some(seats[0]));
         match *event {
             Event::Turned { seat, aim } => {
                 let player = seats.iter().position(|own| *own == seat)?;
@@ -97,14 +117,21 @@ impl GameState {
             Event::Feed { killer, victim } => self.kill_feed.push(frame, killer, victim),
             Event::Ended(outcome) => {
                 self.decided_at = Some(frame.age);
-                if outcome == Outcome::Won(Winner::Everyone) && !self.is_playtest && is_playing(frame, seats[0]) {
+                if outcome == Outcome::Won(Winner::Everyone)
+                    && !self.is_playtest
+                    && is_playing(frame, seats[0])
+                {
                     self.ending = record_win(frame, &mut context.progress);
                 }
             }
             Event::Began => {
                 self.seen_for = 0.0;
                 self.decided_at = None;
-                return self.ending.take().filter(|_| self.is_alone).map(Exit::Finished);
+                return self
+                    .ending
+                    .take()
+                    .filter(|_| self.is_alone)
+                    .map(Exit::Finished);
             }
             _ => {}
         }
@@ -112,7 +139,13 @@ impl GameState {
     }
 
     /// Draws the match and its HUD. Where each player has a view of their own, the window is split.
-    pub(super) fn draw(&mut self, ui: &Ui, context: &mut AppContext, frame: &Frame, seats: &[Seat]) -> Layout {
+    pub(super) fn draw(
+        &mut self,
+        ui: &Ui,
+        context: &mut AppContext,
+        frame: &Frame,
+        seats: &[Seat],
+    ) -> Layout {
         let window = ui.ctx().content_rect();
         self.panes.clear();
         if frame.scene.view == View::Arena || seats.len() == 1 {
@@ -125,59 +158,115 @@ impl GameState {
             let rect = Rect::from_min_size(window.min + size * place, size);
             layouts.push(self.draw_pane(ui, context, frame, &[*seat], rect));
             if let Some(participant) = frame.participant(*seat) {
-                ui.painter().rect_stroke(rect, 0, (2.0, Tint::from(participant.color)), egui::StrokeKind::Inside);
+                ui.painter().rect_stroke(
+                    rect,
+                    0,
+                    (2.0, Tint::from(participant.color)),
+                    egui::StrokeKind::Inside,
+                );
             }
         }
-        Layout { area: window, ..layouts[0] }
+        Layout {
+            area: window,
+            ..layouts[0]
+        }
     }
 
     /// `seats` share the view, and it follows the first of them.
-    fn draw_pane(&mut self, ui: &Ui, context: &mut AppContext, frame: &Frame, seats: &[Seat], rect: Rect) -> Layout {
+    fn draw_pane(
+        &mut self,
+        ui: &Ui,
+        context: &mut AppContext,
+        frame: &Frame,
+        seats: &[Seat],
+        rect: Rect,
+    ) -> Layout {
         let player = self.panes.len();
         let own = frame.participant(seats[0]);
         let is_in_action = own.is_some_and(|own| {
-            let has_just_died = own.seconds_out.is_some_and(|seconds| seconds < DEATH_VIEW_SECONDS);
+            let has_just_died = own
+                .seconds_out
+                .is_some_and(|seconds| seconds < DEATH_VIEW_SECONDS);
             own.avatar.is_some() || (own.player.playing && has_just_died)
         });
         let living = frame.avatars().count().max(1);
-        let watched = frame.avatars().nth(self.watching % living).map(|(participant, _)| participant);
+        let watched = frame
+            .avatars()
+            .nth(self.watching % living)
+            .map(|(participant, _)| participant);
         let followed = if is_in_action { own } else { watched };
 
-        let viewer = Viewer { area: rect, seat: followed.map(|followed| followed.seat) };
-        let camera = self.renderer.draw(frame, viewer, &mut context.canvas, ui.painter());
+        let viewer = Viewer {
+            area: rect,
+            seat: followed.map(|followed| followed.seat),
+        };
+        let camera = self
+            .renderer
+            .draw(frame, viewer, &mut context.canvas, ui.painter());
         if player == 0 {
             self.camera = camera;
         }
         let area = camera.map_or(rect, |camera| camera.area);
-        let on_screen = camera.zip(own).map(|(camera, own)| camera.to_screen(own.pos));
-        let is_avatar_on_right = on_screen.is_some_and(|at| at.x > area.center().x + area.width() / 10.0);
-        self.panes.push(Pane { rect, is_avatar_on_right });
+        let on_screen = camera
+            .zip(own)
+            .map(|(camera, own)| camera.to_screen(own.pos));
+        let is_avatar_on_right =
+            on_screen.is_some_and(|at| at.x > area.center().x + area.width() / 10.0);
+        self.panes.push(Pane {
+            rect,
+            is_avatar_on_right,
+        });
 
         let notes = notes(context, frame, player, seats[0]);
-        let viewers = hud::HudViewers { seats, notes: &notes, seen_for: self.seen_for };
+        let viewers = hud::HudViewers {
+            seats,
+            notes: &notes,
+            seen_for: self.seen_for,
+        };
         let margins = hud::show(ui.ctx(), area, frame, &viewers, &context.canvas.atlas);
         // With nobody in range to follow, it asks to be told of the middle of the arena.
         let looks_at = followed.map_or(units::px(frame.stage.size) / 2.0, |followed| followed.pos);
-        Layout { area, margins, focus: (!is_in_action).then(|| looks_at.round()) }
+        Layout {
+            area,
+            margins,
+            focus: (!is_in_action).then(|| looks_at.round()),
+        }
     }
 
     /// The kill feed, the scoreboard and a campaign's last words.
-    pub(super) fn draw_reports(&mut self, ui: &Ui, context: &AppContext, frame: &Frame, layout: Layout) {
+    pub(super) fn draw_reports(
+        &mut self,
+        ui: &Ui,
+        context: &AppContext,
+        frame: &Frame,
+        layout: Layout,
+    ) {
         let area = layout.area;
         let corner = area.right_top() + vec2(-12.0, 12.0 + layout.margins.top_right);
-        self.kill_feed.show(ui, corner, &context.canvas.atlas, context.seconds);
+        self.kill_feed
+            .show(ui, corner, &context.canvas.atlas, context.seconds);
 
         let devices = &context.devices;
-        let holds_select = devices.pads.iter().any(|pad| pad.held.contains(&gilrs::Button::Select));
+        let holds_select = devices
+            .pads
+            .iter()
+            .any(|pad| pad.held.contains(&gilrs::Button::Select));
         let wants_board = context.wishes.playing && (devices.is_held("Tab") || holds_select);
         if (wants_board || frame.outcome != Outcome::Running) && !self.open.pause {
             board::show(ui.ctx(), area, frame, self.decided_at.unwrap_or(frame.age));
         }
         if let Some(ending) = &self.ending {
-            hud::overlay(ui.ctx(), "ending", area, Align2::CENTER_TOP, vec2(0.0, 60.0), |ui| {
-                ui.set_width(640.0);
-                theme::plate().show(ui, |ui| ui.add(egui::Label::new(&ending.words).wrap()));
-            });
+            hud::overlay(
+                ui.ctx(),
+                "ending",
+                area,
+                Align2::CENTER_TOP,
+                vec2(0.0, 60.0),
+                |ui| {
+                    ui.set_width(640.0);
+                    theme::plate().show(ui, |ui| ui.add(egui::Label::new(&ending.words).wrap()));
+                },
+            );
         }
     }
 }
@@ -191,7 +280,9 @@ fn notes(context: &AppContext, frame: &Frame, player: usize, seat: Seat) -> Vec<
         return Vec::new();
     }
     let describe = |action: &Action| {
-        let keys = context.settings.keys_of(player, &action.name, Some(&action.key));
+        let keys = context
+            .settings
+            .keys_of(player, &action.name, Some(&action.key));
         let label = lang::phrase(&action.label, frame.catalog);
         (!keys.is_empty()).then(|| format!("[{}] {label}", key_names(&keys)))
     };

@@ -35,10 +35,26 @@ struct Direction {
 }
 
 const DIRECTIONS: [Direction; 4] = [
-    Direction { button: Button::DPadLeft, key: egui::Key::ArrowLeft, vector: Vec2::NEG_X },
-    Direction { button: Button::DPadRight, key: egui::Key::ArrowRight, vector: Vec2::X },
-    Direction { button: Button::DPadUp, key: egui::Key::ArrowUp, vector: Vec2::NEG_Y },
-    Direction { button: Button::DPadDown, key: egui::Key::ArrowDown, vector: Vec2::Y },
+    Direction {
+        button: Button::DPadLeft,
+        key: egui::Key::ArrowLeft,
+        vector: Vec2::NEG_X,
+    },
+    Direction {
+        button: Button::DPadRight,
+        key: egui::Key::ArrowRight,
+        vector: Vec2::X,
+    },
+    Direction {
+        button: Button::DPadUp,
+        key: egui::Key::ArrowUp,
+        vector: Vec2::NEG_Y,
+    },
+    Direction {
+        button: Button::DPadDown,
+        key: egui::Key::ArrowDown,
+        vector: Vec2::Y,
+    },
 ];
 
 /// The state of one gamepad.
@@ -57,7 +73,10 @@ impl Pad {
     /// Presses a direction that is held again and again, as a keyboard does.
     pub fn repeat(&mut self, now: Instant) {
         let stick = Vec2::from(self.stick().map(f32::from));
-        let Some(held) = DIRECTIONS.iter().find(|direction| stick.dot(direction.vector) > 0.0) else {
+        let Some(held) = DIRECTIONS
+            .iter()
+            .find(|direction| stick.dot(direction.vector) > 0.0)
+        else {
             self.repeat_at = None;
             return;
         };
@@ -73,16 +92,26 @@ impl Pad {
 
     /// The left stick and the d-pad together, in the eight directions that keys give, which cost the least traffic.
     pub(super) fn stick(&self) -> [i8; 2] {
-        let held = DIRECTIONS.iter().filter(|direction| self.held.contains(&direction.button));
+        let held = DIRECTIONS
+            .iter()
+            .filter(|direction| self.held.contains(&direction.button));
         let tilt = self.left + held.map(|direction| direction.vector).sum::<Vec2>();
-        tilt.to_array().map(|axis| if axis.abs() > DEAD_ZONE { Input::FULL_TILT * axis.signum() as i8 } else { 0 })
+        tilt.to_array().map(|axis| {
+            if axis.abs() > DEAD_ZONE {
+                Input::FULL_TILT * axis.signum() as i8
+            } else {
+                0
+            }
+        })
     }
 
     fn update(&mut self, device: &gilrs::Gamepad, events: &[gilrs::Event]) {
         let stick = |x: Axis, y: Axis| Vec2::new(device.value(x), -device.value(y));
         let left = stick(Axis::LeftStickX, Axis::LeftStickY);
         for direction in &DIRECTIONS {
-            if left.dot(direction.vector) > FLICK_TILT && self.left.dot(direction.vector) <= FLICK_TILT {
+            if left.dot(direction.vector) > FLICK_TILT
+                && self.left.dot(direction.vector) <= FLICK_TILT
+            {
                 self.pressed.push(direction.button);
             }
         }
@@ -92,8 +121,13 @@ impl Pad {
             }
         }
         let arrows = DIRECTIONS.map(|direction| direction.button);
-        let buttons = ACTION_BUTTONS.into_iter().chain(arrows).chain([Button::Select]);
-        self.held = buttons.filter(|button| device.is_pressed(*button)).collect();
+        let buttons = ACTION_BUTTONS
+            .into_iter()
+            .chain(arrows)
+            .chain([Button::Select]);
+        self.held = buttons
+            .filter(|button| device.is_pressed(*button))
+            .collect();
         self.left = left;
         self.right = stick(Axis::RightStickX, Axis::RightStickY);
         self.repeat(Instant::now());
@@ -116,7 +150,10 @@ pub(super) fn menu_key(button: Button) -> Option<egui::Key> {
     match button {
         Button::South => Some(egui::Key::Enter),
         Button::Start | Button::East => Some(egui::Key::Escape),
-        _ => DIRECTIONS.iter().find(|direction| direction.button == button).map(|direction| direction.key),
+        _ => DIRECTIONS
+            .iter()
+            .find(|direction| direction.button == button)
+            .map(|direction| direction.key),
     }
 }
 
@@ -129,7 +166,10 @@ pub(super) struct Gamepads {
 
 impl Gamepads {
     pub fn open() -> Option<Self> {
-        Some(Self { gilrs: Gilrs::new().ok()?, places: Vec::new() })
+        Some(Self {
+            gilrs: Gilrs::new().ok()?,
+            places: Vec::new(),
+        })
     }
 
     /// Brings `pads` up to date. They are all at rest while another window has the focus.

@@ -82,18 +82,27 @@ struct Intent {
 impl Devices {
     /// With gamepads, if the system offers them.
     pub fn open() -> Self {
-        Self { gamepads: Gamepads::open(), ..Self::default() }
+        Self {
+            gamepads: Gamepads::open(),
+            ..Self::default()
+        }
     }
 
     pub fn handle_event(&mut self, event: InputEvent) {
         match event {
-            InputEvent::Key { name, is_down: true } => {
+            InputEvent::Key {
+                name,
+                is_down: true,
+            } => {
                 // A key that is held repeats, which is not a new press.
                 if self.held.insert(name.clone()) {
                     self.pressed.push(name);
                 }
             }
-            InputEvent::Key { name, is_down: false } => {
+            InputEvent::Key {
+                name,
+                is_down: false,
+            } => {
                 self.held.remove(&name);
             }
             InputEvent::Motion(sideways) => self.motion += sideways,
@@ -121,7 +130,10 @@ impl Devices {
     /// The keys that the gamepads' presses stand for: all of them in a menu, and otherwise only Start's.
     pub fn pad_keys(&self, in_menu: bool) -> Vec<egui::Key> {
         let pressed = self.pads.iter().flat_map(|pad| &pad.pressed).copied();
-        pressed.filter(|button| in_menu || *button == gilrs::Button::Start).filter_map(gamepad::menu_key).collect()
+        pressed
+            .filter(|button| in_menu || *button == gilrs::Button::Start)
+            .filter_map(gamepad::menu_key)
+            .collect()
     }
 
     pub fn end_frame(&mut self) {
@@ -136,7 +148,13 @@ impl Devices {
     pub fn input(&self, settings: &Settings, world: &World, context: InputContext) -> Input {
         let has_mouse = context.player == 0;
         let mut intent = Intent::default();
-        self.read_keys(&mut intent, settings, world, context.player, context.controls);
+        self.read_keys(
+            &mut intent,
+            settings,
+            world,
+            context.player,
+            context.controls,
+        );
         // Someone alone has the second player's keys too.
         if context.players == 1 {
             self.read_keys(&mut intent, settings, world, 1, context.controls);
@@ -154,7 +172,10 @@ impl Devices {
         }
 
         let full_tilt = i32::from(Input::FULL_TILT);
-        let stick = intent.stick.to_array().map(|axis| axis.clamp(-full_tilt, full_tilt) as i8);
+        let stick = intent
+            .stick
+            .to_array()
+            .map(|axis| axis.clamp(-full_tilt, full_tilt) as i8);
         let aim = match (context.controls, intent.pointing) {
             (Controls::Strafe, _) => {
                 let mut degrees = intent.turn * TURN_DEGREES_PER_SECOND * context.seconds;
@@ -165,17 +186,34 @@ impl Devices {
             }
             (Controls::Point, Some(direction)) => Angle::of(direction.as_dvec2()),
             // Someone with nothing to point with aims where they walk.
-            (Controls::Point, None) if !has_mouse && self.pads.is_empty() && stick != [0, 0] => Angle::of_stick(stick),
+            (Controls::Point, None) if !has_mouse && self.pads.is_empty() && stick != [0, 0] => {
+                Angle::of_stick(stick)
+            }
             _ => context.aim,
         };
-        Input { held: intent.held, pressed: intent.pressed, stick, aim }
+        Input {
+            held: intent.held,
+            pressed: intent.pressed,
+            stick,
+            aim,
+        }
     }
 
     /// Adds the keys that the settings give to player `key_set`.
-    fn read_keys(&self, intent: &mut Intent, settings: &Settings, world: &World, key_set: usize, controls: Controls) {
+    fn read_keys(
+        &self,
+        intent: &mut Intent,
+        settings: &Settings,
+        world: &World,
+        key_set: usize,
+        controls: Controls,
+    ) {
         let mode_actions = &world.catalog.modes[world.scene.mode].actions;
         for (action, control) in world.controls() {
-            let default_key = mode_actions.iter().find(|own| own.name == action).map(|own| own.key.as_str());
+            let default_key = mode_actions
+                .iter()
+                .find(|own| own.name == action)
+                .map(|own| own.key.as_str());
             let mut keys = settings.keys_of(key_set, action, default_key);
             if action == "fire" && key_set == 0 && controls.takes_aim() {
                 keys.push("MouseLeft");
@@ -231,12 +269,14 @@ pub fn key_names(keys: &[&str]) -> String {
         "MouseLeft" => t("Left click"),
         "MouseRight" => t("Right click"),
         _ if let Some(rest) = key.strip_prefix("Numpad") => tf("Num {1}", &[rest]),
-        "ShiftLeft" | "ControlLeft" | "AltLeft" => {
-            tf("Left {1}", &[&key.replace("Left", "").replace("Control", "Ctrl")])
-        }
-        "ShiftRight" | "ControlRight" | "AltRight" => {
-            tf("Right {1}", &[&key.replace("Right", "").replace("Control", "Ctrl")])
-        }
+        "ShiftLeft" | "ControlLeft" | "AltLeft" => tf(
+            "Left {1}",
+            &[&key.replace("Left", "").replace("Control", "Ctrl")],
+        ),
+        "ShiftRight" | "ControlRight" | "AltRight" => tf(
+            "Right {1}",
+            &[&key.replace("Right", "").replace("Control", "Ctrl")],
+        ),
         other => other.to_owned(),
     };
     keys.iter().map(name).collect::<Vec<_>>().join(" ")

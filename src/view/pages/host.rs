@@ -41,9 +41,17 @@ enum Audience {
 }
 
 impl HostForm {
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut AppContext, library: &ModLibrary) -> Option<Launch> {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut AppContext,
+        library: &ModLibrary,
+    ) -> Option<Launch> {
         let settings = &mut context.settings;
-        if !super::mode_choices(library).iter().any(|(mode, _)| *mode == settings.mode) {
+        if !super::mode_choices(library)
+            .iter()
+            .any(|(mode, _)| *mode == settings.mode)
+        {
             settings.mode = Plan::DEFAULT_MODE.into();
         }
         let mode = library.content.names.exact::<Mode>(&settings.mode)?;
@@ -63,20 +71,39 @@ impl HostForm {
         Some(self.launch(audience?, settings, library))
     }
 
-    fn show_options(&mut self, ui: &mut Ui, settings: &mut Settings, library: &ModLibrary, mode: Id<Mode>) {
+    fn show_options(
+        &mut self,
+        ui: &mut Ui,
+        settings: &mut Settings,
+        library: &ModLibrary,
+        mode: Id<Mode>,
+    ) {
         let catalog = &library.content.catalog;
         let modes = super::mode_choices(library);
-        if theme::row(ui, &t("Mode"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut settings.mode, &modes)) {
+        if theme::row(ui, &t("Mode"), LABEL_WIDTH, |ui| {
+            theme::chooser(ui, &mut settings.mode, &modes)
+        }) {
             self.levels.clear();
         }
         theme::note(ui, &lang::phrase(&catalog.modes[mode].about, catalog));
         let bots = count_choices(t("Only when alone"), &BOT_COUNTS);
-        theme::row(ui, &t("Bots"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut self.bots, &bots));
+        theme::row(ui, &t("Bots"), LABEL_WIDTH, |ui| {
+            theme::chooser(ui, &mut self.bots, &bots)
+        });
         let seats = count_choices(Config::default().seats.0.to_string(), &SEAT_COUNTS);
-        theme::row(ui, &t("Seats"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut self.seats, &seats));
-        theme::row(ui, &t("Port"), LABEL_WIDTH, |ui| super::port_field(ui, &mut settings.port));
-        theme::row(ui, &t("Password"), LABEL_WIDTH, |ui| theme::field(ui, &mut self.password, &t("None"), true));
-        ui.checkbox(&mut self.forward_port, t("Ask my router to forward the port (UPnP)"));
+        theme::row(ui, &t("Seats"), LABEL_WIDTH, |ui| {
+            theme::chooser(ui, &mut self.seats, &seats)
+        });
+        theme::row(ui, &t("Port"), LABEL_WIDTH, |ui| {
+            super::port_field(ui, &mut settings.port)
+        });
+        theme::row(ui, &t("Password"), LABEL_WIDTH, |ui| {
+            theme::field(ui, &mut self.password, &t("None"), true)
+        });
+        ui.checkbox(
+            &mut self.forward_port,
+            t("Ask my router to forward the port (UPnP)"),
+        );
         let explanation = t(
             "This lets friends outside your home join. It is undone when the game ends. The lobby shows the addresses to copy.",
         );
@@ -90,7 +117,13 @@ impl HostForm {
         for level in content.stages(mode) {
             let id = content.names.name(level);
             let mut is_chosen = self.levels.contains(id);
-            if ui.checkbox(&mut is_chosen, lang::phrase(&content.levels[level].title, &content.catalog)).changed() {
+            if ui
+                .checkbox(
+                    &mut is_chosen,
+                    lang::phrase(&content.levels[level].title, &content.catalog),
+                )
+                .changed()
+            {
                 super::toggle(&mut self.levels, id);
             }
         }
@@ -98,11 +131,21 @@ impl HostForm {
 
     fn show_mods(&mut self, ui: &mut Ui, library: &ModLibrary) {
         theme::section(ui, &t("Mods"));
-        theme::note(ui, &t("The mode's own mod is always loaded. Guests download what they lack."));
+        theme::note(
+            ui,
+            &t("The mode's own mod is always loaded. Guests download what they lack."),
+        );
         let chosen = self.chosen_mods(library);
         ui.horizontal_wrapped(|ui| {
-            for name in library.mods.keys().filter(|name| library.content.mod_named(name).is_some()) {
-                if ui.checkbox(&mut chosen.contains(name), library.title(name)).changed() {
+            for name in library
+                .mods
+                .keys()
+                .filter(|name| library.content.mod_named(name).is_some())
+            {
+                if ui
+                    .checkbox(&mut chosen.contains(name), library.title(name))
+                    .changed()
+                {
                     super::toggle(&mut self.toggled_mods, name);
                 }
             }
@@ -111,7 +154,8 @@ impl HostForm {
 
     fn chosen_mods(&self, library: &ModLibrary) -> Vec<String> {
         let defaults = library.active();
-        let is_chosen = |name: &&String| defaults.contains(name) != self.toggled_mods.contains(*name);
+        let is_chosen =
+            |name: &&String| defaults.contains(name) != self.toggled_mods.contains(*name);
         library.mods.keys().filter(is_chosen).cloned().collect()
     }
 
@@ -127,12 +171,24 @@ impl HostForm {
             rotation: self.levels.iter().cloned().collect(),
             ..defaults
         };
-        let mut spec = ServerSpec { config, listed_mods: self.chosen_mods(library), ..ServerSpec::default() };
+        let mut spec = ServerSpec {
+            config,
+            listed_mods: self.chosen_mods(library),
+            ..ServerSpec::default()
+        };
         spec.alone = if is_open { None } else { Some(1) };
         spec.overrides.bots = self.bots;
         spec.overrides.max_players = self.seats;
-        let options = HostOptions { spec, listens: is_open, lobby: is_open, ..HostOptions::default() };
-        Launch::Host { options: Box::new(options), forward_port: is_open && self.forward_port }
+        let options = HostOptions {
+            spec,
+            listens: is_open,
+            lobby: is_open,
+            ..HostOptions::default()
+        };
+        Launch::Host {
+            options: Box::new(options),
+            forward_port: is_open && self.forward_port,
+        }
     }
 }
 

@@ -41,23 +41,37 @@ pub(super) fn typed_address(settings: &Settings) -> Option<String> {
     if port == DEFAULT_PORT || port == 0 {
         return Some(address.to_owned());
     }
-    Some(match address.trim_matches(['[', ']']).parse::<std::net::IpAddr>() {
-        Ok(ip) => std::net::SocketAddr::new(ip, port).to_string(),
-        Err(_) if address.contains(':') => address.to_owned(),
-        Err(_) => format!("{address}:{port}"),
-    })
+    Some(
+        match address.trim_matches(['[', ']']).parse::<std::net::IpAddr>() {
+            Ok(ip) => std::net::SocketAddr::new(ip, port).to_string(),
+            Err(_) if address.contains(':') => address.to_owned(),
+            Err(_) => format!("{address}:{port}"),
+        },
+    )
 }
 
 fn remembered_addresses(settings: &Settings) -> Vec<String> {
-    settings.favourites.iter().chain(&settings.recent).cloned().collect()
+    settings
+        .favourites
+        .iter()
+        .chain(&settings.recent)
+        .cloned()
+        .collect()
 }
 
 impl JoinPage {
     pub(super) fn new(settings: &Settings) -> Self {
-        Self { browser: Browser::start(remembered_addresses(settings)) }
+        Self {
+            browser: Browser::start(remembered_addresses(settings)),
+        }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut AppContext, content: &Content) -> Option<Launch> {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut AppContext,
+        content: &Content,
+    ) -> Option<Launch> {
         let settings = &mut context.settings;
         let mut chosen = theme::row(ui, &t("Address"), 90.0, |ui| address_field(ui, settings));
 
@@ -68,13 +82,21 @@ impl JoinPage {
         };
         let favourites: Vec<Listing> = settings.favourites.iter().map(listing).collect();
         let recent = settings.recent.iter().map(listing).collect();
-        let nearby = findings
-            .nearby
-            .iter()
-            .map(|game| Listing { address: game.address.to_string(), sighting: Some(game.clone()) });
+        let nearby = findings.nearby.iter().map(|game| Listing {
+            address: game.address.to_string(),
+            sighting: Some(game.clone()),
+        });
         for (title, listings, when_empty) in [
-            (t("On this network"), nearby.collect(), t("Looking for games…")),
-            (t("Favourites"), favourites, t("Choose a game's star to keep it here.")),
+            (
+                t("On this network"),
+                nearby.collect(),
+                t("Looking for games…"),
+            ),
+            (
+                t("Favourites"),
+                favourites,
+                t("Choose a game's star to keep it here."),
+            ),
             (t("Recent"), recent, t("None yet.")),
         ] {
             theme::section(ui, &title);
@@ -113,14 +135,24 @@ fn address_field(ui: &mut Ui, settings: &mut Settings) -> Option<String> {
     let was_entered = theme::was_entered(&field);
     theme::first(field);
     let address = typed_address(settings);
-    let was_clicked = ui.add_enabled(address.is_some(), egui::Button::new(t("Join"))).clicked();
+    let was_clicked = ui
+        .add_enabled(address.is_some(), egui::Button::new(t("Join")))
+        .clicked();
     address.filter(|_| was_entered || was_clicked)
 }
 
 fn describe(listing: &Listing, content: &Content) -> RowText {
-    let unknown = |about: String| RowText { name: listing.address.clone(), about, figures: String::new() };
-    let Some(sighting) = &listing.sighting else { return unknown(t("No answer yet")) };
-    let Ok(info) = &sighting.info else { return unknown(t("Another version of the game")) };
+    let unknown = |about: String| RowText {
+        name: listing.address.clone(),
+        about,
+        figures: String::new(),
+    };
+    let Some(sighting) = &listing.sighting else {
+        return unknown(t("No answer yet"));
+    };
+    let Ok(info) = &sighting.info else {
+        return unknown(t("Another version of the game"));
+    };
     let mut name = info.name.clone();
     if info.password {
         name += &format!(" ({})", t("Password"));
@@ -129,15 +161,24 @@ fn describe(listing: &Listing, content: &Content) -> RowText {
     RowText {
         name,
         about: format!("{}   {}", mode_and_level(info, content), listing.address),
-        figures: tf("{1} of {2} players, {3} ms", &[&info.players.to_string(), &info.seats.to_string(), &ping]),
+        figures: tf(
+            "{1} of {2} players, {3} ms",
+            &[&info.players.to_string(), &info.seats.to_string(), &ping],
+        ),
     }
 }
 
 /// A mod that is not installed here is known only by its ids.
 fn mode_and_level(info: &ServerInfo, content: &Content) -> String {
     let catalog = &content.catalog;
-    let mode_title = content.names.exact(&info.mode).map_or("", |mode| &catalog.modes[mode].title);
-    let level_title = content.names.exact(&info.level).map_or("", |level| &content.levels[level].title);
+    let mode_title = content
+        .names
+        .exact(&info.mode)
+        .map_or("", |mode| &catalog.modes[mode].title);
+    let level_title = content
+        .names
+        .exact(&info.level)
+        .map_or("", |level| &content.levels[level].title);
     format!(
         "{}: {}",
         lang::title_or(mode_title, &info.mode, catalog),
@@ -149,9 +190,29 @@ fn server_button(ui: &mut Ui, text: RowText) -> Response {
     let response = ui.allocate_response(vec2(ui.available_width() - 64.0, 50.0), Sense::click());
     theme::paint_frame(ui, &response, false);
     let rect = response.rect.shrink2(vec2(12.0, 5.0));
-    let painter = ui.painter().with_clip_rect(response.rect.intersect(ui.clip_rect()));
-    painter.text(rect.left_top(), Align2::LEFT_TOP, text.name, FontId::proportional(19.0), TEXT);
-    painter.text(rect.left_bottom(), Align2::LEFT_BOTTOM, text.about, FontId::proportional(14.0), FAINT);
-    painter.text(rect.right_center(), Align2::RIGHT_CENTER, text.figures, FontId::proportional(17.0), TEXT);
+    let painter = ui
+        .painter()
+        .with_clip_rect(response.rect.intersect(ui.clip_rect()));
+    painter.text(
+        rect.left_top(),
+        Align2::LEFT_TOP,
+        text.name,
+        FontId::proportional(19.0),
+        TEXT,
+    );
+    painter.text(
+        rect.left_bottom(),
+        Align2::LEFT_BOTTOM,
+        text.about,
+        FontId::proportional(14.0),
+        FAINT,
+    );
+    painter.text(
+        rect.right_center(),
+        Align2::RIGHT_CENTER,
+        text.figures,
+        FontId::proportional(17.0),
+        TEXT,
+    );
     response
 }

@@ -73,7 +73,8 @@ impl LevelPicker {
         while let Some(arriving) = &self.arriving {
             match arriving.try_recv() {
                 Ok(thumbnail) => {
-                    self.thumbnails.insert(thumbnail.level.index(), thumbnail.patches);
+                    self.thumbnails
+                        .insert(thumbnail.level.index(), thumbnail.patches);
                 }
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => self.arriving = None,
@@ -81,16 +82,26 @@ impl LevelPicker {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &AppContext, library: &ModLibrary) -> Option<Launch> {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &AppContext,
+        library: &ModLibrary,
+    ) -> Option<Launch> {
         self.receive_thumbnails();
         let content = &library.content;
         for name in library.problems.keys() {
-            let warning =
-                tf("The mod {1} does not load, so its levels are missing. The Mods screen says why.", &[name]);
+            let warning = tf(
+                "The mod {1} does not load, so its levels are missing. The Mods screen says why.",
+                &[name],
+            );
             ui.colored_label(theme::RED, warning);
         }
         let mut chosen = None;
-        for section in campaign_sections(content, &context.progress).into_iter().chain(mod_sections(library)) {
+        for section in campaign_sections(content, &context.progress)
+            .into_iter()
+            .chain(mod_sections(library))
+        {
             theme::section(ui, &section.title);
             ui.horizontal_wrapped(|ui| {
                 for card in section.cards {
@@ -100,27 +111,69 @@ impl LevelPicker {
                 }
             });
         }
-        let config = Config { start: Some(content.names.name(chosen?).to_owned()), ..Config::default() };
-        let spec = ServerSpec { config, alone: Some(1), ..ServerSpec::default() };
-        Some(Launch::host(HostOptions { spec, ..HostOptions::default() }))
+        let config = Config {
+            start: Some(content.names.name(chosen?).to_owned()),
+            ..Config::default()
+        };
+        let spec = ServerSpec {
+            config,
+            alone: Some(1),
+            ..ServerSpec::default()
+        };
+        Some(Launch::host(HostOptions {
+            spec,
+            ..HostOptions::default()
+        }))
     }
 
-    fn show_card(&self, ui: &mut Ui, context: &AppContext, content: &Content, card: Card) -> egui::Response {
-        let sense = if card.is_locked { Sense::hover() } else { Sense::click() };
+    fn show_card(
+        &self,
+        ui: &mut Ui,
+        context: &AppContext,
+        content: &Content,
+        card: Card,
+    ) -> egui::Response {
+        let sense = if card.is_locked {
+            Sense::hover()
+        } else {
+            Sense::click()
+        };
         let response = ui.allocate_response(CARD_SIZE, sense);
         if ui.is_rect_visible(response.rect) {
             theme::paint_frame(ui, &response, false);
-            let painter = ui.painter().with_clip_rect(response.rect.shrink(5.0).intersect(ui.clip_rect()));
+            let painter = ui
+                .painter()
+                .with_clip_rect(response.rect.shrink(5.0).intersect(ui.clip_rect()));
             let picture = Rect::from_min_size(response.rect.min + vec2(7.0, 7.0), PICTURE_SIZE);
-            let patches = self.thumbnails.get(&card.level.index()).map_or(&[][..], Vec::as_slice);
-            paint_thumbnail(ui, &painter, &context.canvas.atlas, picture, &content.levels[card.level], patches);
+            let patches = self
+                .thumbnails
+                .get(&card.level.index())
+                .map_or(&[][..], Vec::as_slice);
+            paint_thumbnail(
+                ui,
+                &painter,
+                &context.canvas.atlas,
+                picture,
+                &content.levels[card.level],
+                patches,
+            );
             if card.is_locked {
                 painter.rect_filled(picture, 0, Color32::from_black_alpha(215));
                 theme::lock(&painter, picture.center());
             }
-            paint_caption(&painter, picture.center_bottom(), content, &context.progress, card);
+            paint_caption(
+                &painter,
+                picture.center_bottom(),
+                content,
+                &context.progress,
+                card,
+            );
         }
-        if card.is_suggested { theme::first(response) } else { response }
+        if card.is_suggested {
+            theme::first(response)
+        } else {
+            response
+        }
     }
 }
 
@@ -133,14 +186,21 @@ fn campaign_sections(content: &Content, progress: &Progress) -> Vec<Section> {
         let campaign = &content.catalog.campaigns[id];
         let is_reached = |level: &Id<Level>| progress.reached.contains(content.names.name(*level));
         let furthest = campaign.levels.iter().rposition(is_reached).unwrap_or(0);
-        let cards = campaign.levels.iter().enumerate().map(|(index, level)| Card {
-            level: *level,
-            number: Some(index + 1),
-            is_locked: index > furthest,
-            is_suggested: sections.is_empty() && index == furthest,
-        });
+        let cards = campaign
+            .levels
+            .iter()
+            .enumerate()
+            .map(|(index, level)| Card {
+                level: *level,
+                number: Some(index + 1),
+                is_locked: index > furthest,
+                is_suggested: sections.is_empty() && index == furthest,
+            });
         let cards = cards.collect();
-        sections.push(Section { title: lang::phrase(&campaign.title, &content.catalog), cards });
+        sections.push(Section {
+            title: lang::phrase(&campaign.title, &content.catalog),
+            cards,
+        });
     }
     sections
 }
@@ -149,8 +209,13 @@ fn campaign_sections(content: &Content, progress: &Progress) -> Vec<Section> {
 fn mod_sections(library: &ModLibrary) -> Vec<Section> {
     let content = &library.content;
     let is_offered = |level: Id<Level>| {
-        let is_scenery = content.levels[level].tags.iter().any(|tag| tag == "menu" || tag == "lobby");
-        !is_scenery && !content.catalog.campaigns.all.iter().any(|campaign| campaign.levels.contains(&level))
+        !content.levels[level].is_scenery()
+            && !content
+                .catalog
+                .campaigns
+                .all
+                .iter()
+                .any(|campaign| campaign.levels.contains(&level))
     };
     let name_of = |owner: ModIndex| content.mods[owner.0].manifest.name.as_str();
     let mut owners: Vec<ModIndex> = (0..content.mods.len()).map(ModIndex).collect();
@@ -165,22 +230,40 @@ fn mod_sections(library: &ModLibrary) -> Vec<Section> {
         }
         levels.sort_by_key(|id| {
             let level = &content.levels[*id];
-            let (fewest_players, _) = level.players;
-            (level.mode.map(Id::index), fewest_players.0)
+
+            (level.mode.map(Id::index), level.fewest_players())
         });
-        let has_campaign = content.names.ids::<Campaign>().any(|campaign| content.logic(campaign).owner == owner);
+        let has_campaign = content
+            .names
+            .ids::<Campaign>()
+            .any(|campaign| content.logic(campaign).owner == owner);
         let title = match name_of(owner) {
             BASE => t("More to play"),
             name if has_campaign => tf("More of {1}", &[&library.title(name)]),
             name => library.title(name),
         };
-        let card = |level| Card { level, number: None, is_locked: false, is_suggested: false };
-        sections.push(Section { title, cards: levels.into_iter().map(card).collect() });
+        let card = |level| Card {
+            level,
+            number: None,
+            is_locked: false,
+            is_suggested: false,
+        };
+        sections.push(Section {
+            title,
+            cards: levels.into_iter().map(card).collect(),
+        });
     }
     sections
 }
 
-fn paint_thumbnail(ui: &Ui, painter: &egui::Painter, atlas: &Atlas, picture: Rect, level: &Level, patches: &[Patch]) {
+fn paint_thumbnail(
+    ui: &Ui,
+    painter: &egui::Painter,
+    atlas: &Atlas,
+    picture: Rect,
+    level: &Level,
+    patches: &[Patch],
+) {
     let (top, bottom) = level.background;
     let mut gradient = egui::Mesh::default();
     gradient.colored_vertex(picture.left_top(), Tint::from(top).into());
@@ -191,7 +274,9 @@ fn paint_thumbnail(ui: &Ui, painter: &egui::Painter, atlas: &Atlas, picture: Rec
     gradient.add_triangle(1, 2, 3);
     painter.add(gradient);
     if level.backdrop.is_some() {
-        atlas.image(level.backdrop, picture.width()).paint_at(ui, picture);
+        atlas
+            .image(level.backdrop, picture.width())
+            .paint_at(ui, picture);
     }
     for patch in patches {
         let corner = picture.min + patch.rect.min.to_vec2() * picture.size();
@@ -199,7 +284,9 @@ fn paint_thumbnail(ui: &Ui, painter: &egui::Painter, atlas: &Atlas, picture: Rec
         if patch.sprite.is_some() {
             // At their true scale most bichos would be specks.
             let side = (rect.width().max(3.0) * 2.2).min(rect.width() + 10.0);
-            atlas.image(patch.sprite, 1.0).paint_at(ui, Rect::from_center_size(rect.center(), vec2(side, side)));
+            atlas
+                .image(patch.sprite, 1.0)
+                .paint_at(ui, Rect::from_center_size(rect.center(), vec2(side, side)));
         } else {
             painter.rect_filled(rect.expand(0.25), 0, patch.color);
         }
@@ -207,11 +294,23 @@ fn paint_thumbnail(ui: &Ui, painter: &egui::Painter, atlas: &Atlas, picture: Rec
 }
 
 /// The level's title, and under it the best time or else the mode.
-fn paint_caption(painter: &egui::Painter, top: egui::Pos2, content: &Content, progress: &Progress, card: Card) {
+fn paint_caption(
+    painter: &egui::Painter,
+    top: egui::Pos2,
+    content: &Content,
+    progress: &Progress,
+    card: Card,
+) {
     let catalog = &content.catalog;
     let level = &content.levels[card.level];
     let line = |offset: f32, text: String, size: f32, color: Color32| {
-        painter.text(top + vec2(0.0, offset), Align2::CENTER_TOP, text, FontId::proportional(size), color);
+        painter.text(
+            top + vec2(0.0, offset),
+            Align2::CENTER_TOP,
+            text,
+            FontId::proportional(size),
+            color,
+        );
     };
     let mut title = lang::phrase(&level.title, catalog);
     if let Some(number) = card.number {
@@ -221,8 +320,18 @@ fn paint_caption(painter: &egui::Painter, top: egui::Pos2, content: &Content, pr
 
     if let Some(ticks) = progress.best.get(content.names.name(card.level)) {
         let seconds = *ticks as f32 / units::TICKS_PER_SECOND as f32;
-        line(22.0, tf("Best {1} s", &[&format!("{seconds:.1}")]), 13.0, GOLD);
+        line(
+            22.0,
+            tf("Best {1} s", &[&format!("{seconds:.1}")]),
+            13.0,
+            GOLD,
+        );
     } else if let (Some(mode), None) = (level.mode, card.number) {
-        line(22.0, lang::phrase(&catalog.modes[mode].title, catalog), 13.0, FAINT);
+        line(
+            22.0,
+            lang::phrase(&catalog.modes[mode].title, catalog),
+            13.0,
+            FAINT,
+        );
     }
 }

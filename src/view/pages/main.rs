@@ -28,9 +28,13 @@ pub(super) fn show(
         let rect = Rect::from_min_size(below_logo + vec2(left, 10.0), vec2(width, 460.0));
         egui::UiBuilder::new().max_rect(rect)
     };
-    let from_buttons = ui.scope_builder(column(-380.0, 290.0), |ui| show_buttons(ui, context)).inner;
+    let from_buttons = ui
+        .scope_builder(column(-380.0, 290.0), |ui| show_buttons(ui, context))
+        .inner;
     let from_panes = ui.scope_builder(column(-60.0, 440.0), |ui| {
-        let from_profile = theme::pane().show(ui, |ui| show_profile(ui, context, library)).inner;
+        let from_profile = theme::pane()
+            .show(ui, |ui| show_profile(ui, context, library))
+            .inner;
         let from_game = hosted.and_then(|hosted| show_running_game(ui, hosted));
         from_game.or(from_profile)
     });
@@ -68,7 +72,10 @@ fn show_buttons(ui: &mut Ui, context: &mut AppContext) -> Option<Launch> {
     if theme::button(ui, &t("Editor")).clicked()
         && let Err(error) = open_editor()
     {
-        context.messages.push(tf("The editor, bicho-editor, could not be started: {1}", &[&error.to_string()]));
+        context.messages.push(tf(
+            "The editor, bicho-editor, could not be started: {1}",
+            &[&error.to_string()],
+        ));
     }
     if theme::button(ui, &t("Settings")).clicked() {
         page = Some(Page::Settings(Default::default()));
@@ -84,7 +91,10 @@ fn show_running_game(ui: &mut Ui, hosted: &Hosted) -> Option<Launch> {
     let mut launch = None;
     theme::plate().show(ui, |ui| {
         ui.set_width(ui.available_width());
-        ui.label(tf("Your game is still running. Players: {1}", &[&hosted.host.status().guests.to_string()]));
+        ui.label(tf(
+            "Your game is still running. Players: {1}",
+            &[&hosted.host.status().guests.to_string()],
+        ));
         ui.horizontal(|ui| {
             if ui.button(t("Rejoin")).clicked() {
                 launch = Some(Launch::Rejoin);
@@ -100,23 +110,35 @@ fn show_running_game(ui: &mut Ui, hosted: &Hosted) -> Option<Launch> {
 /// The choices that are remembered.
 fn show_profile(ui: &mut Ui, context: &mut AppContext, library: &ModLibrary) -> Option<Launch> {
     ui.spacing_mut().item_spacing.y = 12.0;
-    theme::row(ui, &t("Name"), LABEL_WIDTH, |ui| theme::field(ui, &mut context.settings.name, "Bicho", false));
+    theme::row(ui, &t("Name"), LABEL_WIDTH, |ui| {
+        theme::field(ui, &mut context.settings.name, "Bicho", false)
+    });
     theme::row(ui, &t("Icon"), LABEL_WIDTH, |ui| icon_chooser(ui, context));
     let settings = &mut context.settings;
-    let colors: Vec<_> =
-        Color::NAMED[..Settings::PLAYER_COLORS].iter().map(|(name, _)| ((*name).to_owned(), t(name))).collect();
-    theme::row(ui, &t("Colour"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut settings.color, &colors));
+    let colors: Vec<_> = Color::NAMED[..Settings::PLAYER_COLORS]
+        .iter()
+        .map(|(name, _)| ((*name).to_owned(), t(name)))
+        .collect();
+    theme::row(ui, &t("Colour"), LABEL_WIDTH, |ui| {
+        theme::chooser(ui, &mut settings.color, &colors)
+    });
     let counts = [1, 2, 3, 4].map(|count: u32| (count, count.to_string()));
-    theme::row(ui, &t("Players here"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut settings.players.0, &counts));
+    theme::row(ui, &t("Players here"), LABEL_WIDTH, |ui| {
+        theme::chooser(ui, &mut settings.players.0, &counts)
+    });
     if settings.player_count() > 1 {
         theme::note(ui, &keys_of_everyone(settings));
     }
     let modes = super::mode_choices(library);
-    theme::row(ui, &t("Mode"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut settings.mode, &modes));
+    theme::row(ui, &t("Mode"), LABEL_WIDTH, |ui| {
+        theme::chooser(ui, &mut settings.mode, &modes)
+    });
     let address = theme::row(ui, &t("Address"), LABEL_WIDTH, |ui| {
         theme::field(ui, &mut settings.address, &t("A friend's address"), false)
     });
-    theme::row(ui, &t("Port"), LABEL_WIDTH, |ui| super::port_field(ui, &mut settings.port));
+    theme::row(ui, &t("Port"), LABEL_WIDTH, |ui| {
+        super::port_field(ui, &mut settings.port)
+    });
     if !theme::was_entered(&address) {
         return None;
     }
@@ -129,13 +151,19 @@ fn icon_chooser(ui: &mut Ui, context: &mut AppContext) {
     let atlas = &context.canvas.atlas;
     let color = context.settings.color.parse::<Color>().unwrap_or_default();
     let icons = crate::game::icons(names);
-    let index = icons.iter().position(|icon| names.name(*icon) == context.settings.icon).unwrap_or(0);
+    let index = icons
+        .iter()
+        .position(|icon| names.name(*icon) == context.settings.icon)
+        .unwrap_or(0);
     let paint = |ui: &mut Ui, rect: Rect| {
         let square = |side: f32| Rect::from_center_size(rect.center(), vec2(side, side));
         let body = atlas.image(atlas.stock("player"), 32.0);
         let tint = body.image_options().tint * egui::Color32::from(Tint::from(color));
         body.tint(tint).paint_at(ui, square(32.0));
-        let icon = icons.get(index).map(|sprite| Picture { sprite: *sprite, cell: None });
+        let icon = icons.get(index).map(|sprite| Picture {
+            sprite: *sprite,
+            cell: None,
+        });
         atlas.image(icon, 16.0).paint_at(ui, square(16.0));
     };
     if let Some(chosen) = theme::stepper(ui, index, icons.len(), paint) {
@@ -147,7 +175,10 @@ fn icon_chooser(ui: &mut Ui, context: &mut AppContext) {
 fn keys_of_everyone(settings: &Settings) -> String {
     let keys_of = |player: usize| {
         let first_key = |action| settings.keys_of(player, action, None).first().copied();
-        let keys: Vec<&str> = ["up", "left", "down", "right", "fire"].into_iter().filter_map(first_key).collect();
+        let keys: Vec<&str> = ["up", "left", "down", "right", "fire"]
+            .into_iter()
+            .filter_map(first_key)
+            .collect();
         format!("{}: {}", player + 1, key_names(&keys))
     };
     let players: Vec<String> = (0..settings.player_count()).map(keys_of).collect();
@@ -156,7 +187,8 @@ fn keys_of_everyone(settings: &Settings) -> String {
 }
 /// Starts the editor that was installed beside this program.
 fn open_editor() -> std::io::Result<()> {
-    let editor = std::env::current_exe()?.with_file_name(format!("bicho-editor{}", std::env::consts::EXE_SUFFIX));
+    let editor = std::env::current_exe()?
+        .with_file_name(format!("bicho-editor{}", std::env::consts::EXE_SUFFIX));
     let mut child = std::process::Command::new(editor).spawn()?;
     std::thread::spawn(move || child.wait());
     Ok(())

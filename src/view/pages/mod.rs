@@ -22,14 +22,19 @@ use super::{
 use crate::content::Mode;
 
 pub enum Page {
-    Opening { seconds_shown: f32 },
+    Opening {
+        seconds_shown: f32,
+    },
     Main,
     Levels(levels::LevelPicker),
     Host(host::HostForm),
     Join(join::JoinPage),
     Mods(mods::ModsPage),
     Settings(settings::SettingsPage),
-    Ending { ending: CampaignEnding, seconds_shown: f32 },
+    Ending {
+        ending: CampaignEnding,
+        seconds_shown: f32,
+    },
 }
 impl Page {
     pub(super) fn name(&self) -> &'static str {
@@ -56,12 +61,23 @@ pub(super) fn show(
     let mut launch = None;
     let goes_back = match page {
         Page::Opening { seconds_shown } => title::opening(ui, context, seconds_shown),
-        Page::Ending { ending, seconds_shown } => title::ending(ui, context, ending, seconds_shown),
+        Page::Ending {
+            ending,
+            seconds_shown,
+        } => title::ending(ui, context, ending, seconds_shown),
         Page::Main => return main::show(ui, context, library, hosted),
-        Page::Levels(levels) => theme::page(ui, &t("Campaign"), |ui| launch = levels.show(ui, context, library)),
-        Page::Host(form) => theme::page(ui, &t("Host"), |ui| launch = form.show(ui, context, library)),
-        Page::Join(join) => theme::page(ui, &t("Join"), |ui| launch = join.show(ui, context, &library.content)),
-        Page::Mods(mods) => theme::page(ui, &t("Mods"), |ui| launch = mods.show(ui, context, library)),
+        Page::Levels(levels) => theme::page(ui, &t("Campaign"), |ui| {
+            launch = levels.show(ui, context, library)
+        }),
+        Page::Host(form) => theme::page(ui, &t("Host"), |ui| {
+            launch = form.show(ui, context, library)
+        }),
+        Page::Join(join) => theme::page(ui, &t("Join"), |ui| {
+            launch = join.show(ui, context, &library.content)
+        }),
+        Page::Mods(mods) => theme::page(ui, &t("Mods"), |ui| {
+            launch = mods.show(ui, context, library)
+        }),
         Page::Settings(settings) => {
             settings.capture_key(ui, context);
             theme::page(ui, &t("Settings"), |ui| settings.show(ui, context, library))
@@ -77,20 +93,35 @@ pub(super) fn show(
 fn mode_choices(library: &ModLibrary) -> Vec<(String, String)> {
     let content = &library.content;
     let catalog = &content.catalog;
-    let mut modes: Vec<_> = content.names.ids::<Mode>().filter(|mode| !catalog.modes[*mode].hidden).collect();
+    let mut modes: Vec<_> = content
+        .names
+        .ids::<Mode>()
+        .filter(|mode| !catalog.modes[*mode].hidden)
+        .collect();
     modes.sort_by_key(|mode| content.logic(*mode).owner.0);
     let choice = |mode| {
         let id = content.names.name(mode);
-        (id.to_owned(), lang::title_or(&catalog.modes[mode].title, id, catalog))
+        (
+            id.to_owned(),
+            lang::title_or(&catalog.modes[mode].title, id, catalog),
+        )
     };
     modes.into_iter().map(choice).collect()
 }
 
 /// A field for the port. Empty means 0, which is any free port.
 fn port_field(ui: &mut Ui, port: &mut u16) {
-    let mut text = if *port == 0 { String::new() } else { port.to_string() };
+    let mut text = if *port == 0 {
+        String::new()
+    } else {
+        port.to_string()
+    };
     if theme::field(ui, &mut text, &t("Any free port"), false).changed() {
-        *port = if text.is_empty() { 0 } else { text.parse().unwrap_or(*port) };
+        *port = if text.is_empty() {
+            0
+        } else {
+            text.parse().unwrap_or(*port)
+        };
     }
 }
 

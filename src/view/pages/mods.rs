@@ -21,7 +21,12 @@ pub struct ModsPage {
 }
 
 impl ModsPage {
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut AppContext, library: &ModLibrary) -> Option<Launch> {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut AppContext,
+        library: &ModLibrary,
+    ) -> Option<Launch> {
         let watcher = self.watcher.get_or_insert_with(|| {
             let mut watcher = Watcher::new();
             watcher.watch(context.repository.folders(&Selection::default()));
@@ -32,7 +37,10 @@ impl ModsPage {
         let folder = context.repository.home.mods().display().to_string();
         theme::note(
             ui,
-            &tf("Your mods are in {1}. “bicho install FILE.zip” adds one, and “bicho new NAME” makes one.", &[&folder]),
+            &tf(
+                "Your mods are in {1}. “bicho install FILE.zip” adds one, and “bicho new NAME” makes one.",
+                &[&folder],
+            ),
         );
 
         let mut mods: Vec<_> = library.mods.iter().collect();
@@ -57,10 +65,22 @@ impl ModsPage {
 }
 
 /// Returns the mod's switch.
-fn show_mod(ui: &mut Ui, library: &ModLibrary, name: &str, listed: &ListedMod, mut is_on: bool) -> egui::Response {
+fn show_mod(
+    ui: &mut Ui,
+    library: &ModLibrary,
+    name: &str,
+    listed: &ListedMod,
+    mut is_on: bool,
+) -> egui::Response {
     let manifest = listed.manifest.as_ref().ok();
-    let version = manifest.map(|manifest| manifest.version.to_string()).unwrap_or_default();
-    let origin = if listed.bundled { t("(comes with the game)") } else { String::new() };
+    let version = manifest
+        .map(|manifest| manifest.version.to_string())
+        .unwrap_or_default();
+    let origin = if listed.bundled {
+        t("(comes with the game)")
+    } else {
+        String::new()
+    };
     let label = format!("{}   {version}   {origin}", library.title(name));
     let switch = ui.checkbox(&mut is_on, RichText::new(label).size(20.0));
     ui.indent(name, |ui| {

@@ -28,7 +28,9 @@ pub struct SettingsPage {
 impl SettingsPage {
     /// Takes the next key for the action that waits. The UI does not see that key.
     pub(super) fn capture_key(&mut self, ui: &Ui, context: &mut AppContext) {
-        let Some(action) = self.rebinding.take() else { return };
+        let Some(action) = self.rebinding.take() else {
+            return;
+        };
         let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
         ui.input_mut(|input| input.events.clear());
         ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
@@ -53,13 +55,21 @@ impl SettingsPage {
     }
 
     fn show_keys(&mut self, ui: &mut Ui, settings: &mut Settings, catalog: &Catalog) {
-        let players = [0, 1, 2, 3].map(|player: usize| (player, tf("Player {1}", &[&(player + 1).to_string()])));
-        theme::row(ui, &t("Keys of"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut self.player, &players));
+        let players = [0, 1, 2, 3]
+            .map(|player: usize| (player, tf("Player {1}", &[&(player + 1).to_string()])));
+        theme::row(ui, &t("Keys of"), LABEL_WIDTH, |ui| {
+            theme::chooser(ui, &mut self.player, &players)
+        });
         let labels = [t("Left"), t("Right"), t("Up"), t("Down"), t("Fire")];
         for ((action, _), label) in Control::STOCK.iter().zip(labels) {
             self.show_binding(ui, settings, action, &label, None);
         }
-        for mode in catalog.modes.all.iter().filter(|mode| !mode.actions.is_empty()) {
+        for mode in catalog
+            .modes
+            .all
+            .iter()
+            .filter(|mode| !mode.actions.is_empty())
+        {
             theme::section(ui, &lang::phrase(&mode.title, catalog));
             for action in &mode.actions {
                 let label = lang::phrase(&action.label, catalog);
@@ -75,7 +85,14 @@ impl SettingsPage {
         theme::note(ui, &explanation);
     }
 
-    fn show_binding(&mut self, ui: &mut Ui, settings: &Settings, action: &str, label: &str, default: Option<&str>) {
+    fn show_binding(
+        &mut self,
+        ui: &mut Ui,
+        settings: &Settings,
+        action: &str,
+        label: &str,
+        default: Option<&str>,
+    ) {
         let keys = settings.keys_of(self.player, action, default);
         let text = if self.rebinding.as_deref() == Some(action) {
             t("Press a key…")
@@ -85,7 +102,10 @@ impl SettingsPage {
             key_names(&keys)
         };
         let button = theme::row(ui, label, LABEL_WIDTH, |ui| {
-            ui.add_sized([ui.available_width().min(260.0), 30.0], egui::Button::new(text))
+            ui.add_sized(
+                [ui.available_width().min(260.0), 30.0],
+                egui::Button::new(text),
+            )
         });
         if button.clicked() {
             self.rebinding = Some(action.to_owned());
@@ -96,21 +116,51 @@ impl SettingsPage {
 fn show_preferences(ui: &mut Ui, settings: &mut Settings, catalog: &Catalog) {
     theme::first(ui.checkbox(&mut settings.full_screen, t("Full screen (F11)")));
     let languages = lang::available(catalog);
-    theme::row(ui, &t("Language"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut settings.language, &languages));
-    percent_chooser(ui, &t("Size of the menus"), &mut settings.ui_scale.0, (70..=120).step_by(10));
+    theme::row(ui, &t("Language"), LABEL_WIDTH, |ui| {
+        theme::chooser(ui, &mut settings.language, &languages)
+    });
+    percent_chooser(
+        ui,
+        &t("Size of the menus"),
+        &mut settings.ui_scale.0,
+        (70..=120).step_by(10),
+    );
     let caps = BTreeSet::from([0, 30, 60, 120, 144, 240, settings.frame_cap.0]);
-    let label = |cap: u32| if cap == 0 { t("The screen's rate") } else { cap.to_string() };
+    let label = |cap: u32| {
+        if cap == 0 {
+            t("The screen's rate")
+        } else {
+            cap.to_string()
+        }
+    };
     let caps: Vec<_> = caps.into_iter().map(|cap| (cap, label(cap))).collect();
-    theme::row(ui, &t("Frame cap"), LABEL_WIDTH, |ui| theme::chooser(ui, &mut settings.frame_cap.0, &caps));
+    theme::row(ui, &t("Frame cap"), LABEL_WIDTH, |ui| {
+        theme::chooser(ui, &mut settings.frame_cap.0, &caps)
+    });
 
     theme::section(ui, &t("Sound"));
-    percent_chooser(ui, &t("Effects"), &mut settings.effects_volume.0, (0..=100).step_by(10));
-    percent_chooser(ui, &t("Music"), &mut settings.music_volume.0, (0..=100).step_by(10));
+    percent_chooser(
+        ui,
+        &t("Effects"),
+        &mut settings.effects_volume.0,
+        (0..=100).step_by(10),
+    );
+    percent_chooser(
+        ui,
+        &t("Music"),
+        &mut settings.music_volume.0,
+        (0..=100).step_by(10),
+    );
 
     theme::section(ui, &t("Comfort"));
     ui.checkbox(&mut settings.reduce_shake, t("No screen shake"));
     ui.checkbox(&mut settings.reduce_flashes, t("Softer flashes"));
-    percent_chooser(ui, &t("Mouse speed"), &mut settings.mouse_speed.0, (25..=300).step_by(25));
+    percent_chooser(
+        ui,
+        &t("Mouse speed"),
+        &mut settings.mouse_speed.0,
+        (25..=300).step_by(25),
+    );
 }
 
 /// A chooser for a factor, in percent.
@@ -118,8 +168,13 @@ fn percent_chooser(ui: &mut Ui, label: &str, factor: &mut f32, steps: impl Itera
     let mut percent = (*factor * 100.0).round() as u32;
     // A value that was written in the file is offered too.
     let steps: BTreeSet<u32> = steps.chain([percent]).collect();
-    let choices: Vec<_> = steps.into_iter().map(|step| (step, format!("{step}%"))).collect();
-    if theme::row(ui, label, LABEL_WIDTH, |ui| theme::chooser(ui, &mut percent, &choices)) {
+    let choices: Vec<_> = steps
+        .into_iter()
+        .map(|step| (step, format!("{step}%")))
+        .collect();
+    if theme::row(ui, label, LABEL_WIDTH, |ui| {
+        theme::chooser(ui, &mut percent, &choices)
+    }) {
         *factor = percent as f32 / 100.0;
     }
 }

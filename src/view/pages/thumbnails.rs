@@ -42,7 +42,9 @@ const MAX_BICHOS: usize = 200;
 pub(super) fn start(content: Arc<Content>) -> Receiver<Thumbnail> {
     let (sender, thumbnails) = mpsc::channel();
     // Without the thread the levels are listed with no pictures.
-    _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || draw_all(&content, &sender));
+    _ = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || draw_all(&content, &sender));
     thumbnails
 }
 
@@ -62,13 +64,22 @@ fn draw_all(content: &Arc<Content>, sender: &Sender<Thumbnail>) -> Option<()> {
 
     // What is blank is filled by scripts, so it has to be played.
     let mut game = Match::new(content.clone(), 1).ok()?;
-    game.join(Player { playing: true, ..Player::default() });
+    game.join(Player {
+        playing: true,
+        ..Player::default()
+    });
     for level in blank_levels {
-        game.start(Plan::repeating(content.names.name(level))).ok()?;
+        game.start(Plan::repeating(content.names.name(level)))
+            .ok()?;
         for _ in 0..PLAYED_TICKS {
             game.step(Vec::new());
         }
-        sender.send(Thumbnail { level, patches: patches(game.world()) }).ok()?;
+        sender
+            .send(Thumbnail {
+                level,
+                patches: patches(game.world()),
+            })
+            .ok()?;
     }
     Some(())
 }
@@ -77,7 +88,9 @@ fn patches(world: &World) -> Vec<Patch> {
     let stage = &world.stage;
     let arena = units::px(stage.size);
     let share = |length: IVec2| egui::Vec2::from((units::px(length) / arena).to_array());
-    let rect = |centre: IVec2, half: IVec2| Rect::from_center_size(share(centre).to_pos2(), share(half * 2));
+    let rect = |centre: IVec2, half: IVec2| {
+        Rect::from_center_size(share(centre).to_pos2(), share(half * 2))
+    };
     let mut patches = Vec::new();
 
     let step = (stage.grid.max_element() / MAX_SQUARES_ACROSS).max(1);
@@ -89,14 +102,24 @@ fn patches(world: &World) -> Vec<Patch> {
             && let Some(tile) = cell.tile()
         {
             let tile = &world.catalog.tiles[tile];
-            let color = Tint::from(tile.outline.unwrap_or(tile.color)).darkened(0.55).into();
-            patches.push(Patch { rect: rect(square * stage.tile + half, half), color, sprite: None });
+            let color = Tint::from(tile.outline.unwrap_or(tile.color))
+                .darkened(0.55)
+                .into();
+            patches.push(Patch {
+                rect: rect(square * stage.tile + half, half),
+                color,
+                sprite: None,
+            });
         }
     }
     for slot in world.bichos().take(MAX_BICHOS) {
         let body = world.body(slot);
         let color = Tint::from(world.effect_color(slot)).into();
-        patches.push(Patch { rect: rect(body.pos, body.half), color, sprite: world.shown(slot).sprite });
+        patches.push(Patch {
+            rect: rect(body.pos, body.half),
+            color,
+            sprite: world.shown(slot).sprite,
+        });
     }
     patches
 }

@@ -11,7 +11,12 @@ use crate::view::{
 };
 
 /// Draws the water, and the title fading in `height` of the way down the window. Returns the title and where it is.
-fn scene(ui: &Ui, context: &mut AppContext, seconds: f32, height: f32) -> (egui::Image<'static>, Rect) {
+fn scene(
+    ui: &Ui,
+    context: &mut AppContext,
+    seconds: f32,
+    height: f32,
+) -> (egui::Image<'static>, Rect) {
     const FADE_SECONDS: f32 = 1.2;
     const STILL_AFTER_SECONDS: f32 = 10.0;
     /// The water's waves repeat after this long.
@@ -27,7 +32,11 @@ fn scene(ui: &Ui, context: &mut AppContext, seconds: f32, height: f32) -> (egui:
     let rect = Rect::from_center_size(centre, logo.size().unwrap_or_default());
     logo.paint_at(ui, rect);
     let brightness = (seconds * 2.0).min(1.0);
-    context.canvas.cover(window, Fill::Water(seconds % WATER_PERIOD), Tint::WHITE.darkened(brightness));
+    context.canvas.cover(
+        window,
+        Fill::Water(seconds % WATER_PERIOD),
+        Tint::WHITE.darkened(brightness),
+    );
     (logo, rect)
 }
 
@@ -42,10 +51,14 @@ fn reflection(ui: &Ui, texture: egui::TextureId, logo: &egui::Image, rect: Rect,
         let depth = f32::from(slice) * thickness;
         let sway = (seconds * 3.0 + depth * 26.0).sin() * (3.0 + 12.0 * depth);
         let source_y = uv.bottom() - depth * uv.height();
-        let source = Rect::from_x_y_ranges(uv.x_range(), source_y..=source_y - thickness * uv.height());
+        let source =
+            Rect::from_x_y_ranges(uv.x_range(), source_y..=source_y - thickness * uv.height());
         let corner = egui::pos2(rect.left() + sway, shore + depth * rect.height());
         let target = Rect::from_min_size(corner, vec2(rect.width(), rect.height() * thickness));
-        let tint = logo.image_options().tint.gamma_multiply(0.3 * (1.0 - depth));
+        let tint = logo
+            .image_options()
+            .tint
+            .gamma_multiply(0.3 * (1.0 - depth));
         ui.painter().image(texture, target, source, tint);
     }
 }
@@ -55,23 +68,42 @@ pub(super) fn opening(ui: &Ui, context: &mut AppContext, seconds_shown: &mut f32
     const LENGTH_SECONDS: f32 = 2.6;
     *seconds_shown += context.seconds;
     let (logo, rect) = scene(ui, context, *seconds_shown, 0.4);
-    reflection(ui, context.canvas.atlas.texture, &logo, rect, *seconds_shown);
+    reflection(
+        ui,
+        context.canvas.atlas.texture,
+        &logo,
+        rect,
+        *seconds_shown,
+    );
     let devices = &context.devices;
-    let is_skipped = !devices.pressed.is_empty() || devices.pads.iter().any(|pad| !pad.pressed.is_empty());
+    let is_skipped =
+        !devices.pressed.is_empty() || devices.pads.iter().any(|pad| !pad.pressed.is_empty());
     is_skipped || *seconds_shown > LENGTH_SECONDS
 }
 
 /// Returns whether the player has dismissed it.
-pub(super) fn ending(ui: &mut Ui, context: &mut AppContext, ending: &CampaignEnding, seconds_shown: &mut f32) -> bool {
+pub(super) fn ending(
+    ui: &mut Ui,
+    context: &mut AppContext,
+    ending: &CampaignEnding,
+    seconds_shown: &mut f32,
+) -> bool {
     /// A player who is still firing must not dismiss it unseen.
     const MIN_SECONDS: f32 = 1.0;
     *seconds_shown += context.seconds;
     _ = scene(ui, context, *seconds_shown, 0.16);
-    let rect = Rect::from_center_size(ui.ctx().content_rect().center() + vec2(0.0, 70.0), vec2(640.0, 360.0));
+    let rect = Rect::from_center_size(
+        ui.ctx().content_rect().center() + vec2(0.0, 70.0),
+        vec2(640.0, 360.0),
+    );
     let mut clicked = false;
     let contents = |ui: &mut Ui| {
         theme::heading(ui, &ending.title);
-        ui.label(RichText::new(&ending.words).size(21.0).color(Color32::WHITE));
+        ui.label(
+            RichText::new(&ending.words)
+                .size(21.0)
+                .color(Color32::WHITE),
+        );
         ui.add_space(10.0);
         clicked = theme::first(theme::button(ui, &t("Main menu"))).clicked();
     };

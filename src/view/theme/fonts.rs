@@ -37,10 +37,15 @@ impl Fallbacks {
             fonts.load_system_fonts();
             for row in Self::FAMILIES {
                 let families: Vec<_> = row.iter().map(|name| fontdb::Family::Name(name)).collect();
-                let face = fonts.query(&fontdb::Query { families: &families, ..Default::default() });
+                let face = fonts.query(&fontdb::Query {
+                    families: &families,
+                    ..Default::default()
+                });
                 let data = face.and_then(|face| {
-                    fonts
-                        .with_face_data(face, |bytes, index| FontData { index, ..FontData::from_owned(bytes.to_vec()) })
+                    fonts.with_face_data(face, |bytes, index| FontData {
+                        index,
+                        ..FontData::from_owned(bytes.to_vec())
+                    })
                 });
                 _ = data.map(|data| sender.send((row[0].to_owned(), data)));
             }
@@ -52,17 +57,24 @@ impl Fallbacks {
 
     /// Adds those that have been found so far.
     pub fn install(&self, egui: &Context) {
-        self.0.try_iter().for_each(|font| add_font(egui, font));
+        for font in self.0.try_iter() {
+            add_font(egui, font);
+        }
     }
 
     /// Adds them all.
     pub fn wait(self, egui: &Context) {
-        self.0.into_iter().for_each(|font| add_font(egui, font));
+        for font in self.0 {
+            add_font(egui, font);
+        }
     }
 }
 
 fn add_font(egui: &Context, (name, data): (String, FontData)) {
-    let families = [FontFamily::Proportional, FontFamily::Monospace]
-        .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
+    let families =
+        [FontFamily::Proportional, FontFamily::Monospace].map(|family| InsertFontFamily {
+            family,
+            priority: FontPriority::Lowest,
+        });
     egui.add_font(FontInsert::new(&name, data, families.into()));
 }

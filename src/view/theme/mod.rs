@@ -3,7 +3,10 @@
 mod fonts;
 mod widgets;
 
-use egui::{Color32, Context, CornerRadius, FontId, Frame, Margin, RichText, Shadow, Stroke, TextStyle, Ui, vec2};
+use egui::{
+    Color32, Context, CornerRadius, FontId, Frame, Margin, RichText, Shadow, Stroke, TextStyle, Ui,
+    vec2,
+};
 pub(super) use fonts::Fallbacks;
 pub use widgets::*;
 
@@ -23,7 +26,9 @@ pub fn context() -> Context {
     let egui = Context::default();
     // The icon font has its own forms of Chinese punctuation, so it is put back after the system's fonts.
     let mut fonts = egui::FontDefinitions::default();
-    fonts.families.values_mut().for_each(|names| names.retain(|name| name != ICON_FONT));
+    for names in fonts.families.values_mut() {
+        names.retain(|name| name != ICON_FONT);
+    }
     egui.set_fonts(fonts);
     egui.set_theme(egui::Theme::Dark);
     egui.options_mut(|options| options.zoom_with_keyboard = false);
@@ -85,7 +90,12 @@ fn set_colors(visuals: &mut egui::Visuals) {
 }
 /// A dark pane with a neon edge.
 pub fn pane() -> Frame {
-    let glow = Shadow { offset: [0, 0], blur: 26, spread: 0, color: Color32::from_rgba_premultiplied(30, 50, 120, 60) };
+    let glow = Shadow {
+        offset: [0, 0],
+        blur: 26,
+        spread: 0,
+        color: Color32::from_rgba_premultiplied(30, 50, 120, 60),
+    };
     Frame::new()
         .fill(NIGHT)
         .stroke(Stroke::new(1.5, EDGE))
@@ -105,7 +115,10 @@ pub fn plate() -> Frame {
 
 /// A dark backing for a line or two over a match.
 pub fn strip() -> Frame {
-    Frame::new().fill(Color32::from_black_alpha(210)).corner_radius(4).inner_margin(vec2(5.0, 1.0))
+    Frame::new()
+        .fill(Color32::from_black_alpha(210))
+        .corner_radius(4)
+        .inner_margin(vec2(5.0, 1.0))
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {

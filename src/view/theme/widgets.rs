@@ -1,8 +1,8 @@
 //! The few widgets that every screen is made of. All of them work by keyboard alone.
 
 use egui::{
-    Align, Align2, Color32, Context, FontId, Frame, Key, Layout, Margin, Response, Sense, Shadow, Stroke, StrokeKind,
-    Ui, Vec2, vec2,
+    Align, Align2, Color32, Context, FontId, Frame, Key, Layout, Margin, Response, Sense, Shadow,
+    Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
 use super::{CYAN, EDGE, FAINT, GOLD, PINK, TEXT, heading, pane};
@@ -14,10 +14,20 @@ pub fn paint_frame(ui: &Ui, response: &Response, selected: bool) {
     let lit = response.has_focus() || response.hovered();
     if lit {
         ui.painter().add(
-            Shadow { offset: [0, 0], blur: 18, spread: 1, color: PINK.gamma_multiply(0.45) }.as_shape(response.rect, 9),
+            Shadow {
+                offset: [0, 0],
+                blur: 18,
+                spread: 1,
+                color: PINK.gamma_multiply(0.45),
+            }
+            .as_shape(response.rect, 9),
         );
     }
-    let fill = if lit { Color32::from_rgb(70, 26, 92) } else { Color32::from_rgb(22, 24, 62) };
+    let fill = if lit {
+        Color32::from_rgb(70, 26, 92)
+    } else {
+        Color32::from_rgb(22, 24, 62)
+    };
     let edge = if lit {
         PINK
     } else if selected {
@@ -36,16 +46,26 @@ pub fn paint_frame(ui: &Ui, response: &Response, selected: bool) {
 
 /// A wide button.
 pub fn button(ui: &mut Ui, text: &str) -> Response {
-    let response = ui.allocate_response(vec2(ui.available_width().min(320.0), 44.0), Sense::click());
+    let response =
+        ui.allocate_response(vec2(ui.available_width().min(320.0), 44.0), Sense::click());
 
     paint_frame(ui, &response, false);
-    ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(22.0), TEXT);
+    ui.painter().text(
+        response.rect.center(),
+        Align2::CENTER_CENTER,
+        text,
+        FontId::proportional(22.0),
+        TEXT,
+    );
     response
 }
 
 /// Gives a widget the focus if nothing has it, so that the keys always have somewhere to start.
 pub fn first(response: Response) -> Response {
-    if response.ctx.memory(|memory| memory.focused().is_none() && memory.allows_interaction(response.layer_id)) {
+    if response
+        .ctx
+        .memory(|memory| memory.focused().is_none() && memory.allows_interaction(response.layer_id))
+    {
         response.request_focus();
     }
     response
@@ -58,8 +78,13 @@ pub fn was_entered(field: &Response) -> bool {
 
 /// Lets a widget that has the focus use left and right itself, where they would otherwise move the focus.
 fn keep_horizontal_arrows(response: &Response) {
-    let filter = egui::EventFilter { horizontal_arrows: true, ..Default::default() };
-    response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+    let filter = egui::EventFilter {
+        horizontal_arrows: true,
+        ..Default::default()
+    };
+    response
+        .ctx
+        .memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
 }
 
 /// Keeps the focus in a field. Asking for it again would end what an input method is composing.
@@ -71,9 +96,11 @@ pub fn hold_focus(response: &Response) {
 
 /// As [`first`], within a dialog, where the focus may still be on what lies under it.
 pub fn first_in(ui: &Ui, response: &Response) {
-    let focused = ui
-        .memory(|memory| memory.focused())
-        .and_then(|id| ui.ctx().read_response(id).or((id == response.id).then(|| response.clone())));
+    let focused = ui.memory(|memory| memory.focused()).and_then(|id| {
+        ui.ctx()
+            .read_response(id)
+            .or((id == response.id).then(|| response.clone()))
+    });
     if focused.is_none_or(|focused| focused.layer_id != ui.layer_id()) {
         response.request_focus();
     }
@@ -81,7 +108,10 @@ pub fn first_in(ui: &Ui, response: &Response) {
 
 /// Makes up and down go through a form's widgets in order, since its rows are too ragged to go by direction.
 pub fn in_order(ui: &Ui) {
-    for (key, way) in [(Key::ArrowDown, egui::FocusDirection::Next), (Key::ArrowUp, egui::FocusDirection::Previous)] {
+    for (key, way) in [
+        (Key::ArrowDown, egui::FocusDirection::Next),
+        (Key::ArrowUp, egui::FocusDirection::Previous),
+    ] {
         if ui.input(|input| input.key_pressed(key)) {
             ui.memory_mut(|memory| memory.move_focus(way));
         }
@@ -91,10 +121,19 @@ pub fn in_order(ui: &Ui) {
 /// Two columns with a gap between them.
 pub fn columns(ui: &mut Ui, fill: impl FnOnce(&mut Ui, &mut Ui)) {
     in_order(ui);
-    let (room, gap) = (ui.available_rect_before_wrap(), 14.0);
-    let halves = [room.with_max_x(room.center().x - gap), room.with_min_x(room.center().x + gap)];
-    let [mut left, mut right] =
-        halves.map(|half| ui.new_child(egui::UiBuilder::new().max_rect(half).id_salt(half.left() < room.center().x)));
+    let room = ui.available_rect_before_wrap();
+    let gap = 14.0;
+    let halves = [
+        room.with_max_x(room.center().x - gap),
+        room.with_min_x(room.center().x + gap),
+    ];
+    let [mut left, mut right] = halves.map(|half| {
+        ui.new_child(
+            egui::UiBuilder::new()
+                .max_rect(half)
+                .id_salt(half.left() < room.center().x),
+        )
+    });
     fill(&mut left, &mut right);
     ui.advance_cursor_after_rect(left.min_rect().union(right.min_rect()));
 }
@@ -102,28 +141,52 @@ pub fn columns(ui: &mut Ui, fill: impl FnOnce(&mut Ui, &mut Ui)) {
 /// A padlock.
 pub fn lock(painter: &egui::Painter, at: egui::Pos2) {
     painter.circle_stroke(at - vec2(0.0, 7.0), 6.5, (3.0, FAINT));
-    painter.rect_filled(egui::Rect::from_center_size(at + vec2(0.0, 3.0), vec2(24.0, 18.0)), 3, FAINT);
+    painter.rect_filled(
+        egui::Rect::from_center_size(at + vec2(0.0, 3.0), vec2(24.0, 18.0)),
+        3,
+        FAINT,
+    );
 }
 
 /// A label, and a control beside it.
 pub fn row<R>(ui: &mut Ui, label: &str, width: f32, control: impl FnOnce(&mut Ui) -> R) -> R {
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(width, 32.0), Sense::hover());
-        ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, label, FontId::proportional(18.0), FAINT);
+        ui.painter().text(
+            rect.left_center(),
+            Align2::LEFT_CENTER,
+            label,
+            FontId::proportional(18.0),
+            FAINT,
+        );
         control(ui)
     })
     .inner
 }
 
 /// Steps through `count` choices with left and right, a click or Enter. Returns the new index if it changed.
-pub fn stepper(ui: &mut Ui, index: usize, count: usize, paint: impl FnOnce(&mut Ui, egui::Rect)) -> Option<usize> {
-    let response = ui.allocate_response(vec2(ui.available_width().min(260.0), 32.0), Sense::click());
+pub fn stepper(
+    ui: &mut Ui,
+    index: usize,
+    count: usize,
+    paint: impl FnOnce(&mut Ui, egui::Rect),
+) -> Option<usize> {
+    let response =
+        ui.allocate_response(vec2(ui.available_width().min(260.0), 32.0), Sense::click());
     let rect = response.rect;
     paint_frame(ui, &response, false);
     for (side, way) in [(rect.left_center(), 1.0), (rect.right_center(), -1.0)] {
-        let points = [vec2(10.0 * way, 0.0), vec2(18.0 * way, -6.0 * way), vec2(18.0 * way, 6.0 * way)]
-            .map(|offset| side + offset);
-        ui.painter().add(egui::Shape::convex_polygon(points.into(), CYAN, Stroke::NONE));
+        let points = [
+            vec2(10.0 * way, 0.0),
+            vec2(18.0 * way, -6.0 * way),
+            vec2(18.0 * way, 6.0 * way),
+        ]
+        .map(|offset| side + offset);
+        ui.painter().add(egui::Shape::convex_polygon(
+            points.into(),
+            CYAN,
+            Stroke::NONE,
+        ));
     }
     paint(ui, rect.shrink2(vec2(24.0, 0.0)));
     let mut step = match response.interact_pointer_pos() {
@@ -134,12 +197,17 @@ pub fn stepper(ui: &mut Ui, index: usize, count: usize, paint: impl FnOnce(&mut 
     if response.has_focus() {
         keep_horizontal_arrows(&response);
         step += ui.input(|input| {
-            input.num_presses(Key::ArrowRight) + input.num_presses(Key::ArrowLeft) * count.saturating_sub(1)
+            input.num_presses(Key::ArrowRight)
+                + input.num_presses(Key::ArrowLeft) * count.saturating_sub(1)
         });
     }
     if step > 0 {
         ui.output_mut(|output| {
-            output.events.push(egui::output::OutputEvent::Clicked(egui::WidgetInfo::new(egui::WidgetType::Button)))
+            output
+                .events
+                .push(egui::output::OutputEvent::Clicked(egui::WidgetInfo::new(
+                    egui::WidgetType::Button,
+                )))
         });
     }
     (step > 0 && count > 0).then(|| (index + step) % count)
@@ -151,9 +219,17 @@ pub fn chooser<T: Clone + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, 
     let label = index.map_or("?", |index| &choices[index].1);
     let paint = |ui: &mut Ui, rect: egui::Rect| {
         let painter = ui.painter().with_clip_rect(rect.intersect(ui.clip_rect()));
-        painter.text(rect.center(), Align2::CENTER_CENTER, label, FontId::proportional(18.0), TEXT);
+        painter.text(
+            rect.center(),
+            Align2::CENTER_CENTER,
+            label,
+            FontId::proportional(18.0),
+            TEXT,
+        );
     };
-    let Some(chosen) = stepper(ui, index.unwrap_or(0), choices.len(), paint) else { return false };
+    let Some(chosen) = stepper(ui, index.unwrap_or(0), choices.len(), paint) else {
+        return false;
+    };
     *value = choices[chosen].0.clone();
     true
 }
@@ -174,8 +250,10 @@ pub fn field(ui: &mut Ui, text: &mut String, hint: &str, secret: bool) -> Respon
 /// A pane in the middle of the window, with a title, a body that scrolls, and a way back. Returns whether to go back.
 pub fn page(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) -> bool {
     let window = ui.ctx().content_rect();
-    let rect =
-        egui::Rect::from_center_size(window.center(), (window.size() - Vec2::splat(36.0)).min(vec2(980.0, 900.0)));
+    let rect = egui::Rect::from_center_size(
+        window.center(),
+        (window.size() - Vec2::splat(36.0)).min(vec2(980.0, 900.0)),
+    );
     let mut back = ui.ctx().memory(|memory| memory.top_modal_layer().is_none())
         && ui.input(|input| input.key_pressed(Key::Escape));
     ui.scope_builder(egui::UiBuilder::new().max_rect(rect).id_salt(title), |ui| {
@@ -183,13 +261,17 @@ pub fn page(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) -> bool {
             ui.set_min_size(ui.available_size());
             ui.horizontal(|ui| {
                 heading(ui, title);
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| back |= ui.button(t("Back")).clicked());
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    back |= ui.button(t("Back")).clicked()
+                });
             });
             ui.separator();
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                Frame::new().inner_margin(6).show(ui, body);
-                follow_focus(ui);
-            });
+            egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| {
+                    Frame::new().inner_margin(6).show(ui, body);
+                    follow_focus(ui);
+                });
         });
     });
     back
@@ -198,30 +280,46 @@ pub fn page(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) -> bool {
 /// Scrolls to the widget that has just been given the focus.
 fn follow_focus(ui: &mut Ui) {
     let focused = ui.memory(|memory| memory.focused());
-    let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.id()), focused));
-    if let Some(response) = focused.filter(|_| focused != before).and_then(|id| ui.ctx().read_response(id)) {
+    let before =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.id()), focused));
+    if let Some(response) = focused
+        .filter(|_| focused != before)
+        .and_then(|id| ui.ctx().read_response(id))
+    {
         ui.scroll_to_rect(response.rect.expand(24.0), None);
     }
 }
 
 /// A box that holds the keys until it is answered. Returns the index of the button that was chosen; Escape is the last.
-pub fn dialog(egui: &Context, text: &str, buttons: &[&str], more: impl FnOnce(&mut Ui)) -> Option<usize> {
+pub fn dialog(
+    egui: &Context,
+    text: &str,
+    buttons: &[&str],
+    more: impl FnOnce(&mut Ui),
+) -> Option<usize> {
     let id = egui::Id::new(("dialog", text));
-    let modal = egui::Modal::new(id).frame(pane()).backdrop_color(Color32::from_black_alpha(170)).show(egui, |ui| {
-        ui.set_width(480.0);
-        egui::ScrollArea::vertical()
-            .max_height(360.0)
-            .show(ui, |ui| ui.vertical_centered(|ui| ui.add(egui::Label::new(text).wrap())));
-        more(ui);
-        ui.add_space(8.0);
-        let responses: Vec<Response> =
-            ui.vertical_centered(|ui| buttons.iter().map(|label| button(ui, label)).collect()).inner;
-        if let Some(response) = responses.first() {
-            first_in(ui, response);
-        }
-        responses.iter().position(Response::clicked)
-    });
-    let escaped = modal.is_top_modal && egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Escape));
+    let modal = egui::Modal::new(id)
+        .frame(pane())
+        .backdrop_color(Color32::from_black_alpha(170))
+        .show(egui, |ui| {
+            ui.set_width(480.0);
+            egui::ScrollArea::vertical()
+                .max_height(360.0)
+                .show(ui, |ui| {
+                    ui.vertical_centered(|ui| ui.add(egui::Label::new(text).wrap()))
+                });
+            more(ui);
+            ui.add_space(8.0);
+            let responses: Vec<Response> = ui
+                .vertical_centered(|ui| buttons.iter().map(|label| button(ui, label)).collect())
+                .inner;
+            if let Some(response) = responses.first() {
+                first_in(ui, response);
+            }
+            responses.iter().position(Response::clicked)
+        });
+    let escaped = modal.is_top_modal
+        && egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Escape));
     if modal.inner.is_some() {
         // The key that answered must not go on to press what lies under it.
         egui.input_mut(|input| input.events.clear());

@@ -16,7 +16,10 @@ use bicho::{
 };
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-pub const MANIFEST: (&str, &str) = ("m/mod.ron", r#"Mod(name: "m", version: "1.0.0", depends: {"base": "*"})"#);
+pub const MANIFEST: (&str, &str) = (
+    "m/mod.ron",
+    r#"Mod(name: "m", version: "1.0.0", depends: {"base": "*"})"#,
+);
 
 /// A working folder and a home of its own, with a name that is not ASCII.
 pub struct Place {
@@ -33,7 +36,8 @@ pub struct Ran {
 impl Ran {
     #[track_caller]
     pub fn json(&self) -> serde_json::Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("no JSON: {}\n{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|_| panic!("no JSON: {}\n{}", self.out, self.err))
     }
 
     #[track_caller]
@@ -51,7 +55,9 @@ impl Ran {
 
 #[track_caller]
 pub fn has(text: &str, words: &[&str]) {
-    words.iter().for_each(|word| assert!(text.contains(word), "no {word:?} in:\n{text}"));
+    for word in words {
+        assert!(text.contains(word), "no {word:?} in:\n{text}");
+    }
 }
 
 /// Waits for something that another process or thread does. The limit only ends a test that has failed.
@@ -59,7 +65,10 @@ pub fn has(text: &str, words: &[&str]) {
 pub fn until(what: &str, mut done: impl FnMut() -> bool) {
     let started = Instant::now();
     while !done() {
-        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting until {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(90),
+            "gave up waiting until {what}"
+        );
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -67,16 +76,23 @@ pub fn until(what: &str, mut done: impl FnMut() -> bool) {
 impl Place {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let place = Self { path: folder.path().join("Влад ñ"), _folder: folder };
+        let place = Self {
+            path: folder.path().join("Влад ñ"),
+            _folder: folder,
+        };
         std::fs::create_dir(&place.path).unwrap();
-        files.iter().for_each(|(path, text)| place.write(path, text));
+        for (path, text) in files {
+            place.write(path, text);
+        }
         place
     }
 
     /// With the mod `m` made of these files.
     pub fn with_mod(files: &[(&str, &str)]) -> Self {
         let place = Self::new(&[MANIFEST]);
-        files.iter().for_each(|(path, text)| place.write(&format!("m/{path}"), text));
+        for (path, text) in files {
+            place.write(&format!("m/{path}"), text);
+        }
         place
     }
 
@@ -93,7 +109,10 @@ impl Place {
     }
 
     pub fn repository(&self) -> ModRepository {
-        ModRepository { home: Home::at(self.path.join("home")), checkout: None }
+        ModRepository {
+            home: Home::at(self.path.join("home")),
+            checkout: None,
+        }
     }
 
     /// Loads mods, by folder or by name, and their scripts.
@@ -105,15 +124,22 @@ impl Place {
         };
         let content = self
             .repository()
-            .load(&Selection { mods: mods.iter().map(spelled).collect(), ..Selection::default() })?
+            .load(&Selection {
+                mods: mods.iter().map(spelled).collect(),
+                ..Selection::default()
+            })?
             .content;
         Scripts::new(content.clone()).map(|_| content)
     }
 
     #[track_caller]
     pub fn content(&self) -> Arc<Content> {
-        self.load(if self.path.join("m").exists() { &["m"] } else { &[] })
-            .unwrap_or_else(|problems| panic!("{problems}"))
+        self.load(if self.path.join("m").exists() {
+            &["m"]
+        } else {
+            &[]
+        })
+        .unwrap_or_else(|problems| panic!("{problems}"))
     }
 
     pub fn program(&self, program: impl AsRef<Path>, args: &str) -> Command {
@@ -136,9 +162,18 @@ impl Place {
 
     /// Starts `bicho serve` on loopback.
     pub fn serve(&self, args: &str) -> (Running, String) {
-        let server = Running::start(&mut self.command(&format!("serve --bind 127.0.0.1 --port 0 {args}")));
+        let server =
+            Running::start(&mut self.command(&format!("serve --bind 127.0.0.1 --port 0 {args}")));
         server.wait_for("listening on", 1);
-        let address = server.log().split("listening on ").nth(1).unwrap().lines().next().unwrap().to_owned();
+        let address = server
+            .log()
+            .split("listening on ")
+            .nth(1)
+            .unwrap()
+            .lines()
+            .next()
+            .unwrap()
+            .to_owned();
         (server, address)
     }
 }
@@ -160,7 +195,12 @@ pub struct Running {
 
 impl Running {
     pub fn start(command: &mut Command) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let log = Arc::<Mutex<String>>::default();
         for pipe in [
             Box::new(child.stdout.take().unwrap()) as Box<dyn std::io::Read + Send>,
@@ -168,10 +208,9 @@ impl Running {
         ] {
             let log = log.clone();
             std::thread::spawn(move || {
-                BufReader::new(pipe)
-                    .lines()
-                    .map_while(Result::ok)
-                    .for_each(|line| *log.lock().unwrap() += &(line + "\n"))
+                for line in BufReader::new(pipe).lines().map_while(Result::ok) {
+                    *log.lock().unwrap() += &(line + "\n");
+                }
             });
         }
         Self { child, log }
@@ -179,7 +218,10 @@ impl Running {
 
     /// Its output goes where the command says.
     pub fn silent(command: &mut Command) -> Self {
-        Self { child: command.spawn().unwrap(), log: Arc::default() }
+        Self {
+            child: command.spawn().unwrap(),
+            log: Arc::default(),
+        }
     }
 
     pub fn log(&self) -> String {
@@ -188,7 +230,9 @@ impl Running {
 
     #[track_caller]
     pub fn wait_for(&self, text: &str, times: usize) {
-        until(&format!("the log has {text:?}"), || self.log().matches(text).count() >= times);
+        until(&format!("the log has {text:?}"), || {
+            self.log().matches(text).count() >= times
+        });
     }
 
     pub fn type_line(&mut self, line: &str) {
@@ -208,30 +252,43 @@ impl Drop for Running {
 
 pub fn start(content: &Arc<Content>, level: &str, bots: usize, seed: u64) -> Match {
     let mut game = Match::new(content.clone(), seed).unwrap();
-    (0..bots).for_each(|_| _ = game.add_bot());
+    for _ in 0..bots {
+        game.add_bot();
+    }
     game.start(Plan::repeating(level)).unwrap();
     game
 }
 
 pub fn steps(game: &mut Match, ticks: u32) {
-    (0..ticks).for_each(|_| _ = game.step(Vec::new()));
+    for _ in 0..ticks {
+        game.step(Vec::new());
+    }
 }
 
 /// Bytes that do not compress.
 pub fn noise(len: usize) -> Vec<u8> {
     let mut bytes = vec![0; len];
-    blake3::Hasher::new().update(&len.to_le_bytes()).finalize_xof().fill(&mut bytes);
+    blake3::Hasher::new()
+        .update(&len.to_le_bytes())
+        .finalize_xof()
+        .fill(&mut bytes);
     bytes
 }
 
 /// Property tests are seeded and quick.
 pub fn property<S: proptest::strategy::Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
     use proptest::test_runner::{Config, TestRng, TestRunner};
-    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases,
+        failure_persistence: None,
+        ..Config::default()
+    };
     let rng = TestRng::deterministic_rng(config.rng_algorithm);
     let run = |value| {
         test(value);
         Ok(())
     };
-    TestRunner::new_with_rng(config, rng).run(&strategy, run).unwrap();
+    TestRunner::new_with_rng(config, rng)
+        .run(&strategy, run)
+        .unwrap();
 }

@@ -12,14 +12,20 @@ use bicho::{
         message::{ClientMessage, Profile},
     },
     script::Brains,
-    server::{Authority, Config, Opening, Request, Server},
-    world::{Seat, World},
+    server::{Authority, Config, Request, Server, StartOptions},
+    world::{Input, Seat, World},
 };
 
-pub const SERVER: Route =
-    Route::udp(SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 250)), 6666));
-pub const CLEAN: LinkConditions =
-    LinkConditions { round_trip: Duration::from_millis(20), jitter: Duration::ZERO, loss: 0.0, duplication: 0.0 };
+pub const SERVER: Route = Route::udp(SocketAddr::new(
+    std::net::IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 250)),
+    6666,
+));
+pub const CLEAN: LinkConditions = LinkConditions {
+    round_trip: Duration::from_millis(20),
+    jitter: Duration::ZERO,
+    loss: 0.0,
+    duplication: 0.0,
+};
 pub const BAD: LinkConditions = LinkConditions {
     round_trip: Duration::from_millis(150),
     jitter: Duration::from_millis(30),
@@ -44,7 +50,9 @@ pub struct Peer {
 impl Peer {
     #[track_caller]
     pub fn predictor(&self) -> &Predictor {
-        self.client.predictor().unwrap_or_else(|| panic!("not playing: {:?}", self.client.phase()))
+        self.client
+            .predictor()
+            .unwrap_or_else(|| panic!("not playing: {:?}", self.client.phase()))
     }
 
     pub fn seat(&self) -> Seat {
@@ -61,7 +69,12 @@ impl Peer {
         while let Some(datagram) = self.from_server.receive(now) {
             self.client.handle_datagram(SERVER, &datagram, now);
         }
-        for datagram in self.client.poll(now).into_iter().filter(|sent| sent.route == SERVER) {
+        for datagram in self
+            .client
+            .poll(now)
+            .into_iter()
+            .filter(|sent| sent.route == SERVER)
+        {
             assert!(datagram.bytes.len() <= bicho::net::MAX_DATAGRAM);
             if let Some(tap) = &mut self.tap {
                 tap.push(datagram.bytes.clone());
@@ -79,11 +92,19 @@ impl Peer {
     }
 
     pub fn chat(&self) -> String {
-        self.client.chat.iter().map(|line| line.text.render(None) + "\n").collect()
+        self.client
+            .chat
+            .iter()
+            .map(|line| line.text.render(None) + "\n")
+            .collect()
     }
 
     pub fn ending(&self) -> Option<String> {
-        if let Phase::Ended(ending) = self.client.phase() { Some(Ending::text(&ending).render(None)) } else { None }
+        if let Phase::Ended(ending) = self.client.phase() {
+            Some(Ending::text(&ending).render(None))
+        } else {
+            None
+        }
     }
 }
 
@@ -101,7 +122,9 @@ impl Uplink {
 
     /// When a datagram leaves, unless the queue is full.
     fn admit(&mut self, bytes: usize, now: Time) -> Option<Time> {
-        let Some(rate) = self.bytes_per_second else { return Some(now) };
+        let Some(rate) = self.bytes_per_second else {
+            return Some(now);
+        };
         self.offered += 1;
         if self.free_at - now > Self::LONGEST_WAIT {
             self.dropped += 1;
@@ -139,7 +162,9 @@ impl Standing {
             seat: *seat,
             lives: world.players[seat.index()].lives,
             score: world.players[seat.index()].score,
-            health: world.exists(seat.slot()).then(|| world.properties(seat.slot()).health),
+            health: world
+                .exists(seat.slot())
+                .then(|| world.properties(seat.slot()).health),
         };
         world.seats.iter().map(standing).collect()
     }
@@ -150,13 +175,22 @@ pub fn identity(number: usize) -> Identity {
 }
 
 pub fn on(level: &str) -> Config {
-    Config { rotation: vec![level.into()], idle_seconds: 0, ..Config::default() }
+    Config {
+        rotation: vec![level.into()],
+        idle_seconds: 0,
+        ..Config::default()
+    }
 }
 
 impl Net {
     pub fn new(content: &Arc<Content>, config: Config, conditions: LinkConditions) -> Self {
-        let server =
-            Server::new(Match::new(content.clone(), 7).unwrap(), config, identity(1000), Opening::default()).unwrap();
+        let server = Server::new(
+            Match::new(content.clone(), 7).unwrap(),
+            config,
+            identity(1000),
+            StartOptions::default(),
+        )
+        .unwrap();
         Self {
             uplink: Uplink::default(),
             server,
@@ -169,7 +203,11 @@ impl Net {
     }
 
     pub fn options(&self, name: &str) -> Options {
-        let players = vec![Profile { name: name.into(), color: "green".into(), icon: String::new() }];
+        let players = vec![Profile {
+            name: name.into(),
+            color: "green".into(),
+            icon: String::new(),
+        }];
         Options {
             routes: vec![SERVER],
             identity: identity(self.peers.len()),
@@ -198,7 +236,12 @@ impl Net {
     /// Connects a client that has the content already, and waits until it plays or is refused.
     pub fn join_with(&mut self, options: Options) -> usize {
         let index = self.connect(options, self.server.game.content().blobs.clone());
-        self.run_until(20.0, |net| matches!(net.peers[index].client.phase(), Phase::Playing | Phase::Ended(_)));
+        self.run_until(20.0, |net| {
+            matches!(
+                net.peers[index].client.phase(),
+                Phase::Playing | Phase::Ended(_)
+            )
+        });
         self.run(0.5);
         index
     }
@@ -210,11 +253,19 @@ impl Net {
     /// Joins computer players who start with no content: restless ones, or with the mode's brain.
     pub fn add_bots(&mut self, count: usize, brainy: bool) {
         for _ in 0..count {
-            let index = self.connect(self.options(&format!("Guest {}", self.peers.len())), BTreeMap::new());
-            let brains = brainy.then(|| Brains::new(self.server.game.content(), index as u64).unwrap());
+            let index = self.connect(
+                self.options(&format!("Guest {}", self.peers.len())),
+                BTreeMap::new(),
+            );
+            let brains =
+                brainy.then(|| Brains::new(self.server.game.content(), index as u64).unwrap());
             self.peers[index].bot = Some(Bot::new(brains, index as u64));
         }
-        self.run_until(30.0, |net| net.peers.iter().all(|peer| peer.client.phase() == Phase::Playing));
+        self.run_until(30.0, |net| {
+            net.peers
+                .iter()
+                .all(|peer| peer.client.phase() == Phase::Playing)
+        });
     }
 
     /// Advances by a quarter of a tick.
@@ -233,14 +284,17 @@ impl Net {
         let now = self.now;
         for peer in &mut self.peers {
             while let Some(datagram) = peer.to_server.receive(now) {
-                self.server.handle_datagram(Route::udp(peer.address), &datagram, now);
+                self.server
+                    .handle_datagram(Route::udp(peer.address), &datagram, now);
             }
         }
         self.server.tick(now);
         self.requests.extend(self.server.take_requests());
         for bicho::net::Datagram { route, bytes } in self.server.take_datagrams() {
             assert!(bytes.len() <= bicho::net::MAX_DATAGRAM);
-            let Some(leaves) = self.uplink.admit(bytes.len(), now) else { continue };
+            let Some(leaves) = self.uplink.admit(bytes.len(), now) else {
+                continue;
+            };
             for peer in &mut self.peers {
                 if Route::udp(peer.address) == route && bytes.len() <= peer.max_datagram {
                     peer.from_server.send(bytes.clone(), leaves);
@@ -250,7 +304,9 @@ impl Net {
     }
 
     pub fn run(&mut self, seconds: f64) {
-        (0..(seconds * 240.0) as u64).for_each(|_| self.step());
+        for _ in 0..(seconds * 240.0) as u64 {
+            self.step();
+        }
     }
 
     /// Returns the virtual seconds that it took.
@@ -258,14 +314,38 @@ impl Net {
     pub fn run_until(&mut self, most: f64, mut done: impl FnMut(&mut Self) -> bool) -> f64 {
         let started = self.now;
         while !done(self) {
-            assert!((self.now - started).as_secs_f64() < most, "it did not happen within {most} virtual seconds");
+            assert!(
+                (self.now - started).as_secs_f64() < most,
+                "it did not happen within {most} virtual seconds"
+            );
             self.step();
         }
         (self.now - started).as_secs_f64()
     }
 
+    /// Sets the input of a client's first player from now on.
+    pub fn set_input(&mut self, peer: usize, input: Input) {
+        self.peers[peer]
+            .client
+            .predictor_mut()
+            .unwrap()
+            .set_input(0, input, self.now);
+    }
+
+    pub fn steer(&mut self, peer: usize, stick: [i8; 2]) {
+        self.set_input(
+            peer,
+            Input {
+                stick,
+                ..Input::default()
+            },
+        );
+    }
+
     pub fn say(&mut self, peer: usize, line: &str) {
-        self.peers[peer].client.send(&ClientMessage::Chat(line.into()));
+        self.peers[peer]
+            .client
+            .send(&ClientMessage::Chat(line.into()));
         self.run(0.6);
     }
 
@@ -284,7 +364,11 @@ impl Net {
             assert_eq!((peer.client.drops, peer.predictor().stats.desyncs), (0, 0));
             assert!(peer.predictor().stats.checks > 0);
             assert_eq!(
-                peer.bot.iter().flat_map(|bot| &bot.brains).flat_map(Brains::take_errors).collect::<Vec<_>>(),
+                peer.bot
+                    .iter()
+                    .flat_map(|bot| &bot.brains)
+                    .flat_map(Brains::take_errors)
+                    .collect::<Vec<_>>(),
                 []
             );
         }
@@ -298,22 +382,35 @@ impl Net {
         for step in 0..(seconds * 240.0) as u64 {
             self.step();
             let world = self.server.game.world();
-            history.entry((world.scene.started, world.tick)).or_insert_with(|| Standing::all(world));
+            history
+                .entry((world.scene.started, world.tick))
+                .or_insert_with(|| Standing::all(world));
             if step % 16 != 0 {
                 continue;
             }
             for predictor in self.peers.iter().map(Peer::predictor) {
                 let replica = predictor.world();
-                let Some(truths) = history.get(&(replica.scene.started, replica.tick)) else { continue };
+                // A level's entities follow its snapshot, with the next tick.
+                if replica.everything().next().is_none() {
+                    continue;
+                }
+                let Some(truths) = history.get(&(replica.scene.started, replica.tick)) else {
+                    continue;
+                };
                 for (mut seen, truth) in Standing::all(replica).into_iter().zip(truths) {
                     // Only in a level that scrolls may another's avatar be out of a client's range.
-                    let may_be_unseen = replica.scene.view != View::Arena && !predictor.seats().contains(&seen.seat);
+                    let may_be_unseen = replica.scene.view != View::Arena
+                        && !predictor.seats().contains(&seen.seat);
                     if may_be_unseen && seen.health.is_none() {
                         seen.health = truth.health;
                     } else if seen.health.is_some() {
                         healths_compared += 1;
                     }
-                    assert_eq!(seen, *truth, "at tick {:?}", replica.tick);
+                    assert_eq!(
+                        seen, *truth,
+                        "at tick {:?} of {:?}",
+                        replica.tick, replica.scene.started
+                    );
                 }
             }
         }
@@ -321,11 +418,21 @@ impl Net {
     }
     /// The bytes a second, headers included, that the busiest client receives while `work` runs.
     pub fn traffic(&mut self, work: impl FnOnce(&mut Self)) -> f64 {
-        let totals =
-            |net: &Self| net.peers.iter().map(|peer| peer.client.link().unwrap().received.bytes).collect::<Vec<_>>();
-        let (before, started) = (totals(self), self.now);
+        let totals = |net: &Self| {
+            net.peers
+                .iter()
+                .map(|peer| peer.client.link().unwrap().received.bytes)
+                .collect::<Vec<_>>()
+        };
+        let before = totals(self);
+        let started = self.now;
         work(self);
-        totals(self).iter().zip(before).map(|(after, before)| after - before).max().unwrap() as f64
+        totals(self)
+            .iter()
+            .zip(before)
+            .map(|(after, before)| after - before)
+            .max()
+            .unwrap() as f64
             / (self.now - started).as_secs_f64()
     }
 }

@@ -35,14 +35,21 @@ impl Editor {
         work.document.end_undo_step();
         match command {
             Command::New => self.switch_to(files::blank(&self.work.content)?),
-            Command::Open(target) => self.switch_to(files::open(repository, &self.work.content, &target)?),
+            Command::Open(target) => {
+                self.switch_to(files::open(repository, &self.work.content, &target)?)
+            }
             Command::Browse => {
                 let mut recent = Recent::read(&repository.home).files;
                 recent.retain(|file| file.exists());
-                self.dialog = Some(Dialog::Open { typed: String::new(), recent });
+                self.dialog = Some(Dialog::Open {
+                    typed: String::new(),
+                    recent,
+                });
             }
             Command::Save => self.save(None, egui)?,
-            Command::SaveAs => self.dialog = Some(Dialog::SaveAs(SaveAsForm::new(repository, work, None))),
+            Command::SaveAs => {
+                self.dialog = Some(Dialog::SaveAs(SaveAsForm::new(repository, work, None)))
+            }
             Command::Campaign => self.dialog = Some(Dialog::Campaign(CampaignOrder::of(work)?)),
             Command::Export => self.export()?,
             Command::Quit => {
@@ -74,7 +81,9 @@ impl Editor {
 
     /// Shows the open dialog, and acts on its answer.
     pub(super) fn show_dialog(&mut self, egui: &Context) {
-        let Some(mut dialog) = self.dialog.take() else { return };
+        let Some(mut dialog) = self.dialog.take() else {
+            return;
+        };
         let Some(answer) = dialog.show(egui, &self.work) else {
             self.dialog = Some(dialog);
             return;
@@ -88,7 +97,12 @@ impl Editor {
     fn handle_answer(&mut self, dialog: Dialog, answer: Answer, egui: &Context) -> Result<()> {
         match (dialog, answer) {
             (_, Answer::Level(target)) => self.run(Command::Open(target), egui),
-            (Dialog::Faulty { then: Some(command) }, Answer::Accept) => self.run_unasked(command, egui)?,
+            (
+                Dialog::Faulty {
+                    then: Some(command),
+                },
+                Answer::Accept,
+            ) => self.run_unasked(command, egui)?,
             (Dialog::Unsaved { then }, Answer::Accept) => self.save(Some(then), egui)?,
             (Dialog::Unsaved { then }, Answer::Alternative) => self.run_unasked(then, egui)?,
             (Dialog::SaveAs(mut form), Answer::Accept) => match self.save_as(&mut form) {
@@ -119,7 +133,11 @@ impl Editor {
     /// Saves, asking first where to or whether to replace another's changes. `then` follows the save.
     fn save(&mut self, then: Option<Command>, egui: &Context) -> Result<()> {
         let Some(path) = self.work.path.clone() else {
-            self.dialog = Some(Dialog::SaveAs(SaveAsForm::new(&self.context.repository, &self.work, then)));
+            self.dialog = Some(Dialog::SaveAs(SaveAsForm::new(
+                &self.context.repository,
+                &self.work,
+                then,
+            )));
             return Ok(());
         };
         if let Ok(on_disk) = runtime::read_file(&path)
@@ -148,9 +166,19 @@ impl Editor {
 
     fn after_save(&mut self, then: Option<Command>, egui: &Context) -> Result<()> {
         self.autosave.discard();
-        self.status = tf("Saved {1}", &[&self.work.path.clone().unwrap_or_default().display().to_string()]);
+        self.status = tf(
+            "Saved {1}",
+            &[&self
+                .work
+                .path
+                .clone()
+                .unwrap_or_default()
+                .display()
+                .to_string()],
+        );
         self.watch_files();
-        let breaks_its_mod = !self.work.parsed.problems.is_empty() && files::mod_folder(&self.work).is_ok();
+        let breaks_its_mod =
+            !self.work.parsed.problems.is_empty() && files::mod_folder(&self.work).is_ok();
         if breaks_its_mod {
             self.dialog = Some(Dialog::Faulty { then });
         } else if let Some(command) = then {
@@ -163,9 +191,18 @@ impl Editor {
         ensure!(!self.work.dirty, t("Save the level first."));
         let repository = &self.context.repository;
         let exports = repository.home.data.join("exports");
-        let packed = archive::pack(repository, &files::mod_folder(&self.work)?, &self.mods, None, &exports)?;
+        let packed = archive::pack(
+            repository,
+            &files::mod_folder(&self.work)?,
+            &self.mods,
+            None,
+            &exports,
+        )?;
         let path = packed.path.display().to_string();
-        let mut message = tf("The mod is packed in {1}. Others add it with: bicho install FILE.zip", &[&path]);
+        let mut message = tf(
+            "The mod is packed in {1}. Others add it with: bicho install FILE.zip",
+            &[&path],
+        );
         if !packed.left_out.is_empty() {
             message += "\n";
             message += &tf("Left out: {1}", &[&packed.left_out.join(", ")]);
@@ -176,10 +213,20 @@ impl Editor {
 
     /// With `listens`, friends can join it.
     fn start_playtest(&mut self, listens: bool) -> Result<()> {
-        let options = HostOptions { spec: self.server_spec(), listens, ..HostOptions::default() };
+        let options = HostOptions {
+            spec: self.server_spec(),
+            listens,
+            ..HostOptions::default()
+        };
         let host = Host::start(self.context.repository.clone(), options)?;
-        let connection = host.connect(self.context.settings.profiles(None), LinkConditions::default());
-        self.playtest = Some(Playtest { screen: GameScreen::playtest(connection), server: Hosted::new(host, false) });
+        let connection = host.connect(
+            self.context.settings.profiles(None),
+            LinkConditions::default(),
+        );
+        self.playtest = Some(Playtest {
+            screen: GameScreen::playtest(connection),
+            server: Hosted::new(host, false),
+        });
         Ok(())
     }
 }

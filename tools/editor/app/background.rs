@@ -72,9 +72,14 @@ impl Editor {
     }
 
     pub(super) fn watch_files(&mut self) {
-        let selection = Selection { mods: self.extra_mods(), ..Selection::default() };
+        let selection = Selection {
+            mods: self.extra_mods(),
+            ..Selection::default()
+        };
         let folders = self.context.repository.folders(&selection);
-        self.jobs.watcher.watch(folders.into_iter().chain(self.work.path.clone()));
+        self.jobs
+            .watcher
+            .watch(folders.into_iter().chain(self.work.path.clone()));
     }
 
     pub(super) fn reload_mods(&mut self) {
@@ -83,7 +88,9 @@ impl Editor {
         let disabled = self.context.settings.disabled_mods.clone();
         let mods = self.extra_mods();
         let stock = self.context.stock.clone();
-        self.jobs.reloading = Some(std::thread::spawn(move || ModLibrary::load(&repository, &disabled, &mods, stock)));
+        self.jobs.reloading = Some(std::thread::spawn(move || {
+            ModLibrary::load(&repository, &disabled, &mods, stock)
+        }));
     }
 
     /// Collects what has finished in the background, and starts what is due.
@@ -115,12 +122,17 @@ impl Editor {
 
     /// Follows the open level's file if something else has changed it.
     fn check_open_file(&mut self) {
-        let Some(Ok(on_disk)) = self.work.path.as_deref().map(runtime::read_file) else { return };
+        let Some(Ok(on_disk)) = self.work.path.as_deref().map(runtime::read_file) else {
+            return;
+        };
         if on_disk == self.work.saved {
             return;
         }
         if self.work.dirty {
-            self.dialog = Some(Dialog::Changed { on_disk, then: None });
+            self.dialog = Some(Dialog::Changed {
+                on_disk,
+                then: None,
+            });
         } else {
             self.load_changed_file(on_disk);
         }
@@ -129,7 +141,8 @@ impl Editor {
     fn use_library(&mut self, library: ModLibrary) {
         // While the level's own mod is broken, perhaps by this very level, the last good set goes on.
         let own_mod = &self.work.writer;
-        let has_broken = library.content.mod_named(own_mod).is_none() && self.work.content.mod_named(own_mod).is_some();
+        let has_broken = library.content.mod_named(own_mod).is_none()
+            && self.work.content.mod_named(own_mod).is_some();
         if !has_broken {
             self.work.set_content(library.content.clone());
             self.bundle = Bundle::of(&library.content);
@@ -143,13 +156,18 @@ impl Editor {
         let version = Some(self.work.document.version);
         if self.jobs.analysing.is_none() && self.jobs.analysed_version != version {
             self.jobs.analysed_version = version;
-            self.jobs.analysing = Some(analysis::start(self.context.repository.clone(), self.server_spec()));
+            self.jobs.analysing = Some(analysis::start(
+                self.context.repository.clone(),
+                self.server_spec(),
+            ));
         }
     }
 
     fn keep_draft_if_due(&mut self) {
         let version = self.work.document.version;
-        if self.jobs.drafted_version == version || self.jobs.drafted_at.elapsed() <= AUTOSAVE_INTERVAL {
+        if self.jobs.drafted_version == version
+            || self.jobs.drafted_at.elapsed() <= AUTOSAVE_INTERVAL
+        {
             return;
         }
         self.jobs.drafted_version = version;
@@ -163,7 +181,13 @@ impl Editor {
 
     /// Takes the file as it now is on disk, as a step that can be undone. One that does not parse is left alone.
     pub(super) fn load_changed_file(&mut self, bytes: Vec<u8>) {
-        let name = self.work.path.clone().unwrap_or_default().display().to_string();
+        let name = self
+            .work
+            .path
+            .clone()
+            .unwrap_or_default()
+            .display()
+            .to_string();
         match Document::open(&File::new(name, "", bytes.clone())) {
             Ok(on_disk) => {
                 self.work.document.end_undo_step();
@@ -174,7 +198,9 @@ impl Editor {
                 self.status = t("The file changed on disk, and was reloaded");
             }
             Err(problem) => {
-                let summary = t("The file changed on disk, and does not parse. Saving asks before it replaces that.");
+                let summary = t(
+                    "The file changed on disk, and does not parse. Saving asks before it replaces that.",
+                );
                 self.dialog = Some(Dialog::Message(format!("{summary}\n\n{problem}")));
             }
         }

@@ -61,8 +61,12 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(mut context: AppContext, mods: Vec<String>, file: Option<PathBuf>) -> Result<Self> {
-        let library =
-            ModLibrary::load(&context.repository, &context.settings.disabled_mods, &mods, context.stock.clone());
+        let library = ModLibrary::load(
+            &context.repository,
+            &context.settings.disabled_mods,
+            &mods,
+            context.stock.clone(),
+        );
         context.install(library.content.clone());
         let mut editor = Self {
             playtest: None,
@@ -85,7 +89,8 @@ impl Editor {
             editor.run(Command::Open(file), &egui::Context::default());
         }
         if editor.dialog.is_none() {
-            editor.dialog = AbandonedDraft::find(&editor.context.repository.home).map(Dialog::Recover);
+            editor.dialog =
+                AbandonedDraft::find(&editor.context.repository.home).map(Dialog::Recover);
         }
         Ok(editor)
     }
@@ -105,12 +110,19 @@ impl Editor {
     /// What serves the level as it is now, saved or not.
     fn server_spec(&self) -> ServerSpec {
         let work = &self.work;
-        let stand_in = self.context.repository.home.data.join("editor/playtest.ron");
+        let stand_in = self
+            .context
+            .repository
+            .home
+            .data
+            .join("editor/playtest.ron");
         let path = work.path.clone().unwrap_or(stand_in);
         let bytes = match work.path {
             Some(_) => work.document.bytes(),
             // Outside any mod, the level's ids need their prefix.
-            None => edits::qualify(work.document.text(), &work.content.names, &work.writer).into_bytes(),
+            None => {
+                edits::qualify(work.document.text(), &work.content.names, &work.writer).into_bytes()
+            }
         };
         let config = Config {
             name: work.parsed.level.title.clone(),
@@ -141,7 +153,9 @@ impl Editor {
         }
         if let Some(playtest) = &self.playtest {
             let client = playtest.screen.connection.client();
-            let outcome = client.predictor().map_or("loading", |predictor| predictor.world().outcome.name());
+            let outcome = client
+                .predictor()
+                .map_or("loading", |predictor| predictor.world().outcome.name());
             title += &format!(" (playtest: {outcome})");
             if let Some(address) = playtest.server.host.address {
                 title += &format!(" on port {}", address.port());
@@ -153,31 +167,57 @@ impl Editor {
     fn show_panels(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing = vec2(6.0, 6.0);
         ui.spacing_mut().button_padding = vec2(9.0, 3.0);
-        let chosen = Panel::top("menus").show(ui, |ui| menu_bar::show(ui, &mut self.bots, &self.status));
+        let chosen =
+            Panel::top("menus").show(ui, |ui| menu_bar::show(ui, &mut self.bots, &self.status));
         if let Some(command) = chosen.inner {
             self.run(command, &ui.ctx().clone());
         }
-        Panel::left("palette").resizable(false).exact_size(236.0).show(ui, |ui| {
-            let atlas = &self.context.canvas.atlas;
-            ScrollArea::vertical().show(ui, |ui| palette::show(ui, &mut self.arena, &self.work, atlas));
-        });
-        Panel::right("forms").resizable(false).exact_size(350.0).show(ui, |ui| {
-            if let Some(cause) = problems::show(ui, &self.work, &self.findings) {
-                self.work.selection = cause;
-                self.arena.tool = Tool::Select;
-            }
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| forms::show(ui, &mut self.work));
-        });
+        Panel::left("palette")
+            .resizable(false)
+            .exact_size(236.0)
+            .show(ui, |ui| {
+                let atlas = &self.context.canvas.atlas;
+                ScrollArea::vertical().show(ui, |ui| {
+                    palette::show(ui, &mut self.arena, &self.work, atlas)
+                });
+            });
+        Panel::right("forms")
+            .resizable(false)
+            .exact_size(350.0)
+            .show(ui, |ui| {
+                if let Some(cause) = problems::show(ui, &self.work, &self.findings) {
+                    self.work.selection = cause;
+                    self.arena.tool = Tool::Select;
+                }
+                ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, |ui| forms::show(ui, &mut self.work));
+            });
         Panel::bottom("timeline").show(ui, |ui| {
-            let wants_trial =
-                timeline::show(ui, &mut self.work, &mut self.arena, &self.findings.openings, self.trial.as_ref());
+            let wants_trial = timeline::show(
+                ui,
+                &mut self.work,
+                &mut self.arena,
+                &self.findings.openings,
+                self.trial.as_ref(),
+            );
             if wants_trial {
                 let repository = self.context.repository.clone();
-                self.trial = Some(Trial::start(repository, self.server_spec(), self.work.document.version));
+                self.trial = Some(Trial::start(
+                    repository,
+                    self.server_spec(),
+                    self.work.document.version,
+                ));
             }
         });
-        egui::CentralPanel::no_frame()
-            .show(ui, |ui| self.arena.show(ui, &mut self.work, &mut self.context, &self.findings.openings));
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            self.arena.show(
+                ui,
+                &mut self.work,
+                &mut self.context,
+                &self.findings.openings,
+            )
+        });
     }
 }
 
@@ -191,7 +231,9 @@ impl App for Editor {
         self.context.wishes.title = Some(self.window_title());
         if let Some(playtest) = &mut self.playtest {
             self.context.fit_ui(&egui);
-            let exit = playtest.screen.update(ui, &mut self.context, Some(&playtest.server));
+            let exit = playtest
+                .screen
+                .update(ui, &mut self.context, Some(&playtest.server));
             if exit.is_some() {
                 self.playtest = None;
                 egui.request_repaint();

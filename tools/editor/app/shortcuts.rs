@@ -13,7 +13,10 @@ use crate::{
 impl Editor {
     pub(super) fn handle_shortcuts(&mut self, egui: &Context) {
         let is_typing = egui.text_edit_focused();
-        for menu in MENUS.iter().filter(|menu| !(is_typing && menu.yields_to_typing)) {
+        for menu in MENUS
+            .iter()
+            .filter(|menu| !(is_typing && menu.yields_to_typing))
+        {
             // A shortcut also matches with Shift held, so the one that needs Shift, which is listed later, is tried first.
             for entry in menu.entries.iter().rev() {
                 if egui.input_mut(|input| input.consume_shortcut(&entry.shortcut)) {
@@ -29,12 +32,18 @@ impl Editor {
                 Event::Copy => self.run(Command::Copy, egui),
                 Event::Cut => self.run(Command::Cut, egui),
                 Event::Paste(text) => self.work.paste(&text, self.arena.pointer),
-                Event::Key { key: Key::Y, pressed: true, modifiers, .. } if modifiers.command => {
-                    self.run(Command::Redo, egui)
-                }
-                Event::Key { key, pressed: true, modifiers, .. } if !modifiers.command => {
-                    self.handle_key(key, modifiers.shift, egui)
-                }
+                Event::Key {
+                    key: Key::Y,
+                    pressed: true,
+                    modifiers,
+                    ..
+                } if modifiers.command => self.run(Command::Redo, egui),
+                Event::Key {
+                    key,
+                    pressed: true,
+                    modifiers,
+                    ..
+                } if !modifiers.command => self.handle_key(key, modifiers.shift, egui),
                 _ => {}
             }
         }
@@ -66,6 +75,7 @@ impl Editor {
     }
 
     fn nudge(&mut self, by: Vec2) {
-        self.work.apply(&Edit::Move(self.work.selection.clone(), by));
+        self.work
+            .apply(&Edit::Move(self.work.selection.clone(), by));
     }
 }

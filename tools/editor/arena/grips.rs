@@ -1,10 +1,10 @@
 //! What can be taken hold of in the arena, and where. All lengths are in the arena's px.
 
-use bicho::world::units;
+use bicho::{content::sides, world::units};
 use glam::Vec2;
 
 use crate::{
-    model::edits::{Item, List, sides},
+    model::edits::{Item, List},
     work::Work,
 };
 
@@ -33,7 +33,11 @@ pub(super) struct Arrow {
 impl Arrow {
     /// Where it is grabbed. That of a bicho that stands still is beside it, so that the bicho itself can be dragged.
     pub fn handle(&self) -> Vec2 {
-        if self.foot == self.tip { self.foot + Vec2::X * 36.0 } else { self.tip }
+        if self.foot == self.tip {
+            self.foot + Vec2::X * 36.0
+        } else {
+            self.tip
+        }
     }
 }
 
@@ -47,16 +51,28 @@ pub(super) struct Corner {
 /// Each thing that can be picked, the topmost last.
 pub(super) fn outlines(work: &Work) -> impl Iterator<Item = Outline> {
     let parsed = &work.parsed;
-    let zones = parsed.level.zones.iter().enumerate().map(|(index, zone)| Outline {
-        item: parsed.item(List::Zones, index),
-        centre: zone.at.px(),
-        half: sides(zone.size) / 2.0,
-    });
-    let starts = parsed.level.starts.iter().enumerate().map(|(index, start)| Outline {
-        item: parsed.item(List::Starts, index),
-        centre: start.at.px(),
-        half: start.area.map_or(Vec2::splat(START_HALF_SIZE), |area| sides(area) / 2.0),
-    });
+    let zones = parsed
+        .level
+        .zones
+        .iter()
+        .enumerate()
+        .map(|(index, zone)| Outline {
+            item: parsed.item(List::Zones, index),
+            centre: zone.at.px(),
+            half: sides(zone.size) / 2.0,
+        });
+    let starts = parsed
+        .level
+        .starts
+        .iter()
+        .enumerate()
+        .map(|(index, start)| Outline {
+            item: parsed.item(List::Starts, index),
+            centre: start.at.px(),
+            half: start
+                .area
+                .map_or(Vec2::splat(START_HALF_SIZE), |area| sides(area) / 2.0),
+        });
     let bichos = work.preview.bichos.iter().map(|bicho| {
         let body = work.preview.world.body(bicho.slot);
         Outline {
@@ -77,7 +93,11 @@ pub(super) fn arrows(work: &Work) -> Vec<Arrow> {
     let arrows = bichos.map(|bicho| {
         let body = work.preview.start_of(bicho.slot);
         let foot = units::px(body.pos);
-        Arrow { item: bicho.item, foot, tip: foot + units::px_per_second(body.vel) * ARROW_SECONDS }
+        Arrow {
+            item: bicho.item,
+            foot,
+            tip: foot + units::px_per_second(body.vel) * ARROW_SECONDS,
+        }
     });
     arrows.collect()
 }
@@ -88,7 +108,11 @@ pub(super) fn corners(work: &Work) -> Vec<Corner> {
     let selected = work.selection.iter().take(MAX_RESIZABLE);
     for Outline { item, centre, half } in selected.filter_map(|item| resizable_area(work, *item)) {
         for offset in [half, half.with_x(-half.x), -half, half.with_y(-half.y)] {
-            corners.push(Corner { item, pos: centre + offset, opposite: centre - offset });
+            corners.push(Corner {
+                item,
+                pos: centre + offset,
+                opposite: centre - offset,
+            });
         }
     }
     corners
@@ -102,5 +126,9 @@ fn resizable_area(work: &Work, item: Item) -> Option<Outline> {
         List::Starts => (level.starts[index].at, level.starts[index].area?),
         List::Spawns => (level.spawns[index].at?, level.spawns[index].area?),
     };
-    Some(Outline { item, centre: at.px(), half: sides(size) / 2.0 })
+    Some(Outline {
+        item,
+        centre: at.px(),
+        half: sides(size) / 2.0,
+    })
 }

@@ -77,10 +77,19 @@ impl Default for Arena {
 }
 
 impl Arena {
-    pub fn show(&mut self, ui: &mut Ui, work: &mut Work, context: &mut AppContext, openings: &[Opening]) {
-        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        work: &mut Work,
+        context: &mut AppContext,
+        openings: &[Opening],
+    ) {
+        let (response, painter) =
+            ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         let camera = self.navigate(&response, units::px(work.preview.world.stage.size));
-        self.pointer = response.hover_pos().map(|at| self.snapped(camera.to_arena(at)));
+        self.pointer = response
+            .hover_pos()
+            .map(|at| self.snapped(camera.to_arena(at)));
         self.handle_pointer(&response, camera, work);
         if self.playing {
             let ticks = self.tick_fraction + context.seconds * units::TICKS_PER_SECOND as f32;
@@ -89,11 +98,19 @@ impl Arena {
         }
         let has_caught_up = work.preview.seek(work.tick);
         context.wishes.animating = self.playing || !has_caught_up;
-        self.renderer.draw_flat(&Frame::of(&work.preview.world, 0.0), camera, &mut context.canvas, &painter);
+        self.renderer.draw_flat(
+            &Frame::of(&work.preview.world, 0.0),
+            camera,
+            &mut context.canvas,
+            &painter,
+        );
         self.draw_marks(&painter, camera, work, openings);
         if let (Some(at), None) = (self.pointer, &self.drag) {
             let readout = painter.clip_rect().left_bottom() + egui::vec2(8.0, -6.0);
-            let help = TOOLS.iter().find(|info| info.tool == self.tool).map_or("", |info| info.help);
+            let help = TOOLS
+                .iter()
+                .find(|info| info.tool == self.tool)
+                .map_or("", |info| info.help);
             painter.text(
                 readout,
                 Align2::LEFT_BOTTOM,
@@ -107,19 +124,34 @@ impl Arena {
     /// The wheel zooms about the pointer, and the right or middle button pans.
     fn navigate(&mut self, response: &Response, size: Vec2) -> Camera {
         let whole = Camera::fitting(size, response.rect.shrink(28.0));
-        let whole = Viewpoint { centre: whole.centre, zoom: whole.zoom };
+        let whole = Viewpoint {
+            centre: whole.centre,
+            zoom: whole.zoom,
+        };
         let Viewpoint { centre, zoom } = self.view.unwrap_or(whole);
-        let mut camera = Camera { area: response.rect, centre, zoom };
-        let factor = response.ctx.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
+        let mut camera = Camera {
+            area: response.rect,
+            centre,
+            zoom,
+        };
+        let factor = response
+            .ctx
+            .input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
         if let Some(at) = response.hover_pos().filter(|_| factor != 1.0) {
             let under = camera.to_arena(at);
             camera.zoom = (camera.zoom * factor).clamp(whole.zoom / 2.0, 12.0_f32.max(whole.zoom));
             camera.centre += under - camera.to_arena(at);
         }
-        if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
-            camera.centre -= Vec2::new(response.drag_delta().x, response.drag_delta().y) / camera.zoom;
+        if response.dragged_by(PointerButton::Secondary)
+            || response.dragged_by(PointerButton::Middle)
+        {
+            camera.centre -=
+                Vec2::new(response.drag_delta().x, response.drag_delta().y) / camera.zoom;
         }
-        let view = Viewpoint { centre: camera.centre, zoom: camera.zoom };
+        let view = Viewpoint {
+            centre: camera.centre,
+            zoom: camera.zoom,
+        };
         self.view = (view != whole).then_some(view);
         camera
     }

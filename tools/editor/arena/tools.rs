@@ -75,11 +75,36 @@ pub const TOOLS: [ToolInfo; 10] = [
         key: Key::S,
         help: key("Click to place a start, or drag a box for an area."),
     },
-    ToolInfo { tool: Tool::Zone, label: key("Zone"), key: Key::Z, help: key("Drag a box for a named zone.") },
-    ToolInfo { tool: Tool::Brush, label: key("Brush"), key: Key::T, help: key("Paints the palette's tile.") },
-    ToolInfo { tool: Tool::Rectangle, label: key("Rectangle"), key: Key::R, help: key("Drag a rectangle of tiles.") },
-    ToolInfo { tool: Tool::Fill, label: key("Fill"), key: Key::F, help: key("Fills all that is connected and alike.") },
-    ToolInfo { tool: Tool::Eraser, label: key("Eraser"), key: Key::E, help: key("Removes tiles.") },
+    ToolInfo {
+        tool: Tool::Zone,
+        label: key("Zone"),
+        key: Key::Z,
+        help: key("Drag a box for a named zone."),
+    },
+    ToolInfo {
+        tool: Tool::Brush,
+        label: key("Brush"),
+        key: Key::T,
+        help: key("Paints the palette's tile."),
+    },
+    ToolInfo {
+        tool: Tool::Rectangle,
+        label: key("Rectangle"),
+        key: Key::R,
+        help: key("Drag a rectangle of tiles."),
+    },
+    ToolInfo {
+        tool: Tool::Fill,
+        label: key("Fill"),
+        key: Key::F,
+        help: key("Fills all that is connected and alike."),
+    },
+    ToolInfo {
+        tool: Tool::Eraser,
+        label: key("Eraser"),
+        key: Key::E,
+        help: key("Removes tiles."),
+    },
     ToolInfo {
         tool: Tool::LineUp,
         label: key("Line up here"),
@@ -117,15 +142,26 @@ pub(super) enum Gesture {
 impl Arena {
     pub(super) fn handle_pointer(&mut self, response: &Response, camera: Camera, work: &mut Work) {
         let pointer = response.ctx.input(|input| input.pointer.clone());
-        let Some(at) = pointer.latest_pos().map(|at| camera.to_arena(at)) else { return };
-        if pointer.primary_pressed() && (response.is_pointer_button_down_on() || response.clicked()) {
+        let Some(at) = pointer.latest_pos().map(|at| camera.to_arena(at)) else {
+            return;
+        };
+        if pointer.primary_pressed() && (response.is_pointer_button_down_on() || response.clicked())
+        {
             response.ctx.memory_mut(egui::Memory::stop_text_input);
-            let from = pointer.press_origin().map_or(at, |origin| camera.to_arena(origin));
+            let from = pointer
+                .press_origin()
+                .map_or(at, |origin| camera.to_arena(origin));
             let shift = response.ctx.input(|input| input.modifiers.shift);
             let gesture = self.press(from, GRAB_DISTANCE / camera.zoom, shift, work);
-            self.drag = Some(Drag { from, to: from, gesture });
+            self.drag = Some(Drag {
+                from,
+                to: from,
+                gesture,
+            });
         }
-        let Some(mut drag) = self.drag.take() else { return };
+        let Some(mut drag) = self.drag.take() else {
+            return;
+        };
         let has_moved = drag.from.distance(at) * camera.zoom > DRAG_DISTANCE;
         self.drag_to(&mut drag, at, has_moved, work);
         if pointer.primary_down() {
@@ -142,8 +178,16 @@ impl Arena {
             Tool::Bicho => {
                 let foot = self.snapped(at);
                 work.tick = 0;
-                work.add(List::Spawns, format!("(bicho: {}, at: {})", quoted(&self.bicho), pair(foot)));
-                work.selection.first().map_or(Gesture::Box, |item| Gesture::SetVelocity { item: *item, foot })
+                work.add(
+                    List::Spawns,
+                    format!("(bicho: {}, at: {})", quoted(&self.bicho), pair(foot)),
+                );
+                work.selection
+                    .first()
+                    .map_or(Gesture::Box, |item| Gesture::SetVelocity {
+                        item: *item,
+                        foot,
+                    })
             }
             _ => Gesture::Box,
         }
@@ -161,18 +205,34 @@ impl Arena {
             Gesture::SetVelocity { item, foot } if has_moved => {
                 let vel = self.snapped(at - *foot) / grips::ARROW_SECONDS;
                 let vel = vel.clamp(Vec2::splat(-MAX_SPEED), Vec2::splat(MAX_SPEED));
-                let change =
-                    if vel == Vec2::ZERO { FieldChange::remove("vel") } else { FieldChange::set("vel", pair(vel)) };
-                work.apply(&Edit::Items([(*item, vec![change, FieldChange::remove("speed")])].into()));
+                let change = if vel == Vec2::ZERO {
+                    FieldChange::remove("vel")
+                } else {
+                    FieldChange::set("vel", pair(vel))
+                };
+                work.apply(&Edit::Items(
+                    [(*item, vec![change, FieldChange::remove("speed")])].into(),
+                ));
             }
             Gesture::Resize { item, fixed_corner } if has_moved => {
-                let size = (self.snapped(at) - *fixed_corner).abs().max(Vec2::splat(8.0));
+                let size = (self.snapped(at) - *fixed_corner)
+                    .abs()
+                    .max(Vec2::splat(8.0));
                 let centre = *fixed_corner + size.copysign(at - *fixed_corner) / 2.0;
-                let size_field = if item.list == List::Zones { "size" } else { "area" };
-                let changes = vec![FieldChange::set("at", pair(centre)), FieldChange::set(size_field, pair(size))];
+                let size_field = if item.list == List::Zones {
+                    "size"
+                } else {
+                    "area"
+                };
+                let changes = vec![
+                    FieldChange::set("at", pair(centre)),
+                    FieldChange::set(size_field, pair(size)),
+                ];
                 work.apply(&Edit::Items([(*item, changes)].into()));
             }
-            Gesture::Box if self.tool.paints_freehand() => self.paint(work, |stage| squares_along(stage, drag.to, at)),
+            Gesture::Box if self.tool.paints_freehand() => {
+                self.paint(work, |stage| squares_along(stage, drag.to, at))
+            }
             _ => {}
         }
         drag.to = at;
@@ -180,11 +240,18 @@ impl Arena {
 
     fn release(&mut self, from: Vec2, to: Vec2, has_moved: bool, work: &mut Work) {
         let centre = pair((self.snapped(from) + self.snapped(to)) / 2.0);
-        let dragged_size = (self.snapped(from) - self.snapped(to)).abs().max(Vec2::splat(16.0));
-        let size = pair(if has_moved { dragged_size } else { Vec2::splat(128.0) });
+        let dragged_size = (self.snapped(from) - self.snapped(to))
+            .abs()
+            .max(Vec2::splat(16.0));
+        let size = pair(if has_moved {
+            dragged_size
+        } else {
+            Vec2::splat(128.0)
+        });
         match self.tool {
             Tool::Select if has_moved => {
-                let is_inside = |pos: Vec2| pos.cmpge(from.min(to)).all() && pos.cmple(from.max(to)).all();
+                let is_inside =
+                    |pos: Vec2| pos.cmpge(from.min(to)).all() && pos.cmple(from.max(to)).all();
                 let inside = grips::outlines(work).filter(|outline| is_inside(outline.centre));
                 let items: Vec<Item> = inside.map(|outline| outline.item).collect();
                 work.selection.extend(items);
@@ -193,7 +260,9 @@ impl Arena {
                 let bicho = quoted(&self.bicho);
                 work.add(
                     List::Spawns,
-                    format!("(bicho: {bicho}, count: 5, at: {centre}, area: {size}, speed: (80, 140))"),
+                    format!(
+                        "(bicho: {bicho}, count: 5, at: {centre}, area: {size}, speed: (80, 140))"
+                    ),
                 );
             }
             Tool::Start => {
@@ -208,16 +277,27 @@ impl Arena {
             }
             Tool::Zone => {
                 let number = work.parsed.level.zones.len() + 1;
-                work.add(List::Zones, format!("(name: \"zone_{number}\", at: {centre}, size: {size})"));
+                work.add(
+                    List::Zones,
+                    format!("(name: \"zone_{number}\", at: {centre}, size: {size})"),
+                );
             }
             Tool::Rectangle => {
                 let half = units::place((from - to).abs() / 2.0) + 1;
-                self.paint(work, |stage| stage.squares(units::place((from + to) / 2.0), half).collect());
+                self.paint(work, |stage| {
+                    stage
+                        .squares(units::place((from + to) / 2.0), half)
+                        .collect()
+                });
             }
             Tool::Fill => self.paint(work, |stage| flood(stage, stage.square(units::place(to)))),
             Tool::LineUp => {
                 work.select_all_if_none();
-                work.apply(&work.preview.line_up(&work.selected_bichos(), self.snapped(to)));
+                work.apply(
+                    &work
+                        .preview
+                        .line_up(&work.selected_bichos(), self.snapped(to)),
+                );
                 self.tool = Tool::Select;
             }
             Tool::Select | Tool::Bicho | Tool::Brush | Tool::Eraser => {}
@@ -228,10 +308,15 @@ impl Arena {
     fn paint(&self, work: &mut Work, squares: impl FnOnce(&Stage) -> Vec<IVec2>) {
         let tile = (self.tool != Tool::Eraser).then(|| self.tile.clone());
         let text = work.document.text();
-        let has_map = Block::new(text).get("tiles").is_some_and(|map| map != "None");
+        let has_map = Block::new(text)
+            .get("tiles")
+            .is_some_and(|map| map != "None");
         if !has_map && tile.is_some() {
             let newline = newline_of(text);
-            let map = format!("({newline}        size: {},{newline}    )", self.grid.round());
+            let map = format!(
+                "({newline}        size: {},{newline}    )",
+                self.grid.round()
+            );
             // A map would otherwise decide the arena's size.
             let size = pair(Vec2::from(work.parsed.level.arena()));
             work.apply(&Edit::Field(FieldChange::set("size", size)));
@@ -241,44 +326,78 @@ impl Arena {
         if stage.tile <= 0 {
             return;
         }
-        let tile_id = tile.as_ref().and_then(|tile| work.content.names.find(tile, &work.writer));
+        let tile_id = tile
+            .as_ref()
+            .and_then(|tile| work.content.names.find(tile, &work.writer));
         let mut squares = squares(stage);
-        squares.retain(|square| stage.index(*square).is_some() && stage.cell(*square).tile() != tile_id);
+        squares.retain(|square| {
+            stage.index(*square).is_some() && stage.cell(*square).tile() != tile_id
+        });
         if !squares.is_empty() {
-            work.apply(&Edit::Paint { squares, tile, grid: stage.grid });
+            work.apply(&Edit::Paint {
+                squares,
+                tile,
+                grid: stage.grid,
+            });
         }
     }
 }
 
 /// Takes hold of what is at a place: a grip, or else the topmost item, which it selects.
 fn grab(at: Vec2, reach: f32, shift: bool, work: &mut Work) -> Gesture {
-    if let Some(arrow) = grips::arrows(work).iter().find(|arrow| arrow.handle().distance(at) < reach) {
-        return Gesture::SetVelocity { item: arrow.item, foot: arrow.foot };
+    if let Some(arrow) = grips::arrows(work)
+        .iter()
+        .find(|arrow| arrow.handle().distance(at) < reach)
+    {
+        return Gesture::SetVelocity {
+            item: arrow.item,
+            foot: arrow.foot,
+        };
     }
-    if let Some(corner) = grips::corners(work).iter().find(|corner| corner.pos.distance(at) < reach) {
-        return Gesture::Resize { item: corner.item, fixed_corner: corner.opposite };
+    if let Some(corner) = grips::corners(work)
+        .iter()
+        .find(|corner| corner.pos.distance(at) < reach)
+    {
+        return Gesture::Resize {
+            item: corner.item,
+            fixed_corner: corner.opposite,
+        };
     }
     let min_half = Vec2::splat(reach / 2.0);
-    let covers = |outline: &grips::Outline| (at - outline.centre).abs().cmple(outline.half.max(min_half)).all();
-    let topmost = grips::outlines(work).filter(covers).last().map(|outline| outline.item);
+    let covers = |outline: &grips::Outline| {
+        (at - outline.centre)
+            .abs()
+            .cmple(outline.half.max(min_half))
+            .all()
+    };
+    let topmost = grips::outlines(work)
+        .filter(covers)
+        .last()
+        .map(|outline| outline.item);
     let is_selected = topmost.is_some_and(|item| work.selection.contains(&item));
     if !shift && !is_selected {
         work.selection.clear();
     }
-    let Some(item) = topmost else { return Gesture::Box };
+    let Some(item) = topmost else {
+        return Gesture::Box;
+    };
     if shift && is_selected {
         work.selection.remove(&item);
     } else {
         work.selection.insert(item);
     }
-    Gesture::Move { moved_so_far: Vec2::ZERO }
+    Gesture::Move {
+        moved_so_far: Vec2::ZERO,
+    }
 }
 
 /// The squares under a stroke of the brush, sampled every 2 px.
 fn squares_along(stage: &Stage, from: Vec2, to: Vec2) -> Vec<IVec2> {
     let steps = (from.distance(to) / 2.0) as u32 + 1;
     let places = (0..=steps).map(|step| from.lerp(to, step as f32 / steps as f32));
-    places.map(|place| stage.square(units::place(place))).collect()
+    places
+        .map(|place| stage.square(units::place(place)))
+        .collect()
 }
 
 /// The squares that are connected to `first`, and hold the same as it does.
@@ -287,7 +406,9 @@ fn flood(stage: &Stage, first: IVec2) -> Vec<IVec2> {
     let mut found = Vec::new();
     let mut frontier = vec![first];
     while let Some(square) = frontier.pop() {
-        let Some(index) = stage.index(square) else { continue };
+        let Some(index) = stage.index(square) else {
+            continue;
+        };
         if is_found[index as usize] || stage.cell(square) != stage.cell(first) {
             continue;
         }

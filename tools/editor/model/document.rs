@@ -18,8 +18,7 @@ pub struct Document {
 }
 
 impl Document {
-    pub const NEW: &str =
-        "Level(\n    title: \"New level\",\n    mode: \"coop\",\n    starts: [\n        (at: (512, 704)),\n    ],\n)\n";
+    pub const NEW: &str = "Level(\n    title: \"New level\",\n    mode: \"coop\",\n    starts: [\n        (at: (512, 704)),\n    ],\n)\n";
 
     /// Takes a file that is a `Level(...)` in valid RON, whatever its fields say.
     pub fn open(file: &File) -> Result<Self, Diagnostic> {
@@ -41,7 +40,9 @@ impl Document {
 
     /// What to save.
     pub fn bytes(&self) -> Vec<u8> {
-        [if self.has_bom { "\u{feff}" } else { "" }, &self.text].concat().into_bytes()
+        [if self.has_bom { "\u{feff}" } else { "" }, &self.text]
+            .concat()
+            .into_bytes()
     }
 
     /// Changes the text. Changes make one step of undo until [`Self::end_undo_step`].
@@ -54,7 +55,12 @@ impl Document {
         let new = text.as_bytes();
         let same_at_start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
         let start = self.text.floor_char_boundary(same_at_start);
-        let same_at_end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let same_at_end = old[start..]
+            .iter()
+            .rev()
+            .zip(new[start..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
         let old_end = self.text.ceil_char_boundary(old.len() - same_at_end);
         let new_end = new.len() - (old.len() - old_end);
         let inverse = Splice::new(start..new_end, &self.text[start..old_end]);
@@ -78,7 +84,10 @@ impl Document {
         self.version += 1;
         let mut inverse = Vec::new();
         for Splice { range, text } in step.into_iter().rev() {
-            inverse.push(Splice::new(range.start..range.start + text.len(), &self.text[range.clone()]));
+            inverse.push(Splice::new(
+                range.start..range.start + text.len(),
+                &self.text[range.clone()],
+            ));
             self.text.replace_range(range, &text);
         }
         inverse
@@ -86,7 +95,9 @@ impl Document {
 
     /// Returns whether there was a step to undo.
     pub fn undo(&mut self) -> bool {
-        let Some(step) = self.undos.pop() else { return false };
+        let Some(step) = self.undos.pop() else {
+            return false;
+        };
         let inverse = self.revert(step);
         self.redos.push(inverse);
         true
@@ -94,7 +105,9 @@ impl Document {
 
     /// Returns whether there was a step to redo.
     pub fn redo(&mut self) -> bool {
-        let Some(step) = self.redos.pop() else { return false };
+        let Some(step) = self.redos.pop() else {
+            return false;
+        };
         let inverse = self.revert(step);
         self.undos.push(inverse);
         true

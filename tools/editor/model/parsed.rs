@@ -1,8 +1,8 @@
 //! What a level's text means. A part that is wrong, or names an absent mod, is reported and left out.
 
 use bicho::content::{
-    Content, Level, Logic, Props, Spawn,
-    ron_text::{self, Field},
+    Content, Level, Logic, Props, Spawn, Undeclared,
+    ron_text::{self, BuildFault, Field},
 };
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
@@ -31,7 +31,9 @@ pub struct ParsedLevel {
 }
 
 /// The fields that are not part of [`Level`], or that are read item by item.
-const READ_APART: [&str; 8] = ["format", "extends", "script", "props", "params", "spawns", "starts", "zones"];
+const READ_APART: [&str; 8] = [
+    "format", "extends", "script", "props", "params", "spawns", "starts", "zones",
+];
 
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     ron_text::parse(text).map_err(|fault| fault.text)
@@ -52,27 +54,48 @@ impl ParsedLevel {
 
         let mut params = content.params_for(&self.level);
         params.extend(self.logic.params.clone());
-        for (_, text) in content.check_props(&mut self.logic.props, &params, false, writer) {
-            self.problems.push(Problem { text, item: None });
+        for fault in
+            content.check_props(&mut self.logic.props, &params, Undeclared::Refused, writer)
+        {
+            self.problems.push(Problem {
+                text: fault.text,
+                item: None,
+            });
         }
         for fault in content.check_level(&mut self.level, writer) {
-            let list = List::ALL.into_iter().find(|list| list.field() == fault.field);
-            let item = list.zip(fault.item).map(|(list, index)| self.item(list, index));
-            self.problems.push(Problem { text: fault.text, item });
+            let list = List::ALL
+                .into_iter()
+                .find(|list| list.field() == fault.field);
+            let item = list
+                .zip(fault.item)
+                .map(|(list, index)| self.item(list, index));
+            self.problems.push(Problem {
+                text: fault.text,
+                item,
+            });
         }
     }
 
     /// Leaves out one wrong field after another, until the rest make a level.
     fn read_fields(&mut self, block: &Block) {
-        let mut fields: Vec<Field> = block.fields().filter(|field| !READ_APART.contains(&field.name)).collect();
+        let mut fields: Vec<Field> = block
+            .fields()
+            .filter(|field| !READ_APART.contains(&field.name))
+            .collect();
         self.level = loop {
             match ron_text::build(&fields, &READ_APART, |_, parse| parse()) {
                 Ok(level) => break level,
-                Err((Some(index), fault)) => {
+                Err(BuildFault {
+                    field: Some(index),
+                    fault,
+                }) => {
                     let field = fields.remove(index);
-                    self.problems.push(Problem { text: format!("{}: {}", field.name, fault.text), item: None });
+                    self.problems.push(Problem {
+                        text: format!("{}: {}", field.name, fault.text),
+                        item: None,
+                    });
                 }
-                Err((None, _)) => break Level::default(),
+                Err(BuildFault { field: None, .. }) => break Level::default(),
             }
         };
     }
@@ -84,7 +107,10 @@ impl ParsedLevel {
             Some(Err(text)) => self.problems.push(Problem { text, item: None }),
             None => {}
         }
-        self.logic.params = block.get("params").and_then(|params| parse(params).ok()).unwrap_or_default();
+        self.logic.params = block
+            .get("params")
+            .and_then(|params| parse(params).ok())
+            .unwrap_or_default();
     }
 
     fn read_spawns(&mut self, block: &Block) {
@@ -99,7 +125,12 @@ impl ParsedLevel {
         }
     }
 
-    fn read_list<T>(&mut self, level: &Block, list: List, mut read: impl FnMut(&str) -> Result<T, String>) -> Vec<T> {
+    fn read_list<T>(
+        &mut self,
+        level: &Block,
+        list: List,
+        mut read: impl FnMut(&str) -> Result<T, String>,
+    ) -> Vec<T> {
         let text_indices = &mut self.text_indices[list as usize];
         text_indices.clear();
         let mut items = Vec::new();
@@ -109,7 +140,10 @@ impl ParsedLevel {
                     items.push(item);
                     text_indices.push(index);
                 }
-                Err(text) => self.problems.push(Problem { text, item: Some(list.item(index)) }),
+                Err(text) => self.problems.push(Problem {
+                    text,
+                    item: Some(list.item(index)),
+                }),
             }
         }
         items
@@ -122,6 +156,8 @@ impl ParsedLevel {
 
     /// An item's index in `level`'s list, if it could be read.
     pub fn index(&self, item: Item) -> Option<usize> {
-        self.text_indices[item.list as usize].binary_search(&item.index).ok()
+        self.text_indices[item.list as usize]
+            .binary_search(&item.index)
+            .ok()
     }
 }

@@ -34,25 +34,39 @@ impl Preview {
     const EFFORT: usize = 130_000;
 
     pub fn new(level: &Level, content: &Content) -> Self {
-        let (mut world, mut rng) =
-            (World::new(content.catalog.clone(), Tick(0)), rand_pcg::Pcg64Mcg::seed_from_u64(Self::SEED));
+        let mut world = World::new(content.catalog.clone(), Tick(0));
+        let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(Self::SEED);
         world.begin(
-            Scene { mode: level.mode.unwrap_or_default(), ..Scene::of(level) },
+            Scene {
+                mode: level.mode.unwrap_or_default(),
+                ..Scene::of(level)
+            },
             Stage::of(level, &content.catalog),
         );
         let mut bichos = world.populate(level, &mut rng);
         // Delayed bichos are shown from the start, so that they can be edited.
-        for (index, _) in level.spawns.iter().enumerate().filter(|(_, spawn)| spawn.delay.0 > 0.0) {
+        for (index, _) in level
+            .spawns
+            .iter()
+            .enumerate()
+            .filter(|(_, spawn)| spawn.delay.0 > 0.0)
+        {
             bichos.extend(world.spawn_group(level, index, &mut rng));
         }
-        Self { keyframes: vec![world.bodies.clone()], world, bichos }
+        Self {
+            keyframes: vec![world.bodies.clone()],
+            world,
+            bichos,
+        }
     }
 
     /// Goes toward a tick, and returns whether it is there.
     pub fn seek(&mut self, tick: u32) -> bool {
         let keyframe = (tick / Self::KEYFRAME).min(self.keyframes.len() as u32 - 1);
         if !(keyframe * Self::KEYFRAME..=tick).contains(&self.world.tick.0) {
-            self.world.bodies.clone_from(&self.keyframes[keyframe as usize]);
+            self.world
+                .bodies
+                .clone_from(&self.keyframes[keyframe as usize]);
             self.world.tick = Tick(keyframe * Self::KEYFRAME);
         }
         let affordable_ticks = (Self::EFFORT / self.world.bodies.len()).max(1) as u32;
@@ -86,7 +100,12 @@ impl Preview {
             }
             pinned(body.pos, -units::px_per_second(body.vel))
         };
-        Edit::Items(bichos.iter().map(|bicho| (bicho.item, start(bicho.slot))).collect())
+        Edit::Items(
+            bichos
+                .iter()
+                .map(|bicho| (bicho.item, start(bicho.slot)))
+                .collect(),
+        )
     }
 
     /// Snaps these bichos' speeds so that each is back where it started after `seconds`.
@@ -105,7 +124,12 @@ impl Preview {
             }
             pinned(body.pos, laps * one_lap_speed)
         };
-        Edit::Items(bichos.iter().map(|bicho| (bicho.item, snapped(bicho.slot))).collect())
+        Edit::Items(
+            bichos
+                .iter()
+                .map(|bicho| (bicho.item, snapped(bicho.slot)))
+                .collect(),
+        )
     }
 }
 

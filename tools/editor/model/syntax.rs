@@ -8,9 +8,13 @@ use bicho::content::ron_text::{self, Field};
 
 /// The bytes that may open or close something. Within an entry's own brackets, the others are passed over.
 const MATTERS: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
+    let mut table = [false; 256];
+    let mut byte = 0;
     while byte < 256 {
-        table[byte] = matches!(byte as u8, b'/' | b'"' | b'\'' | b'r' | b'(' | b')' | b'[' | b']' | b'{' | b'}');
+        table[byte] = matches!(
+            byte as u8,
+            b'/' | b'"' | b'\'' | b'r' | b'(' | b')' | b'[' | b']' | b'{' | b'}'
+        );
         byte += 1;
     }
     table
@@ -31,7 +35,10 @@ fn skip_trivia(text: &[u8], mut at: usize) -> usize {
                 2
             }
             _ if depth > 0 => 1,
-            rest @ [b'/', b'/', ..] => rest.iter().position(|byte| *byte == b'\n').unwrap_or(rest.len()),
+            rest @ [b'/', b'/', ..] => rest
+                .iter()
+                .position(|byte| *byte == b'\n')
+                .unwrap_or(rest.len()),
             [b' ' | b'\t'..=b'\r', ..] => 1,
             // The rest of RON's white space: U+0085, U+200E, U+200F, U+2028 and U+2029.
             [0xC2, 0x85, ..] => 2,
@@ -46,13 +53,23 @@ fn skip_trivia(text: &[u8], mut at: usize) -> usize {
 fn skip_token(text: &[u8], at: usize) -> usize {
     let quote = text[at];
     if quote == b'r' {
-        let hashes = text[at + 1..].iter().take_while(|byte| **byte == b'#').count();
+        let hashes = text[at + 1..]
+            .iter()
+            .take_while(|byte| **byte == b'#')
+            .count();
         if text.get(at + 1 + hashes) == Some(&b'"') {
             let closes = |end: &usize| {
                 text[*end] == b'"'
-                    && text[end + 1..].iter().take(hashes).filter(|byte| **byte == b'#').count() == hashes
+                    && text[end + 1..]
+                        .iter()
+                        .take(hashes)
+                        .filter(|byte| **byte == b'#')
+                        .count()
+                        == hashes
             };
-            return (at + 2 + hashes..text.len()).find(closes).map_or(text.len(), |end| end + 1 + hashes);
+            return (at + 2 + hashes..text.len())
+                .find(closes)
+                .map_or(text.len(), |end| end + 1 + hashes);
         }
     }
     let mut end = at + 1;
@@ -82,7 +99,10 @@ pub struct Splice {
 
 impl Splice {
     pub fn new(range: Range<usize>, text: impl Into<String>) -> Self {
-        Self { range, text: text.into() }
+        Self {
+            range,
+            text: text.into(),
+        }
     }
 
     pub fn insertion(at: usize, text: impl Into<String>) -> Self {
@@ -114,7 +134,12 @@ impl<'a> Block<'a> {
     /// The first block in a text. What is no block gives one that is empty, and `Some(…)` gives what it holds.
     pub fn new(text: &'a str) -> Self {
         let bytes = text.as_bytes();
-        let mut block = Self { text, entries: Vec::new(), open: text.len(), close: text.len() };
+        let mut block = Self {
+            text,
+            entries: Vec::new(),
+            open: text.len(),
+            close: text.len(),
+        };
         let mut at = 0;
         // How many brackets are open, so 1 is directly inside the block.
         let mut depth = 0;
@@ -125,7 +150,10 @@ impl<'a> Block<'a> {
         }
         while at < bytes.len() {
             if depth > 1 {
-                at += bytes[at..].iter().position(|byte| MATTERS[usize::from(*byte)]).unwrap_or(bytes.len() - 1 - at);
+                at += bytes[at..]
+                    .iter()
+                    .position(|byte| MATTERS[usize::from(*byte)])
+                    .unwrap_or(bytes.len() - 1 - at);
             }
             let byte = bytes[at];
             if matches!(byte, b'/' | ..=b' ' | 0xC2 | 0xE2) && skip_trivia(bytes, at) > at {
@@ -163,7 +191,13 @@ impl<'a> Block<'a> {
         let bytes = self.text.as_bytes();
 
         match bytes.get(self.open) {
-            Some(b'(') => !key.starts_with('"') && self.fields().next().is_none_or(|field| !field.name.is_empty()),
+            Some(b'(') => {
+                !key.starts_with('"')
+                    && self
+                        .fields()
+                        .next()
+                        .is_none_or(|field| !field.name.is_empty())
+            }
             Some(b'{') => key.starts_with('"'),
             _ => false,
         }
@@ -187,18 +221,33 @@ impl<'a> Block<'a> {
         let is_raw_name = bytes[entry.clone()].starts_with(b"r#");
         let start = entry.start + if is_raw_name { 2 } else { 0 };
         let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-        let word_end = entry.end - self.text[start..entry.end].trim_start_matches(is_in_word).len();
-        let end = if bytes[entry.start] == b'"' { skip_token(bytes, start) } else { word_end };
+        let word_end = entry.end
+            - self.text[start..entry.end]
+                .trim_start_matches(is_in_word)
+                .len();
+        let end = if bytes[entry.start] == b'"' {
+            skip_token(bytes, start)
+        } else {
+            word_end
+        };
         let colon = skip_trivia(bytes, end);
         if bytes.get(colon) != Some(&b':') {
-            return Field { name: "", value: &self.text[entry.end..entry.end] };
+            return Field {
+                name: "",
+                value: &self.text[entry.end..entry.end],
+            };
         }
         let value_start = skip_trivia(bytes, colon + 1).min(entry.end);
-        Field { name: &self.text[start..end], value: &self.text[value_start..entry.end] }
+        Field {
+            name: &self.text[start..end],
+            value: &self.text[value_start..entry.end],
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&'a str> {
-        self.fields().find(|field| field.name == key).map(|field| field.value)
+        self.fields()
+            .find(|field| field.name == key)
+            .map(|field| field.value)
     }
 
     /// The block in a field, which is empty if there is none.
@@ -231,11 +280,17 @@ impl<'a> Block<'a> {
         let after = self.text[comma.unwrap_or(entry.end)..].trim_start_matches([' ', '\t']);
         let next_line = after.strip_prefix("\r\n").or(after.strip_prefix('\n'));
         if let Some(next_line) = next_line.filter(|_| before.ends_with('\n')) {
-            return vec![Splice::deletion(before.len()..self.text.len() - next_line.len())];
+            return vec![Splice::deletion(
+                before.len()..self.text.len() - next_line.len(),
+            )];
         }
         // A last entry with no comma of its own takes the one before it.
         let follows_comma = index > 0 && self.entries[index - 1].end + 1 == before.len();
-        let start = if comma.is_none() && follows_comma { before.len() - 1 } else { entry.start };
+        let start = if comma.is_none() && follows_comma {
+            before.len() - 1
+        } else {
+            entry.start
+        };
         vec![Splice::deletion(start..self.text.len() - after.len())]
     }
 
@@ -249,15 +304,22 @@ impl<'a> Block<'a> {
         let closing_line = self.line_start(self.close);
         let closing_indent = &self.text[closing_line..self.close];
         if closing_line > self.open && closing_indent.trim().is_empty() {
-            let indent = match last.map(|last| &self.text[self.line_start(last.start)..last.start]) {
+            let indent = match last.map(|last| &self.text[self.line_start(last.start)..last.start])
+            {
                 Some(indent) if indent.trim().is_empty() => indent.to_owned(),
                 _ => format!("{closing_indent}    "),
             };
-            let lines: Vec<String> = new.iter().map(|entry| format!("{indent}{entry},{newline}")).collect();
+            let lines: Vec<String> = new
+                .iter()
+                .map(|entry| format!("{indent}{entry},{newline}"))
+                .collect();
             splices.push(Splice::insertion(closing_line, lines.concat()));
         } else {
             let gap = if last.is_some() { " " } else { "" };
-            splices.push(Splice::insertion(self.close, format!("{gap}{}", new.join(", "))));
+            splices.push(Splice::insertion(
+                self.close,
+                format!("{gap}{}", new.join(", ")),
+            ));
         }
         splices
     }
@@ -267,7 +329,10 @@ impl<'a> Block<'a> {
         if !self.takes(key) {
             return self.text.to_owned();
         }
-        let existing = self.fields().enumerate().find(|(_, field)| field.name == key);
+        let existing = self
+            .fields()
+            .enumerate()
+            .find(|(_, field)| field.name == key);
         let splices = match (existing, value) {
             (Some((_, old)), Some(new)) => {
                 let start = ron_text::offset_in(self.text, old.value);
@@ -282,7 +347,11 @@ impl<'a> Block<'a> {
 }
 /// The line ending that a text uses.
 pub fn newline_of(text: &str) -> &'static str {
-    if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
+    if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) {
+        "\r\n"
+    } else {
+        "\n"
+    }
 }
 
 /// Sets a field of the struct that a text holds.
@@ -292,7 +361,8 @@ pub fn set(text: &str, field: &str, value: Option<&str>) -> String {
 
 /// Sets a key of the map in a field, making the map if need be.
 pub fn set_key(text: &str, field: &str, key: &str, value: Option<&str>) -> String {
-    let (outer, newline) = (Block::new(text), newline_of(text));
+    let outer = Block::new(text);
+    let newline = newline_of(text);
     let map = Block::new(outer.get(field).unwrap_or("{}")).with(&quoted(key), value, newline);
     outer.with(field, Some(&map), newline)
 }

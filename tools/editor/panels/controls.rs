@@ -22,29 +22,51 @@ const WIDTH: f32 = 196.0;
 pub const FARTHEST: f32 = 16_384.0;
 
 /// One line of a form.
-pub fn line(ui: &mut Ui, label: &str, help: &str, control: impl FnOnce(&mut Ui) -> Option<Change>) -> Option<Change> {
+pub fn line(
+    ui: &mut Ui,
+    label: &str,
+    help: &str,
+    control: impl FnOnce(&mut Ui) -> Option<Change>,
+) -> Option<Change> {
     let contents = |ui: &mut Ui| {
-        let (rect, response) = ui.allocate_exact_size(egui::vec2(112.0, 28.0), egui::Sense::hover());
+        let (rect, response) =
+            ui.allocate_exact_size(egui::vec2(112.0, 28.0), egui::Sense::hover());
         // A long label shrinks to fit.
         let font = egui::FontId::proportional((215.0 / label.len() as f32).min(16.0));
-        ui.painter().text(rect.left_center(), egui::Align2::LEFT_CENTER, label, font, theme::FAINT);
+        ui.painter().text(
+            rect.left_center(),
+            egui::Align2::LEFT_CENTER,
+            label,
+            font,
+            theme::FAINT,
+        );
         response.on_hover_text(help);
         control(ui)
     };
-    ui.push_id(label, |ui| ui.horizontal_wrapped(contents).inner).inner
+    ui.push_id(label, |ui| ui.horizontal_wrapped(contents).inner)
+        .inner
 }
 
 /// An empty text takes the field out, unless it is `required`.
 pub fn text(ui: &mut Ui, value: &str, required: bool) -> Option<Change> {
     let mut value = value.to_owned();
-    let response = ui.add(egui::TextEdit::multiline(&mut value).desired_rows(1).return_key(None).desired_width(WIDTH));
+    let response = ui.add(
+        egui::TextEdit::multiline(&mut value)
+            .desired_rows(1)
+            .return_key(None)
+            .desired_width(WIDTH),
+    );
     if ui.input(|input| input.key_pressed(egui::Key::Enter)) {
         response.surrender_focus();
     }
     if !response.changed() {
         return None;
     }
-    Some(if required || !value.is_empty() { Change::Set(quoted(&value)) } else { Change::Remove })
+    Some(if required || !value.is_empty() {
+        Change::Set(quoted(&value))
+    } else {
+        Change::Remove
+    })
 }
 
 /// A box whose field is taken out when it is not ticked.
@@ -57,11 +79,19 @@ pub fn switch(ui: &mut Ui, mut is_on: bool, initial: impl FnOnce() -> String) ->
     if !ui.checkbox(&mut is_on, "").changed() {
         return None;
     }
-    Some(if is_on { Change::Set(initial()) } else { Change::Remove })
+    Some(if is_on {
+        Change::Set(initial())
+    } else {
+        Change::Remove
+    })
 }
 
 fn drag(value: &mut f32, range: RangeInclusive<f32>, decimals: usize, speed: f32) -> DragValue<'_> {
-    DragValue::new(value).range(range).clamp_existing_to_range(false).max_decimals(decimals).speed(speed)
+    DragValue::new(value)
+        .range(range)
+        .clamp_existing_to_range(false)
+        .max_decimals(decimals)
+        .speed(speed)
 }
 
 pub fn whole_number(ui: &mut Ui, mut value: f32, range: RangeInclusive<f32>) -> Option<Change> {
@@ -82,18 +112,31 @@ pub fn vector(ui: &mut Ui, mut value: Vec2, least: f32) -> Option<Change> {
 }
 
 /// Two numbers that can be switched off.
-pub fn optional_vector(ui: &mut Ui, value: Option<Vec2>, initial: Vec2, least: f32) -> Option<Change> {
+pub fn optional_vector(
+    ui: &mut Ui,
+    value: Option<Vec2>,
+    initial: Vec2,
+    least: f32,
+) -> Option<Change> {
     let switched = switch(ui, value.is_some(), || pair(initial));
     let edited = value.and_then(|value| vector(ui, value, least));
     switched.or(edited)
 }
 
 pub fn drop_down(shown: &str) -> ComboBox {
-    ComboBox::from_id_salt("choice").width(WIDTH).height(420.0).truncate().selected_text(shown)
+    ComboBox::from_id_salt("choice")
+        .width(WIDTH)
+        .height(420.0)
+        .truncate()
+        .selected_text(shown)
 }
 
 /// A list of labels, each with the change that it stands for.
-pub fn choice(ui: &mut Ui, shown: &str, choices: impl IntoIterator<Item = (String, Change)>) -> Option<Change> {
+pub fn choice(
+    ui: &mut Ui,
+    shown: &str,
+    choices: impl IntoIterator<Item = (String, Change)>,
+) -> Option<Change> {
     let mut chosen = None;
     drop_down(shown).show_ui(ui, |ui| {
         for (label, change) in choices {
@@ -115,7 +158,11 @@ pub fn color(ui: &mut Ui, color: &mut Color) -> bool {
 }
 
 /// A text that is only passed on once `read` accepts it. What is being typed is kept meanwhile.
-pub fn checked_text(ui: &mut Ui, shown: String, read: impl Fn(&str) -> Option<Change>) -> Option<Change> {
+pub fn checked_text(
+    ui: &mut Ui,
+    shown: String,
+    read: impl Fn(&str) -> Option<Change>,
+) -> Option<Change> {
     let id = ui.id().with("typed");
     let mut typed: String = ui.data(|data| data.get_temp(id)).unwrap_or(shown);
     let response = ui.add(egui::TextEdit::singleline(&mut typed).desired_width(WIDTH));
@@ -124,7 +171,11 @@ pub fn checked_text(ui: &mut Ui, shown: String, read: impl Fn(&str) -> Option<Ch
     } else {
         ui.data_mut(|data| data.remove::<String>(id));
     }
-    if response.changed() { read(&typed) } else { None }
+    if response.changed() {
+        read(&typed)
+    } else {
+        None
+    }
 }
 
 /// One of `ids`. With a `none_label`, the field can be taken out.
@@ -135,8 +186,13 @@ pub fn id<T: Named>(
     none_label: Option<String>,
     ids: Vec<Id<T>>,
 ) -> Option<Change> {
-    let shown = value.map(|id| work.spell(id)).or(none_label.clone()).unwrap_or_else(|| "?".into());
+    let shown = value
+        .map(|id| work.spell(id))
+        .or(none_label.clone())
+        .unwrap_or_else(|| "?".into());
     let none = none_label.map(|label| (label, Change::Remove));
-    let others = ids.into_iter().map(|id| (work.spell(id), Change::Set(quoted(&work.spell(id)))));
+    let others = ids
+        .into_iter()
+        .map(|id| (work.spell(id), Change::Set(quoted(&work.spell(id)))));
     choice(ui, &shown, none.into_iter().chain(others))
 }

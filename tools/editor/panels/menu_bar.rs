@@ -18,7 +18,10 @@ pub fn show(ui: &mut Ui, bots: &mut Option<u32>, status: &str) -> Option<Command
             ui.menu_button(format!(" {} ", t(menu.title)), |ui| {
                 for entry in menu.entries {
                     let keys = ui.ctx().format_shortcut(&entry.shortcut);
-                    if ui.add(egui::Button::new(t(entry.label)).shortcut_text(keys)).clicked() {
+                    if ui
+                        .add(egui::Button::new(t(entry.label)).shortcut_text(keys))
+                        .clicked()
+                    {
                         chosen = Some(entry.command.clone());
                     }
                 }
@@ -26,14 +29,19 @@ pub fn show(ui: &mut Ui, bots: &mut Option<u32>, status: &str) -> Option<Command
         }
         ui.separator();
         let playtest = ui.button(RichText::new(format!("▶ {} (F5)", t("Playtest"))).color(GOLD));
-        if playtest.on_hover_text(t("Plays the level as it is now. Esc comes back.")).clicked() {
+        if playtest
+            .on_hover_text(t("Plays the level as it is now. Esc comes back."))
+            .clicked()
+        {
             chosen = Some(Command::Playtest);
         }
-        egui::ComboBox::from_id_salt("bots").selected_text(bots_label(*bots)).show_ui(ui, |ui| {
-            for count in BOT_COUNTS {
-                ui.selectable_value(bots, count, bots_label(count));
-            }
-        });
+        egui::ComboBox::from_id_salt("bots")
+            .selected_text(bots_label(*bots))
+            .show_ui(ui, |ui| {
+                for count in BOT_COUNTS {
+                    ui.selectable_value(bots, count, bots_label(count));
+                }
+            });
         ui.separator();
         theme::note(ui, status);
     });

@@ -64,10 +64,14 @@ fn show_tools(ui: &mut Ui, arena: &mut Arena) {
     egui::Grid::new("tools").spacing([4.0, 4.0]).show(ui, |ui| {
         for row in TOOLS.chunks(2) {
             for info in row {
-                let button =
-                    egui::Button::new(RichText::new(t(info.label)).size(16.0)).selected(arena.tool == info.tool);
+                let button = egui::Button::new(RichText::new(t(info.label)).size(16.0))
+                    .selected(arena.tool == info.tool);
                 let help = format!("{} ({})", t(info.help), info.key.name());
-                if ui.add_sized([106.0, 28.0], button).on_hover_text(help).clicked() {
+                if ui
+                    .add_sized([106.0, 28.0], button)
+                    .on_hover_text(help)
+                    .clicked()
+                {
                     arena.tool = info.tool;
                 }
             }
@@ -75,11 +79,17 @@ fn show_tools(ui: &mut Ui, arena: &mut Arena) {
         }
     });
     ui.horizontal(|ui| {
-        ui.checkbox(&mut arena.snap, t("Grid")).on_hover_text(t("Shows the grid, and snaps to half of it."));
-        ui.add(egui::DragValue::new(&mut arena.grid).range(4..=256).suffix(" px"))
-            .on_hover_text(t("Also the size of a new map's tiles."));
+        ui.checkbox(&mut arena.snap, t("Grid"))
+            .on_hover_text(t("Shows the grid, and snaps to half of it."));
+        ui.add(
+            egui::DragValue::new(&mut arena.grid)
+                .range(4..=256)
+                .suffix(" px"),
+        )
+        .on_hover_text(t("Also the size of a new map's tiles."));
     });
-    ui.checkbox(&mut arena.paths, t("Paths")).on_hover_text(t("Draws the next four seconds of each path."));
+    ui.checkbox(&mut arena.paths, t("Paths"))
+        .on_hover_text(t("Draws the next four seconds of each path."));
 }
 
 /// A button for the starts of each team of any mode.
@@ -92,7 +102,10 @@ fn show_teams(ui: &mut Ui, arena: &mut Arena, work: &Work) {
     ui.horizontal_wrapped(|ui| {
         for team in teams {
             let label = team.as_deref().map_or_else(|| t("anyone"), t);
-            if ui.selectable_label(arena.tool == Tool::Start && arena.team == team, label).clicked() {
+            if ui
+                .selectable_label(arena.tool == Tool::Start && arena.team == team, label)
+                .clicked()
+            {
                 arena.tool = Tool::Start;
                 arena.team = team;
             }
@@ -114,7 +127,10 @@ fn show_swatches(
     atlas: &Atlas,
 ) -> bool {
     if !swatches.iter().any(|swatch| swatch.id == *choice) {
-        *choice = swatches.first().map(|swatch| swatch.id.clone()).unwrap_or_default();
+        *choice = swatches
+            .first()
+            .map(|swatch| swatch.id.clone())
+            .unwrap_or_default();
     }
     theme::section(ui, &format!("{title}: {choice}"));
     let mut was_clicked = false;
@@ -125,9 +141,16 @@ fn show_swatches(
             theme::paint_frame(ui, &response, swatch.id == *choice);
             if swatch.sprite.is_some() {
                 let image = atlas.image(swatch.sprite, 36.0);
-                image.paint_at(ui, Rect::from_center_size(response.rect.center(), image.size().unwrap_or_default()));
+                image.paint_at(
+                    ui,
+                    Rect::from_center_size(
+                        response.rect.center(),
+                        image.size().unwrap_or_default(),
+                    ),
+                );
             } else {
-                ui.painter().rect_filled(response.rect.shrink(8.0), 2, Tint::from(swatch.color));
+                ui.painter()
+                    .rect_filled(response.rect.shrink(8.0), 2, Tint::from(swatch.color));
             }
             if response.on_hover_text(&swatch.id).clicked() {
                 choice.clone_from(&swatch.id);

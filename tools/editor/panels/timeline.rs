@@ -20,7 +20,13 @@ const TRACK_COLOR: Color32 = Color32::from_rgb(26, 28, 70);
 const OPENING_COLOR: Color32 = Color32::from_rgb(40, 170, 90);
 
 /// Returns whether "Can it be won?" was clicked.
-pub fn show(ui: &mut Ui, work: &mut Work, arena: &mut Arena, openings: &[Opening], trial: Option<&Trial>) -> bool {
+pub fn show(
+    ui: &mut Ui,
+    work: &mut Work,
+    arena: &mut Arena,
+    openings: &[Opening],
+    trial: Option<&Trial>,
+) -> bool {
     ui.add_space(4.0);
     if let Some(tick) = show_track(ui, work.tick, openings) {
         work.tick = tick;
@@ -58,15 +64,27 @@ fn show_track(ui: &mut Ui, tick: u32, openings: &[Opening]) -> Option<u32> {
         .on_hover_text(t("Drag to see the future. Green marks a winning shot."));
     let rect = track.rect;
     let painter = ui.painter();
-    let x_of = |tick: u32| rect.left() + rect.width() * tick.min(Preview::SPAN) as f32 / Preview::SPAN as f32;
+    let x_of = |tick: u32| {
+        rect.left() + rect.width() * tick.min(Preview::SPAN) as f32 / Preview::SPAN as f32
+    };
     painter.rect_filled(rect, 4, TRACK_COLOR);
     for opening in openings {
         let span = x_of(opening.first.0)..=x_of(opening.last.0) + 2.0;
-        painter.rect_filled(Rect::from_x_y_ranges(span, rect.y_range()), 0, OPENING_COLOR);
+        painter.rect_filled(
+            Rect::from_x_y_ranges(span, rect.y_range()),
+            0,
+            OPENING_COLOR,
+        );
     }
     for second in (0..Preview::SPAN / TICKS_PER_SECOND).step_by(2) {
         let at = egui::pos2(x_of(second * TICKS_PER_SECOND), rect.bottom());
-        painter.text(at, Align2::LEFT_BOTTOM, format!("|{second}"), FontId::proportional(13.0), theme::FAINT);
+        painter.text(
+            at,
+            Align2::LEFT_BOTTOM,
+            format!("|{second}"),
+            FontId::proportional(13.0),
+            theme::FAINT,
+        );
     }
     painter.vline(x_of(tick), rect.y_range(), (3.0, GOLD));
     let share = (track.interact_pointer_pos()?.x - rect.left()) / rect.width();
@@ -75,11 +93,19 @@ fn show_track(ui: &mut Ui, tick: u32, openings: &[Opening]) -> Option<u32> {
 
 /// Rewind, play or pause, and the time.
 fn show_transport(ui: &mut Ui, tick: &mut u32, playing: &mut bool) {
-    if ui.button("⏮").on_hover_text(t("Back to the start (Home)")).clicked() {
+    if ui
+        .button("⏮")
+        .on_hover_text(t("Back to the start (Home)"))
+        .clicked()
+    {
         *tick = 0;
     }
     let symbol = if *playing { "⏸" } else { "▶" };
-    if ui.button(symbol).on_hover_text(t("Runs the timeline (Space)")).clicked() {
+    if ui
+        .button(symbol)
+        .on_hover_text(t("Runs the timeline (Space)"))
+        .clicked()
+    {
         *playing = !*playing;
     }
     let rate = f64::from(TICKS_PER_SECOND);
