@@ -3,7 +3,7 @@
 use crate::{
     content::{Color, Diagnostic, limits},
     script::{Brains, Scripts, Thought},
-    world::{Cue, Player, Seat, World},
+    world::{Cue, Digest, Player, Seat, World},
 };
 
 /// Keeps the brains' random numbers apart from the rules'.
@@ -26,6 +26,14 @@ impl Bots {
             brains: None,
             seed: seed ^ SEED_SALT,
             cues: Vec::new(),
+        }
+    }
+
+    pub fn digest(&self, digest: &mut Digest) {
+        digest.add(&self.seats);
+        digest.add(&self.cues);
+        if let Some(brains) = &self.brains {
+            brains.digest(digest);
         }
     }
 

@@ -16,7 +16,7 @@ use crate::{
     content::{Content, Diagnostic, Diagnostics, Id, Level, Mode, Props, Sprite},
     script::{Scripts, Storage},
     world::{
-        Changes, Happenings, Input, Opening, OpeningQuery, Outcome, Player, Scene, Seat,
+        Changes, Digest, Happenings, Input, Opening, OpeningQuery, Outcome, Player, Scene, Seat,
         StampedInput, Stat, Tick, Winner, World, units,
     },
 };
@@ -356,11 +356,14 @@ impl Match {
 
     /// A hash of all that decides the match's future.
     pub fn digest(&self) -> String {
-        const HEX_DIGITS: usize = 32;
-        let mut hasher = blake3::Hasher::new();
-        self.world.digest(&mut hasher);
-        self.scripts.digest(&mut hasher);
-        hasher.finalize().to_hex()[..HEX_DIGITS].to_owned()
+        let mut digest = Digest::default();
+        self.world.digest(&mut digest);
+        self.scripts.digest(&mut digest);
+        self.bots.digest(&mut digest);
+        digest.add(&self.plan);
+        digest.add(&self.rotation_index);
+        digest.add(&self.decided_at);
+        digest.finish()
     }
 
     /// The handlers and brains that have failed since the last call, and warnings of the limits that were met.

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// What a match is to play. It holds ids as text, so that it lasts through a reload.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Plan {
     /// In place of each level's own.
     pub mode: Option<String>,

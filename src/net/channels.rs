@@ -68,6 +68,14 @@ impl AddAssign for PacketCounts {
     }
 }
 
+/// How many packets laminar has delivered, by channel.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Deliveries {
+    pub messages: u64,
+    pub downloads: u64,
+    pub unreliable: u64,
+}
+
 /// Collects what laminar sends and delivers.
 struct Messenger {
     config: Config,
@@ -214,6 +222,7 @@ impl OrderedChannel {
 
 pub(super) struct Channels {
     laminar: VirtualConnection,
+    pub deliveries: Deliveries,
     messenger: Messenger,
     /// laminar wants a time for timeouts and heartbeats, which the link does itself. So it is always given this one.
     frozen: Instant,
@@ -238,6 +247,7 @@ impl Channels {
         };
         let frozen = Instant::now();
         Self {
+            deliveries: Deliveries::default(),
             laminar: VirtualConnection::new(NOWHERE, &config, frozen),
             messenger: Messenger {
                 config,
@@ -379,10 +389,16 @@ impl Channels {
         let mut unreliable = None;
         for delivered in self.messenger.delivered.drain(..) {
             if let OrderingGuarantee::Ordered(Some(channel)) = delivered.order_guarantee() {
+                if channel == Channel::Messages as u8 {
+                    self.deliveries.messages += 1;
+                } else {
+                    self.deliveries.downloads += 1;
+                }
                 let channel = &mut self.ordered[usize::from(channel)];
                 channel.next_order = channel.next_order.wrapping_add(1);
                 channel.reader.push(delivered.payload());
             } else if delivered.delivery_guarantee() == DeliveryGuarantee::Unreliable {
+                self.deliveries.unreliable += 1;
                 unreliable = Some(delivered.payload().to_vec());
             }
         }

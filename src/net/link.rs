@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     Channel, MAX_DATAGRAM, PacketCounts, TIMEOUT, Time,
-    channels::{Channels, ORDERED_HEADER},
+    channels::{Channels, Deliveries, ORDERED_HEADER},
     cipher::{self, Cipher},
     congestion::CongestionWindow,
     rtt::RttEstimator,
@@ -198,6 +198,10 @@ impl Link {
         if self.wants_download_packet() {
             self.channels.send_ordered(Channel::Downloads, now);
         }
+    }
+
+    pub fn deliveries(&self) -> Deliveries {
+        self.channels.deliveries
     }
 
     /// The download's packets that have been flushed since the last call.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     content::{Catalog, Content, Diagnostic, Diagnostics, Mode},
-    world::{Angle, Control, Cue, Input, Seat, Spot, Text, Tick, World},
+    world::{Angle, Control, Cue, Digest, Input, Seat, Spot, Text, Tick, World},
 };
 
 /// What a bot does on the next tick.
@@ -69,6 +69,15 @@ impl Brains {
             seed,
             true,
         )
+    }
+
+    pub fn digest(&self, digest: &mut Digest) {
+        self.vm.digest(digest);
+        let tables = self.bots.values().map(|bot| bot.table.clone());
+        super::digest::add_tables(digest, tables.collect());
+        for (seat, mind) in &*self.minds.borrow() {
+            digest.add(&(seat, mind.thought.input));
+        }
     }
 
     /// For a server, where a mod's brains and its rules share the budget of each tick.

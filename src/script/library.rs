@@ -7,10 +7,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use mlua::{
-    Function, Table, Value,
-    chunk::{ChunkMode, Compiler},
-};
+use mlua::{Function, Table, Value, chunk::ChunkMode};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -167,7 +164,7 @@ fn compile(file: &File, source: &str) -> mlua::Result<Arc<[u8]>> {
         return Ok(known);
     }
     // Luau reads fields of other globals once, at load, but those of `game` change.
-    let bytecode: Arc<[u8]> = Compiler::new()
+    let bytecode: Arc<[u8]> = super::math::portable_compiler()
         .set_vector_ctor("vec")
         .add_mutable_global("game")
         .compile(source)?

@@ -13,6 +13,7 @@ mod fields;
 mod handle;
 mod handlers;
 mod library;
+mod math;
 mod raw;
 pub mod reference;
 mod rules;

@@ -58,6 +58,13 @@ function globals.tostring(value: any): string
 end
 globals.math.randomseed = nil
 
+-- Luau's own uses the system's `atan2`, which rounds differently on each.
+function globals.vector.angle(a: vector, b: vector, axis: vector?): number
+	local cross = vector.cross(a, b)
+	local angle = math.atan2(vector.magnitude(cross), vector.dot(a, b))
+	return if axis and vector.dot(cross, axis) < 0 then -angle else angle
+end
+
 local function frozen_copy(value: any, copies: { [any]: any }): any
 	if type(value) ~= "table" then
 		return value

@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg;
 use super::{Storage, Vm};
 use crate::{
     content::{Content, Diagnostic, Diagnostics, Id, Level, Mode, Props},
-    world::{Filter, Happenings, Opening, OpeningQuery, Seat, World},
+    world::{Digest, Filter, Happenings, Opening, OpeningQuery, Seat, World},
 };
 
 /// The scripts of a set of mods, running as the rules of a match. Whatever may run a handler borrows the world.
@@ -178,7 +178,7 @@ impl Scripts {
     }
 
     /// Hashes what the scripts keep that decides the future.
-    pub fn digest(&self, hasher: &mut blake3::Hasher) {
-        self.vm.digest(hasher);
+    pub fn digest(&self, digest: &mut Digest) {
+        self.vm.digest(digest);
     }
 }

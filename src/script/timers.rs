@@ -70,6 +70,14 @@ impl Timers {
         }
     }
 
+    /// The jobs that are not cancelled, each with when it is due, in the order in which they will run.
+    pub fn pending(&self) -> impl Iterator<Item = (Tick, &Job)> {
+        self.jobs
+            .iter()
+            .filter(|((_, count), job)| !is_cancelled(&self.cancelled, *count, job))
+            .map(|((due, _), job)| (*due, job))
+    }
+
     pub fn pending_spawns(&self) -> impl Iterator<Item = usize> {
         self.jobs.values().filter_map(|job| {
             if let Job::Spawn(index) = job {

@@ -129,6 +129,8 @@ impl Vm {
             | StdLib::MATH
             | StdLib::VECTOR;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        lua.set_compiler(super::math::portable_compiler());
+        super::math::install(&lua)?;
         let charge = lua.create_function(|_, steps: f64| budget::spend(steps as usize))?;
         let table = || lua.create_table();
         let tables = Tables {
@@ -451,5 +453,23 @@ impl Vm {
 
     pub(super) fn library(&self) -> Rc<Library> {
         self.library.borrow().clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lua_that_outlives_its_vm_gets_an_error_from_a_handle() {
+        let vm = Vm::boot(Arc::default(), Purpose::Rules, Rc::default()).unwrap();
+        let lua = vm.lua.clone();
+        drop(vm);
+        for source in ["return (...).pos", "(...).pos = vec(1, 1)"] {
+            let result = lua
+                .load(source)
+                .call::<()>(mlua::LightUserData(std::ptr::without_provenance_mut(1)));
+            assert!(result.is_err(), "{source}");
+        }
     }
 }

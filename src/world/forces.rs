@@ -215,7 +215,7 @@ impl World {
                 continue;
             }
             let normal = between.normalize_or(DVec2::X);
-            let mass = |body: Body| f64::from(body.half.x).powi(2);
+            let mass = |body: Body| f64::from(body.half.x) * f64::from(body.half.x);
             let first_share = mass(second) / (mass(first) + mass(second));
             let closing_speed = (first.vel - second.vel).as_dvec2().dot(normal).max(0.0);
             self.shove(a, normal * -first_share, depth, closing_speed);

@@ -28,6 +28,7 @@ use std::{
 };
 
 pub use changes::{Changes, Cue, Dirty, EntityChange, Firing, Muzzle, Spot, Steering, TileRun};
+pub use digest::Digest;
 pub use entity::*;
 pub use forces::Attractor;
 use glam::IVec2;

@@ -257,3 +257,26 @@ fn a_player_who_is_respawned_while_away_waits_outside_with_all_that_the_rules_ga
         "true, 200, 77"
     );
 }
+
+#[test]
+fn a_match_with_nothing_to_download_travels_on_laminars_channels() {
+    let mut net = Net::new(&Place::new(&[]).content(), on("ffa_1"), CLEAN);
+    net.join("Me");
+    let link = |net: &Net| net.peers[0].client.link().unwrap().deliveries();
+    let before = link(&net);
+    let first_tick = net.peers[0].predictor().world().tick;
+    net.say(0, "hello");
+    net.run(2.0);
+    let after = link(&net);
+    has(&net.peers[0].chat(), &["hello"]);
+    assert!(net.peers[0].predictor().world().tick.since(first_tick) > 120);
+    assert!(
+        after.messages > before.messages,
+        "the chat did not come through laminar"
+    );
+    assert!(
+        after.unreliable >= before.unreliable + 10,
+        "the updates did not come through laminar"
+    );
+    assert_eq!(after.downloads, 0);
+}

@@ -18,6 +18,7 @@ use crate::support::{
     Place, has,
     net::{BAD, CLEAN, Net, on},
     noise,
+    raw_client::Eavesdropper,
 };
 
 const FAR: LinkConditions = LinkConditions {
@@ -201,13 +202,30 @@ fn the_cache_keeps_within_its_cap() {
 }
 
 #[test]
-fn scripts_and_props_never_leave_the_server() {
-    let (_place, content) = heavy(10);
-    assert!(content.blobs.values().all(|blob| {
-        ["xyzzy", "m:secret"]
-            .iter()
-            .all(|word| !String::from_utf8_lossy(blob).contains(word))
-    }));
+fn scripts_props_and_data_never_leave_the_server() {
+    let script = "return { word = 'secret_source', on_spawn = function(self) self.data.word = 'secret_data' self.label = 'public_label' end }";
+    let level = r#"Level(title: "L", mode: "sandbox", spawns: [(bicho: "b", name: "secret_name", props: {"word": "secret_of_spawn"})])"#;
+    let place = Place::with_mod(&[
+        ("scripts/secret_script.lua", script),
+        ("content/data/secret_table.ron", r#""secret_value""#),
+        (
+            "content/bichos/b.ron",
+            r#"Bicho(tags: ["public_tag"], props: {"word": "secret_of_type"}, script: "secret_script")"#,
+        ),
+        ("content/levels/l.ron", level),
+    ]);
+    let content = place.content();
+    let mut net = Net::new(&content, on("m:l"), CLEAN);
+    let mut eavesdropper = Eavesdropper::join(&mut net, "Me");
+    net.command("lua game.spawn('m:b', { props = { word = 'secret_of_script' } })");
+    eavesdropper.listen(&mut net, 2.0);
+
+    let mut sent = eavesdropper.transcript;
+    for file in content.blobs.values() {
+        sent += &String::from_utf8_lossy(file);
+    }
+    has(&sent, &["public_label", "public_tag"]);
+    assert!(!sent.contains("secret_"));
 }
 
 #[test]

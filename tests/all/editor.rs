@@ -39,11 +39,7 @@ fn read(text: &str, content: &Content) -> ParsedLevel {
 
 #[test]
 fn opening_and_saving_each_shipped_level_changes_no_byte_and_moving_one_bicho_changes_one_line() {
-    let content = Place::new(&[])
-        .load(&[
-            "maze", "scorch", "robots", "swords", "ctf", "splitter", "workshop",
-        ])
-        .unwrap();
+    let content = Place::new(&[]).load(crate::support::BUNDLED).unwrap();
     let mut moved = 0;
     for (owner, file) in content.mods.iter().flat_map(|loaded| {
         loaded

@@ -9,7 +9,7 @@ use bicho::{
     content::picture,
     net::{
         ConnectionId, Identity, Link, Route, Time, Writer,
-        handshake::{self, Acceptor, AcceptorEvent, Connector, ConnectorEvent, Occupancy},
+        handshake::{self, Acceptor, AcceptorEvent, Connector, Occupancy},
         message::{ClientMessage, Compressed, ServerMessage, Snapshot},
         ops::{self, MotionState, Op},
         update::{Chunk, InputChange, InputPacket, InputTiming, Update},
@@ -21,6 +21,7 @@ use crate::support::{
     Place, has,
     net::{CLEAN, Net, SERVER, identity, on},
     noise,
+    raw_client::{connect_from, flush_from},
 };
 
 const STRANGER: Route = stranger(9);
@@ -76,32 +77,6 @@ fn junk_replays_and_forged_handshakes_change_nothing_and_hold_no_memory() {
         ),
         (1, 1)
     );
-}
-
-/// Finishes a handshake with a server.
-fn connect_from(route: Route, net: &mut Net) -> Link {
-    let mut connector = Connector::new(vec![SERVER], &Identity::generate());
-    loop {
-        for datagram in connector.poll_transmit(net.now) {
-            net.server.handle_datagram(route, &datagram.bytes, net.now);
-        }
-        for reply in net.server.take_datagrams() {
-            if let Some(ConnectorEvent::Connected {
-                established,
-                finish,
-            }) = connector.handle_datagram(SERVER, &reply.bytes, net.now)
-            {
-                net.server.handle_datagram(route, &finish, net.now);
-                return established.link;
-            }
-        }
-    }
-}
-
-fn flush_from(route: Route, link: &mut Link, net: &mut Net) {
-    for datagram in link.flush(net.now, Vec::new()) {
-        net.server.handle_datagram(route, &datagram, net.now);
-    }
 }
 
 /// Joins as a player from the address `STRANGER`.

@@ -255,3 +255,35 @@ fn the_api_has_all_that_the_definitions_declare_and_game_nothing_else() {
         assert!(declared.contains(&name), "{name} is not in bicho.d.luau");
     }
 }
+
+struct PanickingStorage;
+
+impl bicho::script::Storage for PanickingStorage {
+    fn get(&mut self, _: &str, _: &str) -> Result<Option<String>, String> {
+        panic!("a fault in the engine")
+    }
+
+    fn set(&mut self, _: &str, _: &str, _: Option<String>, _: isize) {}
+
+    fn bytes(&self, _: &str) -> usize {
+        0
+    }
+}
+
+#[test]
+fn a_panic_beneath_a_bichos_on_tick_unwinds_to_the_caller_and_does_not_abort() {
+    let script = (
+        "scripts/b.lua",
+        "return { on_tick = function() game.load('key') end }",
+    );
+    let mut game = start(
+        &Place::with_mod(&[LEVEL, BICHO, script]).content(),
+        "m:l",
+        0,
+        1,
+    );
+    game.set_storage(Box::new(PanickingStorage));
+    let panic =
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| steps(&mut game, 1))).unwrap_err();
+    assert_eq!(panic.downcast_ref::<&str>(), Some(&"a fault in the engine"));
+}

@@ -1,4 +1,5 @@
 pub mod net;
+pub mod raw_client;
 
 use std::{
     io::{BufRead, BufReader, Write},
@@ -16,6 +17,10 @@ use bicho::{
 };
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const BUNDLED: &[&str] = &[
+    "ctf", "maze", "robots", "scorch", "splitter", "swords", "workshop",
+];
+
 pub const MANIFEST: (&str, &str) = (
     "m/mod.ron",
     r#"Mod(name: "m", version: "1.0.0", depends: {"base": "*"})"#,

@@ -143,6 +143,8 @@ pub struct Net {
     pub conditions: LinkConditions,
     /// All that the server has asked for.
     pub requests: Vec<Request>,
+    /// The server's first thousand datagrams to addresses that no peer has.
+    pub unclaimed: Vec<Vec<u8>>,
     steps: u64,
 }
 
@@ -198,6 +200,7 @@ impl Net {
             now: Time::ZERO,
             conditions,
             requests: Vec::new(),
+            unclaimed: Vec::new(),
             steps: 0,
         }
     }
@@ -292,6 +295,14 @@ impl Net {
         self.requests.extend(self.server.take_requests());
         for bicho::net::Datagram { route, bytes } in self.server.take_datagrams() {
             assert!(bytes.len() <= bicho::net::MAX_DATAGRAM);
+            if self.unclaimed.len() < 1000
+                && self
+                    .peers
+                    .iter()
+                    .all(|peer| Route::udp(peer.address) != route)
+            {
+                self.unclaimed.push(bytes.clone());
+            }
             let Some(leaves) = self.uplink.admit(bytes.len(), now) else {
                 continue;
             };
