@@ -10,7 +10,7 @@ use bicho::{
         handshake::{Connector, ConnectorEvent},
         message::{ClientMessage, Profile},
     },
-    server::{Config, StartOptions, Server},
+    server::{Config, Server, StartOptions},
 };
 use bicho_fuzz::{Deed, PEER, STOCK};
 

@@ -39,7 +39,7 @@ pub(super) struct LocalPlayer {
     pending: VecDeque<PendingChange>,
     /// With the predicted body, the state of the predicted avatar.
     pub pilot: Pilot,
-    /// When that was put in the arena.
+    /// The tick at which the predicted avatar spawned.
     born: Tick,
     pub loaded_at: Tick,
     /// The ticks of shots that were shown before the server confirmed them.

@@ -84,7 +84,7 @@ pub struct Predictor {
     replica: Replica,
     /// Players are gathering, and the host has yet to start the match.
     pub lobby: bool,
-    /// What to be told of when no own avatar is in the arena.
+    /// With no own avatar in the arena, the point around which the server is to send entities.
     pub focus: Option<Vec2>,
     pub stats: PredictionStats,
     /// The newest predicted tick.
@@ -190,7 +190,7 @@ impl Predictor {
     }
 
     pub(super) fn handle_update(&mut self, update: Update, now: Time) -> Result<(), Malformed> {
-        if update.epoch != self.replica.epoch {
+        if update.snapshot_number != self.replica.snapshot_number {
             return Ok(());
         }
         // An update has only the low bits of its tick, which is near the last that has come.
@@ -308,7 +308,7 @@ impl Predictor {
         self.stats.checks += applied.checks;
         self.stats.desyncs += applied.desyncs;
         let world = &self.replica.world;
-        // That happens after a stall, and leaves no prediction worth keeping.
+        // After a stall the replica can pass the prediction, which is then discarded.
         let is_overtaken = self.tick < world.tick;
         self.tick = self.tick.max(world.tick);
         self.bodies.resize(world.bodies.len(), Body::default());
@@ -493,7 +493,7 @@ impl Predictor {
             ));
         }
         Some(InputPacket {
-            epoch: self.replica.epoch,
+            snapshot_number: self.replica.snapshot_number,
             ack: self.replica.chunks.ack(),
             tick: self.tick,
             lag: clamp_to_byte(self.tick.since(self.world().tick)),

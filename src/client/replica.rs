@@ -57,7 +57,7 @@ impl Applied {
 
 pub(super) struct Replica {
     pub world: World,
-    pub epoch: u8,
+    pub snapshot_number: u8,
     pub own: Vec<Seat>,
     /// The last tick that has come whole.
     pub received_until: Tick,
@@ -98,7 +98,7 @@ impl Replica {
         }
         Ok(Self {
             world,
-            epoch: snapshot.epoch,
+            snapshot_number: snapshot.snapshot_number,
             own: snapshot.seats,
             received_until: snapshot.tick,
             chunks: Receiver::new(CHUNK_WINDOW),

@@ -104,10 +104,10 @@ pub enum DisconnectReason {
     Other(Text),
 }
 
-/// All of a match but its entities, which follow in the stream of this `epoch`.
+/// All of a match but its entities, which follow in the stream of this `snapshot_number`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
-    pub epoch: u8,
+    pub snapshot_number: u8,
     pub catalog: Hash,
     /// The client's own.
     pub seats: Vec<Seat>,
@@ -125,14 +125,20 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// A world as the players in these seats may know it.
-    pub fn of(world: &World, seats: &[Seat], epoch: u8, catalog: Hash, lobby: bool) -> Self {
+    pub fn of(
+        world: &World,
+        seats: &[Seat],
+        snapshot_number: u8,
+        catalog: Hash,
+        lobby: bool,
+    ) -> Self {
         let screens = world
             .screens
             .0
             .iter()
             .filter(|(whose, _)| whose.is_none_or(|seat| seats.contains(&seat)));
         Self {
-            epoch,
+            snapshot_number,
             catalog,
             seats: seats.to_vec(),
             lobby,

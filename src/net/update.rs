@@ -81,7 +81,7 @@ pub struct InputTiming {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Update {
-    pub epoch: u8,
+    pub snapshot_number: u8,
     /// The low bits of the server's tick.
     pub tick: u16,
     pub input_timing: Option<InputTiming>,
@@ -99,7 +99,7 @@ impl Update {
     /// Each chunk and each sample follows a flag that says that there is one more.
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Writer::default();
-        out.bits(self.epoch.into(), u8::BITS);
+        out.bits(self.snapshot_number.into(), u8::BITS);
         out.bits(self.tick.into(), u16::BITS);
         out.flag(self.input_timing.is_some());
         if let Some(timing) = self.input_timing {
@@ -131,7 +131,7 @@ impl Update {
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let mut input = Reader::new(bytes);
         let mut update = Self {
-            epoch: input.bits(u8::BITS)? as u8,
+            snapshot_number: input.bits(u8::BITS)? as u8,
             tick: input.bits(u16::BITS)? as u16,
             ..Self::default()
         };
@@ -178,7 +178,7 @@ pub struct InputChange {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct InputPacket {
-    pub epoch: u8,
+    pub snapshot_number: u8,
     pub ack: Ack,
     /// The newest tick that the client has predicted, and how many ticks further back it sees other players.
     pub tick: Tick,

@@ -387,11 +387,11 @@ fn open_first_server(shared: &Shared) -> Result<(Server, StorageWriter, Option<D
         let mut game = Match::new(setup.content, rand::random())?;
         let (storage, writer) = DiskStorage::open(&repository.home);
         game.set_storage(Box::new(storage));
-        let opening = StartOptions {
+        let start_options = StartOptions {
             lobby: options.lobby,
             waits_for_host: options.for_window,
         };
-        let server = Server::new(game, setup.config, identity.clone(), opening);
+        let server = Server::new(game, setup.config, identity.clone(), start_options);
         Ok::<_, Diagnostics>((
             server.map_err(|text| Diagnostic::about("the game's settings", text))?,
             writer,

@@ -16,6 +16,7 @@ mod library;
 mod math;
 mod raw;
 pub mod reference;
+mod reload;
 mod rules;
 mod screens;
 mod state;

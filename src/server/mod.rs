@@ -94,7 +94,7 @@ impl Server {
         mut game: Match,
         config: Config,
         identity: Identity,
-        opening: StartOptions,
+        start_options: StartOptions,
     ) -> Result<Self, String> {
         config.plan().check(&game.content())?;
         game.enable_lag_compensation();
@@ -105,7 +105,7 @@ impl Server {
             sent: Traffic::default(),
             received: Traffic::default(),
             config,
-            in_lobby: opening.lobby,
+            in_lobby: start_options.lobby,
             is_closing: false,
             acceptor: Acceptor::new(identity),
             sessions: BTreeMap::new(),
@@ -123,7 +123,7 @@ impl Server {
             requests: Vec::new(),
         };
         server.fill_with_bots();
-        if !opening.waits_for_host {
+        if !start_options.waits_for_host {
             server.start_match()?;
         }
         Ok(server)

@@ -65,7 +65,7 @@ pub struct UpdateBudget {
 
 pub struct Replicator {
     /// Numbers the client's snapshots.
-    pub epoch: u8,
+    pub snapshot_number: u8,
     /// See [`crate::game::Match::epoch`].
     pub match_epoch: u32,
     pub interest: Interest,
@@ -83,9 +83,14 @@ pub struct Replicator {
 }
 
 impl Replicator {
-    pub fn new(epoch: u8, match_epoch: u32, own: Vec<Seat>, budget: UpdateBudget) -> Self {
+    pub fn new(
+        snapshot_number: u8,
+        match_epoch: u32,
+        own: Vec<Seat>,
+        budget: UpdateBudget,
+    ) -> Self {
         Self {
-            epoch,
+            snapshot_number,
             match_epoch,
             interest: Interest { own, focus: None },
             budget,
@@ -361,7 +366,7 @@ impl Replicator {
     ) -> Vec<Vec<u8>> {
         self.finish_ticks(world);
         let mut packer = Packer::new(Update {
-            epoch: self.epoch,
+            snapshot_number: self.snapshot_number,
             tick: world.tick.0 as u16,
             input_timing,
             ..Update::default()

@@ -122,7 +122,7 @@ impl Session {
         if let Some(replicator) = self
             .replicator
             .as_mut()
-            .filter(|replicator| replicator.epoch == packet.epoch)
+            .filter(|replicator| replicator.snapshot_number == packet.snapshot_number)
         {
             replicator.acknowledge(packet.ack);
             replicator.interest.focus = packet.focus.map(|focus| IVec2::from(focus) * units::PX);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Angle, Cell, Limit, MAX_REWIND, Notice, Outcome, Seat, Slot, Text, World, units};
 use crate::content::{Color, Effect, Id, Motion, Sound, limits};
 
-/// The bits that say what happened to an entity. Those below are its [`Properties`](super::Traits)'.
+/// The bits that say what happened to an entity. Those below are its [`Properties`](super::Properties)'.
 pub struct Dirty;
 
 impl Dirty {

@@ -244,7 +244,10 @@ impl Properties {
             Some(WeaponShape::Cross { width } | WeaponShape::Ray { width, .. }) => {
                 units::length(width.0)
             }
-            _ => 0,
+            Some(
+                WeaponShape::Trigger | WeaponShape::Arc { .. } | WeaponShape::Projectile { .. },
+            )
+            | None => 0,
         };
         [
             Property::Weapon(weapon),

@@ -112,7 +112,7 @@ impl World {
                     degrees: angle.0,
                 }]
             }
-            _ => Vec::new(),
+            Some(WeaponShape::Trigger | WeaponShape::Projectile { .. }) | None => Vec::new(),
         }
     }
 

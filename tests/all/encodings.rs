@@ -128,7 +128,7 @@ fn an_update_comes_back_with_its_chunks_whole_and_its_samples_within_their_grain
         |(samples, chunks, first)| {
             let numbers = (0..).map(|index| first.wrapping_add(3 * index));
             let sent = Update {
-                epoch: 3,
+                snapshot_number: 3,
                 tick: first,
                 input_timing: Some(InputTiming {
                     newest: -4,

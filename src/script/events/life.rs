@@ -65,7 +65,7 @@ impl Vm {
         Ok(handle)
     }
 
-    pub(super) fn merge_props(&self, handle: Handle, own: &Table) -> Result<()> {
+    pub(in crate::script) fn merge_props(&self, handle: Handle, own: &Table) -> Result<()> {
         let kind = self.world().body(handle.slot()).kind;
         let merged = self.lua.create_table()?;
         for layer in [&self.tables.type_props.raw_get(kind.index() + 1)?, own] {
@@ -88,7 +88,7 @@ impl Vm {
     }
 
     /// Removes an entity and all that scripts keep of it.
-    pub(super) fn discard(&self, handle: Handle, died: bool) {
+    pub(in crate::script) fn discard(&self, handle: Handle, died: bool) {
         let State {
             world,
             named,

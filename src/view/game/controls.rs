@@ -87,7 +87,7 @@ impl GameState {
     }
 
     /// Reads each player's input, passes it to the match, and returns it. One who is in a menu or typing stands still.
-    pub(super) fn send_inputs(
+    pub(super) fn apply_inputs(
         &mut self,
         egui: &Context,
         context: &AppContext,
@@ -129,7 +129,7 @@ impl GameState {
             } else {
                 input
             };
-            // For someone who is out of the arena, fire goes on to the next player.
+            // While they are out of the arena, fire switches whom they watch.
             if !world.exists(seat.slot()) && played.pressed & Input::FIRE != 0 {
                 self.watching += 1;
             }

@@ -157,7 +157,7 @@ impl GameScreen {
             context.wishes.animating = false;
             context.seconds = 0.0;
         }
-        let inputs = state.send_inputs(&egui, context, client.predictor_mut()?, now);
+        let inputs = state.apply_inputs(&egui, context, client.predictor_mut()?, now);
 
         let layout = state.show_match(ui, context, client.predictor_mut()?, &mut exit);
         state.show_script_menus(&egui, context, &mut client, layout.area, &inputs);

@@ -43,7 +43,7 @@ pub fn flush_from(route: Route, link: &mut Link, net: &mut Net) {
 pub struct Eavesdropper {
     link: Link,
     stream: Receiver<Chunk>,
-    epoch: u8,
+    snapshot_number: u8,
     /// Every message, op and sample, as `Debug` shows it, one to a line.
     pub transcript: String,
 }
@@ -67,7 +67,7 @@ impl Eavesdropper {
         let mut eavesdropper = Self {
             link,
             stream: Receiver::new(2048),
-            epoch: 0,
+            snapshot_number: 0,
             transcript: String::new(),
         };
         eavesdropper.listen(net, 0.5);
@@ -77,7 +77,7 @@ impl Eavesdropper {
     pub fn listen(&mut self, net: &mut Net, seconds: f64) {
         for _ in 0..(seconds * 60.0) as u32 {
             let packet = InputPacket {
-                epoch: self.epoch,
+                snapshot_number: self.snapshot_number,
                 ack: self.stream.ack(),
                 tick: net.server.game.world().tick,
                 ..InputPacket::default()
@@ -107,7 +107,7 @@ impl Eavesdropper {
         };
         let snapshot: Snapshot = postcard::from_bytes(&snapshot.unpack(1 << 24).unwrap()).unwrap();
         writeln!(self.transcript, "{snapshot:?}").unwrap();
-        self.epoch = snapshot.epoch;
+        self.snapshot_number = snapshot.snapshot_number;
         self.stream = Receiver::new(2048);
     }
 
@@ -119,7 +119,7 @@ impl Eavesdropper {
             for op in ops::decode(&chunk.bytes).unwrap() {
                 writeln!(self.transcript, "{op:?}").unwrap();
             }
-            if update.epoch == self.epoch {
+            if update.snapshot_number == self.snapshot_number {
                 self.stream.receive(number, chunk);
             }
         }
