@@ -1,7 +1,7 @@
 //! Nothing that is saved is lost: not to another server, a person with an editor, or a disk that fails for a while.
 
 use bicho::{
-    runtime::{DiskStorage, Home, SyncedFile},
+    runtime::{DiskStorage, Home},
     script::Storage,
     server::Bans,
 };
@@ -177,7 +177,10 @@ fn a_ban_that_a_person_lifts_in_the_file_stays_lifted() {
 #[test]
 #[cfg(feature = "window")]
 fn two_windows_keep_each_others_settings_and_progress() {
-    use bicho::view::{Progress, Settings};
+    use bicho::{
+        runtime::SyncedFile,
+        view::{Progress, Settings},
+    };
     let place = Place::new(&[]);
     let home = place.repository().home;
     let mut windows =
