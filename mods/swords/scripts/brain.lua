@@ -4,6 +4,7 @@ local Brain = {}
 
 local THINK_TICKS = 9
 local OPENING_TICKS = 120 -- People get a moment to read the hint.
+local STRIDE = 40 -- About how far it walks between two thoughts, in px.
 
 -- Like a person, it is sometimes late, and can be lured into swinging too soon.
 local function chance_to_swing(me: Player, foe: Entity?): number
@@ -27,7 +28,12 @@ function Brain.on_think(bot: Bot)
 	end
 	local goal = (me.health == 1 and game.nearest(me.pos, "swords:heart")) or foe
 	local path = goal and game.path(me.pos, goal.pos, me.size.x)
-	local way = if path and path[1] then path[1] - me.pos else game.random_heading()
+	local corner = path and path[1]
+	-- It would step past a corner that is this near, and then back again, for ever.
+	if path and corner and vector.magnitude(corner - me.pos) < STRIDE then
+		corner = path[2] or corner
+	end
+	local way = if corner then corner - me.pos else game.random_heading()
 	if foe and not me.loaded then
 		way = me.pos - foe.pos
 	end
