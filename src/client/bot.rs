@@ -45,6 +45,7 @@ impl Bot {
         let events = predictor.take_events();
         let seat = predictor.seats()[0];
         let mut choice = None;
+        let mut button = None;
         if let Some(brains) = &mut self.brains {
             let cues: Vec<Cue> = events.iter().filter_map(as_cue).collect();
             let mut thoughts =
@@ -52,12 +53,16 @@ impl Bot {
             let thought = thoughts.pop().unwrap_or_default();
             self.input = thought.input;
             choice = thought.choice;
+            button = thought.button;
         } else {
             self.fidget(predictor);
         }
         predictor.set_input(0, self.input, now);
         if let Some(Choice { menu, item }) = choice {
             client.send(&ClientMessage::Choose { seat, menu, item });
+        }
+        if let Some(button) = button {
+            client.send(&ClientMessage::Press { seat, button });
         }
         events
     }

@@ -98,8 +98,8 @@ impl LocalPlayer {
         })
     }
 
-    /// Predicts the avatar afresh: from the replica, through the inputs that it has not reached, up to `until`.
-    pub fn replay(&mut self, world: &World, until: Tick) -> Body {
+    /// Puts the prediction back to the replica, and forgets the inputs that this has passed.
+    pub fn rewind(&mut self, world: &World) {
         while self
             .history
             .get(1)
@@ -107,26 +107,17 @@ impl LocalPlayer {
         {
             self.history.pop_front();
         }
-        let mut body = *world.body(self.seat.slot());
         self.pilot = world.pilots[self.seat.index()];
-        if body.exists() {
-            for past in self
-                .history
-                .iter()
-                .filter(|past| past.tick > world.tick && past.tick <= until)
-            {
-                world.step_avatar(
-                    self.seat,
-                    &mut body,
-                    &mut self.pilot,
-                    Some(&past.input),
-                    past.tick,
-                );
-            }
-        }
-        body
     }
 
+    /// The input that was used for a predicted tick.
+    pub fn input_at(&self, tick: Tick) -> Option<Input> {
+        let index = self
+            .history
+            .binary_search_by_key(&tick, |past| past.tick)
+            .ok()?;
+        Some(self.history[index].input)
+    }
     /// Whether the avatar in the world is another than the one that was predicted.
     pub fn notice_respawn(&mut self, world: &World) -> bool {
         let born = world.entities[self.seat.index()].born;
@@ -188,6 +179,8 @@ impl LocalPlayer {
             pos: units::px(body.pos) + stride * lead + self.error,
             aim: pilot.aim,
             loaded_at: self.loaded_at,
+            vel: next.vel,
+            moves: pilot.moves,
         }
     }
 }

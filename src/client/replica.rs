@@ -10,6 +10,7 @@ use crate::{
     frame::Event,
     net::{
         MAX_LOCAL_PLAYERS,
+        crowd::{Corrections, Course},
         message::Snapshot,
         ops::{self, MotionState, Op},
         stream::Receiver,
@@ -17,7 +18,8 @@ use crate::{
         update::{Chunk, Sample, Update},
     },
     world::{
-        Attractor, Body, Muzzle, Property, Screen, Seat, Slot, Stat, Steering, Tick, TileRun, World,
+        Attractor, Body, Muzzle, Property, Screen, Seat, Slot, Stat, Steering, Tick, TileRun,
+        World, units,
     },
 };
 
@@ -45,6 +47,7 @@ pub(super) struct Applied {
     pub touched: Vec<Slot>,
     /// The tiles or the attractors changed, and so may any future.
     pub level_changed: bool,
+    pub pause_changed: bool,
     pub checks: u32,
     pub desyncs: u32,
 }
@@ -65,8 +68,19 @@ pub(super) struct Replica {
     ops: VecDeque<Op>,
     /// How many of `ops` make whole ticks.
     ready_ops: usize,
-    /// One for each driven entity.
+    /// One for each driven avatar.
     trails: FxHashMap<Slot, Trail>,
+    /// One for each driven bicho.
+    courses: FxHashMap<Slot, ShownCourse>,
+    /// How far off the server says that a driven bicho may be, in px.
+    pub view_error: u16,
+}
+
+/// A driven bicho. It is shown gliding onto its corrected course, and not jumping there.
+struct ShownCourse {
+    course: Course,
+    /// How far from the course it is shown.
+    offset: glam::IVec2,
 }
 
 fn is_within_limits(snapshot: &Snapshot) -> bool {
@@ -77,6 +91,8 @@ fn is_within_limits(snapshot: &Snapshot) -> bool {
             .0
             .values()
             .all(|screen| screen.hud.len() <= Screen::MAX_ITEMS)
+        && snapshot.scene.lights.len() <= limits::LIGHTS
+        && snapshot.scene.layers.len() <= limits::LAYERS
         && snapshot.stage.is_within_limits()
         && (1..=MAX_LOCAL_PLAYERS).contains(&snapshot.seats.len())
 }
@@ -89,6 +105,7 @@ impl Replica {
         let mut world = World::new(catalog, snapshot.tick);
         world.begin(snapshot.scene, snapshot.stage);
         world.outcome = snapshot.outcome;
+        world.pause = snapshot.pause;
         world.attractors = snapshot.attractors;
         world.screens = snapshot.screens;
         for (seat, mut player) in snapshot.players {
@@ -105,11 +122,13 @@ impl Replica {
             ops: VecDeque::new(),
             ready_ops: 0,
             trails: FxHashMap::default(),
+            courses: FxHashMap::default(),
+            view_error: 0,
         })
     }
 
     pub fn driven(&self) -> impl Iterator<Item = Slot> {
-        self.trails.keys().copied()
+        self.trails.keys().chain(self.courses.keys()).copied()
     }
 
     /// Queues the chunks and samples of an update that was sent at `tick`.
@@ -164,7 +183,63 @@ impl Replica {
             }
             self.world.advance();
             self.follow_trails();
+            if !self.world.pause.is_on {
+                self.follow_courses();
+            }
         }
+    }
+
+    fn follow_courses(&mut self) {
+        for (slot, shown) in &mut self.courses {
+            shown.course.advance();
+            let glide = shown.offset / 2 - shown.offset;
+            shown.offset += glide;
+            let body = &mut self.world.bodies[slot.index()];
+            body.pos = units::within(shown.course.pos + shown.offset, units::FARTHEST);
+            body.vel = units::within(shown.course.vel(), units::FASTEST);
+        }
+    }
+
+    fn correct(&mut self, corrections: &Corrections) {
+        /// A longer correction is a teleport.
+        const MAX_GLIDE: i32 = 48 * units::PX;
+        self.view_error = corrections.view_error;
+        for correction in &corrections.list {
+            let Some(shown) = self.courses.get_mut(&correction.slot) else {
+                continue;
+            };
+            shown.course.apply(correction, corrections.coarseness);
+            let body = &mut self.world.bodies[correction.slot.index()];
+            let offset = body.pos - shown.course.pos;
+            shown.offset = if offset.abs().max_element() <= MAX_GLIDE {
+                offset / 2
+            } else {
+                glam::IVec2::ZERO
+            };
+            body.pos = shown.course.pos + shown.offset;
+        }
+    }
+
+    fn start_driving(&mut self, slot: Slot) {
+        let world = &mut self.world;
+        world.bodies[slot.index()].driven = true;
+        let motion = MotionState::of(world, slot);
+        if slot.seat().is_some() {
+            self.trails.insert(slot, Trail::new(world.tick, motion));
+        } else {
+            self.courses.insert(
+                slot,
+                ShownCourse {
+                    course: Course::new(motion.pos, motion.vel),
+                    offset: glam::IVec2::ZERO,
+                },
+            );
+        }
+    }
+
+    fn stop_driving(&mut self, slot: Slot) {
+        self.trails.remove(&slot);
+        self.courses.remove(&slot);
     }
 
     fn follow_trails(&mut self) {
@@ -188,10 +263,16 @@ impl Replica {
             | Op::Move { slot, .. }
             | Op::Drive(slot)
                 if !world.exists(slot) => {}
-            Op::Steer(Steering { seat, stick, aim }) => {
+            Op::Steer(Steering {
+                seat,
+                stick,
+                aim,
+                keys,
+            }) => {
                 let pilot = &mut world.pilots[seat.index()];
                 pilot.stick = stick;
                 pilot.aim = aim.unwrap_or(pilot.aim);
+                pilot.moves.keys = keys.unwrap_or(pilot.moves.keys);
             }
             Op::Fire { seat, muzzle } => self.fire(seat, muzzle, applied),
             Op::Remove { slot, died } => self.remove(slot, died, drawn, applied),
@@ -209,14 +290,7 @@ impl Replica {
                     });
                 }
             }
-            Op::Set { slot, property } => {
-                let is_hurt = matches!(property, Property::Health(health) if health < world.properties(slot).health);
-                // What it is told just as it appears is no wound.
-                if is_hurt && world.entities[slot.index()].born < world.tick {
-                    applied.events.push(Event::Hurt(slot));
-                }
-                world.set(slot, property);
-            }
+            Op::Set { slot, property } => self.set_property(slot, property, applied),
             Op::Move { slot, motion } => {
                 let aim = motion.pilot.aim;
                 if let Some(seat) = self.own_seat(slot)
@@ -226,10 +300,16 @@ impl Replica {
                 }
                 self.set_motion(slot, motion);
             }
-            Op::Drive(slot) => {
-                world.bodies[slot.index()].driven = true;
-                self.trails
-                    .insert(slot, Trail::new(world.tick, MotionState::of(world, slot)));
+            Op::Drive(slot) => self.start_driving(slot),
+            Op::Correct(corrections) => self.correct(&corrections),
+            Op::Moves {
+                seat,
+                started,
+                hook,
+            } => self.show_moves(seat, started, hook, applied),
+            Op::Pause(is_on) => {
+                world.set_paused(is_on);
+                applied.pause_changed = true;
             }
             Op::Stat {
                 seat,
@@ -253,13 +333,46 @@ impl Replica {
         }
     }
 
+    fn set_property(&mut self, slot: Slot, property: Property, applied: &mut Applied) {
+        let world = &mut self.world;
+        let is_hurt =
+            matches!(property, Property::Health(health) if health < world.properties(slot).health);
+        // What it is told just as it appears is no wound.
+        if is_hurt && world.entities[slot.index()].born < world.tick {
+            applied.events.push(Event::Hurt(slot));
+        }
+        world.set(slot, property);
+    }
+
+    fn show_moves(
+        &mut self,
+        seat: Seat,
+        started: u8,
+        hook: Option<(glam::IVec2, u8)>,
+        applied: &mut Applied,
+    ) {
+        let world = &mut self.world;
+        let pos = world.body(seat.slot()).pos;
+        applied
+            .events
+            .extend(Event::of_moves(world, seat, started, pos));
+        // The moves of an avatar that is not driven have been worked out here.
+        if world.body(seat.slot()).driven {
+            let moves = &mut world.pilots[seat.index()].moves;
+            moves.hook = hook.map(|(bite, _)| bite);
+            moves.hook_move = hook.map_or(0, |(_, index)| index);
+            // Its keys are not sent, and a hook lets go without its key.
+            moves.keys.held = if hook.is_some() { u8::MAX } else { 0 };
+        }
+    }
+
     fn own_seat(&self, slot: Slot) -> Option<Seat> {
         slot.seat().filter(|seat| self.own.contains(seat))
     }
 
     /// Makes an entity ballistic.
     fn set_motion(&mut self, slot: Slot, motion: MotionState) {
-        self.trails.remove(&slot);
+        self.stop_driving(slot);
         self.world.bodies[slot.index()].driven = false;
         self.world.set_pos(slot, motion.pos);
         self.world.set_vel(slot, motion.vel);
@@ -305,7 +418,7 @@ impl Replica {
             ));
         }
         world.remove(slot, died);
-        self.trails.remove(&slot);
+        self.stop_driving(slot);
     }
 
     fn set_tiles(&mut self, run: TileRun, applied: &mut Applied) {

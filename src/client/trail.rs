@@ -1,4 +1,4 @@
-//! Follows a driven entity between the samples of its place.
+//! Follows a driven avatar between the samples of its place.
 
 use std::collections::VecDeque;
 

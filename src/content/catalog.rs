@@ -121,7 +121,7 @@ impl Catalog {
     /// Whether a picture's cell, if it names one, is on its sheet.
     pub fn check_cell(&self, picture: Picture) -> Result<(), String> {
         let sheet = &self.sprites[picture.sprite];
-        let cells = sheet.columns.0.max(1) * sheet.rows.0.max(1);
+        let cells = sheet.cell_count();
         if picture.cell.is_none_or(|cell| u32::from(cell) < cells) {
             return Ok(());
         }

@@ -1,8 +1,8 @@
 //! The last step of a load: the checks that need more than one field, or more than one definition.
 
 use super::{
-    Bicho, Campaign, Content, Diagnostic, Diagnostics, File, Goal, Id, Kind, Level, Mode, Named,
-    Params, Props, Role, Sound, did_you_mean, level_checks, limits,
+    Avatar, Bicho, Campaign, Content, Diagnostic, Diagnostics, File, Goal, Id, Kind, Level, Mode,
+    Named, Params, Props, Role, Sound, Sprite, did_you_mean, level_checks, limits,
 };
 
 /// More than this for one level would bury the other files' problems.
@@ -48,6 +48,12 @@ pub(super) fn cross_check(content: &mut Content) -> Result<(), Diagnostics> {
     }
     for id in names.ids::<Mode>() {
         checker.check_mode(id, &catalog.modes[id]);
+    }
+    for id in names.ids::<Avatar>() {
+        checker.check_avatar(id, &catalog.avatars[id]);
+    }
+    for id in names.ids::<Sprite>() {
+        checker.check_clips(id, &catalog.sprites[id]);
     }
     for id in names.ids::<Level>() {
         checker.check_level(id);
@@ -129,6 +135,58 @@ impl Checker<'_> {
                 "actions",
                 "a mode is limited to 15 actions and 32 teams",
             );
+        }
+    }
+
+    fn check_avatar(&mut self, id: Id<Avatar>, avatar: &Avatar) {
+        if avatar.moves.len() > limits::MOVES {
+            self.report(id, "moves", "an avatar is limited to 4 moves");
+        }
+        let catalog = self.content.catalog.clone();
+        let declared = catalog
+            .modes
+            .all
+            .iter()
+            .flat_map(|mode| &mode.actions)
+            .map(|action| action.name.as_str());
+        let actions: Vec<&str> = ["left", "right", "up", "down", "fire"]
+            .into_iter()
+            .chain(declared)
+            .collect();
+        for name in avatar
+            .moves
+            .keys()
+            .filter(|name| !actions.contains(&name.as_str()))
+        {
+            self.report(id, name, &format!("no mode has the action {name:?}\na move has the name of its action: declare that under the mode's `actions`"));
+        }
+        if avatar.aims
+            && matches!(
+                avatar.controls,
+                super::Controls::Thrust { .. } | super::Controls::Car { .. }
+            )
+        {
+            self.report(
+                id,
+                "aims",
+                "`Thrust` and `Car` steer by their aim, so they cannot aim apart\nremove `aims`",
+            );
+        }
+    }
+
+    fn check_clips(&mut self, id: Id<Sprite>, sheet: &Sprite) {
+        let count = sheet.cell_count();
+        for (name, clip) in &sheet.clips {
+            if clip.cells.is_empty() || clip.cells.iter().any(|cell| u32::from(*cell) >= count) {
+                self.report(
+                    id,
+                    name,
+                    &format!(
+                        "the clip {name:?} needs `cells` that the sheet has\nthose are 0 to {}",
+                        count - 1
+                    ),
+                );
+            }
         }
     }
 

@@ -3,10 +3,12 @@
 //! Bichos, goals, modes and levels also take `script`, `props` and `params`, and every format takes `format` and
 //! `extends`. The loader keeps those apart (see [`Logic`](super::Logic)), so what is here is safe to send to clients.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Effect, Id, Level, Picture, Script, Sound,
+    Effect, Id, Level, Mass, Move, Picture, Script, Sight, Sound,
     scalar::{Color, Count, Degrees, Length, Num, Point, Seconds, Share, Speed},
 };
 
@@ -36,6 +38,25 @@ pub struct Bicho {
     pub walls: Walls,
     /// Solid bodies push each other apart.
     pub solid: bool,
+    /// How hard it is to push. Without one, a body 32 px wide has 1, and others in proportion to their area. A solid
+    /// bicho that has one, or is `fixed`, is predicted when a player runs into it.
+    pub mass: Option<Mass>,
+    /// Other bodies and beams cannot push it.
+    pub fixed: bool,
+    /// How fast it slows, and its spin too: each falls by about e to this power each second.
+    pub drag: Num<0, 30>,
+    /// The share of its speed into a wall or a solid body that comes back.
+    pub bounce: Share,
+    /// Turns its picture, in degrees clockwise.
+    pub angle: Degrees,
+    /// In degrees a second.
+    pub spin: Spin,
+    /// With more than 0, glancing blows spin it, and its path bends by this share of its spin.
+    pub curve: Share,
+    /// What it does to a beam.
+    pub beams: Optics,
+    /// It lights this far around it in a dark level, in px.
+    pub light: Num<0, 2048>,
     /// The types or tags of bichos that `on_touch` reports. Players are always reported.
     pub touches: Vec<String>,
     /// With 0 it takes no damage.
@@ -71,6 +92,15 @@ impl Default for Bicho {
             motion: Motion::Bounce,
             walls: Walls::Bounce,
             solid: false,
+            mass: None,
+            fixed: false,
+            drag: Num(0.0),
+            bounce: Num(1.0),
+            angle: Num(0.0),
+            spin: Num(0.0),
+            curve: Num(0.0),
+            beams: Optics::Pass,
+            light: Num(0.0),
             touches: Vec::new(),
             health: Count(0),
             health_bar: false,
@@ -81,6 +111,31 @@ impl Default for Bicho {
             trail: None,
         }
     }
+}
+
+impl Bicho {
+    /// Whether it flies straight, and comes off a wall as fast as it met it.
+    pub fn keeps_its_speed(&self) -> bool {
+        self.walls == Walls::Bounce
+            && self.bounce.0 == 1.0
+            && self.drag.0 == 0.0
+            && self.curve.0 == 0.0
+    }
+}
+
+/// In degrees a second, clockwise.
+pub type Spin = Num<-7200, 7200>;
+
+/// What a tile or a bicho does to a beam that reaches it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Optics {
+    #[default]
+    Pass,
+    Stop,
+    /// Off its outline.
+    Reflect,
+    /// Off a thin mirror through its centre, at this many degrees clockwise: 45 is `\` and -45 is `/`.
+    Mirror(Num<-360, 360>),
 }
 
 /// The outline that walls and touches use.
@@ -123,6 +178,8 @@ pub enum Motion {
     Wrap,
     /// Heads for its `target`, or else the nearest player.
     Seek { speed: Speed },
+    /// As `Seek`, by the shortest way around solid tiles. It suits bodies that are no larger than a tile.
+    Navigate { speed: Speed },
     /// Runs from its `target`, or else the nearest player, while that is within `range`.
     Flee { speed: Speed, range: Length },
     /// Circles the place where it spawned or was last put. A negative period goes anticlockwise.
@@ -151,7 +208,24 @@ pub struct Avatar {
     pub turret: Option<Picture>,
     /// Draws the player's chosen icon on top.
     pub icon: bool,
+    /// With false, the sprite keeps its own colours.
+    pub tinted: bool,
+    /// Whether others see the player's name over it.
+    pub name_tag: bool,
     pub controls: Controls,
+    /// It aims at the mouse or with the right stick, apart from how it moves.
+    pub aims: bool,
+    /// By the name of the action that makes each. 4 at most.
+    pub moves: BTreeMap<String, Move>,
+    /// It passes over solid tiles.
+    pub flies: bool,
+    /// A box that walks into a corner by less than this, in px, slides round it.
+    pub slide: Num<0, 256>,
+    /// Without one, its player sees everything.
+    pub sight: Option<Sight>,
+    /// It lights this far around it in a dark level, in px.
+    pub light: Num<0, 2048>,
+    pub mass: Option<Mass>,
     /// Top speed under its own power.
     pub speed: Speed,
     pub weapon: Option<Id<Weapon>>,
@@ -174,7 +248,16 @@ impl Default for Avatar {
             facing: Facing::Fixed,
             turret: None,
             icon: false,
+            tinted: true,
+            name_tag: true,
             controls: Controls::Walk,
+            aims: false,
+            moves: BTreeMap::new(),
+            flies: false,
+            slide: Num(0.0),
+            sight: None,
+            light: Num(0.0),
+            mass: None,
             speed: Num(0.0),
             weapon: None,
             solid: false,
@@ -206,6 +289,20 @@ pub enum Controls {
         turn: Degrees,
         climb: Length,
     },
+    /// Seen from the side: left and right push, in px/s², with `air` of that off the ground. Gravity acts on it, up to
+    /// a speed of `fall`. Down drops through one-way tiles. Give it a jump under `moves`.
+    Run {
+        push: Speed,
+        air: Share,
+        fall: Speed,
+    },
+    /// Seen from above: up drives and down brakes, in px/s²; left and right turn it while it rolls, in degrees a
+    /// second. It loses sideways speed by about e to the power of `grip` each second.
+    Car {
+        push: Speed,
+        turn: Degrees,
+        grip: Num<0, 60>,
+    },
 }
 
 /// `content/weapons/*.ron`.
@@ -218,6 +315,8 @@ pub struct Weapon {
     pub automatic: bool,
     /// Dealt to everything that a beam, ray or arc hits, before `on_hit`.
     pub damage: Count<1_000_000>,
+    /// Added to the velocity of what it hits, along the beam, in px/s for a mass of 1.
+    pub push: Speed,
     /// Without one, beams take the player's colour.
     pub color: Option<Color>,
     /// Played at the shooter on the key press.
@@ -253,10 +352,17 @@ pub enum WeaponShape {
 }
 
 /// `content/tiles/*.ron`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tile {
     pub solid: bool,
+    /// For a tile that is not solid: boxes land on its top, and pass through it every other way.
+    pub one_way: bool,
+    /// Multiplies the grip of what runs or drives on it, and the `drag` of what lies on it. Below 1 walkers skid, and
+    /// above 1 they are slowed.
+    pub friction: Num<0, 10>,
+    /// What it does to a beam. Without this, a solid tile stops one. Sight and light go where beams pass.
+    pub beams: Option<Optics>,
     /// Seen from above: the tile. In first person: a solid tile's walls, or an open tile's floor.
     pub sprite: Option<Picture>,
     /// In first person, over an open tile.
@@ -266,6 +372,22 @@ pub struct Tile {
     /// Seen from above, a line where a solid tile meets open space.
     pub outline: Option<Color>,
     pub tags: Vec<String>,
+}
+
+impl Default for Tile {
+    fn default() -> Self {
+        Self {
+            solid: false,
+            one_way: false,
+            friction: Num(1.0),
+            beams: None,
+            sprite: None,
+            ceiling: None,
+            color: Color::default(),
+            outline: None,
+            tags: Vec::new(),
+        }
+    }
 }
 
 /// A win condition: `content/goals/*.ron`.
@@ -294,6 +416,8 @@ pub struct Mode {
     pub teams: Vec<Team>,
     /// Up to 15 inputs beside moving and firing.
     pub actions: Vec<Action>,
+    /// Players have a pointer, which the mouse or the right stick moves. Firing clicks it.
+    pub pointer: bool,
     /// Whether the HUD and the scoreboard show `lives`, and `score`.
     pub shows_lives: bool,
     pub shows_score: bool,

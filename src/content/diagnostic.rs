@@ -16,6 +16,8 @@ pub struct Diagnostic {
     pub source_line: Box<str>,
     /// The bytes of `source_line` at fault.
     pub span: Range<usize>,
+    /// For a script's error: the calls that led to it, as `file:line`, innermost first.
+    pub callers: Vec<String>,
     /// A warning does not stop a load.
     pub warning: bool,
 }
@@ -36,6 +38,7 @@ impl Diagnostic {
             line: 0,
             source_line: Box::default(),
             span: 0..0,
+            callers: Vec::new(),
             warning: false,
         }
     }
@@ -99,7 +102,11 @@ impl Diagnostic {
         } else {
             format!(" ({})", self.hint)
         };
-        format!("{}{line}: {}{hint}", self.file, self.message)
+        let mut brief = format!("{}{line}: {}{hint}", self.file, self.message);
+        if !self.callers.is_empty() {
+            brief = format!("{brief}; called from {}", self.callers.join(", "));
+        }
+        brief
     }
 }
 
@@ -129,7 +136,11 @@ impl fmt::Display for Diagnostic {
             }
             title.element(origin).elements(help)
         };
-        out.write_str(&Renderer::plain().render(&[group]))
+        let callers = self
+            .callers
+            .iter()
+            .map(|caller| Level::NOTE.message(format!("called from {caller}")));
+        out.write_str(&Renderer::plain().render(&[group.elements(callers)]))
     }
 }
 

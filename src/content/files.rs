@@ -80,8 +80,13 @@ impl File {
     pub fn may_be_a_source(&self) -> bool {
         matches!(
             self.extension().as_str(),
-            "luau" | "jpg" | "jpeg" | "gif" | "webp" | "bmp" | "flac" | "mp3"
+            "luau" | "json" | "jpg" | "jpeg" | "gif" | "webp" | "bmp" | "flac" | "mp3"
         )
+    }
+
+    /// Whether it is text that describes something, as against a picture or a recording.
+    pub fn is_description(&self) -> bool {
+        matches!(self.extension().as_str(), "ron" | "json")
     }
 
     pub fn role(&self) -> Result<Role, Diagnostic> {
@@ -114,6 +119,7 @@ impl File {
             .find(|kind| *kind != Kind::Script && kind.folder() == folder);
         match (kind, extension) {
             (Some(kind), "ron")
+            | (Some(kind @ (Kind::Sprite | Kind::Data)), "json")
             | (
                 Some(kind @ Kind::Sprite),
                 "svg" | "png" | "jpg" | "jpeg" | "gif" | "webp" | "bmp",

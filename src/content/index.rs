@@ -3,8 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
-    Diagnostic, Diagnostics, File, Kind, Manifest, Mod, ModIndex, Names, Role, limits, picture,
-    sound,
+    Diagnostic, Diagnostics, File, Kind, Manifest, Mod, ModIndex, Names, Role, json, limits,
+    picture, sound,
 };
 
 /// A file that has a say in a definition.
@@ -113,7 +113,7 @@ fn add_source(
     let id = format!("{owner}:{stem}");
     let file = &source.file;
     // A mod may give a sprite two files: the picture, and the sheet that says how it is cut.
-    let is_sheet = |file: &File| kind == Kind::Sprite && file.extension() == "ron";
+    let is_sheet = |file: &File| kind == Kind::Sprite && file.is_description();
     let is_twin =
         |other: &&Source| other.writer == source.writer && is_sheet(&other.file) == is_sheet(file);
     match found.get(&(kind, id.clone())) {
@@ -149,6 +149,8 @@ pub(super) fn check_asset(kind: Kind, file: &File) -> Result<Vec<&'static str>, 
         return Err("a file is limited to 16 MB".to_owned());
     }
     match kind {
+        Kind::Sprite if file.is_description() => json::read_sheet(file).map(|_| Vec::new()),
+        Kind::Data => json::read_data(file).map(|_| Vec::new()),
         Kind::Sprite => picture::check(file),
         Kind::Sound => sound::check(file.bytes.clone()).map(|()| Vec::new()),
         _ => Ok(Vec::new()),

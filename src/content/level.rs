@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Bicho, Goal, Id, Mode, Picture, Props, Sound, Tile, limits,
-    scalar::{Color, Count, Length, Num, Point, Seconds, Speed},
+    scalar::{Color, Count, Length, Num, Point, Seconds, Share, Speed},
 };
 
 /// Only `title` and `mode` are required. Its `props` serve its mode, its goal and its own script.
@@ -26,6 +26,13 @@ pub struct Level {
     pub backdrop: Option<Picture>,
     pub music: Option<Id<Sound>>,
     pub view: View,
+    /// How much a scrolling view magnifies.
+    pub zoom: Zoom,
+    /// Pictures behind the tiles or in front of everything, in the order in which they are drawn.
+    pub layers: Vec<Layer>,
+    /// How dark it is where no light falls and no `sight` reaches.
+    pub darkness: Share,
+    pub lights: Vec<Light>,
     /// The fewest and the most players that it suits.
     pub players: (Count<256>, Count<256>),
     /// Modes choose stages by them. "lobby" marks where hosted games gather, and "menu" what plays behind the menus.
@@ -55,6 +62,10 @@ impl Default for Level {
             backdrop: None,
             music: None,
             view: View::Arena,
+            zoom: Zoom::default(),
+            layers: Vec::new(),
+            darkness: Num(0.0),
+            lights: Vec::new(),
             players: (Count(0), Count(256)),
             tags: Vec::new(),
             gravity: Point::default(),
@@ -106,6 +117,69 @@ pub enum View {
     Scrolling,
     /// Through the player's eyes. Walls are as high as a tile is wide.
     FirstPerson,
+}
+
+/// From 0.25 to 4.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Num<0, 4>", into = "Num<0, 4>")]
+pub struct Zoom(pub f32);
+
+impl Default for Zoom {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
+impl TryFrom<Num<0, 4>> for Zoom {
+    type Error = String;
+
+    fn try_from(Num(zoom): Num<0, 4>) -> Result<Self, String> {
+        if zoom < 0.25 {
+            return Err(format!("a zoom of {zoom} is too small\nthe least is 0.25"));
+        }
+        Ok(Self(zoom))
+    }
+}
+
+impl From<Zoom> for Num<0, 4> {
+    fn from(zoom: Zoom) -> Self {
+        Self(zoom.0)
+    }
+}
+
+/// A picture that only decorates.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Layer {
+    pub sprite: Picture,
+    /// Its centre, while the view is centred there.
+    pub at: Point,
+    pub size: (Length, Length),
+    /// How fast it scrolls: 1 with the level, less if it is far away, and 0 not at all.
+    #[serde(default = "with_the_level")]
+    pub parallax: Num<0, 4>,
+    /// It repeats to the left and right.
+    #[serde(default)]
+    pub repeat: bool,
+    /// It is drawn over the entities.
+    #[serde(default)]
+    pub front: bool,
+    #[serde(default)]
+    pub tint: Color,
+}
+
+fn with_the_level() -> Num<0, 4> {
+    Num(1.0)
+}
+
+/// Lights what is within `radius` of it and not behind a wall.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Light {
+    pub at: Point,
+    pub radius: Num<0, 2048>,
+    #[serde(default)]
+    pub color: Color,
 }
 
 /// A fixed point that attracts by the inverse square: `pull` px/s² at `radius`, and no more within it.

@@ -74,6 +74,12 @@ impl Content {
         if level.wells.len() > limits::WELLS || level.zones.len() > limits::ZONES {
             refuse("zones", "a level is limited to 64 wells and 1,024 zones");
         }
+        if level.lights.len() > limits::LIGHTS || level.layers.len() > limits::LAYERS {
+            refuse(
+                "lights",
+                "a level is limited to 256 lights and 1,024 layers",
+            );
+        }
         for (index, start) in level.starts.iter().enumerate() {
             if let Err(text) = check_place(level, start.at) {
                 faults.push(LevelFault::in_item("starts", index, text));

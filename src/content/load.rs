@@ -10,9 +10,9 @@ use serde::de::DeserializeOwned;
 
 use super::{
     Asset, Catalog, Content, Data, Defs, Diagnostic, Diagnostics, Hash, Id, Kind, Logic, Mod,
-    ModFiles, Named, Params, Props, Script, ScriptUse, Value, checks,
+    ModFiles, Named, Params, Props, Script, ScriptUse, Sprite, Value, checks,
     index::{FileIndex, Source, check_asset},
-    manifest,
+    json, manifest,
     ron_text::{self, BuildFault, Field},
     sound,
 };
@@ -80,7 +80,13 @@ impl<'a> DefinitionReader<'a> {
             self.problems.note(source.file.text());
         }
         for source in self.whole_files::<Data>() {
-            let value = self.problems.note(ron_text::read(&source.file));
+            let file = &source.file;
+            let value = if file.extension() == "json" {
+                json::read_data(file).map_err(|text| Diagnostic::about(&file.path, text))
+            } else {
+                ron_text::read(file)
+            };
+            let value = self.problems.note(value);
             self.content.data.push(value.unwrap_or(Value::Bool(false)));
         }
 
@@ -108,12 +114,25 @@ impl<'a> DefinitionReader<'a> {
             modes: self.definitions(),
             campaigns: self.definitions(),
             effects: self.definitions(),
-            sprites: self.definitions(),
+            sprites: self.sheets(),
             sounds: self.definitions(),
             pictures: self.assets(Kind::Sprite),
             recordings: self.assets(Kind::Sound),
             translations: self.translations(),
         }
+    }
+
+    /// A sheet is in RON, or else in Aseprite's JSON.
+    fn sheets(&mut self) -> Defs<Sprite> {
+        let mut sheets: Defs<Sprite> = self.definitions();
+        for (sheet, sources) in sheets.all.iter_mut().zip(self.index.sources(Kind::Sprite)) {
+            let last = sources.iter().rfind(|source| source.file.is_description());
+            // One that does not read has been left out of the index, with a warning.
+            if let Some(source) = last.filter(|source| source.file.extension() == "json") {
+                *sheet = json::read_sheet(&source.file).unwrap_or_default();
+            }
+        }
+        sheets
     }
 
     fn translations(&mut self) -> BTreeMap<String, BTreeMap<String, String>> {
@@ -150,7 +169,7 @@ impl<'a> DefinitionReader<'a> {
 
     /// The picture of a sprite, or the recording of a sound that is not synthesised.
     fn asset(&mut self, kind: Kind, sources: &[Source]) -> Option<Asset> {
-        let is_media = |source: &&Source| source.file.extension() != "ron";
+        let is_media = |source: &&Source| !source.file.is_description();
         // A sprite's RON goes with its picture, but a sound's takes the place of a recording.
         let source = match kind {
             Kind::Sprite => sources.iter().rfind(is_media),

@@ -1,5 +1,7 @@
 //! The RON formats of what is seen and heard: sprite sheets, effects and synthesised sounds.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -15,6 +17,56 @@ pub struct Sprite {
     pub columns: Count<64>,
     pub rows: Count<64>,
     pub fps: Num<0, 120>,
+    /// Its pixels stay square when it is magnified.
+    pub crisp: bool,
+    /// Animations by name. An entity plays its `clip`, or else the first that the sheet has of: the name of the move
+    /// under way; `jump` or `fall` in the air; `run` or `walk` while it moves; `idle`.
+    pub clips: BTreeMap<String, Clip>,
+    /// How long each cell shows in a clip, in milliseconds. Without an entry, the clip's `fps` says.
+    pub durations: Vec<u16>,
+}
+
+/// Some cells of a sheet, played in order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Clip {
+    pub cells: Vec<u16>,
+    pub fps: Num<1, 120>,
+    /// It stops at its last cell.
+    pub once: bool,
+}
+
+impl Default for Clip {
+    fn default() -> Self {
+        Self {
+            cells: Vec::new(),
+            fps: Num(10.0),
+            once: false,
+        }
+    }
+}
+
+impl Sprite {
+    pub fn cell_count(&self) -> u32 {
+        self.columns.0.max(1) * self.rows.0.max(1)
+    }
+
+    /// The cell that a clip shows at some time since it began.
+    pub fn cell_at(&self, clip: &Clip, seconds: f32) -> Option<u16> {
+        let length_of = |cell: u16| match self.durations.get(usize::from(cell)) {
+            Some(milliseconds) => f32::from(*milliseconds) / 1000.0,
+            None => 1.0 / clip.fps.0,
+        };
+        let total: f32 = clip.cells.iter().copied().map(length_of).sum();
+        let mut left = if clip.once { seconds } else { seconds % total };
+        for cell in &clip.cells {
+            left -= length_of(*cell);
+            if left < 0.0 {
+                return Some(*cell);
+            }
+        }
+        clip.cells.last().copied()
+    }
 }
 
 impl Default for Sprite {
@@ -23,6 +75,9 @@ impl Default for Sprite {
             columns: Count(1),
             rows: Count(1),
             fps: Num(0.0),
+            crisp: false,
+            clips: BTreeMap::new(),
+            durations: Vec::new(),
         }
     }
 }

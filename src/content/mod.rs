@@ -1,5 +1,6 @@
 //! RON formats, mod order, validation and diagnostics. Takes files as bytes and gives checked [`Content`].
 
+mod abilities;
 mod catalog;
 mod checks;
 mod defs;
@@ -7,6 +8,7 @@ mod diagnostic;
 mod files;
 mod id;
 mod index;
+mod json;
 mod level;
 mod level_checks;
 mod load;
@@ -21,6 +23,7 @@ mod svg_cost;
 pub mod unloaded;
 mod value;
 
+pub use abilities::*;
 pub use catalog::{Asset, Catalog, Content, Defs, Hash, Logic, Mod, ScriptUse};
 pub use checks::{PropFault, Undeclared};
 pub use defs::*;
@@ -48,6 +51,9 @@ pub mod limits {
     pub const ARENA_PX: i32 = 16_384;
     /// Beside firing, for one mode.
     pub const ACTIONS: usize = 15;
+    pub const MOVES: usize = 4;
+    pub const LIGHTS: usize = 256;
+    pub const LAYERS: usize = 1024;
     pub const TEAMS: usize = 32;
     pub const WELLS: usize = 64;
     pub const ZONES: usize = 1024;

@@ -38,7 +38,10 @@ pub fn advice(inner: &str) -> Option<String> {
             "remove the .txt from its name"
         }
         (_, "ron") => "definitions go in a folder of content/, such as content/levels/",
-        (_, "json" | "yaml" | "yml" | "toml" | "csv" | "xml") => {
+        (_, "json") => {
+            "JSON goes in content/data/, or beside its picture if it is a sheet of Aseprite's"
+        }
+        (_, "yaml" | "yml" | "toml" | "csv" | "xml") => {
             "definitions and data are RON: write it as a .ron file"
         }
         (_, "tmx" | "tmj" | "tsx" | "ldtk") => {

@@ -2,14 +2,19 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{AvatarFigure, BichoFigure, Extras, Frame, Guide, Health, Participant, Tether};
+use super::{
+    AvatarFigure, BichoFigure, Extras, Frame, Guide, Health, Participant, Tether, clips::Activity,
+};
 use crate::{
-    content::{Bicho, Id, Walls, extent, limits},
+    content::{Bicho, Id, Picture, Walls, extent, limits},
     world::{
-        Angle, Beam, Body, MotionClass, Seat, Slot, Tick, World,
+        Angle, Beam, Body, MotionClass, MoveState, Seat, Slot, Tick, World,
         units::{self, PX, TICKS_PER_SECOND},
     },
 };
+
+/// Of a hook's line, in px.
+const HOOK_WIDTH: f32 = 2.0;
 
 /// Where a world's entities are to be shown, which on a client is not where the world has them.
 pub struct Placement<'a> {
@@ -30,6 +35,8 @@ pub struct OwnAvatar {
     pub pos: Vec2,
     pub aim: Angle,
     pub loaded_at: Tick,
+    pub vel: IVec2,
+    pub moves: MoveState,
 }
 
 /// A projectile that is not in the world yet.
@@ -63,6 +70,7 @@ impl<'a> Frame<'a> {
             screens: &world.screens,
             outcome: world.outcome,
             age: world.age(),
+            is_paused: world.pause.is_on,
             seconds: capture.seconds_since(world.scene.started),
             bichos: capture.bichos(),
             previews: placement
@@ -100,7 +108,9 @@ impl<'a> Capture<'a, '_> {
     /// For a body that is attached to nothing, and is no own avatar.
     #[inline]
     fn free_place(&self, body: &Body) -> Vec2 {
-        let lead = if body.driven {
+        let lead = if self.world.pause.is_on {
+            0.0
+        } else if body.driven {
             self.placement.driven_lead
         } else {
             self.placement.ballistic_lead
@@ -125,11 +135,42 @@ impl<'a> Capture<'a, '_> {
         root_pos + units::px(root.offset)
     }
 
+    fn has_clips(&self, picture: Option<Picture>) -> bool {
+        picture.is_some_and(|picture| !self.world.catalog.sprites[picture.sprite].clips.is_empty())
+    }
+
+    /// An entity's own picture, or else its type's, at the cell that its clips call for. `None` stands for its type's.
+    fn posed(&self, slot: Slot, usual: Option<Picture>, activity: Activity) -> Option<Picture> {
+        let properties = self.world.properties(slot);
+        let Some(picture) = properties
+            .sprite
+            .or(usual)
+            .filter(|picture| self.has_clips(Some(*picture)))
+        else {
+            return properties.sprite;
+        };
+        let chosen = properties
+            .clip
+            .as_ref()
+            .map(|clip| (&*clip.name, self.seconds_since(clip.since)));
+        let seconds = self.seconds_since(self.world.entities[slot.index()].born);
+        Some(
+            Activity {
+                chosen,
+                seconds,
+                ..activity
+            }
+            .pose(picture, &self.world.catalog.sprites[picture.sprite]),
+        )
+    }
+
     fn bichos(&self) -> Vec<BichoFigure<'a>> {
         let types = &self.world.catalog.bichos.all;
         let is_special: Vec<bool> = types
             .iter()
-            .map(|bicho| bicho.health_bar || bicho.walls == Walls::Destroy)
+            .map(|bicho| {
+                bicho.health_bar || bicho.walls == Walls::Destroy || self.has_clips(bicho.sprite)
+            })
             .collect();
         let mut figures =
             Vec::with_capacity(self.placement.bodies.len().saturating_sub(limits::PLAYERS));
@@ -164,13 +205,23 @@ impl<'a> Capture<'a, '_> {
         if has_stopped && bicho.walls == Walls::Destroy {
             return None;
         }
+        let activity = Activity {
+            is_moving: body.vel != IVec2::ZERO,
+            ..Activity::default()
+        };
+        let rotation = self.world.rotation(slot, self.placement.tick);
+        let extras = Extras {
+            sprite: self.posed(slot, bicho.sprite, activity),
+            angle: rotation.angle,
+            ..self.extras(slot, bicho.health_bar)
+        };
         Some(BichoFigure {
             slot,
             kind: Id::new(self.world.entities[slot.index()].shown),
             pos: self.place(slot),
             half: units::px(body.half),
             heading: body.vel.as_vec2(),
-            extras: Some(Box::new(self.extras(slot, bicho.health_bar))),
+            extras: Some(Box::new(extras)),
         })
     }
 
@@ -197,6 +248,8 @@ impl<'a> Capture<'a, '_> {
             sprite: properties.sprite,
             tint: properties.tint,
             aura: properties.aura,
+            angle: Angle::default(),
+            light: properties.light.into(),
             label: properties.label.as_deref(),
             tether: line.map(|line| Tether {
                 to: self.place(line.to),
@@ -222,6 +275,7 @@ impl<'a> Capture<'a, '_> {
             is_local: own.is_some(),
             pos,
             aim,
+            sight: world.sight_of(seat),
             avatar: world.exists(slot).then(|| self.avatar(seat, pos, aim)),
             seconds_out: has_left.then(|| world.tick.since(gone) as f32 / TICKS_PER_SECOND as f32),
         }
@@ -232,30 +286,86 @@ impl<'a> Capture<'a, '_> {
         let slot = seat.slot();
         let entity = &world.entities[seat.index()];
         let properties = world.properties(slot);
-        let mut guides = Vec::new();
-        if self.own(slot).is_some() {
-            for beam in world.beams(properties, units::place(pos), aim) {
-                if let Beam::Line { from, to, width } = beam {
-                    guides.push(Guide {
-                        from: units::px(from),
-                        to: units::px(to),
-                        width: width as f32 / PX as f32,
-                    });
-                }
-            }
-        }
+        let guides = if self.own(slot).is_some() {
+            self.guides(seat, pos, aim)
+        } else {
+            Vec::new()
+        };
+        let avatar = world.avatar(seat);
+        let pilot = &world.pilots[seat.index()];
+        let (vel, moves) = self
+            .own(slot)
+            .map_or((world.body(slot).vel, pilot.moves), |own| {
+                (own.vel, own.moves)
+            });
+        let mut body = *world.body(slot);
+        body.pos = units::place(pos);
+        let active_move = moves
+            .active()
+            .and_then(|index| avatar.move_list().nth(index));
+        let activity = Activity {
+            active_move: active_move.map(|(name, _)| name),
+            is_airborne: avatar.controls.stands()
+                && vel.y != 0
+                && !world.stage.supports(&body, false),
+            is_rising: vel.y < 0,
+            is_moving: if avatar.controls.stands() {
+                vel.x != 0
+            } else {
+                vel != IVec2::ZERO
+            },
+            ..Activity::default()
+        };
+        let hook = active_move.and_then(|(_, one)| {
+            Some(Tether {
+                to: units::px(moves.hook?),
+                color: one.hook.as_ref()?.color,
+                width: HOOK_WIDTH,
+            })
+        });
         AvatarFigure {
             kind: Id::new(entity.shown),
+            hook,
             half: units::px(properties.size / 2),
-            extras: self.extras(slot, world.avatar(seat).health_bar),
+            extras: Extras {
+                sprite: self.posed(slot, avatar.sprite, activity),
+                ..self.extras(slot, avatar.health_bar)
+            },
             seconds: self.seconds_since(entity.born),
-            is_moving: world.body(slot).vel != IVec2::ZERO,
-            is_steered: world.pilots[seat.index()].stick != [0, 0],
+            is_moving: vel != IVec2::ZERO,
+            is_steered: pilot.stick != [0, 0],
             weapon: properties.weapon,
             reloaded: self.reloaded(seat),
             can_fire: properties.can_fire,
             guides,
         }
+    }
+
+    /// Where a shot would go, and where a hook would bite.
+    fn guides(&self, seat: Seat, pos: Vec2, aim: Angle) -> Vec<Guide> {
+        let world = self.world;
+        let mut guides = Vec::new();
+        for beam in world.beams(world.properties(seat.slot()), units::place(pos), aim) {
+            if let Beam::Line { from, to, width } = beam {
+                guides.push(Guide {
+                    from: units::px(from),
+                    to: units::px(to),
+                    width: width as f32 / PX as f32,
+                });
+            }
+        }
+        let hooks = world
+            .avatar(seat)
+            .move_list()
+            .filter_map(|(_, one)| one.hook.as_ref());
+        for bite in hooks.filter_map(|hook| world.bite(hook, units::place(pos), aim.heading())) {
+            guides.push(Guide {
+                from: pos,
+                to: units::px(bite),
+                width: 2.0 * HOOK_WIDTH,
+            });
+        }
+        guides
     }
 
     fn reloaded(&self, seat: Seat) -> f32 {

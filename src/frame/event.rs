@@ -54,24 +54,23 @@ pub enum Event {
 impl Event {
     /// A shot, and its weapon's effect.
     pub fn of_shot(world: &World, seat: Seat, muzzle: Muzzle, hits: Vec<Slot>) -> Vec<Self> {
-        // A shooter who is out of range is taken to have the mode's weapon.
-        let usual =
-            world.default_properties(seat.slot(), world.mode().avatar.unwrap_or_default().0);
-        let known = world.properties(seat.slot());
-        let properties = if known.weapon.is_some() {
-            known
-        } else {
-            &usual
-        };
-        let Some(weapon) = properties
-            .weapon
-            .map(|weapon| &world.catalog.weapons[weapon])
-        else {
+        let beams = world.beams(&armed_properties(world, seat), muzzle.pos, muzzle.aim);
+        Self::of_beams(world, seat, muzzle, beams, hits)
+    }
+
+    /// The same for a shot whose beams are known.
+    pub fn of_beams(
+        world: &World,
+        seat: Seat,
+        muzzle: Muzzle,
+        beams: Vec<Beam>,
+        hits: Vec<Slot>,
+    ) -> Vec<Self> {
+        let Some(weapon) = armed_properties(world, seat).weapon else {
             return Vec::new();
         };
-
+        let weapon = &world.catalog.weapons[weapon];
         let color = world.color_of(seat);
-        let beams = world.beams(properties, muzzle.pos, muzzle.aim);
         let mut events = vec![Self::Shot {
             seat,
             color: weapon.color.unwrap_or(color),
@@ -88,6 +87,26 @@ impl Event {
             });
         }
         events
+    }
+
+    /// The effects of the moves whose bits are set, for an avatar at a place.
+    pub fn of_moves(
+        world: &World,
+        seat: Seat,
+        started: u8,
+        pos: IVec2,
+    ) -> impl Iterator<Item = Self> {
+        let effects = world
+            .avatar(seat)
+            .moves_in(started)
+            .filter_map(|(_, one)| one.effect);
+        effects.map(move |effect| Self::Effect {
+            effect,
+            pos: units::px(pos),
+            on: None,
+            color: world.color_of(seat),
+            aim: world.pilots[seat.index()].aim,
+        })
     }
 
     pub fn of_death(world: &World, slot: Slot, pos: IVec2) -> Option<Self> {
@@ -146,6 +165,15 @@ impl Event {
         for firing in changes.fired {
             events.extend(Self::of_shot(world, firing.seat, firing.muzzle, Vec::new()));
         }
+        for seat in changes.moved {
+            let started = world.pilots[seat.index()].moves.started;
+            events.extend(Self::of_moves(
+                world,
+                seat,
+                started,
+                world.body(seat.slot()).pos,
+            ));
+        }
         for change in changes
             .entities
             .iter()
@@ -168,4 +196,13 @@ impl Event {
         }
         events
     }
+}
+
+/// A shooter who is out of range is taken to have the mode's weapon.
+fn armed_properties(world: &World, seat: Seat) -> crate::world::Properties {
+    let known = world.properties(seat.slot());
+    if known.weapon.is_some() {
+        return known.clone();
+    }
+    world.default_properties(seat.slot(), world.mode().avatar.unwrap_or_default().0)
 }

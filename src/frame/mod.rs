@@ -4,6 +4,7 @@
 //! seconds, with no motion and no rules, so that anything can supply them: [`Frame::capture`] does so for a world.
 
 mod capture;
+mod clips;
 mod event;
 
 pub use capture::{OwnAvatar, Placement, PredictedProjectile};
@@ -11,7 +12,7 @@ pub use event::Event;
 use glam::Vec2;
 
 use crate::{
-    content::{Avatar, Bicho, Catalog, Color, Id, Mode, Picture, Weapon},
+    content::{Avatar, Bicho, Catalog, Color, Id, Mode, Picture, Sight, Weapon},
     world::{Angle, Outcome, Player, Scene, Screens, Seat, Slot, Stage},
 };
 
@@ -25,6 +26,7 @@ pub struct Frame<'a> {
     pub outcome: Outcome,
     /// Ticks since the level started, as the rules count them.
     pub age: u32,
+    pub is_paused: bool,
     /// The same in seconds, running smoothly, for animation.
     pub seconds: f32,
     /// In the order of their slots.
@@ -57,6 +59,10 @@ pub struct Extras<'a> {
     pub aura: Option<Color>,
     pub label: Option<&'a str>,
     pub tether: Option<Tether>,
+    /// Turns its picture.
+    pub angle: Angle,
+    /// How far it lights a dark level, in px.
+    pub light: f32,
     /// Only if it has a bar for it.
     pub health: Option<Health>,
 }
@@ -93,6 +99,8 @@ pub struct Participant<'a> {
     /// Where their avatar is, or last was. It is zero if they have had none.
     pub pos: Vec2,
     pub aim: Angle,
+    /// What limits their view.
+    pub sight: Option<Sight>,
     /// While they are in the arena.
     pub avatar: Option<AvatarFigure<'a>>,
     /// Since their avatar left the arena, if it has on this level.
@@ -107,13 +115,14 @@ pub struct AvatarFigure<'a> {
     /// Since it was put in the arena.
     pub seconds: f32,
     pub is_moving: bool,
+    pub hook: Option<Tether>,
     /// Its player is pushing the stick.
     pub is_steered: bool,
     pub weapon: Option<Id<Weapon>>,
     /// How far the weapon has reloaded, from 0 to 1.
     pub reloaded: f32,
     pub can_fire: bool,
-    /// Where a shot would go. Only a local player has these.
+    /// Where a shot would go, or a hook. Only a local player has these.
     pub guides: Vec<Guide>,
 }
 

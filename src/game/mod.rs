@@ -14,10 +14,10 @@ pub use solve::{Attempt, attempt};
 
 use crate::{
     content::{Content, Diagnostic, Diagnostics, Id, Level, Mode, Props, Sprite},
-    script::{Scripts, Storage},
+    script::{ChatLine, Expulsion, Person, Scripts, Storage},
     world::{
         Changes, Digest, Happenings, Input, Opening, OpeningQuery, Outcome, Player, Scene, Seat,
-        StampedInput, Stat, Tick, Winner, World, units,
+        StampedInput, Stat, Text, Tick, Winner, World, units,
     },
 };
 
@@ -38,6 +38,8 @@ pub struct Match {
     is_started: bool,
     /// When this level's outcome was first seen.
     decided_at: Option<Tick>,
+    /// While the host has frozen the match: how many ticks it may still run.
+    frozen_steps: Option<u32>,
 }
 
 impl Match {
@@ -57,6 +59,7 @@ impl Match {
             epoch: 0,
             is_started: false,
             decided_at: None,
+            frozen_steps: None,
         }
     }
 
@@ -66,6 +69,7 @@ impl Match {
         let touch_filters = self.scripts.touch_filters();
 
         let actions = self.world.steer_avatars(&inputs);
+        let clicks = self.world.clicks(&inputs);
         let wall_hits = self.world.move_everything(&touch_filters);
         let shots = self.world.judge_shots(&inputs);
         let touches = self.world.touches(&touch_filters);
@@ -73,6 +77,7 @@ impl Match {
             &mut self.world,
             Happenings {
                 actions,
+                clicks,
                 shots,
                 touches,
                 wall_hits,
@@ -82,6 +87,7 @@ impl Match {
         self.world.track_attractors();
         self.move_on_when_due();
         self.scripts.end_tick(&mut self.world);
+        self.decide_on_pause();
 
         let changes = self.world.take_changes();
         self.bots.observe(&changes.cues);
@@ -94,6 +100,9 @@ impl Match {
         for (seat, thought) in self.bots.think(&mut self.world, &self.scripts) {
             if let Some(choice) = thought.choice {
                 self.choose(seat, &choice.menu, choice.item.as_deref());
+            }
+            if let Some(button) = thought.button {
+                self.press_button(seat, &button);
             }
             inputs.push(StampedInput {
                 seat,
@@ -118,8 +127,27 @@ impl Match {
         inputs
     }
 
+    /// Whether the next tick is paused, by a script or by the host.
+    fn decide_on_pause(&mut self) {
+        let is_frozen = self.frozen_steps == Some(0);
+        self.frozen_steps = self.frozen_steps.map(|steps| steps.saturating_sub(1));
+        self.world
+            .set_paused(is_frozen || self.scripts.wants_pause());
+    }
+
+    /// Stops the match for the host to look at, or lets it go on. Returns whether it is now frozen.
+    pub fn toggle_freeze(&mut self) -> bool {
+        self.frozen_steps = self.frozen_steps.xor(Some(0));
+        self.frozen_steps.is_some()
+    }
+
+    /// Runs this many ticks, and then stays frozen.
+    pub fn step_frozen(&mut self, ticks: u32) {
+        self.frozen_steps = Some(ticks);
+    }
+
     fn move_on_when_due(&mut self) {
-        if self.world.outcome == Outcome::Running {
+        if self.world.outcome == Outcome::Running || self.frozen_steps.is_some() {
             return;
         }
         let decided_at = *self.decided_at.get_or_insert(self.world.tick);
@@ -220,7 +248,31 @@ impl Match {
 
     /// Seats a player, unless every seat is taken.
     pub fn join(&mut self, player: Player) -> Option<Seat> {
+        self.take_seat(player, None)
+    }
+
+    /// The same for someone whom scripts are to know again on another visit.
+    pub fn join_as(&mut self, player: Player, person: Person) -> Option<Seat> {
+        self.take_seat(player, Some(person))
+    }
+
+    /// Asks the scripts whether someone may join. The error is the reason why not.
+    pub fn admit(&mut self, name: &str, person: &Person) -> Result<(), Text> {
+        self.scripts.admit(&mut self.world, name, person)
+    }
+
+    pub fn set_person(&mut self, seat: Seat, person: Person) {
+        self.scripts.set_person(seat, Some(person));
+    }
+
+    /// Those whom scripts have kicked since the last call.
+    pub fn take_expulsions(&mut self) -> Vec<Expulsion> {
+        self.scripts.take_expulsions()
+    }
+
+    fn take_seat(&mut self, player: Player, person: Option<Person>) -> Option<Seat> {
         let seat = self.free_seat()?;
+        self.scripts.set_person(seat, person);
         let id = self.world.next_id();
         let playing = player.playing;
         self.world.set_player(
@@ -261,6 +313,7 @@ impl Match {
         self.set_playing(seat, false);
         self.world.vacate(seat);
         self.set_away(seat, false);
+        self.scripts.set_person(seat, None);
         self.bots.seats.retain(|bot| *bot != seat);
     }
 
@@ -285,6 +338,21 @@ impl Match {
     /// A player chose an item of a menu, or closed it.
     pub fn choose(&mut self, seat: Seat, menu: &str, item: Option<&str>) {
         self.scripts.choose(&mut self.world, seat, menu, item);
+    }
+
+    /// A player pressed a button. Returns whether their HUD has it, enabled.
+    pub fn press_button(&mut self, seat: Seat, button: &str) -> bool {
+        self.scripts.press_button(&mut self.world, seat, button)
+    }
+
+    /// What becomes of a line of chat. With `None`, a script has dropped it.
+    pub fn chat(&mut self, seat: Seat, line: &str, to_team: bool) -> Option<ChatLine> {
+        self.scripts.chat(&mut self.world, seat, line, to_team)
+    }
+
+    /// For `game.date`, in seconds since 1970.
+    pub fn set_date(&mut self, date: i64) {
+        self.scripts.set_date(date);
     }
 
     /// Runs a chat command such as `/heal`, and returns whether any script has it.
@@ -376,8 +444,8 @@ impl Match {
         self.scripts.warn_at_handlers(name, text)
     }
 
-    /// The exact time in each mod's handlers since the last call. Timing goes on for as long as `go_on` is set.
-    pub fn take_times(&self, go_on: bool) -> Vec<Duration> {
+    /// The exact time in each handler since the last call, longest first. Timing goes on for as long as `go_on` is set.
+    pub fn take_times(&self, go_on: bool) -> Vec<(String, Duration)> {
         self.scripts.take_times(go_on)
     }
 

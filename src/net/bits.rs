@@ -45,6 +45,12 @@ impl Writer {
         self.bits(shifted as u32, width);
     }
 
+    /// The length of what [`Self::number`] writes.
+    pub fn number_bits(value: u32, usual: u32) -> usize {
+        let width = (u64::from(value) + (1 << usual)).ilog2();
+        (2 * width - usual + 1) as usize
+    }
+
     /// In zigzag order: 0, -1, 1, -2 and so on.
     pub fn signed(&mut self, value: i32, usual: u32) {
         self.number((value << 1 ^ value >> 31) as u32, usual);

@@ -50,6 +50,11 @@ pub enum ClientMessage {
         menu: String,
         item: Option<String>,
     },
+    /// One of its players has pressed a button of their HUD.
+    Press {
+        seat: Seat,
+        button: String,
+    },
     /// Its players enter the match, or watch.
     Play(bool),
     /// An admin's command, which gets a `Reply`.
@@ -117,6 +122,7 @@ pub struct Snapshot {
     pub scene: Scene,
     pub stage: Stage,
     pub outcome: Outcome,
+    pub pause: crate::world::Pause,
     pub attractors: Vec<Attractor>,
     /// In join order.
     pub players: Vec<(Seat, Player)>,
@@ -146,6 +152,7 @@ impl Snapshot {
             scene: world.scene.clone(),
             stage: world.stage.clone(),
             outcome: world.outcome,
+            pause: world.pause,
             attractors: world.attractors.clone(),
             players: world
                 .seats

@@ -6,6 +6,7 @@ mod bits;
 mod channels;
 mod cipher;
 mod congestion;
+pub mod crowd;
 mod framing;
 pub mod handshake;
 mod identity;

@@ -2,12 +2,12 @@
 
 use glam::IVec2;
 
-use super::{Reader, Writer};
+use super::{Reader, Writer, crowd::Corrections};
 use crate::{
     content::limits,
     world::{
-        Angle, Attractor, Cell, Cue, Input, Muzzle, Outcome, Pilot, Property, Seat, Slot, Stat,
-        Steering, Tick, TileRun, World,
+        Angle, Attractor, Cell, Cue, Input, MoveKeys, MoveState, Muzzle, Outcome, Pilot, Property,
+        Seat, Slot, Stat, Steering, Tick, TileRun, World,
         units::{self, PX, PX_PER_SECOND},
     },
 };
@@ -64,7 +64,7 @@ pub enum Op {
         slot: Slot,
         motion: MotionState,
     },
-    /// Its positions come as samples from now on.
+    /// From now on an avatar's places come as samples, and a bicho's course as corrections.
     Drive(Slot),
     Stat {
         seat: Seat,
@@ -78,6 +78,14 @@ pub enum Op {
         attractor: Option<Attractor>,
     },
     Outcome(Outcome),
+    Correct(Corrections),
+    /// Someone else's avatar has started these moves, or let go of its hook.
+    Moves {
+        seat: Seat,
+        started: u8,
+        hook: Option<(IVec2, u8)>,
+    },
+    Pause(bool),
     /// The [`checksum`] of the client's ballistic entities.
     Check(u16),
 }
@@ -110,6 +118,10 @@ mod tag {
     pub const ATTRACTOR: u32 = 14;
     pub const OUTCOME: u32 = 15;
     pub const CHECK: u32 = 16;
+    pub const STEER_AND_KEYS: u32 = 17;
+    pub const CORRECT: u32 = 18;
+    pub const MOVES: u32 = 19;
+    pub const PAUSE: u32 = 20;
 }
 
 /// How many bits each kind of number usually needs: see [`Writer::number`].
@@ -150,6 +162,7 @@ impl Scale {
 
 /// A stick is one of the nine places that keys give, or `ANALOGUE_STICK` and then its two bytes.
 const STICK_BITS: u32 = 4;
+const MOVE_BITS: u32 = limits::MOVES as u32;
 const DIGITAL_STICKS: i8 = 9;
 const ANALOGUE_STICK: u32 = 15;
 
@@ -198,6 +211,11 @@ impl Writer {
             self.stick(motion.pilot.stick);
             self.angle(motion.pilot.aim);
             self.vector(motion.pilot.drift, Scale::VELOCITY);
+            let has_moves = motion.pilot.moves != MoveState::default();
+            self.flag(has_moves);
+            if has_moves {
+                self.value(&motion.pilot.moves);
+            }
         }
     }
 
@@ -212,9 +230,19 @@ impl Writer {
         self.tag(op.tag());
         match op {
             Op::Tick => {}
-            Op::Steer(Steering { seat, stick, aim }) => {
+            Op::Steer(Steering {
+                seat,
+                stick,
+                aim,
+                keys,
+            }) => {
                 self.seat(*seat);
                 self.stick(*stick);
+                if let Some(keys) = keys {
+                    self.bits(keys.held.into(), MOVE_BITS);
+                    self.bits(keys.pressed.into(), MOVE_BITS);
+                    self.flag(aim.is_some());
+                }
                 if let Some(aim) = aim {
                     self.angle(*aim);
                 }
@@ -260,6 +288,13 @@ impl Writer {
             Op::Cue(cue) => self.value(cue),
             Op::Attractor { index, attractor } => self.value(&(index, attractor)),
             Op::Outcome(outcome) => self.value(outcome),
+            Op::Correct(corrections) => corrections.write(self),
+            Op::Moves {
+                seat,
+                started,
+                hook,
+            } => self.value(&(seat, started, hook)),
+            Op::Pause(is_on) => self.flag(*is_on),
             Op::Check(sum) => self.bits((*sum).into(), u16::BITS),
         }
     }
@@ -269,6 +304,7 @@ impl Op {
     fn tag(&self) -> u32 {
         match self {
             Self::Tick => tag::TICK,
+            Self::Steer(Steering { keys: Some(_), .. }) => tag::STEER_AND_KEYS,
             Self::Steer(Steering { aim: None, .. }) => tag::STEER,
             Self::Steer(_) => tag::STEER_AND_AIM,
             Self::Fire { muzzle: None, .. } => tag::FIRE,
@@ -283,6 +319,9 @@ impl Op {
             Self::Cue(_) => tag::CUE,
             Self::Attractor { .. } => tag::ATTRACTOR,
             Self::Outcome(_) => tag::OUTCOME,
+            Self::Correct(_) => tag::CORRECT,
+            Self::Moves { .. } => tag::MOVES,
+            Self::Pause(_) => tag::PAUSE,
             Self::Check(_) => tag::CHECK,
         }
     }
@@ -338,24 +377,39 @@ impl Reader<'_> {
             pilot.stick = self.stick()?;
             pilot.aim = self.angle()?;
             pilot.drift = self.vector(Scale::VELOCITY)?;
+            if self.flag()? {
+                pilot.moves = self.value()?;
+            }
         }
         Some(MotionState { pos, vel, pilot })
+    }
+
+    fn steering(&mut self, tag: u32) -> Option<Steering> {
+        let mut steering = Steering {
+            seat: self.seat()?,
+            stick: self.stick()?,
+            aim: None,
+            keys: None,
+        };
+        let mut has_aim = tag == tag::STEER_AND_AIM;
+        if tag == tag::STEER_AND_KEYS {
+            steering.keys = Some(MoveKeys {
+                held: self.bits(MOVE_BITS)? as u8,
+                pressed: self.bits(MOVE_BITS)? as u8,
+            });
+            has_aim = self.flag()?;
+        }
+        if has_aim {
+            steering.aim = Some(self.angle()?);
+        }
+        Some(steering)
     }
 
     /// Reads what follows a tag. Fields are read in the order in which they are written here.
     fn op(&mut self, tag: u32) -> Option<Op> {
         Some(match tag {
             tag::TICK => Op::Tick,
-            tag::STEER => Op::Steer(Steering {
-                seat: self.seat()?,
-                stick: self.stick()?,
-                aim: None,
-            }),
-            tag::STEER_AND_AIM => Op::Steer(Steering {
-                seat: self.seat()?,
-                stick: self.stick()?,
-                aim: Some(self.angle()?),
-            }),
+            tag::STEER | tag::STEER_AND_AIM | tag::STEER_AND_KEYS => Op::Steer(self.steering(tag)?),
             tag::FIRE => Op::Fire {
                 seat: self.seat()?,
                 muzzle: None,
@@ -407,6 +461,16 @@ impl Reader<'_> {
                 Op::Attractor { index, attractor }
             }
             tag::OUTCOME => Op::Outcome(self.value()?),
+            tag::CORRECT => Op::Correct(Corrections::read(self)?),
+            tag::MOVES => {
+                let (seat, started, hook) = self.value()?;
+                Op::Moves {
+                    seat,
+                    started,
+                    hook,
+                }
+            }
+            tag::PAUSE => Op::Pause(self.flag()?),
             tag::CHECK => Op::Check(self.bits(u16::BITS)? as u16),
             _ => return None,
         })

@@ -20,7 +20,7 @@ impl AsRef<[u8]> for Chunk {
     }
 }
 
-/// Where a driven entity was at an update's tick.
+/// Where a driven avatar was at an update's tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub slot: Slot,

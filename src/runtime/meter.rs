@@ -47,13 +47,9 @@ impl Meter {
 
     pub fn close_second(&mut self, server: &mut Server, status: &mut Status, now: Time) {
         let ticks = self.current.ticks.len().max(1) as u32;
-        let content = server.game.content();
-        let times = content
-            .mods
-            .iter()
-            .zip(server.game.take_times(status.timing));
+        let times = server.game.take_times(status.timing).into_iter();
         status.times = times
-            .map(|(loaded, time)| (loaded.manifest.name.clone(), time / ticks))
+            .map(|(handler, time)| (handler, time / ticks))
             .collect();
         self.check_overload(server, status, ticks);
 

@@ -188,6 +188,7 @@ impl Runner {
             if is_asleep {
                 self.server.handle_timeouts(now);
             } else {
+                self.server.game.set_date(super::clock::unix_time());
                 self.server.tick(now);
             }
             self.send_datagrams();
@@ -381,7 +382,11 @@ fn open_first_server(shared: &Shared) -> Result<(Server, StorageWriter, Option<D
     let identity = if options.listens {
         repository.home.server_identity()?
     } else {
-        Identity::generate()
+        // The player's key comes from it. A home that cannot be written to keeps nothing under that key anyway.
+        repository
+            .home
+            .server_identity()
+            .unwrap_or_else(|_| Identity::generate())
     };
     let open = |setup: ServerSetup| {
         let mut game = Match::new(setup.content, rand::random())?;
@@ -391,6 +396,7 @@ fn open_first_server(shared: &Shared) -> Result<(Server, StorageWriter, Option<D
             lobby: options.lobby,
             waits_for_host: options.for_window,
         };
+        game.set_date(super::clock::unix_time());
         let server = Server::new(game, setup.config, identity.clone(), start_options);
         Ok::<_, Diagnostics>((
             server.map_err(|text| Diagnostic::about("the game's settings", text))?,

@@ -14,6 +14,8 @@ export type Plain = { [any]: any }
 --- Text for players: a string, or a template and its arguments such as `{ "{1} wins", player.name }`. Each client
 --- translates the template. An argument that is itself such a table is translated too; a string is left as it is.
 export type Text = string | { any }
+--- Some of the players: a list of them, or a team's name.
+export type Audience = { Player } | string
 --- How many bichos there are of each type.
 export type Census = { [string]: number }
 
@@ -49,6 +51,13 @@ declare extern type Entity with
 	label: string?
 	--- Whether shots hit it.
 	shootable: boolean
+	--- Who is told of it, or with nil everyone. Others get nothing of it, its effects or what is attached to it. A
+	--- player always sees their own avatar.
+	seen_by: Audience?
+	--- How far it lights a dark level around it, in px.
+	light: number
+	--- One of its sprite's `clips`, played from the start. With nil, its motion chooses.
+	clip: string?
 	--- What it is attached to. Read-only.
 	parent: Entity?
 	--- Whether it is of this type or has this tag. Every player is "player".
@@ -81,8 +90,12 @@ declare extern type Bicho extends Entity with
 	name: string?
 	--- Who fired or spawned it, until they leave the game.
 	owner: Player?
-	--- What `Seek` and `Flee` heed: an entity, a point, or with nil the nearest player.
+	--- What `Seek`, `Navigate` and `Flee` heed: an entity, a point, or with nil the nearest player.
 	target: (Entity | vector)?
+	--- Turns its picture, and its mirror, in degrees.
+	angle: number
+	--- In degrees a second.
+	spin: number
 	--- Clients and bots are told that it is of this type.
 	appears_as: string?
 	--- Removes it, with its `death` effect unless `quietly`. Runs `on_destroy`.
@@ -103,6 +116,11 @@ end
 declare extern type Player extends Entity with
 	--- Read-only.
 	name: string
+	--- The same whenever this person returns to this server, under any name. Nobody else can have it, and it differs
+	--- between servers. A bot's starts with "bot:". Read-only.
+	key: string
+	--- Whether they are the host or one of the server's admins. Read-only.
+	admin: boolean
 	--- The name of the colour that they chose. Read-only.
 	color: string
 	--- Read-only.
@@ -128,6 +146,22 @@ declare extern type Player extends Entity with
 	can_fire: boolean
 	--- Whether the weapon has reloaded. Read-only.
 	loaded: boolean
+	--- Where they point in the arena, in a mode with `pointer`. Read-only.
+	pointer: vector?
+	--- Whether their avatar stands on something. Read-only.
+	grounded: boolean
+	--- Where their hook has bitten. Read-only.
+	hook: vector?
+	--- Frees them of their avatar's `sight`, as for a ghost. `seen_by` still holds.
+	sees_all: boolean
+	--- Whether they are told of an entity, or of what happens at a point.
+	function sees(self, what: Entity | vector): boolean
+	--- Sends them off the server after this tick, with everyone at their machine. The host stays.
+	function kick(self, reason: Text): ()
+	--- Shows what a click would place under their pointer, or with nil nothing. Their own machine draws it.
+	function preview(self, preview: Preview?): ()
+	--- Takes over their view, or with nil gives it back to the level.
+	function camera(self, camera: Camera?): ()
 	--- Puts them in the arena, at `pos` or else their start, with a loaded weapon. Runs the rules' `on_spawn`. For one
 	--- who is out of the arena and has lost their connection, all that waits until they are back.
 	function spawn(self, pos: vector?): ()
@@ -163,6 +197,13 @@ export type Shot = {
 	data: Plain,
 }
 
+--- Someone who asks to join.
+export type Visitor = {
+	name: string,
+	key: string,
+	admin: boolean,
+}
+
 --- Damage about to be dealt. A handler may change `amount`, or return false to veto it.
 export type Damage = {
 	target: Entity,
@@ -182,7 +223,7 @@ export type BichoScript = {
 	on_spawn: ((self: Bicho) -> ())?,
 	on_tick: ((self: Bicho) -> ())?,
 	on_hit: ((self: Bicho, shot: Shot) -> ())?,
-	--- Runs on every tick of overlap with a player, or with a bicho that its `touches` lists.
+	--- Runs on every tick of overlap or solid contact with a player, or with a bicho that its `touches` lists.
 	on_touch: ((self: Bicho, other: Entity) -> ())?,
 	--- It met a solid tile or an edge. `normal` points away from the wall.
 	on_wall: ((self: Bicho, normal: vector) -> ())?,
@@ -212,6 +253,8 @@ export type Level = Rules
 export type RulesScript = {
 	--- A level has begun: its bichos are in place, and nobody is in the arena until a handler calls `spawn`.
 	on_start: ((self: Rules) -> ())?,
+	--- Someone asks to join. Returning false, or a reason, refuses them. The host is not asked about.
+	on_admit: ((self: Rules, visitor: Visitor) -> (boolean | string)?)?,
 	--- A player enters the match. It runs before the first `on_start` for those present, with `starting` true.
 	on_join: ((self: Rules, player: Player, starting: boolean) -> ())?,
 	--- A player is about to leave, or to spectate, and is no longer in `game.players()`. After a lost connection, it
@@ -223,6 +266,17 @@ export type RulesScript = {
 	on_shot: ((self: Rules, shot: Shot) -> ())?,
 	--- One of the mode's `actions` was pressed or released.
 	on_action: ((self: Rules, player: Player, action: string, down: boolean) -> ())?,
+	--- One of the avatar's `moves` has started.
+	on_move: ((self: Rules, player: Player, move: string) -> ())?,
+	--- A player pressed fire in a mode with `pointer`, in the arena or not.
+	on_click: ((self: Rules, player: Player, pos: vector) -> ())?,
+	--- A player pressed an enabled button of their HUD.
+	on_button: ((self: Rules, player: Player, button: string) -> ())?,
+	--- A player or a spectator wrote a line; `to_team` if it began with `/t`. Returning false drops it, and a string
+	--- replaces it for the later handlers too. A second result says who reads it, beside its writer.
+	on_chat: ((self: Rules, player: Player, text: string, to_team: boolean) -> ((boolean | string)?, Audience?))?,
+	--- A pause has run out of time.
+	on_resume: ((self: Rules) -> ())?,
 	--- Runs for damage to players and to bichos.
 	on_damage: ((self: Rules, damage: Damage) -> boolean?)?,
 	on_death: ((self: Rules, victim: Player, killer: Player?) -> ())?,
@@ -246,11 +300,31 @@ export type RulesScript = {
 
 --- # HUD and menus
 
---- Items at one place stack in the order of their keys. The HUD is cleared when a level starts.
+--- Items at one place stack in the order of their keys. The HUD is cleared when a level starts. One item holds 64
+--- others at most, 4 deep.
 export type HudItem = {
 	--- "top_left", "top", "top_right", "center", "bottom_left", "bottom" (the default) or "bottom_right".
 	at: string?,
 	text: Text?,
+	--- A second, smaller line.
+	detail: Text?,
+	--- Moves it from its place by up to 2,000 points, and out of the stack there. The window is at least 1024 by 768.
+	offset: vector?,
+	--- Other items, side by side or one under another. They come after its own text.
+	row: { HudItem }?,
+	column: { HudItem }?,
+	--- Makes it a button, and names it for `on_button`. On a gamepad the bumpers choose one, and the left trigger
+	--- presses it.
+	button: string?,
+	--- A key that presses it, named as for a mode's actions.
+	key: string?,
+	disabled: boolean?,
+	--- Draws it lit.
+	selected: boolean?,
+	--- Lays it out as a card, with a large icon over the text.
+	card: boolean?,
+	--- A map of the level this many points wide, from 32 to 512, with what the player knows of.
+	minimap: number?,
 	--- "small", "normal" or "large".
 	size: string?,
 	color: string?,
@@ -261,10 +335,30 @@ export type HudItem = {
 	bar: number?,
 	--- Shows the time left until this `game.tick`, after the text.
 	countdown: number?,
+	--- Shows the time since this `game.tick`, to a hundredth of a second, after the text.
+	timer: number?,
 	--- Draws a panel behind it.
 	boxed: boolean?,
 	--- Not drawn: a number for bots to read.
 	value: number?,
+}
+
+--- It is drawn red where it would overlap a solid tile.
+export type Preview = {
+	sprite: string?,
+	--- Its side, in px. The default is a tile's, or 32.
+	size: number?,
+	--- Keeps it to the centres of a grid of this many px.
+	snap: number?,
+	--- Draws a circle of this radius around it.
+	range: number?,
+}
+
+export type Camera = {
+	--- From 0.25 to 4. At 1 the view is 768 px high.
+	zoom: number?,
+	--- What it follows. The default is their avatar.
+	target: (Entity | vector)?,
 }
 
 export type MenuItem = {
@@ -295,6 +389,17 @@ export type SpawnFields = {
 	name: string?,
 	owner: Player?,
 	props: Plain?,
+}
+
+--- In UTC.
+export type Date = {
+	year: number,
+	month: number,
+	day: number,
+	--- Such as "2027-01-31".
+	text: string,
+	--- Seconds since 1970.
+	time: number,
 }
 
 export type Zone = {
@@ -381,6 +486,9 @@ declare game: {
 	--- The corners of a shortest walk over open tiles for a body of this size, or nil if there is none. The search
 	--- counts against the handler's budget.
 	path: (from: vector, to: vector, size: number?) -> { vector }?,
+	--- The length of the way that `Navigate` takes, and the next point on it, or nil if there is none. After the
+	--- first, each question about one `to` costs almost nothing until a tile changes.
+	route: (from: vector, to: vector) -> (number?, vector?),
 	--- The acceleration at a point, in px/s².
 	gravity: (pos: vector) -> vector,
 	--- Where native motion will have taken an entity, up to 60 s from now.
@@ -412,6 +520,11 @@ declare game: {
 	win: (winner: (Player | string)?) -> (),
 	lose: () -> (),
 	draw: () -> (),
+	--- Stops motion, weapons, timers, `on_tick` and `game.tick` from the next tick, until `game.resume` or for this
+	--- many seconds; the default is 60. Buttons, menus, actions and chat go on.
+	pause: (seconds: number?) -> (),
+	resume: () -> (),
+	paused: () -> boolean,
 	--- Chooses the level after this one, unless the host has fixed a list.
 	next_level: (level: string) -> (),
 	--- Calls the function of this name in the mode, the mods' own scripts, the level and the goal, with `self` first.
@@ -444,7 +557,7 @@ declare game: {
 	--- Changes everyone's music, or with nil returns to the level's.
 	music: (sound: string?) -> (),
 
-	--- The frozen value of `content/data/NAME.ron`. Structs and maps are tables; lists and tuples are arrays.
+	--- The frozen value of `content/data/NAME.ron` or `.json`. Structs and maps are tables; lists and tuples are arrays.
 	read: (id: string) -> any,
 	--- The ids of the data files, of every mod, whose names start with this text.
 	data_files: (prefix: string?) -> { string },
@@ -453,11 +566,16 @@ declare game: {
 	save: (key: string, value: any) -> (),
 	--- What was last saved under this key, or nil. It is an error if the storage cannot be read.
 	load: (key: string) -> any,
+	--- All that this mod has saved under keys that start with this text, by key. It is an error past 10,000 of them.
+	saved: (prefix: string?) -> { [string]: any },
+	--- The server's date. In `sim` it is 2027-01-01, and in tests too unless `t:start` says.
+	date: () -> Date,
 }
 
 --- # Bots
 --- A brain is the script that a mode names as `brain`. It runs apart from the rules, on the server or in `bicho bots`,
---- and knows what a client is told: it sees a bicho's apparent type, and no `props`, `data`, `name` or `target`.
+--- and knows what a client is told: it sees a bicho's apparent type, and no `props`, `data`, `name` or `target`. What
+--- its player cannot see is not in the arena for it.
 --- Whatever would change the game is an error there, as are `game.starts`, `game.data` and `game.load`.
 
 --- One computer player. Its inputs stay as they are set, until changed.
@@ -467,8 +585,12 @@ export type Bot = {
 	data: Plain,
 	--- The stick: each axis from -1 to 1. A whole -1, 0 or 1 costs the least traffic.
 	move: vector,
-	--- In degrees, for `Point` and `Strafe` controls.
+	--- In degrees, for `Point` and `Strafe` controls and an avatar that `aims`.
 	aim: number,
+	--- For a mode with `pointer`. Pressing "fire" clicks there.
+	pointer: vector | false,
+	--- Presses a button of its HUD.
+	button: (self: Bot, button: string) -> (),
 	--- Presses an action on the next tick.
 	press: (self: Bot, action: string) -> (),
 	--- Holds an action down or lets it go.
@@ -501,6 +623,8 @@ export type StartOptions = {
 	bots: number?,
 	seed: number?,
 	mode: string?,
+	--- For `game.date`, in seconds since 1970.
+	date: number?,
 	--- Laid over the rules' props.
 	props: Plain?,
 }
@@ -514,15 +638,23 @@ export type Test = {
 	press: (self: Test, player: Player, action: string) -> (),
 	hold: (self: Test, player: Player, action: string) -> (),
 	release: (self: Test, player: Player, action: string) -> (),
-	--- Turns a player's mouse, for `Point` and `Strafe` controls.
+	--- Turns a player's mouse, for `Point` and `Strafe` controls and an avatar that `aims`.
 	aim: (self: Test, player: Player, degrees: number) -> (),
+	--- Moves a player's pointer. Pressing "fire" then clicks there.
+	point: (self: Test, player: Player, pos: vector) -> (),
+	--- Presses a button of a player's HUD, and returns whether they had it, enabled.
+	button: (self: Test, player: Player, button: string) -> boolean,
+	--- What a player's pointer would place, and what has their view.
+	preview: (self: Test, player: Player) -> Preview?,
+	camera: (self: Test, player: Player) -> Camera?,
 	--- Makes a player see others this late, as on a slow link.
 	lag: (self: Test, player: Player, seconds: number) -> (),
-	join: (self: Test, color: string?) -> Player,
+	--- Gives nil and the reason if `on_admit` refuses. Someone who returns has the same `key`.
+	join: (self: Test, color: string?, visitor: { name: string?, key: string?, admin: boolean? }?) -> (Player, string?),
 	leave: (self: Test, player: Player) -> (),
 	--- Has them watch, or with `false` play again.
 	spectate: (self: Test, player: Player, watching: boolean?) -> (),
-	--- Types a line of chat.
+	--- Types a line of chat, which goes through `on_chat`.
 	chat: (self: Test, player: Player, line: string) -> (),
 	--- Picks an item of a player's menu, or with nil closes it.
 	choose: (self: Test, player: Player, item: string?) -> (),
@@ -531,8 +663,9 @@ export type Test = {
 	menu: (self: Test, player: Player) -> Menu?,
 	--- The id of the music that a player hears.
 	music: (self: Test, player: Player) -> string?,
-	--- The ids of the effects and sounds, and the chat lines and pop-ups, since the start or the last call.
-	seen: (self: Test) -> { string },
+	--- The ids of the effects and sounds, and the chat lines and pop-ups, since the start or the last call. With a
+	--- player, only those that reached them since the last call for them.
+	seen: (self: Test, player: Player?) -> { string },
 	--- The winner of the level: a player, a team or nil.
 	winner: (self: Test) -> (Player | string)?,
 }

@@ -1,11 +1,11 @@
 //! Bots' brains, in a machine of their own that can only look at a world, and only as a client would.
 
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc, sync::Arc};
+use std::{borrow::Cow, cell::RefCell, collections::BTreeMap, rc::Rc, sync::Arc};
 
 use mlua::{Error, Result, Table, Value};
 
 use super::{
-    Handle, Purpose, Scripts, Vm,
+    Behaviour, Handle, Purpose, Scripts, Vm,
     convert::{self, Finite, Px, Word},
     hud_to_lua, menu_to_lua,
 };
@@ -19,6 +19,8 @@ use crate::{
 pub struct Thought {
     pub input: Input,
     pub choice: Option<Choice>,
+    /// Of its HUD.
+    pub button: Option<String>,
 }
 
 /// An answer to a menu.
@@ -58,6 +60,8 @@ pub struct Brains {
     /// The content and the start of the level that the bots know.
     catalog: Option<Arc<Catalog>>,
     level_started: Tick,
+    /// That of the level's mode.
+    brain: Rc<Behaviour>,
     owns_budget: bool,
     vm: Rc<Vm>,
 }
@@ -101,6 +105,7 @@ impl Brains {
             metatable,
             catalog: None,
             level_started: Tick(0),
+            brain: Rc::default(),
             owns_budget,
             vm,
         })
@@ -116,50 +121,42 @@ impl Brains {
             self.vm.renew_budget();
         }
         world.with_disguises(|world| {
-            self.vm.swap_world(world);
-            let thoughts = self
-                .think_within(seats, cues)
-                .unwrap_or_else(|_| vec![Thought::default(); seats.len()]);
-            self.vm.swap_world(world);
-            thoughts
+            let think = |seat: &Seat| self.think_as(*seat, world, cues).unwrap_or_default();
+            seats.iter().map(think).collect()
         })
     }
 
-    fn think_within(&mut self, seats: &[Seat], cues: &[Cue]) -> Result<Vec<Thought>> {
+    /// What one bot does, given only what its player sees.
+    fn think_as(&mut self, seat: Seat, world: &mut World, cues: &[Cue]) -> Result<Thought> {
+        let hidden = world.hidden_from(seat);
+        let mut seen_cues = Cow::Borrowed(cues);
+        if let Some(perception) = world.perception(&[seat]) {
+            seen_cues.to_mut().retain(|cue| cue.reaches(&perception));
+        }
+        world.without(&hidden, |world| {
+            self.vm.swap_world(world);
+            let thought = self.run_brain(seat, &seen_cues);
+            self.vm.swap_world(world);
+            thought
+        })
+    }
+
+    fn run_brain(&mut self, seat: Seat, cues: &[Cue]) -> Result<Thought> {
         self.notice_new_level()?;
         self.vm.publish_tick()?;
         let catalog = self.vm.world().catalog.clone();
-        // On a client, the catalog is the server's and the scripts are the installed ones, so a mode goes by its name.
-        let mode = self
-            .vm
-            .content()
-            .names
-            .exact::<Mode>(catalog.names.name(self.vm.world().scene.mode));
-        let brain = mode
-            .map(|mode| self.vm.library().handlers().brains[mode.index()].clone())
-            .unwrap_or_default();
-        let effects: Vec<SeenEffect> = cues
-            .iter()
-            .filter_map(|cue| self.see_effect(cue, &catalog))
-            .collect();
-
-        let mut thoughts = Vec::new();
-        for seat in seats {
-            let bot = self.bot_table(*seat)?;
-            for handler in brain.get("on_effect") {
-                for effect in &effects {
-                    self.vm
-                        .call::<()>(handler, (&bot, effect.name, effect.pos, effect.entity));
-                }
+        let bot = self.bot_table(seat)?;
+        for handler in self.brain.get("on_effect") {
+            for effect in cues.iter().filter_map(|cue| self.see_effect(cue, &catalog)) {
+                self.vm
+                    .call::<()>(handler, (&bot, effect.name, effect.pos, effect.entity));
             }
-            for handler in brain.get("on_think") {
-                self.vm.call::<()>(handler, &bot);
-            }
-            thoughts.push(self.take_thought(*seat, &bot));
         }
-        Ok(thoughts)
+        for handler in self.brain.get("on_think") {
+            self.vm.call::<()>(handler, &bot);
+        }
+        Ok(self.take_thought(seat, &bot))
     }
-
     /// Bots begin each level, and go on after each reload, with nothing remembered.
     fn notice_new_level(&mut self) -> Result<()> {
         let catalog = self.vm.world().catalog.clone();
@@ -172,6 +169,12 @@ impl Brains {
         {
             return Ok(());
         }
+        // On a client, the catalog is the server's and the scripts are the installed ones, so a mode goes by its name.
+        let mode_name = catalog.names.name(self.vm.world().scene.mode);
+        let mode = self.vm.content().names.exact::<Mode>(mode_name);
+        self.brain = mode
+            .map(|mode| self.vm.library().handlers().brains[mode.index()].clone())
+            .unwrap_or_default();
         self.catalog = Some(catalog);
         self.level_started = started;
         self.bots.clear();
@@ -215,6 +218,7 @@ impl Brains {
         table.raw_set("data", self.vm.lua.create_table()?)?;
         table.raw_set("move", Px::default())?;
         table.raw_set("aim", 0)?;
+        table.raw_set("pointer", false)?;
         table.set_metatable(Some(self.metatable.clone()))?;
         self.bots.insert(
             seat,
@@ -242,12 +246,14 @@ impl Brains {
             input.stick = stick;
         }
         input.aim = Angle::from_degrees(bot.raw_get("aim").map_or(0.0, |Finite(aim)| aim));
+        input.pointer = bot.raw_get("pointer").ok().map(Px::whole);
         for control in mind.taps.drain(..) {
             input.tap(control);
         }
         Thought {
             input,
             choice: mind.thought.choice.take(),
+            button: mind.thought.button.take(),
         }
     }
 }
@@ -299,6 +305,18 @@ fn bot_metatable(vm: &Vm, minds: &Minds) -> Result<Table> {
         Ok(())
     };
     methods.raw_set("choose", vm.function(choose)?)?;
+
+    let shared = minds.clone();
+    let button = move |vm: &Vm, (bot, button): (Table, Word)| {
+        shared
+            .borrow_mut()
+            .entry(seat_of(vm, &bot)?)
+            .or_default()
+            .thought
+            .button = Some(button.to_string());
+        Ok(())
+    };
+    methods.raw_set("button", vm.function(button)?)?;
 
     let untranslated = |text: &Text| text.template.clone();
     let hud = move |vm: &Vm, (bot, key): (Table, Word)| {

@@ -63,7 +63,7 @@ pub(super) fn no_such(what: &str, name: &str, owners: &[&str]) -> Error {
 
 /// A vector in px or px/s.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Px(pub Vec2);
+pub struct Px(pub Vec2);
 
 impl Px {
     #[inline]

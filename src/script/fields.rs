@@ -10,7 +10,10 @@ use super::{
 };
 use crate::{
     content::{Avatar, Bicho, Id, Length, ModIndex, Num, Seconds, Speed, Weapon},
-    world::{Angle, Pilot, Properties, Property, Seat, Slot, Stat, Target, units},
+    world::{
+        Angle, Notice, Pilot, PlayingClip, Properties, Property, Rotation, Seat, Slot, Stat,
+        Target, units,
+    },
 };
 
 /// A field that can be read with no allocation, or the way to it.
@@ -67,6 +70,12 @@ impl State {
             (b"health", _) => Number(properties.health.into()),
             (b"max_health", _) => Number(properties.max_health.into()),
             (b"shootable", _) => Bool(properties.shootable),
+            (b"light", _) => Number(properties.light.into()),
+            (b"angle", None) => Number(self.world.rotation(slot, self.world.tick).angle.degrees()),
+            (b"spin", None) => Number(self.world.rotation(slot, self.world.tick).spin.0.into()),
+            (b"grounded", Some(_)) => {
+                Bool(body.exists() && body.vel.y >= 0 && self.world.stage.supports(body, false))
+            }
             (b"lives", Some(seat)) => Number(player(seat).lives.into()),
             (b"score", Some(seat)) => Number(player(seat).score.into()),
             (b"bot", Some(seat)) => Bool(player(seat).bot),
@@ -198,9 +207,10 @@ impl Vm {
         let entity = &world.entities[slot.index()];
         let properties = world.properties(slot);
         let names = &world.catalog.names;
-        let player = |seat: Seat| &world.players[seat.index()];
         match (key, slot.seat()) {
-            ("data", _) | ("props" | "name" | "target" | "appears_as", None)
+            ("data" | "seen_by", _)
+            | ("props" | "name" | "target" | "appears_as", None)
+            | ("key" | "admin" | "pointer" | "sees_all", Some(_))
                 if self.purpose == Purpose::Brains =>
             {
                 self.refuse_brains(key).map(|()| Value::Nil)
@@ -213,6 +223,12 @@ impl Vm {
             ("tint", _) => properties.tint.map(|color| color.to_string()).into_lua(lua),
             ("aura", _) => properties.aura.map(|color| color.to_string()).into_lua(lua),
             ("label", _) => properties.label.as_deref().into_lua(lua),
+            ("clip", _) => properties
+                .clip
+                .as_ref()
+                .map(|clip| &*clip.name)
+                .into_lua(lua),
+            ("seen_by", _) => self.audience_to_lua(&entity.seen_by),
             ("parent", _) => {
                 let parent = properties.attachment.map(|attachment| attachment.parent);
                 parent
@@ -239,21 +255,47 @@ impl Vm {
                 Target::Point(pos) => Px::at(pos).into_lua(lua),
                 _ => Ok(Value::Nil),
             },
-            ("name", Some(seat)) => player(seat).name.as_str().into_lua(lua),
-            ("color", Some(seat)) => player(seat).named_color().0.into_lua(lua),
-            ("team", Some(seat)) => world
-                .team_of(seat)
-                .map(|team| team.name.as_str())
-                .into_lua(lua),
-            ("avatar", Some(_)) => names.name(Id::<Avatar>::new(entity.shown)).into_lua(lua),
-            ("weapon", Some(_)) => properties
-                .weapon
-                .map(|weapon| names.name(weapon))
-                .into_lua(lua),
+            (_, Some(seat)) => self.get_of_player(seat, key),
             _ => Err(ApiType::of(handle).cannot_read(key)),
         }
     }
 
+    fn get_of_player(&self, seat: Seat, key: &str) -> Result<Value> {
+        let lua = &self.lua;
+        let state = self.state();
+        let world = &state.world;
+        let names = &world.catalog.names;
+        let player = &world.players[seat.index()];
+        let entity = &world.entities[seat.index()];
+        match key {
+            "name" => player.name.as_str().into_lua(lua),
+            "key" => state.person(seat).key.into_lua(lua),
+            "admin" => state.person(seat).is_admin.into_lua(lua),
+            "color" => player.named_color().0.into_lua(lua),
+            "team" => world
+                .team_of(seat)
+                .map(|team| team.name.as_str())
+                .into_lua(lua),
+            "avatar" => names.name(Id::<Avatar>::new(entity.shown)).into_lua(lua),
+            "weapon" => entity
+                .properties
+                .weapon
+                .map(|weapon| names.name(weapon))
+                .into_lua(lua),
+            "pointer" => world.inputs[seat.index()]
+                .pointer
+                .map(|pos| Px(pos.as_vec2()))
+                .into_lua(lua),
+            "hook" => world.pilots[seat.index()]
+                .moves
+                .hook
+                .filter(|_| world.exists(seat.slot()))
+                .map(Px::at)
+                .into_lua(lua),
+            "sees_all" => world.screens.sees_all(seat).into_lua(lua),
+            _ => Err(ApiType::of(state.handle(seat.slot())).cannot_read(key)),
+        }
+    }
     fn arg<T: FromLua>(&self, value: &Value) -> Result<T> {
         T::from_lua(value.clone(), &self.lua)
     }
@@ -287,6 +329,13 @@ impl Vm {
             ("avatar", Some(_)) => self.set_avatar(slot, self.id(&self.arg::<Word>(value)?)?),
             ("weapon", Some(_)) => self.set_weapon(slot, self.optional_id(self.arg(value)?)?),
             ("target", None) => self.set_target(slot, value)?,
+            ("seen_by", _) => {
+                let audience = self.audience(value)?;
+                self.world_mut().set_seen_by(slot, audience);
+            }
+            ("sees_all", Some(seat)) => self
+                .world_mut()
+                .notify(Some(seat), Notice::SeesAll(flag(key, value)?)),
             ("appears_as", None) => {
                 let disguise = self.optional_id(self.arg(value)?)?;
                 let shown = disguise.unwrap_or(self.world().body(slot).kind);
@@ -306,10 +355,10 @@ impl Vm {
     }
 
     fn parse_property(&self, handle: Handle, key: &str, value: &Value) -> Result<Property> {
-        let flag = || {
-            value
-                .as_boolean()
-                .ok_or_else(|| Error::runtime(format!("`{key}` must be true or false")))
+        let flag = || flag(key, value);
+        let rotation = || {
+            let world = self.world();
+            world.rotation(handle.slot(), world.tick)
         };
         let is_player = handle.slot().seat().is_some();
         Ok(match key {
@@ -330,6 +379,16 @@ impl Vm {
                 Property::Label(text.map(|text| self.fit_label(&text.0)))
             }
             "shootable" => Property::Shootable(flag()?),
+            "light" => Property::Light(self.arg::<Num<0, 4096>>(value)?.0 as u16),
+            "clip" => Property::Clip(self.parse_clip(handle.slot(), self.arg(value)?)),
+            "angle" if !is_player => Property::Rotation(Rotation {
+                angle: Angle::from_degrees(self.arg::<Finite>(value)?.0),
+                ..rotation()
+            }),
+            "spin" if !is_player => Property::Rotation(Rotation {
+                spin: self.arg(value)?,
+                ..rotation()
+            }),
             "owner" if !is_player => {
                 let owner: Option<Handle> = self.arg(value)?;
                 Property::Owner(owner.map(|owner| self.seat(owner)).transpose()?)
@@ -342,6 +401,33 @@ impl Vm {
             "can_move" if is_player => Property::CanMove(flag()?),
             "can_fire" if is_player => Property::CanFire(flag()?),
             _ => return Err(ApiType::of(handle).cannot_write(key)),
+        })
+    }
+
+    fn parse_clip(&self, slot: Slot, name: Option<Word>) -> Option<PlayingClip> {
+        let name = name?;
+        let world = self.world();
+        let own_sprite = || {
+            slot.seat().map_or_else(
+                || world.shown(slot).sprite,
+                |seat| world.avatar(seat).sprite,
+            )
+        };
+        let sprite = world.properties(slot).sprite.or_else(own_sprite);
+        let known = sprite.and_then(|picture| {
+            world.catalog.sprites[picture.sprite]
+                .clips
+                .get_key_value(&*name)
+        });
+        if known.is_none() {
+            self.warn(&format!(
+                "an entity's sprite has no clip {:?}\nlist it under the sprite's `clips`",
+                &*name
+            ));
+        }
+        known.map(|(name, _)| PlayingClip {
+            name: name.as_str().into(),
+            since: world.tick,
         })
     }
 
@@ -381,7 +467,7 @@ impl Vm {
         }
     }
 
-    /// The player takes the avatar's size, speed, health and weapon too.
+    /// The player takes the avatar's size, speed, health, light and weapon too.
     fn set_avatar(&self, slot: Slot, avatar: Id<Avatar>) {
         let mut world = self.world_mut();
         world.set_shown(slot, avatar.0);
@@ -390,6 +476,7 @@ impl Vm {
         world.set(slot, Property::Speed(fresh.speed));
         world.set(slot, Property::Health(fresh.health));
         world.set(slot, Property::MaxHealth(fresh.max_health));
+        world.set(slot, Property::Light(fresh.light));
         drop(world);
         self.set_weapon(slot, fresh.weapon);
     }
@@ -409,4 +496,10 @@ impl Vm {
         self.world_mut().entities[slot.index()].target = target;
         Ok(())
     }
+}
+
+fn flag(key: &str, value: &Value) -> Result<bool> {
+    value
+        .as_boolean()
+        .ok_or_else(|| Error::runtime(format!("`{key}` must be true or false")))
 }

@@ -17,6 +17,8 @@ use crate::{
 #[derive(Clone)]
 pub(super) struct Handler {
     pub function: Function,
+    /// For timings, such as `ctf:flag on_tick`.
+    pub label: Rc<str>,
     pub owner: ModIndex,
     /// It overran its budget, and is skipped.
     pub is_disabled: Rc<Cell<bool>>,
@@ -213,12 +215,14 @@ impl Vm {
                 let Value::Function(function) = value else {
                     continue;
                 };
+                let label = format!("{} {name}", content.names.name(used.script)).into();
                 let handlers = behaviour.0.entry(name.into()).or_default();
                 if !used.is_patch {
                     handlers.clear();
                 }
                 handlers.push(Handler {
                     function,
+                    label,
                     owner,
                     is_disabled: Rc::default(),
                 });

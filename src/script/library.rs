@@ -114,11 +114,35 @@ impl Library {
         let message = cause
             .strip_prefix(&format!("{name}:{line}: "))
             .unwrap_or(&cause);
-        Diagnostic::on_line(
-            &chunk.file,
-            line,
-            format!("mod {}: {message}", self.content.mod_name(chunk.owner)),
-        )
+        let text = format!("mod {}: {message}", self.content.mod_name(chunk.owner));
+        Diagnostic {
+            callers: self.callers(error, &name, line),
+            ..Diagnostic::on_line(&chunk.file, line, text)
+        }
+    }
+
+    /// The scripts' lines in an error's call stack, innermost first, after the line that the error is placed at.
+    fn callers(&self, error: &mlua::Error, name: &str, line: usize) -> Vec<String> {
+        const MAX_FRAMES: usize = 12;
+        let full_text = error.to_string();
+        let stack = full_text
+            .split("stack traceback:")
+            .nth(1)
+            .unwrap_or_default();
+        let mut frames: Vec<ScriptLine> = stack
+            .lines()
+            .filter_map(|frame| self.find_line(frame))
+            .collect();
+        if let Some(own) = frames
+            .iter()
+            .position(|frame| frame.name == name && frame.line == line)
+        {
+            frames.drain(..=own);
+        }
+        let outer = frames.iter().take(MAX_FRAMES);
+        outer
+            .map(|frame| format!("{}:{}", frame.chunk.file.path, frame.line))
+            .collect()
     }
 
     /// The first `name:line` in a message that is a script's.
@@ -299,9 +323,7 @@ impl Vm {
             .and_then(|chunk| self.run(&chunk, owner, (), 1))
             .map_err(|error| error.brief())?;
         let describe = self
-            .lua
-            .globals()
-            .get::<Function>("tostring")
+            .function(|vm, value: Value| vm.inspect(&[value]))
             .map_err(|error| error.to_string())?;
         let words = values.into_iter().map(|value| {
             match convert::value_from_lua(value.clone(), 0, &mut 4000) {

@@ -4,10 +4,10 @@ use std::{cell::RefMut, rc::Rc, sync::Arc, time::Duration};
 
 use rand_pcg::Pcg64Mcg;
 
-use super::{Storage, Vm};
+use super::{ChatLine, Expulsion, Person, Storage, Vm};
 use crate::{
     content::{Content, Diagnostic, Diagnostics, Id, Level, Mode, Props},
-    world::{Digest, Filter, Happenings, Opening, OpeningQuery, Seat, World},
+    world::{Digest, Filter, Happenings, Opening, OpeningQuery, Seat, Text, World},
 };
 
 /// The scripts of a set of mods, running as the rules of a match. Whatever may run a handler borrows the world.
@@ -119,6 +119,53 @@ impl Scripts {
         self.with_world(world, |vm| vm.set_away(seat, away));
     }
 
+    /// Says who is in a seat, or with `None` forgets them.
+    pub fn set_person(&mut self, seat: Seat, person: Option<Person>) {
+        let state = &mut *self.vm.state_mut();
+        match person {
+            Some(person) => _ = state.people.insert(seat, person),
+            None => {
+                state.people.remove(&seat);
+                state.expulsions.retain(|expulsion| expulsion.seat != seat);
+            }
+        }
+    }
+
+    /// Asks whether someone may join. The error is the reason why not.
+    pub fn admit(&mut self, world: &mut World, name: &str, person: &Person) -> Result<(), Text> {
+        self.with_world(world, |vm| vm.admit(name, person))
+    }
+
+    pub fn take_expulsions(&mut self) -> Vec<Expulsion> {
+        std::mem::take(&mut self.vm.state_mut().expulsions)
+    }
+
+    /// What becomes of a line of chat.
+    pub fn chat(
+        &mut self,
+        world: &mut World,
+        seat: Seat,
+        line: &str,
+        to_team: bool,
+    ) -> Option<ChatLine> {
+        self.with_world(world, |vm| vm.chat(seat, line, to_team))
+    }
+
+    /// A player pressed a button. Returns whether their HUD has it, enabled.
+    pub fn press_button(&mut self, world: &mut World, seat: Seat, button: &str) -> bool {
+        self.with_world(world, |vm| vm.press_button(seat, button))
+    }
+
+    /// In seconds since 1970.
+    pub fn set_date(&mut self, date: i64) {
+        self.vm.state_mut().date = date;
+    }
+
+    /// Whether a script has paused the match.
+    pub fn wants_pause(&self) -> bool {
+        self.vm.state().paused_until.is_some()
+    }
+
     pub fn away_seats(&self) -> Vec<Seat> {
         self.vm.state().away.keys().copied().collect()
     }
@@ -167,8 +214,8 @@ impl Scripts {
         self.vm.take_errors()
     }
 
-    /// The exact time in each mod's handlers since the last call. Timing goes on for as long as `go_on` is set.
-    pub fn take_times(&self, go_on: bool) -> Vec<Duration> {
+    /// The exact time in each handler since the last call, longest first. Timing goes on for as long as `go_on` is set.
+    pub fn take_times(&self, go_on: bool) -> Vec<(String, Duration)> {
         self.vm.take_times(go_on)
     }
 

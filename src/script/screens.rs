@@ -1,14 +1,14 @@
 //! HUD items and menus, on their way between Lua and Rust.
 
-use mlua::{Error, Lua, LuaSerdeExt, Result, Table};
+use mlua::{Error, Lua, LuaSerdeExt, Result, Table, Value};
 
 use super::{
     Vm,
-    convert::{Fields, Finite, ShownText},
+    convert::{Fields, Finite, Px, ShownText},
 };
 use crate::{
     content::Names,
-    world::{HudItem, Menu, MenuItem, Text},
+    world::{CameraRig, CameraTarget, HudExtras, HudItem, Menu, MenuItem, PlacementPreview, Text},
 };
 
 /// A HUD item as scripts write it, with each text as `show` gives it.
@@ -29,6 +29,28 @@ pub fn hud_to_lua(
     table.set("countdown", item.countdown)?;
     table.set("boxed", item.boxed)?;
     table.set("value", item.value)?;
+    let Some(more) = &item.more else {
+        return Ok(table);
+    };
+    table.set("detail", more.detail.as_ref().map(show))?;
+    table.set("offset", more.offset.map(|offset| Px(offset.as_vec2())))?;
+    table.set("timer", more.timer)?;
+    table.set("button", more.button.as_deref())?;
+    table.set("key", more.key.as_deref())?;
+    table.set("disabled", more.disabled)?;
+    table.set("selected", more.selected)?;
+    table.set("card", more.card)?;
+    table.set("minimap", more.minimap.map(|width| width.0))?;
+    if !more.children.is_empty() {
+        let children = more
+            .children
+            .iter()
+            .map(|child| hud_to_lua(lua, child, names, show));
+        table.set(
+            if more.is_column { "column" } else { "row" },
+            children.collect::<Result<Vec<_>>>()?,
+        )?;
+    }
     Ok(table)
 }
 
@@ -57,9 +79,68 @@ pub fn menu_to_lua(
     Ok(table)
 }
 
+pub fn preview_to_lua(lua: &Lua, preview: PlacementPreview, names: &Names) -> Result<Table> {
+    let table = lua.create_table()?;
+    table.set(
+        "sprite",
+        preview.sprite.map(|sprite| names.picture_name(sprite)),
+    )?;
+    table.set("size", preview.size.map(|size| size.0))?;
+    table.set("snap", preview.snap.map(|snap| snap.0))?;
+    table.set("range", preview.range.map(|range| range.0))?;
+    Ok(table)
+}
+
+pub fn camera_to_lua(vm: &Vm, camera: CameraRig) -> Result<Table> {
+    let table = vm.lua.create_table()?;
+    table.set("zoom", camera.zoom.0)?;
+    match camera.target {
+        CameraTarget::OwnAvatar => {}
+        CameraTarget::Entity(slot) => table.set("target", vm.handle(slot))?,
+        CameraTarget::Point(pos) => table.set("target", Px(pos.as_vec2()))?,
+    }
+    Ok(table)
+}
+
 impl Vm {
+    pub(super) fn preview(&self, table: Table) -> Result<PlacementPreview> {
+        let fields = Fields::new(Some(table), "Preview")?;
+        Ok(PlacementPreview {
+            sprite: self.picture(fields.get("sprite")?)?,
+            size: fields.get("size")?,
+            snap: fields.get("snap")?,
+            range: fields.get("range")?,
+        })
+    }
+
+    pub(super) fn camera(&self, table: Table) -> Result<CameraRig> {
+        let fields = Fields::new(Some(table), "Camera")?;
+        let target = match fields.get::<Value>("target")? {
+            None => CameraTarget::OwnAvatar,
+            Some(point @ Value::Vector(_)) => {
+                CameraTarget::Point(self.lua.unpack::<Px>(point)?.whole())
+            }
+            Some(entity) => CameraTarget::Entity(self.state().slot(self.lua.unpack(entity)?)?),
+        };
+        let zoom = fields
+            .get::<Value>("zoom")?
+            .map(|zoom| self.lua.from_value(zoom))
+            .transpose()?;
+        Ok(CameraRig {
+            zoom: zoom.unwrap_or_default(),
+            target,
+        })
+    }
+
     pub(super) fn hud_item(&self, table: Table) -> Result<HudItem> {
+        let mut room = HudItem::MAX_CHILDREN;
+        self.nested_hud_item(table, 0, &mut room)
+    }
+
+    /// `room` is how many more items the outermost one may hold.
+    fn nested_hud_item(&self, table: Table, depth: usize, room: &mut usize) -> Result<HudItem> {
         let fields = Fields::new(Some(table), "HudItem")?;
+        let more = self.hud_extras(&fields, depth, room)?;
         Ok(HudItem {
             at: fields
                 .get("at")?
@@ -83,6 +164,55 @@ impl Vm {
             countdown: fields.get("countdown")?.map(|Finite(tick)| tick as u32),
             boxed: fields.get("boxed")?.unwrap_or(false),
             value: fields.get("value")?.map(|Finite(value)| value as f32),
+            more: (more != HudExtras::default()).then(|| Box::new(more)),
+        })
+    }
+
+    fn hud_extras(&self, fields: &Fields, depth: usize, room: &mut usize) -> Result<HudExtras> {
+        const FARTHEST_OFFSET: f32 = 2000.0;
+        let row: Option<Table> = fields.get("row")?;
+        let column: Option<Table> = fields.get("column")?;
+        if row.is_some() && column.is_some() {
+            return Err(Error::runtime(
+                "a HUD item cannot be both a `row` and a `column`\nput one within the other",
+            ));
+        }
+        let is_column = column.is_some();
+        let mut children = Vec::new();
+        for child in row.or(column).iter().flat_map(Table::sequence_values) {
+            if *room == 0 || depth == HudItem::MAX_DEPTH {
+                return Err(Error::runtime(
+                    "a HUD item is limited to 64 others within it, 4 deep",
+                ));
+            }
+            *room -= 1;
+            children.push(self.nested_hud_item(child?, depth + 1, room)?);
+        }
+        let offset: Option<Px> = fields.get("offset")?;
+        if offset.is_some_and(|offset| offset.0.abs().max_element() > FARTHEST_OFFSET) {
+            return Err(Error::runtime(
+                "a HUD item's `offset` is limited to 2,000 points",
+            ));
+        }
+        let name = |key: &str| Ok::<_, Error>(fields.get::<ShownText>(key)?.map(|name| name.0));
+        let flag = |key: &str| Ok::<_, Error>(fields.get(key)?.unwrap_or(false));
+        let button = name("button")?;
+        let key = name("key")?;
+        if key.is_some() && button.is_none() {
+            return Err(Error::runtime("a HUD item has a `key`, but is no `button`"));
+        }
+        Ok(HudExtras {
+            detail: fields.get("detail")?,
+            offset: offset.map(Px::whole),
+            timer: fields.get("timer")?.map(|Finite(tick)| tick as u32),
+            button,
+            key,
+            disabled: flag("disabled")?,
+            selected: flag("selected")?,
+            card: flag("card")?,
+            minimap: fields.get("minimap")?,
+            is_column,
+            children,
         })
     }
 

@@ -6,11 +6,14 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashMap;
 
-use super::{Handle, handle::Types, timers::Timers};
+use super::{Expulsion, Handle, Person, handle::Types, timers::Timers};
 use crate::{
     content::{Content, Id, Level},
-    world::{Filter, Seat, Slot, World},
+    world::{Filter, Seat, Slot, Tick, World},
 };
+
+/// The first moment of 2027, so that a match which is told no date plays the same on any day.
+const DEFAULT_DATE: i64 = 1_798_761_600;
 
 pub(super) struct State {
     /// The match's while handlers run, and otherwise an empty one.
@@ -20,6 +23,14 @@ pub(super) struct State {
     pub rng: Pcg64Mcg,
     /// The players whose connection is lost.
     pub away: BTreeMap<Seat, Away>,
+    /// As the server has named them.
+    pub people: BTreeMap<Seat, Person>,
+    /// Those whom `kick` has been called on, until the server takes them.
+    pub expulsions: Vec<Expulsion>,
+    /// In seconds since 1970.
+    pub date: i64,
+    /// When the pause of `game.pause` runs out.
+    pub paused_until: Option<Tick>,
     /// As `game.next_level` has chosen.
     pub next_level: Option<Id<Level>>,
     pub types: Types,
@@ -56,6 +67,10 @@ impl State {
             content,
             rng: Pcg64Mcg::seed_from_u64(seed),
             away: BTreeMap::new(),
+            people: BTreeMap::new(),
+            expulsions: Vec::new(),
+            date: DEFAULT_DATE,
+            paused_until: None,
             next_level: None,
             types: Types::default(),
             timers: Timers::default(),
@@ -74,6 +89,7 @@ impl State {
         self.named.clear();
         self.zones.clear();
         self.next_level = None;
+        self.paused_until = None;
         for away in self.away.values_mut() {
             *away = Away::AsLeft;
         }

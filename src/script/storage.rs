@@ -10,6 +10,14 @@ pub trait Storage {
     /// The error is a message for the mod's author.
     fn get(&mut self, owner: &str, key: &str) -> Result<Option<String>, String>;
 
+    /// The values whose keys start with a text. It may stop once it has `limit` of them.
+    fn list(
+        &mut self,
+        owner: &str,
+        prefix: &str,
+        limit: usize,
+    ) -> Result<BTreeMap<String, String>, String>;
+
     /// Without a value, it forgets the key. `growth` is what that adds to [`Self::bytes`].
     fn set(&mut self, owner: &str, key: &str, value: Option<String>, growth: isize);
 
@@ -50,6 +58,25 @@ impl Storage for MemoryStorage {
             .get(owner)
             .and_then(|own| own.values.get(key))
             .cloned())
+    }
+
+    fn list(
+        &mut self,
+        owner: &str,
+        prefix: &str,
+        limit: usize,
+    ) -> Result<BTreeMap<String, String>, String> {
+        let from_prefix = self
+            .0
+            .get(owner)
+            .into_iter()
+            .flat_map(|own| own.values.range(prefix.to_owned()..));
+        let found = from_prefix
+            .take_while(|(key, _)| key.starts_with(prefix))
+            .take(limit);
+        Ok(found
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect())
     }
 
     fn set(&mut self, owner: &str, key: &str, value: Option<String>, growth: isize) {

@@ -32,6 +32,8 @@ pub(super) struct Timers {
     /// By when they are due, then by the order in which they were set.
     jobs: BTreeMap<(Tick, u64), Job>,
     count: u64,
+    /// Every job is due this many ticks later than its key says.
+    postponed: u32,
     /// Calls that were set before this count are cancelled.
     cancelled: FxHashMap<(Handle, Rc<str>), u64>,
 }
@@ -41,9 +43,17 @@ impl Timers {
         self.jobs.len() >= 2 * limits::ENTITIES
     }
 
-    pub fn set(&mut self, due: Tick, job: Job) {
+    pub fn set(&mut self, due: Tick, mut job: Job) {
         self.count += 1;
-        self.jobs.insert((due, self.count), job);
+        if let Job::Kick { kick, .. } = &mut job {
+            kick.at = kick.at - self.postponed;
+        }
+        self.jobs.insert((due - self.postponed, self.count), job);
+    }
+
+    /// Makes every job due one tick later.
+    pub fn postpone(&mut self) {
+        self.postponed += 1;
     }
 
     pub fn cancel(&mut self, on: Handle, name: Rc<str>) {
@@ -60,10 +70,13 @@ impl Timers {
         loop {
             let first = self.jobs.first_entry()?;
             let (due, count) = *first.key();
-            if due > now {
+            if due + self.postponed > now {
                 return None;
             }
-            let job = first.remove();
+            let mut job = first.remove();
+            if let Job::Kick { kick, .. } = &mut job {
+                kick.at = kick.at + self.postponed;
+            }
             if !is_cancelled(&self.cancelled, count, &job) {
                 return Some(job);
             }
@@ -75,7 +88,7 @@ impl Timers {
         self.jobs
             .iter()
             .filter(|((_, count), job)| !is_cancelled(&self.cancelled, *count, job))
-            .map(|((due, _), job)| (*due, job))
+            .map(|((due, _), job)| (*due + self.postponed, job))
     }
 
     pub fn pending_spawns(&self) -> impl Iterator<Item = usize> {

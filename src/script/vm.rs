@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, Ref, RefCell, RefMut},
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     rc::{Rc, Weak},
     sync::Arc,
     time::{Duration, Instant},
@@ -79,8 +79,8 @@ pub struct Vm {
     pub(super) tick_budget: Rc<TickBudget>,
     pub(super) storage: RefCell<Box<dyn Storage>>,
     pub(super) errors: RefCell<Errors>,
-    /// Time in each mod's handlers, while that is wanted.
-    spent: RefCell<Option<Vec<Duration>>>,
+    /// Time in each handler, by its label, while that is wanted.
+    spent: RefCell<Option<BTreeMap<Rc<str>, Duration>>>,
     pub(super) tables: Tables,
     me: Weak<Self>,
     pub(super) lua: Lua,
@@ -241,10 +241,36 @@ impl Vm {
         std::mem::take(&mut self.errors.borrow_mut().fresh)
     }
 
-    /// The time in each mod's handlers since the last call. Timing starts with the first call, and stops with `false`.
-    pub fn take_times(&self, go_on: bool) -> Vec<Duration> {
-        let zeros = go_on.then(|| vec![Duration::ZERO; self.state().content.mods.len()]);
-        self.spent.replace(zeros).unwrap_or_default()
+    /// The time in each handler since the last call, longest first. Timing starts with the first call, and stops with
+    /// `false`.
+    pub fn take_times(&self, go_on: bool) -> Vec<(String, Duration)> {
+        let spent = self
+            .spent
+            .replace(go_on.then(BTreeMap::new))
+            .unwrap_or_default();
+        let mut times: Vec<_> = spent
+            .into_iter()
+            .map(|(label, time)| (label.to_string(), time))
+            .collect();
+        times.sort_by_key(|(_, time)| std::cmp::Reverse(*time));
+        times
+    }
+
+    pub(super) fn is_timing(&self) -> bool {
+        self.spent.borrow().is_some()
+    }
+
+    /// Runs `work` and counts its time as a handler's. What one handler sets off counts as its own.
+    pub(super) fn timed<R>(&self, handler: &Handler, work: impl FnOnce() -> R) -> R {
+        if !self.is_timing() || self.depth.get() > 0 {
+            return work();
+        }
+        let started = Instant::now();
+        let result = work();
+        if let Some(spent) = &mut *self.spent.borrow_mut() {
+            *spent.entry(handler.label.clone()).or_default() += started.elapsed();
+        }
+        result
     }
 
     /// Wraps a Rust function that needs this machine.
@@ -325,22 +351,9 @@ impl Vm {
         if self.depth.get() > 0 {
             return self.run_as(owner, work);
         }
-        let started = self.spent.borrow().is_some().then(Instant::now);
-        let result = self
-            .tick_budget
-            .run(owner, calls, || self.run_as(owner, work));
-        if let Some(started) = started
-            && let Some(spent) = self
-                .spent
-                .borrow_mut()
-                .as_mut()
-                .and_then(|spent| spent.get_mut(owner.0))
-        {
-            *spent += started.elapsed();
-        }
-        result
+        self.tick_budget
+            .run(owner, calls, || self.run_as(owner, work))
     }
-
     /// Runs `work` as a mod, on the budget that is running.
     pub(super) fn run_as<R>(
         &self,
@@ -408,7 +421,9 @@ impl Vm {
         if handler.is_disabled.get() || self.must_skip(handler) {
             return None;
         }
-        let result = self.run_budgeted(handler.owner, 1, || handler.function.call(args));
+        let result = self.timed(handler, || {
+            self.run_budgeted(handler.owner, 1, || handler.function.call(args))
+        });
         result.inspect_err(|error| self.fail(handler, error)).ok()
     }
 

@@ -76,7 +76,7 @@ const fn command(
     }
 }
 
-const COMMANDS: [AdminCommand; 16] = [
+const COMMANDS: [AdminCommand; 18] = [
     command(
         "status",
         "",
@@ -148,6 +148,31 @@ const COMMANDS: [AdminCommand; 16] = [
         "CODE",
         "runs Lua in the match; only for the host",
         |server, code| server.game.console(code),
+    ),
+    command(
+        "freeze",
+        "",
+        "stops the match, or lets it go on",
+        |server, _| {
+            let is_frozen = server.game.toggle_freeze();
+            Ok(if is_frozen { "frozen" } else { "running" }.into())
+        },
+    ),
+    command(
+        "step",
+        "[TICKS]",
+        "runs a frozen match for a tick, or this many",
+        |server, ticks| {
+            let ticks = if ticks.is_empty() {
+                Ok(1)
+            } else {
+                ticks.parse()
+            };
+            server
+                .game
+                .step_frozen(ticks.map_err(|_| "expected a number of ticks")?);
+            Ok(done())
+        },
     ),
     command(
         "stop",
@@ -294,10 +319,18 @@ impl Server {
         }
         for person in self.seated_people() {
             let link = match person.connection {
-                Some(id) => format!(
-                    "ping {} ms",
-                    self.sessions[&id].link.round_trip().as_millis()
-                ),
+                Some(id) => {
+                    let session = &self.sessions[&id];
+                    let mut link = format!("ping {} ms", session.link.round_trip().as_millis());
+                    let view_error = session
+                        .replicator
+                        .as_ref()
+                        .map_or(0.0, |replicator| replicator.view_error());
+                    if view_error >= 1.0 {
+                        _ = write!(link, ", view off by up to {view_error:.0} px");
+                    }
+                    link
+                }
                 None => "away".to_owned(),
             };
             for seat in &person.seats {

@@ -78,9 +78,13 @@ impl Server {
         match word.strip_prefix('/') {
             Some("yes") => self.cast_vote(id, true)?,
             Some("no") => self.cast_vote(id, false)?,
-            None | Some("vote") if is_muted => return Err(Text::new("You are muted.", &[])),
+            None | Some("vote" | "t") if is_muted => return Err(Text::new("You are muted.", &[])),
             Some("vote") => self.call_vote(id, rest)?,
-            None => self.broadcast(seat, line),
+            None => self.pass_on(seat, line, false),
+            // A mod's own `/t` comes first.
+            Some("t") if !self.game.chat_commands().iter().any(|name| name == "/t") => {
+                self.pass_on(seat, rest, true)
+            }
             // An admin's own commands come first, so that no mod can take their names.
             Some(name)
                 if is_admin
@@ -95,25 +99,30 @@ impl Server {
         Ok(())
     }
 
-    fn broadcast(&mut self, speaker: Seat, line: &str) {
-        let name = self.game.player(speaker).name.clone();
-        info!(player = name, text = line, "chat");
+    /// Sends a line to those who are to read it, once the scripts have had their say.
+    fn pass_on(&mut self, speaker: Seat, line: &str, to_team: bool) {
+        let mut name = self.game.player(speaker).name.clone();
+        info!(player = name, text = line, to_team, "chat");
+        let Some(line) = self.game.chat(speaker, line, to_team) else {
+            return;
+        };
+        if line.is_private {
+            name.insert_str(0, "» ");
+        }
         let said = ServerMessage::Said {
             name,
             color: self.game.world().color_of(speaker),
-            text: line.to_owned(),
+            text: clean(&line.text, MAX_CHAT),
         };
-        for session in self
-            .sessions
-            .values_mut()
-            .filter(|session| session.is_seated())
-        {
-            session.link.send(&said);
+        for session in self.sessions.values_mut() {
+            if session.seats.iter().any(|seat| line.readers.contains(seat)) {
+                session.link.send(&said);
+            }
         }
     }
 
     fn list_commands(&self, for_admin: bool) -> Text {
-        let mut known = vec!["/vote level ID, /vote kick NAME, /yes, /no".to_owned()];
+        let mut known = vec!["/t TEXT, /vote level ID, /vote kick NAME, /yes, /no".to_owned()];
         known.extend(self.game.chat_commands());
         if for_admin {
             known.extend(admin::command_names().map(|name| format!("/{name}")));

@@ -7,10 +7,12 @@ mod admission;
 mod bans;
 mod chat;
 mod config;
+mod crowd;
 mod downloads;
 mod inputs;
 mod interest;
 mod output;
+mod people;
 mod receive;
 mod replicator;
 mod seating;
@@ -72,6 +74,7 @@ pub struct Server {
     in_lobby: bool,
     is_closing: bool,
     acceptor: Acceptor,
+    player_key_secret: [u8; 32],
     sessions: BTreeMap<ConnectionId, Session>,
     held_seats: BTreeMap<Token, HeldSeats>,
     passwords: PasswordGuard,
@@ -107,6 +110,7 @@ impl Server {
             config,
             in_lobby: start_options.lobby,
             is_closing: false,
+            player_key_secret: blake3::derive_key("Bicho Hunt player keys", &identity.0),
             acceptor: Acceptor::new(identity),
             sessions: BTreeMap::new(),
             held_seats: BTreeMap::new(),
@@ -215,6 +219,7 @@ impl Server {
     /// Advances the match by one tick, and sends what is due.
     pub fn tick(&mut self, now: Time) {
         self.handle_timeouts(now);
+        self.carry_out_kicks();
         let tick = self.game.world().tick + 1;
         let mut inputs = Vec::new();
         for session in self.sessions.values_mut() {
@@ -239,6 +244,7 @@ impl Server {
         self.release_expired_seats();
         self.bench_idle_players();
         self.publish_pings();
+        self.refresh_people();
         self.count_votes();
         self.fill_with_bots();
     }

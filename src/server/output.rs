@@ -115,12 +115,10 @@ impl Session {
         } else {
             news.remote_budget
         };
-        self.replicator = Some(Replicator::new(
-            self.snapshots,
-            news.match_epoch,
-            self.seats.clone(),
-            budget,
-        ));
+        let mut replicator =
+            Replicator::new(self.snapshots, news.match_epoch, self.seats.clone(), budget);
+        replicator.paused_ticks = news.world.pause.ticks;
+        self.replicator = Some(replicator);
     }
 
     fn send_notices(&mut self, changes: &Changes, wanted: impl Fn(&Notice) -> bool) {

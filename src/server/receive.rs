@@ -228,6 +228,10 @@ impl Server {
                 session.last_active = now;
                 self.game.choose(seat, &menu, item.as_deref());
             }
+            ClientMessage::Press { seat, button } if session.seats.contains(&seat) => {
+                session.last_active = now;
+                self.game.press_button(seat, &button);
+            }
             ClientMessage::Chat(line) => self.handle_chat(id, &line),
             ClientMessage::Command(line) => self.handle_command(Asker::Connection(id), &line),
             _ => {}

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use glam::IVec2;
 
-use super::interest::Interest;
+use super::{crowd::Crowd, interest::Interest};
 use crate::{
     net::{
         Link, Time, Writer,
@@ -15,7 +15,8 @@ use crate::{
         update::{Chunk, InputTiming, Sample, Update},
     },
     world::{
-        Changes, Cue, Dirty, EntityChange, Firing, Muzzle, Seat, Slot, Spot, Tick, World,
+        Changes, Cue, Dirty, EntityChange, Firing, Muzzle, Perception, Seat, Slot, Spot, Tick,
+        World,
         units::{self, PX},
     },
 };
@@ -72,9 +73,15 @@ pub struct Replicator {
     budget: UpdateBudget,
     /// By slot.
     known: Vec<Known>,
+    /// By seat.
     last_sampled: Vec<Tick>,
+    crowd: Crowd,
+    /// By slot, for the tick that is being recorded. It is empty while nothing can be hidden.
+    hidden: Vec<bool>,
     /// There may be entities in range that are not known, or stale.
     is_behind: bool,
+    /// The world's count at the last tick, by which a paused tick is known.
+    pub paused_ticks: u32,
     /// The chunk that is being filled.
     writer: Writer,
     chunks_since_update: usize,
@@ -95,8 +102,11 @@ impl Replicator {
             interest: Interest { own, focus: None },
             budget,
             known: Vec::new(),
-            last_sampled: Vec::new(),
+            last_sampled: vec![Tick(0); crate::content::limits::PLAYERS],
+            crowd: Crowd::new(),
+            hidden: Vec::new(),
             is_behind: true,
+            paused_ticks: 0,
             writer: Writer::default(),
             chunks_since_update: 0,
             sender: Sender::default(),
@@ -112,6 +122,11 @@ impl Replicator {
     /// Whether a chunk has been sent so often that it will never arrive, as on a path that drops large datagrams.
     pub fn is_stalled(&self) -> bool {
         self.sender.failed_sends() > MAX_SENDS
+    }
+
+    /// How far off the client's view of a driven bicho may be, in px.
+    pub fn view_error(&self) -> f32 {
+        self.crowd.view_error
     }
 
     pub fn acknowledge(&mut self, ack: Ack) {
@@ -144,14 +159,28 @@ impl Replicator {
     /// Adds one tick to the stream.
     pub fn record(&mut self, world: &World, changes: &Changes) {
         self.known.resize(world.bodies.len(), Known::Not);
+        let own = self.interest.own.clone();
+        let perception = world.perception(&own);
+        self.note_hidden(world, changes, perception.as_ref());
         self.write(&Op::Tick);
+        if world.pause.ticks == self.paused_ticks {
+            self.crowd.advance();
+        }
+        self.paused_ticks = world.pause.ticks;
         for steering in &changes.steered {
-            if self.known[steering.seat.index()] == Known::Ballistic {
+            let slot = steering.seat.slot();
+            if self.known[slot.index()] == Known::Ballistic && !self.is_hidden(slot) {
                 self.write(&Op::Steer(*steering));
             }
         }
+        self.withdraw_hidden();
         for firing in &changes.fired {
-            self.record_shot(world, *firing);
+            if !self.is_hidden(firing.seat.slot()) {
+                self.record_shot(world, *firing);
+            }
+        }
+        for seat in &changes.moved {
+            self.record_moves(world, *seat);
         }
         for (&seat, &bits) in &changes.stats {
             for stat in world.players[seat.index()].select(bits) {
@@ -162,10 +191,17 @@ impl Replicator {
             self.write(&Op::Tiles(*run));
         }
         for change in &changes.entities {
-            self.record_entity(world, *change);
+            if !self.is_hidden(change.slot) {
+                self.record_entity(world, *change);
+            }
         }
         for cue in &changes.cues {
-            self.record_cue(world, cue);
+            if perception
+                .as_ref()
+                .is_none_or(|perception| cue.reaches(perception))
+            {
+                self.record_cue(world, cue);
+            }
         }
         if changes.attractors {
             let list = world.attractors.iter().copied().map(Some).chain([None]);
@@ -175,6 +211,59 @@ impl Replicator {
         }
         if changes.outcome {
             self.write(&Op::Outcome(world.outcome));
+        }
+        if changes.pause {
+            self.write(&Op::Pause(world.pause.is_on));
+        }
+    }
+
+    /// Works out which of the entities that are in the arena, or have just left it, the client may not be told of.
+    fn note_hidden(&mut self, world: &World, changes: &Changes, perception: Option<&Perception>) {
+        // What was hidden may have come into view.
+        self.is_behind |= !self.hidden.is_empty() && perception.is_none();
+        self.hidden.clear();
+        let Some(perception) = perception else { return };
+        self.hidden.resize(world.bodies.len(), false);
+        let gone = changes
+            .entities
+            .iter()
+            .map(|change| change.slot)
+            .filter(|slot| !world.exists(*slot));
+        for slot in world.everything().chain(gone) {
+            self.hidden[slot.index()] = !perception.sees(slot);
+        }
+    }
+
+    fn is_hidden(&self, slot: Slot) -> bool {
+        self.hidden.get(slot.index()) == Some(&true)
+    }
+
+    /// Takes from the client what it can no longer see.
+    fn withdraw_hidden(&mut self) {
+        for slot in (0..self.hidden.len() as u32).map(Slot) {
+            if self.is_hidden(slot) && self.known[slot.index()] != Known::Not {
+                self.remove(slot, false);
+            }
+        }
+    }
+
+    fn remove(&mut self, slot: Slot, died: bool) {
+        self.known[slot.index()] = Known::Not;
+        self.crowd.stop(slot);
+        self.write(&Op::Remove { slot, died });
+    }
+
+    /// A client sees its own avatars' moves by predicting them.
+    fn record_moves(&mut self, world: &World, seat: Seat) {
+        let is_known = matches!(self.known[seat.index()], Known::Ballistic | Known::Driven);
+        if is_known && !self.interest.is_own(seat.slot()) {
+            let moves = world.pilots[seat.index()].moves;
+            let hook = moves.hook.map(|bite| (bite, moves.hook_move));
+            self.write(&Op::Moves {
+                seat,
+                started: moves.started,
+                hook,
+            });
         }
     }
 
@@ -202,11 +291,7 @@ impl Replicator {
     fn record_entity(&mut self, world: &World, change: EntityChange) {
         let slot = change.slot;
         if change.has(Dirty::GONE) && self.known[slot.index()] != Known::Not {
-            self.known[slot.index()] = Known::Not;
-            self.write(&Op::Remove {
-                slot,
-                died: change.has(Dirty::DIED),
-            });
+            self.remove(slot, change.has(Dirty::DIED));
         }
         let body = world.body(slot);
         let is_bicho = slot.seat().is_none();
@@ -255,8 +340,9 @@ impl Replicator {
             self.write(&Op::Set { slot, property });
         }
         self.known[slot.index()] = Known::Ballistic;
-        if self.needs_samples(world, slot) {
-            self.start_driving(slot);
+        self.crowd.stop(slot);
+        if self.is_driven_for_client(world, slot) {
+            self.start_driving(world, slot);
         }
     }
 
@@ -270,11 +356,16 @@ impl Replicator {
             self.write(&Op::Set { slot, property });
         }
         let was_driven = self.known[slot.index()] == Known::Driven;
-        if self.needs_samples(world, slot) {
+        if self.is_driven_for_client(world, slot) {
             if !was_driven {
-                self.start_driving(slot);
+                self.write(&Op::Move {
+                    slot,
+                    motion: MotionState::of(world, slot),
+                });
+                self.start_driving(world, slot);
             }
         } else if was_driven || change.has(Dirty::MOVED) {
+            self.crowd.stop(slot);
             self.known[slot.index()] = Known::Ballistic;
             self.write(&Op::Move {
                 slot,
@@ -284,11 +375,15 @@ impl Replicator {
     }
 
     /// A client predicts its own avatars, so it is always told of them exactly.
-    fn needs_samples(&self, world: &World, slot: Slot) -> bool {
+    fn is_driven_for_client(&self, world: &World, slot: Slot) -> bool {
         world.body(slot).driven && !self.interest.is_own(slot)
     }
 
-    fn start_driving(&mut self, slot: Slot) {
+    /// Must follow an op that gives the entity's exact motion.
+    fn start_driving(&mut self, world: &World, slot: Slot) {
+        if slot.seat().is_none() {
+            self.crowd.start(world, slot);
+        }
         self.known[slot.index()] = Known::Driven;
         self.write(&Op::Drive(slot));
     }
@@ -334,7 +429,8 @@ impl Replicator {
         {
             let known = self.known[slot.index()];
             let margin = if known == Known::Not { 0 } else { DROP_MARGIN };
-            let is_in_range = self.interest.covers(world, body.pos, body.half + margin);
+            let is_in_range =
+                !self.is_hidden(slot) && self.interest.covers(world, body.pos, body.half + margin);
             let is_up_to_date = match known {
                 Known::Not => !is_in_range,
                 Known::Ballistic | Known::Driven => is_in_range,
@@ -350,8 +446,7 @@ impl Replicator {
             if is_in_range {
                 self.introduce(world, slot);
             } else {
-                self.known[slot.index()] = Known::Not;
-                self.write(&Op::Remove { slot, died: false });
+                self.remove(slot, false);
             }
         }
     }
@@ -364,6 +459,8 @@ impl Replicator {
         input_timing: Option<InputTiming>,
         now: Time,
     ) -> Vec<Vec<u8>> {
+        self.crowd
+            .heed_link(link.queueing_delay(), self.sender.unacknowledged());
         self.finish_ticks(world);
         let mut packer = Packer::new(Update {
             snapshot_number: self.snapshot_number,
@@ -405,10 +502,23 @@ impl Replicator {
     fn finish_ticks(&mut self, world: &World) {
         self.known.resize(world.bodies.len(), Known::Not);
         self.updates_sent += 1;
-        let is_sweep_due =
-            self.updates_sent.is_multiple_of(UPDATES_BETWEEN_SWEEPS) && Interest::is_limited(world);
-        if self.is_behind || is_sweep_due {
+        let is_sweep_due = self.updates_sent.is_multiple_of(UPDATES_BETWEEN_SWEEPS)
+            && self.interest.is_limited(world);
+        if self.updates_sent == 1 {
+            // No tick may have been recorded since the snapshot.
+            let own = self.interest.own.clone();
+            self.note_hidden(world, &Changes::default(), world.perception(&own).as_ref());
+        }
+        if self.is_behind || is_sweep_due || !self.hidden.is_empty() {
             self.sweep(world);
+        }
+        if self.sender.unacknowledged()
+            < BURSTS_IN_FLIGHT * self.budget.burst + SMALL_CHUNKS_IN_FLIGHT
+        {
+            let eyes: Vec<IVec2> = self.interest.eyes(world).collect();
+            for corrections in self.crowd.corrections(world, &eyes, self.budget.usual) {
+                self.write(&Op::Correct(corrections));
+            }
         }
         if self.updates_sent.is_multiple_of(UPDATES_BETWEEN_CHECKS) && !self.is_behind {
             let ballistic = (0..)
@@ -424,14 +534,14 @@ impl Replicator {
         self.chunks_since_update = 0;
     }
 
-    /// The driven entities that most need sending.
+    /// The driven avatars that most need sending.
     fn samples(&mut self, world: &World, max_count: usize) -> Vec<Sample> {
-        let mut due = world.driven().to_vec();
+        let mut due: Vec<Slot> = world.living().map(Seat::slot).collect();
         due.retain(|slot| self.known[slot.index()] == Known::Driven);
         if due.is_empty() {
             return Vec::new();
         }
-        self.last_sampled.resize(world.bodies.len(), Tick(0));
+
         if due.len() > max_count {
             let eyes: Vec<IVec2> = self.interest.eyes(world).collect();
             let mut ranked: Vec<_> = due
@@ -454,10 +564,9 @@ impl Replicator {
         samples
     }
 
-    /// Grows with the time that an entity has waited, and with how near it is.
+    /// Grows with the time that an avatar has waited, and with how near it is.
     fn urgency(&self, world: &World, slot: Slot, eyes: &[IVec2]) -> u32 {
-        const AVATAR_WEIGHT: u32 = 16_000;
-        const BICHO_WEIGHT: u32 = 2_000;
+        const WEIGHT: u32 = 16_000;
         const MAX_WAIT: u32 = 10_000;
         /// Anything within about this many px counts as equally near.
         const NEAR_PX: u32 = 300;
@@ -467,16 +576,12 @@ impl Replicator {
             .map(|eye| (pos - *eye).abs().max_element() / PX)
             .min()
             .unwrap_or(0);
-        let weight = if slot.seat().is_some() {
-            AVATAR_WEIGHT
-        } else {
-            BICHO_WEIGHT
-        };
+
         let waited = world
             .tick
             .since(self.last_sampled[slot.index()])
             .min(MAX_WAIT);
-        waited * weight / (distance as u32 + NEAR_PX)
+        waited * WEIGHT / (distance as u32 + NEAR_PX)
     }
 }
 

@@ -85,7 +85,8 @@ impl Server {
             self.game.leave(seat);
         }
         let newcomers = &profiles[seats.len()..];
-        if let Err(reason) = self.make_room(id, newcomers.len()) {
+        let admitted = self.ask_scripts_to_admit(id, seats.len());
+        if let Err(reason) = admitted.and_then(|()| self.make_room(id, newcomers.len())) {
             self.disconnect(id, reason);
             return;
         }
@@ -98,7 +99,8 @@ impl Server {
         }
         self.fill_with_bots();
         for profile in newcomers {
-            seats.extend(self.game.join(self.new_player(profile)));
+            let person = self.person(id, seats.len());
+            seats.extend(self.game.join_as(self.new_player(profile), person));
         }
         self.welcome(id, seats);
     }
@@ -143,7 +145,7 @@ impl Server {
     }
 
     /// The name that was asked for, changed so that neither a reader nor a command can take it for someone else.
-    fn distinct_name(&self, wished: &str) -> String {
+    pub(super) fn distinct_name(&self, wished: &str) -> String {
         let mut name = clean(wished, MAX_NAME);
         if name.is_empty() {
             name.push_str("Bicho");

@@ -108,9 +108,12 @@ pub fn screenshot(
         egui::Pos2::ZERO,
         egui::vec2(size[0] as f32, size[1] as f32) / scale,
     );
-    let world = watched.game.world();
-    let frame = Frame::of(world, 0.0);
+    let mut world = watched.game.world().clone();
     let seat = world.living().next().or(world.seats.first().copied());
+    for slot in seat.map(|seat| world.hidden_from(seat)).unwrap_or_default() {
+        world.remove(slot, false);
+    }
+    let frame = Frame::of(&world, 0.0);
     canvas.atlas.pixels_per_point = scale;
     let mut draw_at = |time: f64| {
         canvas.review_pictures();
@@ -139,6 +142,7 @@ pub fn screenshot(
                     seats: seat.as_slice(),
                     notes: &[],
                     seen_for: frame.seconds,
+                    highlighted: &[],
                 },
                 &canvas.atlas,
             );

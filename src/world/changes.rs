@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use glam::{I16Vec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Angle, Cell, Limit, MAX_REWIND, Notice, Outcome, Seat, Slot, Text, World, units};
+use super::{
+    Angle, Cell, Limit, MAX_REWIND, MoveKeys, Notice, Outcome, Seat, Slot, Text, World, units,
+};
 use crate::content::{Color, Effect, Id, Motion, Sound, limits};
 
 /// The bits that say what happened to an entity. Those below are its [`Properties`](super::Properties)'.
@@ -69,8 +71,9 @@ pub struct TileRun {
 pub struct Steering {
     pub seat: Seat,
     pub stick: [i8; 2],
-    /// Only if it changed.
+    /// These two only if they changed.
     pub aim: Option<Angle>,
+    pub keys: Option<MoveKeys>,
 }
 
 /// Where a shot was fired from, and which way.
@@ -103,6 +106,8 @@ impl EntityChange {
 pub struct Changes {
     pub steered: Vec<Steering>,
     pub fired: Vec<Firing>,
+    /// The avatars that started a move, or let go of a hook.
+    pub moved: Vec<Seat>,
     pub entities: Vec<EntityChange>,
     /// The bits of the fields of each [`Player`](super::Player) that changed.
     pub stats: BTreeMap<Seat, u32>,
@@ -114,6 +119,7 @@ pub struct Changes {
     passing_notices: usize,
     pub attractors: bool,
     pub outcome: bool,
+    pub pause: bool,
 }
 
 impl World {
@@ -200,6 +206,7 @@ impl World {
         };
         *old = cell;
         self.stage.edits += 1;
+        self.stage.notice_surface(cell);
         match self.changes.tiles.last_mut() {
             Some(run) if run.cell == cell && run.first + run.len == index => run.len += 1,
             _ => self.changes.tiles.push(TileRun {
@@ -247,7 +254,7 @@ impl World {
             // A crowd that seeks turns whenever its target does, so sending each one's course afresh would be wasted.
             let seeks = matches!(
                 self.entities[slot.index()].properties.motion,
-                Motion::Seek { .. }
+                Motion::Seek { .. } | Motion::Navigate { .. }
             );
             if body.driven && body.exists() && is_calm && !seeks {
                 body.driven = false;
@@ -262,6 +269,7 @@ impl World {
     /// Clears an entity's dirty bits, and returns those that clients need. It frees the slot of a bicho that has
     /// gone, and makes an entity driven that keeps being moved.
     fn settle(&mut self, slot: Slot) -> u32 {
+        let stays_exact = slot.seat().is_none() && self.is_predicted_obstacle(slot);
         let body = &mut self.bodies[slot.index()];
         let mut bits = std::mem::take(&mut body.dirty);
         let is_bicho = slot.seat().is_none();
@@ -277,7 +285,7 @@ impl World {
                 1
             };
             body.moved_at = self.tick;
-            if body.streak >= Self::STREAK && !body.driven {
+            if body.streak >= Self::STREAK && !body.driven && !stays_exact {
                 body.driven = true;
                 bits |= Dirty::DRIVEN_CHANGED;
                 self.driven.push(slot);
@@ -326,6 +334,13 @@ impl World {
                 .map(|body| body.pos),
         );
         self.history.push_front(places);
+    }
+
+    /// A driven bicho's mean velocity over the last ticks, once the tick is closed.
+    pub fn mean_velocity(&self, slot: Slot, ticks: usize) -> Option<IVec2> {
+        let earlier = self.history.get(ticks)?.get(slot.index())?;
+        let is_old_enough = self.tick.since(self.entities[slot.index()].born) as usize > ticks;
+        is_old_enough.then(|| (self.body(slot).pos - *earlier) / ticks as i32)
     }
 
     /// Where an entity was at the end of an earlier tick, while the current one is under way.

@@ -29,6 +29,7 @@ impl World {
         digest.add(&self.scene);
         digest.add(&self.stage);
         digest.add(&self.outcome);
+        digest.add(&self.pause);
         digest.add(&self.seats);
         digest.add(&self.players);
         digest.add(&self.inputs);
@@ -40,10 +41,16 @@ impl World {
             let body = self.body(slot);
             let entity = &self.entities[slot.index()];
             digest.add(&(slot, entity.id, entity.born, body.kind, entity.shown));
-            digest.add(&(body.pos, body.vel, entity.target));
+            digest.add(&(body.pos, body.vel, entity.target, &entity.seen_by));
             digest.add(&entity.properties);
             if let Some(pilot) = self.pilots.get(slot.index()) {
-                digest.add(&(pilot.stick, pilot.aim, pilot.drift, pilot.loaded_at));
+                digest.add(&(
+                    pilot.stick,
+                    pilot.aim,
+                    pilot.drift,
+                    pilot.loaded_at,
+                    pilot.moves,
+                ));
             }
         }
     }

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::units::{self, Angle, FARTHEST, FASTEST, PX, Tick};
 use crate::content::{
-    Avatar, Bicho, Catalog, Color, Id, Motion, Picture, Sprite, Weapon, WeaponShape, extent, limits,
+    Avatar, Bicho, Catalog, Color, Id, Motion, Picture, Spin, Sprite, Weapon, WeaponShape, extent,
+    limits,
 };
 
 /// An entity's place in the world's arrays. The first 256 are the avatars of the seats of the same number.
@@ -90,6 +91,7 @@ pub struct Pilot {
     /// What is left of pushes on a walker.
     pub drift: IVec2,
     pub loaded_at: Tick,
+    pub moves: super::MoveState,
 }
 
 /// An entity is carried by another.
@@ -126,6 +128,23 @@ pub struct Line {
     pub to: Slot,
     pub color: Color,
     pub width: u8,
+}
+
+/// How an entity is turned. Its angle and spin at any later tick follow from this and its drag, so it is sent once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rotation {
+    pub angle: Angle,
+    /// In degrees a second.
+    pub spin: Spin,
+    /// In ticks of play: see [`World::age`](super::World::age).
+    pub since: u32,
+}
+
+/// An animation that a script has chosen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlayingClip {
+    pub name: Box<str>,
+    pub since: Tick,
 }
 
 /// Declares a struct whose fields are replicated one by one, and an enum that holds any one of them.
@@ -193,6 +212,10 @@ replicated! {
         BeamWidth beam_width: i32,
         CanMove can_move: bool,
         CanFire can_fire: bool,
+Rotation rotation: Rotation,
+/// In px.
+Light light: u16,
+Clip clip: Option<PlayingClip>,
     }
 }
 
@@ -204,6 +227,12 @@ impl Properties {
             size,
             motion: bicho.motion,
             shootable: bicho.shootable,
+            rotation: Rotation {
+                angle: Angle::from_degrees(bicho.angle.0.into()),
+                spin: bicho.spin,
+                since: 0,
+            },
+            light: bicho.light.0 as u16,
             health,
             max_health: health,
             ..Self::default()
@@ -218,6 +247,7 @@ impl Properties {
             shootable: true,
             can_move: true,
             can_fire: true,
+            light: avatar.light.0 as u16,
             health,
             max_health: health,
             ..Self::default()
@@ -232,7 +262,7 @@ impl Properties {
     pub(super) fn is_coasting(&self) -> bool {
         let straight = matches!(
             self.motion,
-            Motion::Bounce | Motion::Seek { .. } | Motion::Flee { .. }
+            Motion::Bounce | Motion::Seek { .. } | Motion::Navigate { .. } | Motion::Flee { .. }
         );
         straight && self.attachment.is_none() && self.pull.is_none() && self.kick.is_none()
     }
@@ -309,6 +339,8 @@ pub struct Entity {
     /// When it left the arena, if it has.
     pub gone: Tick,
     pub target: Target,
+    /// Clients do not have it.
+    pub seen_by: super::Audience,
     pub properties: Properties,
 }
 

@@ -1,11 +1,9 @@
-//! What entities do to each other's motion: attracting, chasing, carrying and shoving.
+//! What entities do to each other's motion: attracting, chasing and carrying.
 
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Attachment, Body, Limit, Property, Seat, Slot, Target, Tick, World, units, walls::Collider,
-};
+use super::{Attachment, Body, Limit, Property, Slot, Target, Tick, World, units};
 use crate::content::{Motion, Num, Shape};
 
 /// An attracting bicho's course, taken as straight until it strays. Gravity is computed from this and not from the
@@ -27,6 +25,10 @@ impl Attractor {
     /// How often the courses are compared with the bichos, and how far one may be off before they are replaced.
     const CHECK_TICKS: u32 = 6;
     const MAX_ERROR: i32 = 8 * units::PX;
+
+    pub(super) fn postpone(&mut self) {
+        self.since = self.since + 1;
+    }
 
     fn pos(&self, tick: Tick) -> DVec2 {
         self.pos.as_dvec2() + self.vel.as_dvec2() * f64::from(tick.since(self.since))
@@ -80,7 +82,9 @@ impl World {
                 kind,
                 ..
             } = *self.body(slot);
-            (strength(kind).0 > 0.0).then(|| Attractor {
+            // Clients are told of every attractor, so one that is hidden does not attract.
+            let is_public = self.entities[slot.index()].seen_by == super::Audience::Everyone;
+            (strength(kind).0 > 0.0 && is_public).then(|| Attractor {
                 slot,
                 since: self.tick,
                 pos,
@@ -119,10 +123,12 @@ impl World {
             .collect();
         for index in 0..self.order.len() {
             let slot = self.order[index];
-            let body = self.body(slot);
+            let body = *self.body(slot);
             let entity = &self.entities[slot.index()];
             let (speed, range) = match entity.properties.motion {
-                Motion::Seek { speed } if body.exists() => (speed.0, None),
+                Motion::Seek { speed } | Motion::Navigate { speed } if body.exists() => {
+                    (speed.0, None)
+                }
                 Motion::Flee { speed, range } if body.exists() => (-speed.0, Some(range.0)),
                 _ => continue,
             };
@@ -138,12 +144,21 @@ impl World {
                     .copied()
                     .min_by_key(|pos| (*pos - body.pos).as_i64vec2().length_squared()),
             };
-            let Some(way) = goal.map(|pos| (pos - body.pos).as_dvec2()) else {
-                continue;
-            };
+            let Some(mut goal) = goal else { continue };
+            let mut is_last_leg = true;
+            if matches!(entity.properties.motion, Motion::Navigate { .. })
+                && let Some(route) = self.route_without_waiting(body.pos, goal)
+            {
+                is_last_leg = route.next == goal;
+                goal = route.next;
+            }
+            let way = (goal - body.pos).as_dvec2();
             let distance = way.length().max(1.0);
             if range.is_none_or(|range| distance < f64::from(range) * f64::from(units::PX)) {
-                let stride = (f64::from(speed) * f64::from(units::PX_PER_SECOND)).min(distance);
+                let mut stride = f64::from(speed) * f64::from(units::PX_PER_SECOND);
+                if is_last_leg {
+                    stride = stride.min(distance);
+                }
                 self.set_vel(slot, units::round(way * (stride / distance)));
             }
         }
@@ -200,85 +215,5 @@ impl World {
     pub(super) fn shape(&self, slot: Slot) -> Shape {
         slot.seat()
             .map_or_else(|| self.shown(slot).shape, |seat| self.avatar(seat).shape)
-    }
-
-    /// Pushes overlapping solid bodies apart, as discs of equal density.
-    pub(super) fn separate_solids(&mut self) {
-        /// A shallower overlap is only rounding.
-        const MIN_DEPTH: f64 = 2.0;
-        for [a, b] in self.overlapping_solids() {
-            let first = *self.body(a);
-            let second = *self.body(b);
-            let between = (second.pos - first.pos).as_dvec2();
-            let depth = f64::from(first.half.x + second.half.x) - between.length();
-            if depth < MIN_DEPTH {
-                continue;
-            }
-            let normal = between.normalize_or(DVec2::X);
-            let mass = |body: Body| f64::from(body.half.x) * f64::from(body.half.x);
-            let first_share = mass(second) / (mass(first) + mass(second));
-            let closing_speed = (first.vel - second.vel).as_dvec2().dot(normal).max(0.0);
-            self.shove(a, normal * -first_share, depth, closing_speed);
-            self.shove(b, normal * (1.0 - first_share), depth, closing_speed);
-        }
-    }
-
-    fn overlapping_solids(&mut self) -> Vec<[Slot; 2]> {
-        /// In a pile, each is pushed off only this many others in a tick.
-        const MAX_PARTNERS: usize = 8;
-        let mut solid: Vec<Slot> = self
-            .living()
-            .filter(|seat| self.avatar(*seat).solid)
-            .map(Seat::slot)
-            .collect();
-        if self
-            .census()
-            .any(|(kind, _)| self.catalog.bichos[kind].solid)
-        {
-            solid.extend(
-                self.bichos()
-                    .filter(|slot| self.catalog.bichos[self.body(*slot).kind].solid),
-            );
-        }
-        solid.retain(|slot| self.properties(*slot).attachment.is_none());
-        solid.sort_unstable();
-        let mut pairs = Vec::new();
-        if solid.len() < 2 {
-            return pairs;
-        }
-        self.grid.begin_sweep();
-        for a in solid.iter().copied() {
-            if self.grid.is_overworked() {
-                self.note_limit(Limit::Shoves);
-                break;
-            }
-            let near = self.overlapping(self.body(a).pos, self.body(a).half);
-            let partners = near
-                .into_iter()
-                .filter(|b| *b > a && solid.binary_search(b).is_ok());
-            pairs.extend(partners.take(MAX_PARTNERS).map(|b| [a, b]));
-        }
-        pairs
-    }
-
-    /// Gives one side of an elastic collision its part. The length of `away` is its share of the whole.
-    fn shove(&mut self, slot: Slot, away: DVec2, depth: f64, closing_speed: f64) {
-        let before = *self.body(slot);
-        // It is moved as if by a velocity, so that walls stop it.
-        let mut pushed = Body {
-            vel: units::within(units::round(away * depth), units::FASTEST),
-            ..before
-        };
-        self.stage.move_body(
-            &mut pushed,
-            Collider::sliding(self.shape(slot), &self.stage),
-        );
-        self.set_pos(slot, pushed.pos);
-        if slot
-            .seat()
-            .is_none_or(|seat| !self.avatar(seat).controls.walks())
-        {
-            self.set_vel(slot, before.vel + units::round(away * 2.0 * closing_speed));
-        }
     }
 }

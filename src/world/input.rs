@@ -1,7 +1,9 @@
 //! What a player does, and the names of the things that they can do.
 
+use glam::I16Vec2;
+
 use super::{Angle, Dirty, Seat, StampedInput, World};
-use crate::content::did_you_mean;
+use crate::content::{did_you_mean, limits};
 
 /// What a player does on one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -13,6 +15,8 @@ pub struct Input {
     /// Each from -127 to 127.
     pub stick: [i8; 2],
     pub aim: Angle,
+    /// In px, in a mode that has a pointer.
+    pub pointer: Option<I16Vec2>,
 }
 
 impl Input {
@@ -103,6 +107,13 @@ impl Control {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Click {
+    pub seat: Seat,
+    /// In px.
+    pub pos: I16Vec2,
+}
+
 /// One of the mode's actions has gone down or up.
 #[derive(Clone, Copy, Debug)]
 pub struct ActionChange {
@@ -117,6 +128,7 @@ impl World {
     pub fn steer_avatars(&mut self, inputs: &[StampedInput]) -> Vec<ActionChange> {
         let mut changes = Vec::new();
         for &StampedInput { seat, input, .. } in inputs {
+            let input = self.allowed_part(input);
             let before = std::mem::replace(&mut self.inputs[seat.index()], input);
             self.steer(seat, &input);
             let released = (before.held | input.pressed) & !input.held;
@@ -141,13 +153,40 @@ impl World {
         changes
     }
 
+    /// An input without what the mode does not have. Inputs are a client's word.
+    fn allowed_part(&self, input: Input) -> Input {
+        let mode = self.mode();
+        let buttons = u16::MAX >> (limits::ACTIONS - mode.actions.len().min(limits::ACTIONS));
+        let far_corner = (self.stage.size / super::units::PX).as_i16vec2();
+        let pointer = input.pointer.filter(|_| mode.pointer);
+        Input {
+            held: input.held & buttons,
+            pressed: input.pressed & buttons,
+            pointer: pointer.map(|pos| pos.clamp(I16Vec2::ZERO, far_corner)),
+            ..input
+        }
+    }
+
+    /// Those of these players whose input on this tick is a click of their pointer.
+    pub fn clicks(&self, inputs: &[StampedInput]) -> Vec<Click> {
+        let click = |stamped: &StampedInput| {
+            let input = self.inputs[stamped.seat.index()];
+            let pos = input.pointer.filter(|_| input.pressed & Input::FIRE != 0)?;
+            Some(Click {
+                seat: stamped.seat,
+                pos,
+            })
+        };
+        inputs.iter().filter_map(click).collect()
+    }
+
     fn steer(&mut self, seat: Seat, input: &Input) {
         if !self.exists(seat.slot()) {
             return;
         }
         let before = self.pilots[seat.index()];
         let mut pilot = before;
-        pilot.take_input(input, self.avatar(seat).controls);
+        self.take_input(seat, &mut pilot, input);
         if pilot == before {
             return;
         }
@@ -157,6 +196,7 @@ impl World {
             seat,
             stick: pilot.stick,
             aim,
+            keys: (pilot.moves.keys != before.moves.keys).then_some(pilot.moves.keys),
         });
         if aim.is_some() || !Input::is_digital(pilot.stick) {
             self.mark(seat.slot(), Dirty::NUDGED);

@@ -1,22 +1,30 @@
 //! All the state of a match, with motion, collision and weapons. Server and client share it, and it knows no rule.
 
 mod avatar;
+mod bodies;
 mod changes;
 mod digest;
 mod entity;
 mod forces;
 mod grid;
+mod hud;
 mod input;
 mod limits;
 mod motion;
+mod moves;
+mod navigation;
 mod openings;
+mod optics;
 mod path;
+mod pause;
 mod players;
 mod populate;
 mod queries;
 mod reload;
 mod screen;
+mod sight;
 mod stage;
+mod surfaces;
 pub mod units;
 mod walls;
 mod weapons;
@@ -27,24 +35,30 @@ use std::{
     sync::Arc,
 };
 
+pub use bodies::Party;
 pub use changes::{Changes, Cue, Dirty, EntityChange, Firing, Muzzle, Spot, Steering, TileRun};
 pub use digest::Digest;
 pub use entity::*;
 pub use forces::Attractor;
 use glam::IVec2;
-pub use input::{ActionChange, Control, Input};
+pub use hud::*;
+pub use input::{ActionChange, Click, Control, Input};
 pub use limits::Limit;
 pub use motion::WallHit;
+pub use moves::{MoveKeys, MoveState};
+pub use navigation::Route;
 pub use openings::{Opening, OpeningQuery};
+pub use pause::Pause;
 pub use populate::Placed;
 pub use queries::{Filter, Touch};
 pub use screen::*;
+pub use sight::{Audience, Gaze, Lamp, Perception};
 pub use stage::{Cell, Outcome, Ray, Scene, Stage, Winner};
 pub use units::{Angle, Tick};
 pub use weapons::{Beam, MAX_REWIND, ProjectileLaunch, Shot, StampedInput};
 
 use crate::content::{
-    Avatar, Bicho, Catalog, Color, Id, Mode, Motion, Walls,
+    Avatar, Bicho, Catalog, Color, Id, Mode, Motion,
     limits::{ENTITIES, PLAYERS},
 };
 
@@ -52,6 +66,7 @@ use crate::content::{
 #[derive(Debug, Default)]
 pub struct Happenings {
     pub actions: Vec<ActionChange>,
+    pub clicks: Vec<Click>,
     pub shots: Vec<Shot>,
     pub touches: Vec<Touch>,
     pub wall_hits: Vec<WallHit>,
@@ -67,6 +82,7 @@ pub struct World {
     pub scene: Scene,
     pub stage: Stage,
     pub outcome: Outcome,
+    pub pause: Pause,
     /// By slot.
     pub bodies: Vec<Body>,
     pub entities: Vec<Entity>,
@@ -90,6 +106,8 @@ pub struct World {
     followers: usize,
     /// Whether any bicho of this level has appeared as another type.
     has_disguises: bool,
+    /// Whether any entity of this level has been hidden from someone.
+    has_secrets: bool,
     /// Whether any entity of this level has had a line to another.
     has_lines: bool,
     /// Queries can meet limits too, so it is written through a shared reference.
@@ -102,7 +120,10 @@ pub struct World {
     driven: Vec<Slot>,
     /// Where fast bichos were before this tick, in slot order.
     sweeps: Vec<(Slot, IVec2)>,
+    /// The solid bodies that have collided on this tick, and so no longer overlap.
+    contacts: Vec<[Slot; 2]>,
     grid: grid::Grid,
+    navigation: navigation::Navigation,
     changes: Changes,
 }
 
@@ -122,7 +143,8 @@ impl World {
     }
 
     /// Empties the arena for a new level. Players keep their seats.
-    pub fn begin(&mut self, scene: Scene, stage: Stage) {
+    pub fn begin(&mut self, scene: Scene, mut stage: Stage) {
+        stage.learn_surfaces(&self.catalog);
         let mut fresh = Self::new(self.catalog.clone(), self.tick);
         for seat in &self.seats {
             fresh.entities[seat.index()].id = self.players[seat.index()].id;
@@ -139,9 +161,16 @@ impl World {
         };
     }
 
-    /// Ticks since the level started.
+    /// Ticks since the level started, without those that were paused.
     pub fn age(&self) -> u32 {
-        self.tick.since(self.scene.started)
+        self.age_at(self.tick)
+    }
+
+    /// The same at a tick near the present one.
+    pub fn age_at(&self, tick: Tick) -> u32 {
+        let tick = if self.pause.is_on { self.tick } else { tick };
+        tick.since(self.scene.started)
+            .saturating_sub(self.pause.ticks)
     }
 
     fn note_limit(&self, limit: Limit) {
@@ -228,7 +257,7 @@ impl World {
             .map_or_else(|| self.shown(slot).death, |seat| self.avatar(seat).death)
     }
 
-    /// The traits that an entity of this look has unless told otherwise.
+    /// The properties that an entity of this look has unless told otherwise.
     pub fn default_properties(&self, slot: Slot, shown: u16) -> Properties {
         match slot.seat() {
             Some(_) => Properties::of_avatar(&self.catalog.avatars[Id::new(shown)], &self.catalog),
@@ -244,6 +273,16 @@ impl World {
         }
         let slot = self.free_slot()?;
         self.put(slot, kind.0, pos, vel);
+        let rotation = self.properties(slot).rotation;
+        if rotation.spin.0 != 0.0 {
+            self.set(
+                slot,
+                Property::Rotation(Rotation {
+                    since: self.age(),
+                    ..rotation
+                }),
+            );
+        }
         if let Some(disguise) = self.catalog.bichos[kind].appears_as {
             self.set_shown(slot, disguise.0);
         }
@@ -415,12 +454,15 @@ impl World {
         let properties = self.properties(slot);
         let is_plain = slot.seat().is_none()
             && properties.is_coasting()
-            && self.shown(slot).walls == Walls::Bounce
+            && self.shown(slot).keeps_its_speed()
             && self.stage.is_bare();
         let has_own_look = properties.sprite.is_some()
             || properties.tint.is_some()
             || properties.aura.is_some()
-            || properties.label.is_some();
+            || properties.label.is_some()
+            || properties.clip.is_some()
+            || properties.light > 0
+            || properties.rotation != Rotation::default();
         let is_tied = properties.line.is_some() || properties.attachment.is_some();
         let half = properties.size / 2;
         let body = &mut self.bodies[slot.index()];
@@ -462,5 +504,8 @@ impl World {
 /// Whether an entity's motion depends on another's.
 fn follows(properties: &Properties) -> bool {
     properties.attachment.is_some()
-        || matches!(properties.motion, Motion::Seek { .. } | Motion::Flee { .. })
+        || matches!(
+            properties.motion,
+            Motion::Seek { .. } | Motion::Navigate { .. } | Motion::Flee { .. }
+        )
 }

@@ -25,6 +25,9 @@ impl World {
     /// Starts the next tick of a match, and does all its motion. `touch_filters` is as for [`Self::touches`].
     pub fn move_everything(&mut self, touch_filters: &[Option<Filter>]) -> Vec<WallHit> {
         self.restate_early_changes();
+        if self.pause.is_on {
+            return self.advance();
+        }
         self.steer_seekers();
         self.note_fast_bichos(touch_filters);
         let wall_hits = self.advance();
@@ -36,6 +39,10 @@ impl World {
     /// Starts the next tick, and moves each entity by its own motion alone. That is all that a client does.
     pub fn advance(&mut self) -> Vec<WallHit> {
         self.tick = self.tick + 1;
+        if self.pause.is_on {
+            self.wait_out_tick();
+            return Vec::new();
+        }
         self.grid.discard();
         let size = self.stage.size;
         let mut hits = Vec::new();
@@ -60,7 +67,10 @@ impl World {
             Some(seat) => {
                 let mut pilot = self.pilots[seat.index()];
                 let normal = self.step_avatar(seat, &mut body, &mut pilot, None, self.tick);
-                self.pilots[seat.index()] = pilot;
+                let before = std::mem::replace(&mut self.pilots[seat.index()], pilot);
+                if pilot.moves.started != 0 || pilot.moves.hook != before.moves.hook {
+                    self.changes.moved.push(seat);
+                }
                 normal
             }
             None => self.step_bicho(slot, &mut body, self.tick),
@@ -72,6 +82,9 @@ impl World {
     /// Moves a copy of a bicho's body through `tick`. Returns a direction away from the wall that it met, or zero.
     #[inline]
     pub fn step_bicho(&self, slot: Slot, body: &mut Body, tick: Tick) -> IVec2 {
+        if self.pause.is_on {
+            return IVec2::ZERO;
+        }
         if body.class == MotionClass::Plain {
             return step_plain(body, self.stage.size);
         }
@@ -91,7 +104,7 @@ impl World {
         tick: Tick,
     ) -> IVec2 {
         let mut bounce = if matches!(bicho.walls, Walls::Bounce | Walls::Pass) {
-            1.0
+            bicho.bounce.0.into()
         } else {
             0.0
         };
@@ -110,6 +123,9 @@ impl World {
             }
             _ => {}
         }
+        if bicho.drag.0 > 0.0 || bicho.curve.0 > 0.0 {
+            body.vel = self.drag_and_curve(properties, bicho, body, tick);
+        }
         let vel = properties.pull_velocity(body.pos, tick).unwrap_or(body.vel);
         body.vel = units::within(vel + properties.kick_velocity(tick), FASTEST);
         let collider = Collider {
@@ -118,6 +134,7 @@ impl World {
             sticks: bicho.walls == Walls::Destroy,
             heeds_tiles: bicho.walls != Walls::Pass,
             wraps: self.stage.wrap || properties.motion == Motion::Wrap,
+            drops: !matches!(properties.motion, Motion::Gravity { .. }),
         };
         self.stage.move_body(body, collider)
     }
@@ -150,6 +167,7 @@ impl World {
             || self.stage.wrap
             || slot.seat().is_some()
             || !self.properties(slot).is_coasting()
+            || self.shown(slot).curve.0 > 0.0
         {
             return None;
         }

@@ -96,9 +96,13 @@ impl World {
     /// Puts an avatar back as it was when it was removed.
     pub fn restore_avatar(&mut self, seat: Seat) {
         let Entity {
-            shown, properties, ..
+            shown,
+            properties,
+            seen_by,
+            ..
         } = self.entities[seat.index()].clone();
         self.put(seat.slot(), shown, self.body(seat.slot()).pos, IVec2::ZERO);
+        self.set_seen_by(seat.slot(), seen_by);
         for property in properties.select(Dirty::PROPERTIES) {
             self.set(seat.slot(), property);
         }

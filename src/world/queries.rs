@@ -179,9 +179,10 @@ impl World {
     /// They are in the bichos' spawn order. Of a fast bicho's touches, the first on its way comes first.
     pub fn touches(&mut self, filters: &[Option<Filter>]) -> Vec<Touch> {
         let mut touches = Vec::new();
-        if self
-            .census()
-            .all(|(kind, _)| filters[kind.index()].is_none())
+        if self.pause.is_on
+            || self
+                .census()
+                .all(|(kind, _)| filters[kind.index()].is_none())
         {
             return touches;
         }
@@ -195,6 +196,7 @@ impl World {
         self.grid.begin_sweep();
         self.search_around_players(filters, &mut touches);
         self.search_around_bichos(filters, &mut touches);
+        self.add_contacts(filters, &mut touches);
         touches.sort_by_cached_key(|&Touch { bicho, other }| {
             let from = self.swept_from(bicho);
             let along = from.map_or(0, |from| {
@@ -204,6 +206,22 @@ impl World {
         });
         touches.dedup();
         touches
+    }
+
+    fn add_contacts(&self, filters: &[Option<Filter>], touches: &mut Vec<Touch>) {
+        for (bicho, other) in self.contacts.iter().flat_map(|[a, b]| [(*a, *b), (*b, *a)]) {
+            if bicho.seat().is_some() {
+                continue;
+            }
+            let Some(filter) = &filters[self.body(bicho).kind.index()] else {
+                continue;
+            };
+            if (other.seat().is_some() || filter.has(self.body(other).kind))
+                && !self.has_too_many_touches(touches.len())
+            {
+                touches.push(Touch { bicho, other });
+            }
+        }
     }
 
     /// Players are few and bichos many, so the usual touches are sought from the players' side.

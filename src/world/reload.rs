@@ -24,6 +24,7 @@ impl World {
                 .and_then(|icon| catalog.names.translate(&old.names, icon));
         }
         self.attractors.clear();
+        self.screens.translate(&catalog.names, &old.names);
         let all: Vec<Slot> = self.everything().collect();
         for slot in all {
             let types = match slot.seat() {
@@ -97,5 +98,9 @@ impl World {
             self.set(slot, property);
         }
         self.refresh_body(slot);
+        // The moves may be others now.
+        if let Some(pilot) = self.pilots.get_mut(slot.index()) {
+            pilot.moves = Default::default();
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Seat;
-use crate::content::{Color, Id, Picture, Sound};
+use super::{CameraRig, HudItem, PlacementPreview, Seat};
+use crate::content::{Id, Names, Picture, Sound};
 
 /// A template such as `{1} wins` and its arguments. Each client translates it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -85,43 +85,6 @@ impl Text {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Anchor {
-    TopLeft,
-    Top,
-    TopRight,
-    Center,
-    BottomLeft,
-    #[default]
-    Bottom,
-    BottomRight,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum TextSize {
-    Small,
-    #[default]
-    Normal,
-    Large,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct HudItem {
-    pub at: Anchor,
-    pub text: Option<Text>,
-    pub size: TextSize,
-    pub color: Option<Color>,
-    pub icon: Option<Picture>,
-    pub count: Option<u8>,
-    pub bar: Option<f32>,
-    /// In ticks since the level started.
-    pub countdown: Option<u32>,
-    pub boxed: bool,
-    pub value: Option<f32>,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MenuItem {
     pub id: String,
@@ -138,15 +101,6 @@ pub struct Menu {
     pub text: Option<Text>,
     pub items: Vec<MenuItem>,
     pub closable: bool,
-}
-
-impl HudItem {
-    /// The most copies of its icon that are drawn.
-    pub const MAX_ICONS: u8 = 20;
-
-    fn bytes(&self, key: &str) -> usize {
-        key.len() + self.text.as_ref().map_or(0, Text::bytes)
-    }
 }
 
 impl Menu {
@@ -167,6 +121,10 @@ pub enum Notice {
     Music(Option<Id<Sound>>),
     Sound(Id<Sound>),
     Chat(Text),
+    Preview(Option<PlacementPreview>),
+    Camera(Option<CameraRig>),
+    /// Whether the player is free of their avatar's sight.
+    SeesAll(bool),
 }
 
 impl Notice {
@@ -174,8 +132,8 @@ impl Notice {
     pub(super) fn replaces(&self, old: &Self) -> bool {
         match (self, old) {
             (Self::Hud(key, _), Self::Hud(old_key, _)) => key == old_key,
-            (Self::Menu(_), Self::Menu(_)) | (Self::Music(_), Self::Music(_)) => true,
-            _ => false,
+            (Self::Sound(_) | Self::Chat(_), _) => false,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(old),
         }
     }
 }
@@ -185,6 +143,9 @@ pub struct Screen {
     pub hud: BTreeMap<String, HudItem>,
     pub menu: Option<Menu>,
     pub music: Option<Id<Sound>>,
+    pub preview: Option<PlacementPreview>,
+    pub camera: Option<CameraRig>,
+    pub sees_all: bool,
     /// About what its HUD and its menu take.
     #[serde(skip)]
     bytes: usize,
@@ -208,13 +169,16 @@ impl Screens {
                 if screen.hud.len() < Screen::MAX_ITEMS || screen.hud.contains_key(key) =>
             {
                 let old = screen.hud.insert(key.clone(), item.clone());
-                screen.bytes = (screen.bytes + item.bytes(key))
-                    .saturating_sub(old.map_or(0, |old| old.bytes(key)));
+                screen.bytes = (screen.bytes + key.len() + item.bytes())
+                    .saturating_sub(old.map_or(0, |old| key.len() + old.bytes()));
             }
             Notice::Hud(key, None) => {
-                screen.bytes = screen
-                    .bytes
-                    .saturating_sub(screen.hud.remove(key).map_or(0, |old| old.bytes(key)));
+                screen.bytes = screen.bytes.saturating_sub(
+                    screen
+                        .hud
+                        .remove(key)
+                        .map_or(0, |old| key.len() + old.bytes()),
+                );
             }
             Notice::Menu(menu) if screen.menu != *menu => {
                 let old = std::mem::replace(&mut screen.menu, menu.clone());
@@ -222,6 +186,11 @@ impl Screens {
                     .saturating_sub(old.map_or(0, |old| old.bytes()));
             }
             Notice::Music(music) if screen.music != *music => screen.music = *music,
+            Notice::Preview(preview) if screen.preview != *preview => screen.preview = *preview,
+            Notice::Camera(camera) if screen.camera != *camera => screen.camera = *camera,
+            Notice::SeesAll(sees_all) if screen.sees_all != *sees_all => {
+                screen.sees_all = *sees_all
+            }
             _ => return false,
         }
         true
@@ -232,7 +201,7 @@ impl Screens {
         /// A snapshot must hold them, beside a level's tiles.
         const MAX_BYTES: usize = 4 << 20;
         let added = match notice {
-            Notice::Hud(key, Some(item)) => item.bytes(key),
+            Notice::Hud(key, Some(item)) => key.len() + item.bytes(),
             Notice::Menu(Some(menu)) => menu.bytes(),
             _ => return true,
         };
@@ -270,6 +239,43 @@ impl Screens {
 
     pub fn menu(&self, seat: Seat) -> Option<&Menu> {
         self.0.get(&Some(seat))?.menu.as_ref()
+    }
+
+    pub fn preview(&self, seat: Seat) -> Option<PlacementPreview> {
+        self.0.get(&Some(seat))?.preview
+    }
+
+    pub fn camera(&self, seat: Seat) -> Option<CameraRig> {
+        self.0.get(&Some(seat))?.camera
+    }
+
+    pub fn sees_all(&self, seat: Seat) -> bool {
+        self.0
+            .get(&Some(seat))
+            .is_some_and(|screen| screen.sees_all)
+    }
+
+    /// Whether a player's HUD has an enabled button of this name.
+    pub fn offers_button(&self, seat: Seat, button: &str) -> bool {
+        let mut items = self.hud(seat).into_values().flat_map(HudItem::flatten);
+        items.any(|item| item.enabled_button() == Some(button))
+    }
+
+    /// Renumbers the pictures and the music after a reload.
+    pub(super) fn translate(&mut self, names: &Names, old: &Names) {
+        let translate = |picture: Option<Picture>| names.translate_picture(old, picture?);
+        for screen in self.0.values_mut() {
+            screen.music = screen.music.and_then(|music| names.translate(old, music));
+            for item in screen.hud.values_mut() {
+                item.translate(names, old);
+            }
+            for item in screen.menu.iter_mut().flat_map(|menu| &mut menu.items) {
+                item.icon = translate(item.icon);
+            }
+            if let Some(preview) = &mut screen.preview {
+                preview.sprite = translate(preview.sprite);
+            }
+        }
     }
 
     pub fn music(&self, seat: Seat) -> Option<Id<Sound>> {

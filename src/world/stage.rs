@@ -3,9 +3,10 @@
 use glam::{DVec2, IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Seat, Slot, Tick, units};
+use super::{Seat, Slot, Tick, surfaces::Surfaces, units};
 use crate::content::{
-    Catalog, Color, Id, Level, Mode, Names, Picture, Sound, Tile, View, Well, Zone, limits,
+    Catalog, Color, Id, Layer, Level, Light, Mode, Names, Optics, Picture, Share, Sound, Tile,
+    View, Well, Zone, Zoom, limits,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +50,10 @@ pub struct Scene {
     pub backdrop: Option<Picture>,
     pub music: Option<Id<Sound>>,
     pub view: View,
+    pub zoom: Zoom,
+    pub layers: Vec<Layer>,
+    pub darkness: Share,
+    pub lights: Vec<Light>,
     pub started: Tick,
 }
 
@@ -69,6 +74,10 @@ impl Scene {
             backdrop,
             music,
             view,
+            zoom: level.zoom,
+            layers: level.layers.clone(),
+            darkness: level.darkness,
+            lights: level.lights.clone(),
             ..Self::default()
         }
     }
@@ -120,6 +129,8 @@ pub struct Stage {
     /// Counts changes to `cells`, so that what is built from them can be rebuilt.
     #[serde(skip)]
     pub edits: u64,
+    #[serde(skip)]
+    pub surfaces: Surfaces,
 }
 
 impl Stage {
@@ -192,6 +203,7 @@ impl Stage {
                 .map_or_else(Cell::default, |tile| renamed[tile.index()]);
         }
         self.edits += 1;
+        self.learn_surfaces(catalog);
     }
 
     /// Whether it has only edges to bounce off.
@@ -247,8 +259,28 @@ impl Stage {
             && !self.blocks(pos, half)
     }
 
-    /// Follows a line to the first solid tile or edge, square by square.
+    /// Follows a line to the first solid tile or edge.
     pub fn cast(&self, from: IVec2, to: IVec2) -> Ray {
+        self.cast_until(from, to, |square| self.cell(square).is_solid())
+    }
+
+    /// Follows a line as far as light gets.
+    pub fn cast_light(&self, from: IVec2, to: IVec2) -> Ray {
+        if !self.surfaces.has_optics {
+            return self.cast(from, to);
+        }
+        self.cast_until(from, to, |square| {
+            self.surface(square).optics != Optics::Pass
+        })
+    }
+
+    /// Follows a line, square by square, to an edge or the first square that `stops` it.
+    pub(super) fn cast_until(
+        &self,
+        from: IVec2,
+        to: IVec2,
+        mut stops: impl FnMut(IVec2) -> bool,
+    ) -> Ray {
         let origin = from.as_dvec2();
         let way = (to - from).as_dvec2();
         // On each axis, the share of the way at which it crosses that coordinate.
@@ -267,8 +299,9 @@ impl Stage {
             let mut square = self.square(from);
             let mut entered = 0.0;
             while entered < stop.min(1.0) {
-                if self.cell(square).is_solid() {
+                if stops(square) {
                     stop = entered;
+                    break;
                 }
                 let next = share(((square + IVec2::from(forward)) * self.tile).as_dvec2());
                 let axis = usize::from(next.y < next.x);
@@ -288,7 +321,6 @@ impl Stage {
             entity: None,
         }
     }
-
     /// The indices of the zones that hold a point.
     pub fn zones_at(&self, pos: IVec2) -> impl Iterator<Item = usize> {
         let at = units::px(pos);

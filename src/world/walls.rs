@@ -19,6 +19,8 @@ pub(super) struct Collider {
     pub sticks: bool,
     pub heeds_tiles: bool,
     pub wraps: bool,
+    /// It falls through one-way tiles.
+    pub drops: bool,
 }
 
 impl Collider {
@@ -30,6 +32,7 @@ impl Collider {
             sticks: false,
             heeds_tiles: true,
             wraps: stage.wrap,
+            drops: false,
         }
     }
 }
@@ -123,7 +126,8 @@ impl Stage {
     }
 
     /// How far a box can go along an axis. Tiles that it overlaps already do not hold it, so it can leave them.
-    pub(super) fn free_travel(&self, body: &Body, axis: usize, delta: i32) -> i32 {
+    /// One-way tiles hold it on its way down, unless it `drops`.
+    pub(super) fn free_travel(&self, body: &Body, axis: usize, delta: i32, drops: bool) -> i32 {
         if self.tile == 0 || delta == 0 {
             return delta;
         }
@@ -133,6 +137,10 @@ impl Stage {
         let line = |at: i32| (at - i32::from(sign > 0)).div_euclid(self.tile);
         let across =
             self.square(body.pos - body.half)[other]..=self.square(body.pos + body.half - 1)[other];
+        let lands = self.surfaces.has_one_way && axis == Y && sign > 0 && !drops;
+        let holds = |square: IVec2| {
+            self.cell(square).is_solid() || (lands && self.surface(square).is_one_way)
+        };
         let mut next = line(front);
         let last = line(front + delta);
         while next != last {
@@ -144,10 +152,7 @@ impl Stage {
                     IVec2::new(side, next)
                 }
             };
-            if across
-                .clone()
-                .any(|side| self.cell(square(side)).is_solid())
-            {
+            if across.clone().any(|side| holds(square(side))) {
                 return (next + i32::from(sign < 0)) * self.tile - front;
             }
         }
@@ -156,7 +161,7 @@ impl Stage {
 
     /// Moves a box along one axis, and returns the sign of the normal of the wall that it met.
     fn move_box(&self, body: &mut Body, axis: usize, delta: i32, collider: Collider) -> i32 {
-        let free = self.free_travel(body, axis, delta);
+        let free = self.free_travel(body, axis, delta, collider.drops);
         body.pos[axis] += free;
         if free == delta {
             return 0;
@@ -165,6 +170,7 @@ impl Stage {
             body,
             axis,
             (f64::from(free - delta) * collider.bounce) as i32,
+            collider.drops,
         );
         body.vel[axis] = (f64::from(-body.vel[axis]) * collider.bounce) as i32;
         -delta.signum()

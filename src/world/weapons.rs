@@ -1,10 +1,10 @@
 //! Firing: what a shot covers, and what it hits as the shooter saw things.
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use super::{
     Angle, Attachment, Firing, Input, Limit, Muzzle, Properties, Seat, Slot, Tick, World,
-    queries::entry_share, units,
+    optics::Leg, queries::entry_share, units,
 };
 use crate::content::{Bicho, Id, Shape, Weapon, WeaponShape};
 
@@ -56,6 +56,8 @@ pub struct Shot {
     pub pos: IVec2,
     pub aim: Angle,
     pub hits: Vec<Slot>,
+    /// For a weapon that pushes: the velocity that it adds to each of those.
+    pushes: Vec<IVec2>,
     /// It crossed a bicho that the shooter could not know was gone.
     pub late: bool,
 }
@@ -71,7 +73,10 @@ pub struct ProjectileLaunch {
 impl World {
     /// Whether an input fires a loaded weapon.
     pub fn fires(&self, properties: &Properties, input: &Input) -> bool {
-        let Some(weapon) = properties.weapon.filter(|_| properties.can_fire) else {
+        let Some(weapon) = properties
+            .weapon
+            .filter(|_| properties.can_fire && !self.pause.is_on)
+        else {
             return false;
         };
         let is_pressed = input.pressed & Input::FIRE != 0;
@@ -79,15 +84,51 @@ impl World {
         is_pressed || (is_held && self.catalog.weapons[weapon].automatic)
     }
 
-    /// What a shot by this avatar from a place would cover.
+    /// What a shot by this avatar from a place would cover now.
     pub fn beams(&self, properties: &Properties, pos: IVec2, aim: Angle) -> Vec<Beam> {
+        self.beams_among(properties, Muzzle { pos, aim }, self.tick, |slot| {
+            Some(self.body(slot).pos)
+        })
+    }
+
+    /// The same at another tick. `place` says where each bicho that stops or bends beams is then, if anywhere.
+    pub fn beams_among(
+        &self,
+        properties: &Properties,
+        Muzzle { pos, aim }: Muzzle,
+        tick: Tick,
+        place: impl Fn(Slot) -> Option<IVec2>,
+    ) -> Vec<Beam> {
+        let obstacle = |slot| Some(self.obstacle(slot, place(slot)?, tick));
+        let obstacles: Vec<_> = self
+            .optical_bichos()
+            .into_iter()
+            .filter_map(obstacle)
+            .collect();
+        let is_straight = obstacles.is_empty() && !self.stage.surfaces.has_optics;
         let far = |way: IVec2| self.stage.cast(pos, pos + way).end;
         let width = properties.beam_width;
+        let bent = |directions: &[DVec2], length: i32| {
+            let mut lines = Vec::new();
+            for direction in directions {
+                self.trace(
+                    Leg {
+                        from: pos,
+                        direction: *direction,
+                        length: length.into(),
+                    },
+                    width,
+                    &obstacles,
+                    &mut lines,
+                );
+            }
+            lines
+        };
         match properties
             .weapon
             .map(|weapon| self.catalog.weapons[weapon].shape)
         {
-            Some(WeaponShape::Cross { .. }) => {
+            Some(WeaponShape::Cross { .. }) if is_straight => {
                 let line = |axis: IVec2| Beam::Line {
                     from: far(axis * -units::FARTHEST),
                     to: far(axis * units::FARTHEST),
@@ -95,15 +136,19 @@ impl World {
                 };
                 vec![line(IVec2::X), line(IVec2::Y)]
             }
-            Some(WeaponShape::Ray { range, .. }) => {
+            Some(WeaponShape::Cross { .. }) => bent(
+                &[DVec2::NEG_X, DVec2::X, DVec2::NEG_Y, DVec2::Y],
+                units::FARTHEST,
+            ),
+            Some(WeaponShape::Ray { range, .. }) if is_straight => {
+                let way = aim.heading() * f64::from(units::length(range.0));
                 vec![Beam::Line {
                     from: pos,
-                    to: far(units::round(
-                        aim.heading() * f64::from(units::length(range.0)),
-                    )),
+                    to: far(units::round(way)),
                     width,
                 }]
             }
+            Some(WeaponShape::Ray { range, .. }) => bent(&[aim.heading()], units::length(range.0)),
             Some(WeaponShape::Arc { range, angle }) => {
                 vec![Beam::Arc {
                     from: pos,
@@ -242,6 +287,7 @@ impl World {
     pub fn judge_shots(&mut self, inputs: &[StampedInput]) -> Vec<Shot> {
         const MAX_HITS: usize = 262_144;
         let mut shots = Vec::new();
+
         let mut hits_left = MAX_HITS;
         for stamped in inputs {
             let Some(mut shot) = self.fire(stamped) else {
@@ -253,6 +299,16 @@ impl World {
             }
             hits_left -= shot.hits.len();
             shots.push(shot);
+        }
+        for shot in &shots {
+            for (slot, push) in shot.hits.iter().zip(&shot.pushes) {
+                self.push(*slot, *push);
+                // The blow lands where the line from the shooter along the beam passes the centre.
+                let lever = (shot.pos - self.body(*slot).pos)
+                    .as_dvec2()
+                    .reject_from_normalized(push.as_dvec2().normalize_or_zero());
+                self.glance(*slot, lever, push.as_dvec2());
+            }
         }
         shots
     }
@@ -275,12 +331,32 @@ impl World {
         }
 
         let pos = self.place_at(slot, tick);
-        let beams = self.beams(properties, pos, pilot.aim);
+        let place = |slot: Slot| {
+            if view == self.tick {
+                Some(self.body(slot).pos)
+            } else {
+                self.as_seen(slot, seat, tick, view)
+            }
+        };
+        let beams = self.beams_among(
+            properties,
+            Muzzle {
+                pos,
+                aim: pilot.aim,
+            },
+            tick,
+            place,
+        );
         let hits = if view == self.tick {
             self.hits(seat, &beams, |slot| Some(self.body(slot).pos))
         } else {
-            self.hits(seat, &beams, |slot| self.as_seen(slot, seat, tick, view))
+            self.hits(seat, &beams, place)
         };
+        let push = self.catalog.weapons[weapon].push.0;
+        let pushed = hits.iter().filter(|_| push > 0.0);
+        let pushes = pushed
+            .filter_map(|hit| Some(self.beam_push(push, &beams, pos, *hit, place(*hit)?)))
+            .collect();
         let late = self.crosses_a_gone_bicho(&beams, tick, view);
         self.pilots[seat.index()].loaded_at = tick + properties.reload.max(1);
         self.changes.fired.push(Firing {
@@ -296,6 +372,7 @@ impl World {
             pos,
             aim: pilot.aim,
             hits,
+            pushes,
             late,
         })
     }

@@ -6,6 +6,7 @@ use bicho::{
     content::{Catalog, picture},
     net::{
         LinkConditions, SimulatedLink, Time, Writer,
+        crowd::{Correction, Corrections},
         handshake::{self},
         message::{ClientMessage, Compressed, ServerMessage, Snapshot},
         ops::{self, MotionState, Op},
@@ -13,8 +14,8 @@ use bicho::{
         update::{Chunk, InputPacket, InputTiming, Sample, Update},
     },
     world::{
-        Angle, Cell, Cue, Muzzle, Outcome, Pilot, Property, Seat, Slot, Stat, Steering, Text, Tick,
-        TileRun, Winner, units,
+        Angle, Cell, Cue, MoveKeys, Muzzle, Outcome, Pilot, Property, Seat, Slot, Stat, Steering,
+        Text, Tick, TileRun, Winner, units,
     },
 };
 use proptest::{collection::vec, prelude::*};
@@ -75,10 +76,15 @@ prop_compose! {
         let pilot = Pilot { stick, aim, drift: vel, ..Pilot::default() };
         let attractor = (slot, Tick(number.into()), pos, vel, 100_i32, 5.0_f32);
         let attractor = postcard::from_bytes(&postcard::to_stdvec(&attractor).unwrap()).unwrap();
+        let correction = Correction { slot, place: pos / units::PX, velocity: vel / units::PX, curves: flag };
         vec![
             Op::Tick,
-            Op::Steer(Steering { seat, stick, aim: None }),
-            Op::Steer(Steering { seat, stick, aim: Some(aim) }),
+            Op::Steer(Steering { seat, stick, aim: None, keys: None }),
+            Op::Steer(Steering { seat, stick, aim: Some(aim), keys: None }),
+            Op::Steer(Steering { seat, stick, aim: flag.then_some(aim), keys: Some(MoveKeys { held: seat.0 % 16, pressed: seat.0 / 16 }) }),
+            Op::Moves { seat, started: seat.0 % 16, hook: flag.then_some((pos, seat.0 % 4)) },
+            Op::Pause(flag),
+            Op::Correct(Corrections { coarseness: seat.0 % 8, view_error: number, list: vec![correction] }),
             Op::Fire { seat, muzzle: None },
             Op::Fire { seat, muzzle: Some(Muzzle { pos, aim }) },
             Op::Remove { slot, died: flag },

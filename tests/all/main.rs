@@ -4,6 +4,7 @@ mod admin;
 mod commands;
 mod connections;
 mod content;
+mod crowds;
 mod determinism;
 mod docs;
 mod downloads;
@@ -15,14 +16,17 @@ mod hosting;
 mod limits;
 #[cfg(feature = "window")]
 mod menus;
+mod mod_api;
 mod mod_files;
 mod netplay;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod pictures;
+mod prediction;
 mod processes;
 mod reload;
 mod router;
 mod sandbox;
+mod secrets;
 mod storage;
 mod stored;
 mod support;

@@ -263,6 +263,15 @@ impl bicho::script::Storage for PanickingStorage {
         panic!("a fault in the engine")
     }
 
+    fn list(
+        &mut self,
+        _: &str,
+        _: &str,
+        _: usize,
+    ) -> Result<std::collections::BTreeMap<String, String>, String> {
+        panic!("a fault in the engine")
+    }
+
     fn set(&mut self, _: &str, _: &str, _: Option<String>, _: isize) {}
 
     fn bytes(&self, _: &str) -> usize {

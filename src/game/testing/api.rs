@@ -4,11 +4,11 @@ use std::{cell::RefCell, rc::Rc};
 
 use mlua::{BorrowedStr, Error, FromLuaMulti, IntoLuaMulti, Result, Table};
 
-use super::session::{Setup, TestSession};
+use super::session::{Setup, TestSession, Visitor};
 use crate::{
     content::{Level, Mode, Num},
     game::Plan,
-    script::{self, Fields, Handle, Vm},
+    script::{self, Fields, Handle, Px, Vm},
     world::{Angle, Control, Text, units},
 };
 
@@ -77,6 +77,7 @@ fn parse_setup(vm: &Vm, level: &str, options: Option<Table>) -> Result<Setup> {
         players: options.get("players")?.unwrap_or(colors.len().max(1)),
         colors,
         bots: options.get("bots")?.unwrap_or(0),
+        date: options.get("date")?,
     })
 }
 
@@ -107,6 +108,22 @@ fn add_input_methods(t: &Methods) -> Result<()> {
         session.player(vm, player)?.aim = Some(Angle::from_degrees(degrees));
         Ok(())
     })?;
+    t.add("point", |vm, session, (player, pos): (Handle, Px)| {
+        if !vm.world().mode().pointer {
+            return Err(Error::runtime(
+                "this mode has no pointer\ngive it `pointer: true`",
+            ));
+        }
+        session.player(vm, player)?.input.pointer = Some(pos.whole());
+        Ok(())
+    })?;
+    t.add(
+        "button",
+        |vm, session, (player, button): (Handle, BorrowedStr)| {
+            let seat = vm.seat(player)?;
+            session.with_match(vm, |game| game.press_button(seat, &button))
+        },
+    )?;
     t.add("lag", |vm, session, (player, seconds): (Handle, f32)| {
         session.player(vm, player)?.lag = units::ticks(seconds);
         Ok(())
@@ -114,10 +131,22 @@ fn add_input_methods(t: &Methods) -> Result<()> {
 }
 
 fn add_player_methods(t: &Methods) -> Result<()> {
-    t.add("join", |vm, session, color: Option<BorrowedStr>| {
-        let seat = session.join(vm, color.as_deref())?;
-        Ok(vm.handle(seat.slot()))
-    })?;
+    t.add(
+        "join",
+        |vm, session, (color, visitor): (Option<String>, Option<Table>)| {
+            let fields = Fields::new(visitor, "Visitor")?;
+            let visitor = Visitor {
+                color,
+                name: fields.get("name")?,
+                key: fields.get("key")?,
+                is_admin: fields.get("admin")?.unwrap_or(false),
+            };
+            match session.join(vm, visitor)? {
+                Ok(seat) => vm.handle(seat.slot()).into_lua_multi(vm.lua()),
+                Err(reason) => (mlua::Nil, reason.render(None)).into_lua_multi(vm.lua()),
+            }
+        },
+    )?;
     t.add("leave", |vm, session, player: Handle| {
         session.leave(vm, vm.seat(player)?)
     })?;
@@ -131,17 +160,7 @@ fn add_player_methods(t: &Methods) -> Result<()> {
     t.add(
         "chat",
         |vm, session, (player, line): (Handle, BorrowedStr)| {
-            let seat = vm.seat(player)?;
-            let (command, text) = line.split_once(' ').unwrap_or((&line, ""));
-            if command.starts_with('/')
-                && !session
-                    .with_match(vm, |game| game.run_chat_command(seat, command, text.trim()))?
-            {
-                return Err(Error::runtime(format!(
-                    "no script has the command {command}"
-                )));
-            }
-            Ok(())
+            session.chat(vm, vm.seat(player)?, &line)
         },
     )?;
     t.add(
@@ -174,6 +193,22 @@ fn add_screen_methods(t: &Methods) -> Result<()> {
         let music = world.screens.music(vm.seat(player)?).or(world.scene.music);
         Ok(music.map(|music| world.catalog.names.name(music).to_owned()))
     })?;
-    t.add("seen", |vm, session, ()| Ok(session.take_seen(vm)))?;
+    t.add("preview", |vm, _, player: Handle| {
+        let world = vm.world();
+        let preview = world.screens.preview(vm.seat(player)?);
+        preview
+            .map(|preview| script::preview_to_lua(vm.lua(), preview, &world.catalog.names))
+            .transpose()
+    })?;
+    t.add("camera", |vm, _, player: Handle| {
+        let camera = vm.world().screens.camera(vm.seat(player)?);
+        camera
+            .map(|camera| script::camera_to_lua(vm, camera))
+            .transpose()
+    })?;
+    t.add("seen", |vm, session, player: Option<Handle>| {
+        let seat = player.map(|player| vm.seat(player)).transpose()?;
+        Ok(session.take_seen(vm, seat))
+    })?;
     t.add("winner", |vm, _, ()| vm.winner())
 }

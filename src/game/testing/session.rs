@@ -10,9 +10,10 @@ use mlua::{Error, Result};
 use crate::{
     content::{Color, Diagnostic},
     game::{Match, Plan},
-    script::{Handle, Scripts, Vm},
+    script::{Handle, Person, Scripts, Vm},
     world::{
-        Angle, Changes, Control, Cue, Dirty, Input, Notice, Player, Seat, StampedInput, World,
+        Angle, Changes, Control, Cue, Dirty, Input, Notice, Player, Seat, Spot, StampedInput, Text,
+        World,
     },
 };
 
@@ -35,14 +36,32 @@ pub(super) struct Setup {
     /// Of the first players.
     pub colors: Vec<String>,
     pub bots: usize,
+    /// In seconds since 1970.
+    pub date: Option<i64>,
+}
+
+/// What `t:join` is told of someone.
+#[derive(Default)]
+pub(super) struct Visitor {
+    pub color: Option<String>,
+    pub name: Option<String>,
+    pub key: Option<String>,
+    pub is_admin: bool,
+}
+
+/// Something that was shown, as `t:seen` names it.
+struct Shown {
+    what: String,
+    to: Vec<Seat>,
 }
 
 #[derive(Default)]
 pub(super) struct TestSession {
     game: Option<Match>,
     players: BTreeMap<Seat, TestPlayer>,
-    /// The names and texts of what has been shown, for `t:seen`.
-    seen: Vec<String>,
+    shown: Vec<Shown>,
+    /// How much of that `t:seen` has given for each player, and for none.
+    reported: BTreeMap<Option<Seat>, usize>,
     joined: u32,
 }
 
@@ -56,6 +75,9 @@ impl TestSession {
         let scripts = Scripts::sharing(vm.downgrade().upgrade().ok_or(Error::CallbackDestructed)?);
         let mut game = vm.outside_handlers(|| Match::with_scripts(scripts, setup.seed));
         game.enable_lag_compensation();
+        if let Some(date) = setup.date {
+            game.set_date(date);
+        }
         vm.swap_world(&mut game.world);
         *self = Self {
             game: Some(game),
@@ -63,7 +85,15 @@ impl TestSession {
         };
 
         for index in 0..setup.players {
-            self.join(vm, setup.colors.get(index).map(String::as_str))?;
+            let color = setup.colors.get(index).cloned();
+            // No level has begun, so there is no `on_admit` to refuse them.
+            _ = self.join(
+                vm,
+                Visitor {
+                    color,
+                    ..Visitor::default()
+                },
+            )?;
         }
         for _ in 0..setup.bots {
             self.with_match(vm, Match::add_bot)?
@@ -92,23 +122,41 @@ impl TestSession {
             .ok_or_else(|| Error::runtime("a test cannot play for a bot"))
     }
 
-    pub fn join(&mut self, vm: &Vm, color: Option<&str>) -> Result<Seat> {
-        let color = color.unwrap_or("white");
+    /// The inner error is the scripts' refusal.
+    pub fn join(&mut self, vm: &Vm, visitor: Visitor) -> Result<std::result::Result<Seat, Text>> {
+        let color = visitor.color.as_deref().unwrap_or("white");
         let Some(index) = Color::NAMED.iter().position(|(name, _)| *name == color) else {
             return Err(Error::runtime(format!("{color:?} is not a colour's name")));
         };
         self.joined += 1;
+        let name = visitor
+            .name
+            .unwrap_or_else(|| format!("Player {}", self.joined));
+        let person = Person {
+            key: visitor.key.unwrap_or_else(|| format!("player:{name}")),
+            is_admin: visitor.is_admin,
+        };
+        if let Err(refusal) = self.with_match(vm, |game| {
+            if game.is_started() {
+                game.admit(&name, &person)
+            } else {
+                Ok(())
+            }
+        })? {
+            return Ok(Err(refusal));
+        }
         let player = Player {
-            name: format!("Player {}", self.joined),
+            name,
             color: index as u8,
             playing: true,
             ..Player::default()
         };
         let seat = self
-            .with_match(vm, |game| game.join(player))?
+            .with_match(vm, |game| game.join_as(player, person))?
             .ok_or_else(match_is_full)?;
         self.players.insert(seat, TestPlayer::default());
-        Ok(seat)
+        self.reported.insert(Some(seat), self.shown.len());
+        Ok(Ok(seat))
     }
 
     pub fn leave(&mut self, vm: &Vm, seat: Seat) -> Result<()> {
@@ -120,6 +168,33 @@ impl TestSession {
         let inputs = self.take_inputs(&vm.world());
         let changes = self.with_match(vm, |game| game.step(inputs))?;
         self.note_changes(&vm.world(), &changes);
+        for expulsion in self.with_match(vm, Match::take_expulsions)? {
+            self.leave(vm, expulsion.seat)?;
+        }
+        Ok(())
+    }
+
+    /// A line of chat, as a server takes it.
+    pub fn chat(&mut self, vm: &Vm, seat: Seat, line: &str) -> Result<()> {
+        let (command, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let is_command = command.starts_with('/');
+        if is_command
+            && self.with_match(vm, |game| game.run_chat_command(seat, command, rest.trim()))?
+        {
+            return Ok(());
+        }
+        if is_command && command != "/t" {
+            return Err(Error::runtime(format!(
+                "no script has the command {command}"
+            )));
+        }
+        let text = if is_command { rest } else { line };
+        if let Some(line) = self.with_match(vm, |game| game.chat(seat, text, is_command))? {
+            self.shown.push(Shown {
+                what: line.text,
+                to: line.readers,
+            });
+        }
         Ok(())
     }
 
@@ -147,46 +222,84 @@ impl TestSession {
     }
 
     fn note_changes(&mut self, world: &World, changes: &Changes) {
-        self.note_shown(world, &changes.cues, &changes.notices);
-        let weapons = changes
-            .fired
-            .iter()
-            .filter_map(|firing| world.properties(firing.seat.slot()).weapon);
-        let shots = weapons.filter_map(|weapon| world.catalog.weapons[weapon].effect);
-        let dead = changes
+        let mut effects = Vec::new();
+        for firing in &changes.fired {
+            let weapon = world.properties(firing.seat.slot()).weapon;
+            effects.push((
+                firing.seat.slot(),
+                weapon.and_then(|weapon| world.catalog.weapons[weapon].effect),
+            ));
+        }
+        for change in changes
             .entities
             .iter()
-            .filter(|change| change.has(Dirty::DIED));
-        let deaths = dead.filter_map(|change| world.death_effect(change.slot));
-        self.seen.extend(
-            shots
-                .chain(deaths)
-                .map(|effect| world.catalog.names.name(effect).to_owned()),
+            .filter(|change| change.has(Dirty::DIED))
+        {
+            effects.push((change.slot, world.death_effect(change.slot)));
+        }
+        for seat in world.living() {
+            let started = world
+                .avatar(seat)
+                .moves_in(world.pilots[seat.index()].moves.started);
+            effects.extend(started.map(|(_, one)| (seat.slot(), one.effect)));
+        }
+        let as_cue = |(slot, effect): (_, Option<_>)| {
+            Some(Cue::Effect {
+                effect: effect?,
+                spot: Spot::On(slot),
+                color: None,
+            })
+        };
+        self.note_shown(world, &changes.cues, &changes.notices);
+        self.note_shown(
+            world,
+            &Vec::from_iter(effects.into_iter().filter_map(as_cue)),
+            &[],
         );
     }
 
     fn note_shown(&mut self, world: &World, cues: &[Cue], notices: &[(Option<Seat>, Notice)]) {
         let names = &world.catalog.names;
-        self.seen.extend(cues.iter().filter_map(|cue| match cue {
-            Cue::Effect { effect, .. } => Some(names.name(*effect).to_owned()),
-            Cue::Sound { sound, .. } => Some(names.name(*sound).to_owned()),
-            Cue::Popup { text, .. } => Some(text.render(None)),
-            Cue::Feed { .. } => None,
-        }));
-        self.seen
-            .extend(notices.iter().filter_map(|(_, notice)| match notice {
-                Notice::Chat(text) => Some(text.render(None)),
-                Notice::Sound(sound) => Some(names.name(*sound).to_owned()),
-                _ => None,
-            }));
+        for cue in cues {
+            let what = match cue {
+                Cue::Effect { effect, .. } => names.name(*effect).to_owned(),
+                Cue::Sound { sound, .. } => names.name(*sound).to_owned(),
+                Cue::Popup { text, .. } => text.render(None),
+                Cue::Feed { .. } => continue,
+            };
+            let is_reached = |seat: &Seat| {
+                world
+                    .perception(&[*seat])
+                    .is_none_or(|perception| cue.reaches(&perception))
+            };
+            self.shown.push(Shown {
+                what,
+                to: world.seats.iter().copied().filter(is_reached).collect(),
+            });
+        }
+        for (seat, notice) in notices {
+            let what = match notice {
+                Notice::Chat(text) => text.render(None),
+                Notice::Sound(sound) => names.name(*sound).to_owned(),
+                _ => continue,
+            };
+            self.shown.push(Shown {
+                what,
+                to: seat.map_or_else(|| world.seats.clone(), |seat| vec![seat]),
+            });
+        }
     }
 
-    pub fn take_seen(&mut self, vm: &Vm) -> Vec<String> {
+    /// What has reached one player, or anyone, since the last call for the same.
+    pub fn take_seen(&mut self, vm: &Vm, by: Option<Seat>) -> Vec<String> {
         let (cues, notices) = vm.world_mut().take_cues_and_notices();
         self.note_shown(&vm.world(), &cues, &notices);
-        std::mem::take(&mut self.seen)
+        let first = self.reported.insert(by, self.shown.len()).unwrap_or(0);
+        let fresh = self.shown[first..]
+            .iter()
+            .filter(|shown| by.is_none_or(|seat| shown.to.contains(&seat)));
+        fresh.map(|shown| shown.what.clone()).collect()
     }
-
     /// The first handler that has failed. Warnings fail no test, and go to the log.
     pub fn first_error(&self) -> Option<Diagnostic> {
         let problems = self.game.as_ref()?.take_errors();

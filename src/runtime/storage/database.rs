@@ -117,6 +117,32 @@ impl Database {
             .transaction_with_behavior(TransactionBehavior::Immediate)
     }
 
+    /// The first `limit` of a mod's values whose keys start with a text.
+    pub fn list(
+        &self,
+        owner: &str,
+        prefix: &str,
+        limit: usize,
+    ) -> Result<BTreeMap<String, String>> {
+        let mut select = self.connection.prepare_cached(
+            "SELECT key, value FROM storage WHERE mod = ?1 AND key >= ?2 ORDER BY key",
+        )?;
+        let mut found = BTreeMap::new();
+        for row in select
+            .query_map((owner, prefix), |row| {
+                Ok((row.get::<_, String>(0)?, row.get(1)?))
+            })?
+            .take(limit)
+        {
+            let (key, value) = row?;
+            if !key.starts_with(prefix) {
+                break;
+            }
+            found.insert(key, value);
+        }
+        Ok(found)
+    }
+
     pub fn get(&self, owner: &str, key: &str) -> Result<Option<String>> {
         let mut select = self
             .connection

@@ -79,12 +79,23 @@ impl DiskStorage {
         )
     }
 
-    fn read(&mut self, owner: &str, key: &str) -> Result<Option<String>> {
-        let reader = match &mut self.reader {
+    fn reader(&mut self) -> Result<&mut Database> {
+        let reader = match self.reader.take() {
             Some(reader) => reader,
-            None => self.reader.insert(Database::open_for_reading(&self.home)?),
+            None => Database::open_for_reading(&self.home)?,
         };
-        reader.get(owner, key)
+        Ok(self.reader.insert(reader))
+    }
+
+    /// False if nothing has ever been stored. It is an error if something has, and cannot be read: a script that took
+    /// a failed read for an empty one would go on to overwrite what is there.
+    fn has_database(&self, shared: &Shared) -> Result<bool, String> {
+        if !shared.is_ready
+            && (Database::exists(&self.home) || !migration::old_files(&self.home).is_empty())
+        {
+            return Err(shared.failure.clone().unwrap_or_default());
+        }
+        Ok(shared.is_ready)
     }
 }
 
@@ -97,19 +108,47 @@ impl Storage for DiskStorage {
         {
             return Ok(value.clone());
         }
-        if !shared.is_ready {
-            // A script that took a failed read for an empty one would go on to overwrite what is there.
-            let holds_nothing =
-                !Database::exists(&self.home) && migration::old_files(&self.home).is_empty();
-            return if holds_nothing {
-                Ok(None)
-            } else {
-                Err(shared.failure.clone().unwrap_or_default())
-            };
+        if !self.has_database(&shared)? {
+            return Ok(None);
         }
         drop(shared);
-        self.read(owner, key)
+        self.reader()
+            .and_then(|reader| reader.get(owner, key))
             .map_err(|failure| format!("the storage cannot be read: {failure:#}"))
+    }
+
+    fn list(
+        &mut self,
+        owner: &str,
+        prefix: &str,
+        limit: usize,
+    ) -> Result<BTreeMap<String, String>, String> {
+        // What is on its way is read first, so that a write that lands meanwhile is in one or the other.
+        let shared = lock(&self.shared);
+        let mut unwritten = BTreeMap::new();
+        for batch in [&*shared.writing, &shared.waiting] {
+            let own = batch.get(owner).into_iter().flatten();
+            unwritten.extend(
+                own.filter(|(key, _)| key.starts_with(prefix))
+                    .map(|(key, value)| (key.clone(), value.clone())),
+            );
+        }
+        let is_ready = self.has_database(&shared)?;
+        drop(shared);
+        let mut found = BTreeMap::new();
+        if is_ready {
+            let stored = self
+                .reader()
+                .and_then(|reader| reader.list(owner, prefix, limit + unwritten.len()));
+            found = stored.map_err(|failure| format!("the storage cannot be read: {failure:#}"))?;
+        }
+        for (key, value) in unwritten {
+            match value {
+                Some(value) => found.insert(key, value),
+                None => found.remove(&key),
+            };
+        }
+        Ok(found)
     }
 
     fn set(&mut self, owner: &str, key: &str, value: Option<String>, growth: isize) {

@@ -1,17 +1,20 @@
 //! The methods of bichos, players and rules that are not about presentation.
 
-use mlua::{Error, MultiValue, Result};
+use mlua::{Error, MultiValue, Result, Value};
 
 use super::ApiTable;
 use crate::{
     content::{Color, Motion, Num, Seconds, Speed, did_you_mean, ron_text},
     script::{
-        Handle, State, Vm,
+        Expulsion, Handle, State, Vm, budget,
         convert::{Finite, Px, Word},
         timers::{self, Job},
     },
-    world::{Attachment, Kick, Line, Property, Pull, units},
+    world::{Attachment, Kick, Line, Property, Pull, Text, units},
 };
+
+/// What working out a player's sight costs.
+const PERCEPTION_STEPS: usize = 20;
 
 const TOO_MANY_TIMERS: &str = "there are too many timers: the limit is 262,144";
 
@@ -197,11 +200,8 @@ fn install_calls(methods: &ApiTable) -> Result<()> {
     )
 }
 
-fn after(
-    vm: &Vm,
-    (on, seconds, name, args): (Handle, Seconds, mlua::Value, MultiValue),
-) -> Result<()> {
-    if !name.is_string() || args.iter().any(mlua::Value::is_function) {
+fn after(vm: &Vm, (on, seconds, name, args): (Handle, Seconds, Value, MultiValue)) -> Result<()> {
+    if !name.is_string() || args.iter().any(Value::is_function) {
         return Err(Error::runtime(
             "a timer cannot hold a function\ngive the name of one of the script's: self:after(2, \"volley\")",
         ));
@@ -254,6 +254,28 @@ fn install_player(methods: &ApiTable) -> Result<()> {
             .entry(seat)
             .and_modify(|away| *away = Default::default());
         vm.world_mut().remove(seat.slot(), false);
+        Ok(())
+    })?;
+    methods.add_query("sees", |vm, (player, what): (Handle, Value)| {
+        let state = vm.state();
+        let seats = [state.seat(player)?];
+        let perception = state.world.perception(&seats);
+        budget::charge(PERCEPTION_STEPS);
+        if what.is_vector() {
+            let pos = vm.lua.unpack::<Px>(what)?.place();
+            return Ok(perception.is_none_or(|perception| perception.sees_point(pos)));
+        }
+        let slot = state
+            .find(vm.lua.unpack(what)?)
+            .filter(|slot| state.world.exists(*slot));
+        Ok(slot.is_some_and(|slot| perception.is_none_or(|perception| perception.sees(slot))))
+    })?;
+    methods.add_command("kick", |vm, (player, reason): (Handle, Text)| {
+        let state = &mut *vm.state_mut();
+        let seat = state.seat(player)?;
+        if state.expulsions.iter().all(|earlier| earlier.seat != seat) {
+            state.expulsions.push(Expulsion { seat, reason });
+        }
         Ok(())
     })?;
     methods.add_command("holding", |vm, (player, action): (Handle, Word)| {

@@ -5,9 +5,9 @@ use rand::Rng;
 
 use super::ApiTable;
 use crate::{
-    content::{self, Data, Kind, Length},
+    content::{self, Data, Kind, Length, Seconds},
     script::{
-        Fields, Handle, State, budget,
+        Fields, Handle, Purpose, State, Vm, budget,
         convert::{self, Finite, Px, ShownText, Word},
         raw,
     },
@@ -20,11 +20,18 @@ const VALUE_BYTES: usize = 1 << 20;
 /// What a save or a load costs, beside its bytes.
 const STORAGE_STEPS: usize = 100;
 
+/// The most values that `game.saved` gives.
+const MAX_LISTED: usize = 10_000;
+
+/// How long a pause lasts unless the script says, so that no forgotten one stops a match for good.
+const PAUSE_SECONDS: f32 = 60.0;
+
 pub(super) fn install(game: &ApiTable) -> Result<()> {
     install_entities(game)?;
     install_flow(game)?;
     install_chance(game)?;
-    install_files(game)
+    install_files(game)?;
+    install_storage(game)
 }
 
 fn install_entities(game: &ApiTable) -> Result<()> {
@@ -119,6 +126,24 @@ fn install_flow(game: &ApiTable) -> Result<()> {
     })?;
     game.add_command("lose", |vm, ()| vm.decide(Outcome::Lost))?;
     game.add_command("draw", |vm, ()| vm.decide(Outcome::Draw))?;
+    game.add_command("pause", |vm, seconds: Option<Seconds>| {
+        let until =
+            vm.world().tick + units::ticks(seconds.map_or(PAUSE_SECONDS, |seconds| seconds.0));
+        vm.state_mut().paused_until = Some(until);
+        Ok(())
+    })?;
+    game.add_command("resume", |vm, ()| {
+        vm.state_mut().paused_until = None;
+        Ok(())
+    })?;
+    game.add_query("paused", |vm, ()| {
+        // A brain has only the world to go by, as a client has.
+        Ok(match vm.purpose {
+            Purpose::Rules => vm.state().paused_until.is_some(),
+            Purpose::Brains => vm.world().pause.is_on,
+        })
+    })?;
+    game.add_command("date", |vm, ()| date(vm))?;
     game.add_command("next_level", |vm, level: Word| {
         let level = vm.id(&level)?;
         vm.state_mut().next_level = Some(level);
@@ -190,7 +215,10 @@ fn install_files(game: &ApiTable) -> Result<()> {
             .filter(fits)
             .cloned()
             .collect::<Vec<_>>())
-    })?;
+    })
+}
+
+fn install_storage(game: &ApiTable) -> Result<()> {
     game.add_command("save", |vm, (ShownText(key), value): (ShownText, Value)| {
         let json = if value.is_nil() {
             None
@@ -214,15 +242,53 @@ fn install_files(game: &ApiTable) -> Result<()> {
             .storage
             .borrow_mut()
             .get(content.mod_name(vm.running_mod.get()), &key);
-        let Some(json) = saved.map_err(Error::runtime)? else {
-            return Ok(Value::Nil);
-        };
-        budget::charge(STORAGE_STEPS + json.len() / 16);
-        let value: content::Value = serde_json::from_str(&json).map_err(|error| {
-            Error::runtime(format!(
-                "what is stored under {key:?} is not a plain value: {error}"
-            ))
-        })?;
-        convert::value_to_lua(&vm.lua, &value, false)
+        match saved.map_err(Error::runtime)? {
+            Some(json) => stored_to_lua(vm, &key, &json),
+            None => Ok(Value::Nil),
+        }
+    })?;
+    game.add_command("saved", |vm, prefix: Option<Word>| {
+        let content = vm.content();
+        let owner = content.mod_name(vm.running_mod.get());
+        let listed = vm.storage.borrow_mut().list(
+            owner,
+            prefix.as_deref().unwrap_or_default(),
+            MAX_LISTED + 1,
+        );
+        let listed = listed.map_err(Error::runtime)?;
+        if listed.len() > MAX_LISTED {
+            return Err(Error::runtime(
+                "more than 10,000 keys start with this text\nask for a longer prefix",
+            ));
+        }
+        let values = vm.lua.create_table()?;
+        for (key, json) in listed {
+            values.raw_set(key.as_str(), stored_to_lua(vm, &key, &json)?)?;
+        }
+        Ok(values)
     })
+}
+
+fn stored_to_lua(vm: &Vm, key: &str, json: &str) -> Result<Value> {
+    budget::spend(STORAGE_STEPS + json.len() / 16)?;
+    let value: content::Value = serde_json::from_str(json).map_err(|error| {
+        Error::runtime(format!(
+            "what is stored under {key:?} is not a plain value: {error}"
+        ))
+    })?;
+    convert::value_to_lua(&vm.lua, &value, false)
+}
+
+fn date(vm: &Vm) -> Result<Table> {
+    let seconds = vm.state().date;
+    let date = time::UtcDateTime::from_unix_timestamp(seconds)
+        .map_err(Error::external)?
+        .date();
+    let table = vm.lua.create_table()?;
+    table.raw_set("year", date.year())?;
+    table.raw_set("month", u8::from(date.month()))?;
+    table.raw_set("day", date.day())?;
+    table.raw_set("text", date.to_string())?;
+    table.raw_set("time", seconds as f64)?;
+    Ok(table)
 }

@@ -19,9 +19,6 @@ use crate::{
     world::Filter,
 };
 
-/// The most of one `print` that is logged, in bytes.
-const MAX_PRINTED: usize = 8000;
-
 /// A table that is being filled with functions.
 struct ApiTable<'a> {
     vm: &'a Vm,
@@ -128,22 +125,7 @@ fn print(vm: &Vm, values: Variadic<Value>) -> Result<()> {
     /// So that a handler can print a few hundred lines.
     const STEPS: usize = 20_000;
     budget::charge(STEPS);
-    let mut line = String::new();
-    for value in values {
-        if !line.is_empty() {
-            line.push(' ');
-        }
-        let room = MAX_PRINTED.saturating_sub(line.len());
-        match value.as_string().map(mlua::LuaString::as_bytes) {
-            Some(text) => line.push_str(&String::from_utf8_lossy(&text[..text.len().min(room)])),
-            None => line.push_str(&value.to_string()?),
-        }
-        if line.len() >= MAX_PRINTED {
-            line.push('…');
-            break;
-        }
-    }
-    let line = line.replace(char::is_control, " ");
+    let line = vm.inspect(&values)?.replace(char::is_control, " ");
     tracing::info!("[{}] {line}", vm.content().mod_name(vm.running_mod.get()));
     Ok(())
 }

@@ -88,6 +88,22 @@ pub(super) fn install(game: &ApiTable, methods: &ApiTable) -> Result<()> {
             Notice::Menu(menu.map(|menu| vm.menu(menu)).transpose()?),
         )
     })?;
+    methods.add_command("preview", |vm, (player, preview): (_, Option<Table>)| {
+        vm.show(
+            Some(player),
+            Notice::Preview(preview.map(|preview| vm.preview(preview)).transpose()?),
+        )
+    })?;
+    methods.add_command("camera", |vm, (player, camera): (_, Option<Table>)| {
+        vm.show(
+            Some(player),
+            Notice::Camera(camera.map(|camera| vm.camera(camera)).transpose()?),
+        )
+    })?;
+    install_cues(game)
+}
+
+fn install_cues(game: &ApiTable) -> Result<()> {
     game.add_command("feed", |vm, (killer, victim): (Option<Handle>, Handle)| {
         let killer = killer.and_then(|killer| vm.state().seat(killer).ok());
         let victim = vm.state().seat(victim)?;

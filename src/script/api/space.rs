@@ -14,7 +14,7 @@ use crate::{
         handlers::Handler,
         raw,
     },
-    world::{Cell, Opening, OpeningQuery, Slot, World, units},
+    world::{Cell, Muzzle, Opening, OpeningQuery, Slot, World, units},
 };
 
 type Radius = Num<0, 32_768>;
@@ -76,6 +76,14 @@ fn install_queries(game: &ApiTable) -> Result<()> {
         budget::check()?;
         Ok(path.map(|corners| corners.into_iter().map(Px::at).collect::<Vec<_>>()))
     })?;
+    game.add_query("route", |vm, (from, to): (Px, Px)| {
+        let (route, searched) = vm.world_mut().route(from.place(), to.place());
+        budget::spend(searched / 4)?;
+        let length = route
+            .as_ref()
+            .map(|route| route.length as f64 / f64::from(units::PX));
+        Ok((length, route.map(|route| Px::at(route.next))))
+    })?;
     game.add_query("gravity", |vm, pos: Px| {
         let world = vm.world();
         Ok(Px((world.gravity(Slot(0), pos.place(), world.tick)
@@ -92,29 +100,7 @@ fn install_foresight(game: &ApiTable) -> Result<()> {
             units::ticks(seconds.0),
         )))
     })?;
-    game.add_query(
-        "trajectory",
-        |vm, (kind, pos, vel, seconds): (Word, Px, Px, LookAhead)| {
-            let kind = vm.id(&kind)?;
-            let world = vm.world();
-            let flight = world.trajectory(
-                &world.catalog.bichos[kind],
-                pos.place(),
-                vel.velocity(),
-                world.tick,
-            );
-            let places: Vec<IVec2> = flight
-                .take(units::ticks(seconds.0).max(1) as usize)
-                .collect();
-            budget::charge(places.len());
-            Ok(places
-                .chunks(4)
-                .filter_map(<[_]>::last)
-                .copied()
-                .map(Px::at)
-                .collect::<Vec<_>>())
-        },
-    )?;
+    install_flight(game)?;
     game.add_query(
         "would_hit",
         |vm, (player, pos, seconds): (Handle, Option<Px>, Option<LookAhead>)| {
@@ -123,10 +109,15 @@ fn install_foresight(game: &ApiTable) -> Result<()> {
             let seat = state.seat(player)?;
             let world = &state.world;
             let from = pos.map_or_else(|| world.forecast(seat.slot(), ahead), Px::place);
-            let beams = world.beams(
+            let muzzle = Muzzle {
+                pos: from,
+                aim: world.pilots[seat.index()].aim,
+            };
+            let beams = world.beams_among(
                 world.properties(seat.slot()),
-                from,
-                world.pilots[seat.index()].aim,
+                muzzle,
+                world.tick + ahead,
+                |slot| Some(world.forecast(slot, ahead)),
             );
             let hits = world.future_hits(seat, &beams, ahead, || {
                 budget::step(ahead as usize / 16).is_none()
@@ -386,4 +377,30 @@ fn set_tiles(
         }
     }
     Ok(())
+}
+
+fn install_flight(game: &ApiTable) -> Result<()> {
+    game.add_query(
+        "trajectory",
+        |vm, (kind, pos, vel, seconds): (Word, Px, Px, LookAhead)| {
+            let kind = vm.id(&kind)?;
+            let world = vm.world();
+            let flight = world.trajectory(
+                &world.catalog.bichos[kind],
+                pos.place(),
+                vel.velocity(),
+                world.tick,
+            );
+            let places: Vec<IVec2> = flight
+                .take(units::ticks(seconds.0).max(1) as usize)
+                .collect();
+            budget::charge(places.len());
+            Ok(places
+                .chunks(4)
+                .filter_map(<[_]>::last)
+                .copied()
+                .map(Px::at)
+                .collect::<Vec<_>>())
+        },
+    )
 }

@@ -266,6 +266,9 @@ impl Vm {
         }
         world.notify(Some(seat), Notice::Menu(None));
         world.notify(Some(seat), Notice::Music(None));
+        world.notify(Some(seat), Notice::Preview(None));
+        world.notify(Some(seat), Notice::Camera(None));
+        world.notify(Some(seat), Notice::SeesAll(false));
     }
 }
 

@@ -8,7 +8,7 @@ use std::{collections::BTreeSet, rc::Rc};
 
 use mlua::{IntoLuaMulti, Value};
 
-use super::{Behaviour, Handle, Vm};
+use super::{Behaviour, Handle, Handler, Vm};
 use crate::{
     content::{Diagnostic, Diagnostics},
     world::{Notice, Outcome, Seat, Winner},
@@ -69,6 +69,30 @@ impl Vm {
             }
         }
         result
+    }
+
+    /// The rules' handlers of this name in the order in which they run, each with its `self`.
+    pub(super) fn rule_handlers(&self, name: &str) -> Vec<(Handle, Handler)> {
+        let mut handlers = Vec::new();
+        for rule in self.rules.borrow().iter() {
+            handlers.extend(
+                rule.behaviour
+                    .get(name)
+                    .iter()
+                    .map(|handler| (rule.handle, handler.clone())),
+            );
+        }
+        handlers
+    }
+
+    /// A player pressed a button. Returns whether their HUD has it, enabled.
+    pub(super) fn press_button(&self, seat: Seat, button: &str) -> bool {
+        let is_offered = self.world().players[seat.index()].playing
+            && self.world().screens.offers_button(seat, button);
+        if is_offered {
+            self.emit("on_button", (self.handle(seat.slot()), button));
+        }
+        is_offered
     }
 
     fn rules_have(&self, name: &str) -> bool {

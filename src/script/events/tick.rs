@@ -8,7 +8,7 @@ use mlua::{Result, Table};
 use crate::{
     content::{Bicho, Id, Walls},
     script::{
-        Handle, State, Vm,
+        Handle, Handler, State, Vm,
         convert::Px,
         raw::{self, TickCall},
         timers::{self, Job},
@@ -30,11 +30,15 @@ impl Vm {
     pub(in crate::script) fn react(&self, happenings: Happenings) {
         let Happenings {
             actions,
+            clicks,
             shots,
             touches,
             mut wall_hits,
         } = happenings;
         self.retain_heeded_wall_hits(&mut wall_hits);
+        if self.world().pause.is_on {
+            self.state_mut().timers.postpone();
+        }
 
         // Slots become handles before any handler runs, since one may remove an entity and give its slot away.
         let state = self.state();
@@ -57,6 +61,13 @@ impl Vm {
                 (self.handle(change.seat.slot()), name, change.is_down),
             );
         }
+        self.announce_moves();
+        for click in clicks {
+            self.emit(
+                "on_click",
+                (self.handle(click.seat.slot()), Px(click.pos.as_vec2())),
+            );
+        }
         for (shot, hits) in shots.iter().zip(hits) {
             self.run_engine_code(|| self.shoot(shot, &hits));
         }
@@ -71,7 +82,39 @@ impl Vm {
         self.cross_zones();
     }
 
+    fn announce_moves(&self) {
+        let mut moves = Vec::new();
+        let world = self.world();
+        for seat in world.living() {
+            let started = world
+                .avatar(seat)
+                .moves_in(world.pilots[seat.index()].moves.started);
+            moves.extend(started.map(|(name, _)| (self.handle(seat.slot()), name.to_owned())));
+        }
+        drop(world);
+        for started in moves {
+            self.emit("on_move", started);
+        }
+    }
+
+    /// Lets a paused tick pass, and ends a script's pause that has run out.
+    fn wait_out_tick(&self) {
+        let now = self.world().tick;
+        let has_run_out = self
+            .state_mut()
+            .paused_until
+            .take_if(|until| *until <= now)
+            .is_some();
+        if has_run_out {
+            self.emit("on_resume", ());
+        }
+    }
+
     pub(in crate::script) fn tick(&self) {
+        if self.world().pause.is_on {
+            self.wait_out_tick();
+            return;
+        }
         self.run_timers();
         self.tick_bichos();
         self.emit("on_tick", ());
@@ -264,11 +307,15 @@ impl Vm {
         let mut calls = self.tick_calls();
         let mut next = 0;
         let mut failures = 0;
+        let is_timing = self.is_timing();
         while let Some(first) = calls.get(next).map(|call| handlers.ticker(call.ticker)) {
             let rest = &calls[next..];
+            let is_batched = |other: &Handler| {
+                other.owner == first.owner && (!is_timing || other.label == first.label)
+            };
             let batch_len = rest
                 .iter()
-                .take_while(|call| handlers.ticker(call.ticker).owner == first.owner)
+                .take_while(|call| is_batched(handlers.ticker(call.ticker)))
                 .count();
             if self.must_skip(first) {
                 next += batch_len;
@@ -276,7 +323,9 @@ impl Vm {
             }
             let finished = Cell::new(0);
             let run_batch = || raw::call_each(self, functions, &rest[..batch_len], &finished);
-            let Err(error) = self.run_budgeted(first.owner, batch_len, run_batch) else {
+            let Err(error) = self.timed(first, || {
+                self.run_budgeted(first.owner, batch_len, run_batch)
+            }) else {
                 next += batch_len;
                 continue;
             };

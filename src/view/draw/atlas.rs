@@ -44,6 +44,18 @@ pub struct Sheet {
     /// A cell's height for a width of 1.
     pub aspect: f32,
     pub fps: f32,
+    pub is_crisp: bool,
+}
+
+impl Sheet {
+    #[inline]
+    pub fn fill(&self, cell: CellRect) -> Fill {
+        if self.is_crisp {
+            Fill::CrispSprite(cell)
+        } else {
+            Fill::Sprite(cell)
+        }
+    }
 }
 
 #[derive(Default)]
@@ -186,6 +198,7 @@ impl Atlas {
             let resident = sprite.key.and_then(|key| self.residents.get(&key));
             sprite.sheet = Sheet {
                 fps: definition.fps.0,
+                is_crisp: definition.crisp,
                 ..resident
                     .map(|resident| resident.sheet.clone())
                     .unwrap_or_default()
@@ -439,6 +452,7 @@ impl Atlas {
             cells: Vec::new(),
             aspect: 1.0,
             fps: 0.0,
+            is_crisp: false,
         };
         let Some(sprite) = self.sprites.get(picture.sprite.index()) else {
             return (&[], &BLANK);
@@ -462,7 +476,7 @@ impl Atlas {
         let (cells, sheet) = self.cells(picture);
         let cell = cells.get((seconds * sheet.fps) as usize % cells.len().max(1))?;
         Some(ShownPicture {
-            fill: Fill::Sprite(*cell),
+            fill: sheet.fill(*cell),
             aspect: sheet.aspect,
         })
     }
@@ -471,7 +485,7 @@ impl Atlas {
     pub fn image(&self, picture: Option<Picture>, width: f32) -> egui::Image<'static> {
         let shown = picture.and_then(|picture| self.picture(picture, 0.0));
         let Some(ShownPicture {
-            fill: Fill::Sprite(cell),
+            fill: Fill::Sprite(cell) | Fill::CrispSprite(cell),
             aspect,
         }) = shown
         else {

@@ -49,6 +49,9 @@ impl<'a> FlatView<'a> {
             half: figure.half,
         };
         let reach = figure.half.max_element() * avatar.scale.0.max(1.0);
+        if let Some(hook) = figure.hook {
+            self.tether(bounds.pos, hook);
+        }
         if !self.extras(&figure.extras, bounds, reach, LAYER) {
             return;
         }
@@ -62,7 +65,7 @@ impl<'a> FlatView<'a> {
         self.blade(participant, figure);
         captions.push(Caption::over(
             bounds,
-            Some(participant.seat),
+            avatar.name_tag.then_some(participant.seat),
             figure.extras.label,
         ));
     }
@@ -71,7 +74,11 @@ impl<'a> FlatView<'a> {
     fn body(&mut self, participant: &Participant, figure: &AvatarFigure) {
         let avatar = &self.frame.catalog.avatars[figure.kind];
         let Participant { pos, aim, .. } = *participant;
-        let tint = Tint::from(participant.tint());
+        let tint = if avatar.tinted {
+            Tint::from(participant.tint())
+        } else {
+            figure.extras.tint.map_or(Tint::WHITE, Tint::from)
+        };
         let mut body = match self.fill_of(figure.extras.sprite.or(avatar.sprite)) {
             Some(sprite) => Quad::new(sprite, pos, figure.half * avatar.scale.0, tint),
             None => Quad::new(avatar.shape.into(), pos, figure.half, tint),

@@ -51,6 +51,10 @@ impl From<Tint> for egui::Color32 {
 pub enum Fill {
     /// Part of the atlas: left, top, right and bottom, in 65,535ths.
     Sprite([u16; 4]),
+    /// The same, with pixels that stay square.
+    CrispSprite([u16; 4]),
+    /// The tint, by a share at each corner: top left, top right, bottom left and bottom right.
+    Shade([f32; 4]),
     Box,
     Disc,
     Glow,
@@ -92,6 +96,8 @@ impl Fill {
             Self::Fade(Tint(color)) => (6, color.map(|channel| u16::from(channel) * 257)),
             Self::Water(seconds) => (7, [share(seconds / 64.0), 0, 0, 0]),
             Self::Vignette => (8, [0; 4]),
+            Self::CrispSprite(cell) => (9, cell),
+            Self::Shade(corners) => (10, corners.map(share)),
         }
     }
 }
@@ -325,7 +331,8 @@ impl Canvas {
     pub fn review_pictures(&mut self) {
         /// In first person, anything may be walked up to.
         const CLOSE_UP_WIDTH: f32 = 256.0;
-        let sprite = Fill::Sprite([0; 4]).encode().0;
+        let sprite_shapes =
+            [Fill::Sprite([0; 4]), Fill::CrispSprite([0; 4])].map(|fill| fill.encode().0);
         for pass in &self.passes {
             match pass {
                 Pass::Flat(camera, layers) => {
@@ -335,7 +342,7 @@ impl Canvas {
                         .0
                         .iter()
                         .flatten()
-                        .filter(|quad| quad.shape == sprite)
+                        .filter(|quad| sprite_shapes.contains(&quad.shape))
                     {
                         if last.replace((quad.cell, quad.half.x)) != Some((quad.cell, quad.half.x))
                         {
@@ -351,7 +358,7 @@ impl Canvas {
                         .flat_map(|part| &view.mesh[part.start as usize..part.end as usize]);
                     for panel in walls
                         .chain(&view.billboards)
-                        .filter(|panel| panel.shape == u32::from(sprite))
+                        .filter(|panel| sprite_shapes.map(u32::from).contains(&panel.shape))
                     {
                         self.atlas.note_shown(panel.cell, CLOSE_UP_WIDTH);
                     }

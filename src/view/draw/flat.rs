@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Atlas, Camera, Fill, Layers, Quad, Tint};
+use super::{Atlas, Camera, Fill, Layers, Quad, Tint, atlas::Sheet};
 use crate::{
     content::{Bicho, Color, Facing, Picture},
     frame::{BichoFigure, Bounds, Extras, Frame, Health, Tether},
@@ -21,6 +21,7 @@ struct Look<'a> {
     /// The parts of the atlas that its animation goes through, and how far that has gone.
     cells: &'a [[u16; 4]],
     cells_played: u32,
+    sheet: Option<&'a Sheet>,
     tint: Tint,
     scale: f32,
 }
@@ -37,6 +38,7 @@ impl<'a> Look<'a> {
             bicho,
             cells: &[],
             cells_played: 0,
+            sheet: None,
             tint: tint.unwrap_or(bicho.color).into(),
             scale: 1.0,
         };
@@ -45,6 +47,7 @@ impl<'a> Look<'a> {
                 bicho,
                 cells,
                 cells_played: (seconds * sheet.fps) as u32,
+                sheet: Some(sheet),
                 tint: tint.unwrap_or(bicho.tint).into(),
                 scale: bicho.scale.0,
             },
@@ -56,9 +59,9 @@ impl<'a> Look<'a> {
     fn quad(&self, figure: &BichoFigure) -> Quad {
         // Each begins its animation elsewhere, so that a crowd does not move in step.
         let played = self.cells_played.wrapping_add(figure.slot.0);
-        let fill = match self.cells {
-            [] => self.bicho.shape.into(),
-            cells => Fill::Sprite(cells[(played % cells.len() as u32) as usize]),
+        let fill = match self.sheet {
+            None => self.bicho.shape.into(),
+            Some(sheet) => sheet.fill(self.cells[(played % self.cells.len() as u32) as usize]),
         };
         let mut quad = Quad::new(fill, figure.pos, figure.half * self.scale, self.tint);
         match self.bicho.facing {
@@ -139,7 +142,7 @@ impl<'a> FlatView<'a> {
         captions: &mut Vec<Caption<'a>>,
     ) {
         let bicho = &self.frame.catalog.bichos[figure.kind];
-        let quad = Look::new(
+        let mut quad = Look::new(
             bicho,
             figure.sprite(bicho),
             extras.tint,
@@ -147,6 +150,9 @@ impl<'a> FlatView<'a> {
             self.frame.seconds,
         )
         .quad(figure);
+        if bicho.facing != Facing::Rotate {
+            quad = quad.turned(extras.angle);
+        }
         let bounds = Bounds {
             pos: figure.pos,
             half: figure.half,
@@ -180,7 +186,7 @@ impl<'a> FlatView<'a> {
         true
     }
 
-    fn tether(&mut self, from: Vec2, Tether { to, color, width }: Tether) {
+    pub fn tether(&mut self, from: Vec2, Tether { to, color, width }: Tether) {
         let tint = Tint::from(color);
         self.layers.lowest().push(Quad::line(
             Fill::Beam,

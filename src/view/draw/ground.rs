@@ -28,10 +28,54 @@ impl FlatView<'_> {
                     .ground()
                     .push(Quad::new(backdrop, half, half, Tint::WHITE))
             }
-            None => self.grid(half),
+            None if scene.layers.is_empty() => self.grid(half),
+            None => {}
         }
+        self.decorations(false);
         self.tiles();
         self.zones();
+    }
+
+    /// The level's `layers` that lie behind everything, or those in front.
+    pub fn decorations(&mut self, are_in_front: bool) {
+        const MAX_REPEATS: usize = 256;
+        let camera = self.camera;
+        for layer in self
+            .frame
+            .scene
+            .layers
+            .iter()
+            .filter(|layer| layer.front == are_in_front)
+        {
+            let Some(fill) = self.fill_of(Some(layer.sprite)) else {
+                continue;
+            };
+            let (width, height) = layer.size;
+            let half = Vec2::new(width.0, height.0) / 2.0;
+            let mut pos = camera.centre.lerp(layer.at.px(), layer.parallax.0);
+            let mut copies = 1;
+            if layer.repeat {
+                let left_edge = camera.centre.x - camera.reach().x;
+                pos.x = left_edge - half.x + (pos.x - left_edge + half.x).rem_euclid(width.0);
+                copies = (2.0 * camera.reach().x / width.0) as usize + 2;
+            }
+            let quads = if are_in_front {
+                self.layers.air()
+            } else {
+                self.layers.ground()
+            };
+            for copy in 0..copies.min(MAX_REPEATS) {
+                let quad = Quad::new(
+                    fill,
+                    pos + Vec2::X * width.0 * copy as f32,
+                    half,
+                    layer.tint.into(),
+                );
+                if camera.sees(quad.pos, quad.reach()) {
+                    quads.push(quad);
+                }
+            }
+        }
     }
 
     /// Faint lines give depth, and show motion when the view scrolls.

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect};
 use glam::Vec2;
 
 use super::{
-    Atlas, Camera, Canvas, Fill, Layers, Quad, Tint,
+    Atlas, Camera, Canvas, Fill, Layers, Quad, Tint, Viewer,
     canvas::Pass,
     effects::{Effects, Emitter, Flash, Popup},
     first_person::{self, Eye, wall_height},
@@ -18,9 +18,6 @@ use crate::{
     world::{Angle, Seat, Slot, units},
 };
 
-/// A scrolling view shows this much of the arena's height, and no more than this of its width.
-const SCROLLING_VIEW: Vec2 = Vec2::new(2200.0, 768.0);
-
 const WOUND_SECONDS: f32 = 0.25;
 const MAX_WOUNDS: usize = 256;
 const MAX_WOUNDS_PER_SHOT: usize = 64;
@@ -33,14 +30,6 @@ const MAX_CAPTIONS: usize = 300;
 pub struct Comfort {
     pub no_shake: bool,
     pub no_flashes: bool,
-}
-
-/// Whose view it is.
-#[derive(Clone, Copy, Debug)]
-pub struct Viewer {
-    pub area: Rect,
-    /// Whom the view follows.
-    pub seat: Option<Seat>,
 }
 
 /// How a sound reaches the player.
@@ -72,6 +61,8 @@ pub struct MatchRenderer {
     view_reach: Vec2,
     /// The player whose own view the last was, who needs no name in it.
     owner: Option<Seat>,
+    /// Those whose sight it showed.
+    viewers: Vec<Seat>,
 }
 
 impl MatchRenderer {
@@ -225,34 +216,32 @@ impl MatchRenderer {
         canvas: &mut Canvas,
         painter: &Painter,
     ) -> Option<Camera> {
-        self.owner = owner_of_view(frame, viewer);
-        let arena = units::px(frame.stage.size);
+        self.owner = viewer.owner(frame);
+
         let followed = viewer.seat.and_then(|seat| frame.participant(seat));
-        let camera = match (
-            frame.scene.view,
-            followed.filter(|followed| followed.pos != Vec2::ZERO),
-        ) {
-            (View::FirstPerson, Some(followed)) => {
-                let eye = Eye {
-                    area: viewer.area,
-                    pos: followed.pos,
-                    aim: followed.aim,
-                    seat: followed.seat,
-                };
-                self.draw_first_person(frame, eye, canvas, &painter.with_clip_rect(viewer.area));
-                return None;
-            }
-            (View::Scrolling, Some(followed)) => {
-                let widest = SCROLLING_VIEW.with_x(SCROLLING_VIEW.y * viewer.area.aspect_ratio());
-                let shown = widest.min(SCROLLING_VIEW).min(arena);
-                let centre = followed.pos.clamp(shown / 2.0, arena - shown / 2.0);
-                Camera {
-                    centre,
-                    ..Camera::fitting(shown, viewer.area)
-                }
-            }
-            _ => Camera::fitting(arena, viewer.area),
-        };
+        let followed = followed.filter(|followed| followed.pos != Vec2::ZERO);
+        if let Some(followed) = followed.filter(|_| frame.scene.view == View::FirstPerson) {
+            let eye = Eye {
+                area: viewer.area,
+                pos: followed.pos,
+                aim: followed.aim,
+                seat: followed.seat,
+            };
+            self.draw_first_person(frame, eye, canvas, &painter.with_clip_rect(viewer.area));
+            return None;
+        }
+        let camera = viewer.camera(frame, self.owner, followed.map(|followed| followed.pos));
+        let local = frame
+            .players
+            .iter()
+            .filter(|participant| participant.is_local);
+        self.viewers = self.owner.map_or_else(
+            || local.map(|participant| participant.seat).collect(),
+            |owner| vec![owner],
+        );
+        if self.viewers.is_empty() {
+            self.viewers.extend(viewer.seat);
+        }
         if camera.area.area() < viewer.area.area() * 0.995 {
             draw_letterbox(frame, camera.area, viewer.area, canvas);
         }
@@ -287,6 +276,8 @@ impl MatchRenderer {
         view.ground();
         view.bichos(&mut captions);
         view.avatars(&mut captions);
+        view.decorations(true);
+        view.darkness(&self.viewers);
 
         let painter = painter.with_clip_rect(camera.area);
         for caption in captions.iter().rev().take(MAX_CAPTIONS) {
@@ -369,7 +360,9 @@ impl MatchRenderer {
             {
                 self.write_caption(
                     frame,
-                    Some(participant.seat),
+                    frame.catalog.avatars[figure.kind]
+                        .name_tag
+                        .then_some(participant.seat),
                     figure.extras.label,
                     at,
                     painter,
@@ -477,20 +470,6 @@ impl MatchRenderer {
                 color.into(),
             );
         }
-    }
-}
-
-/// The local player who has this view to themselves.
-fn owner_of_view(frame: &Frame, viewer: Viewer) -> Option<Seat> {
-    let local = frame
-        .players
-        .iter()
-        .filter(|participant| participant.is_local);
-    let seats: Vec<Seat> = local.map(|participant| participant.seat).collect();
-    match seats[..] {
-        [only] => Some(only),
-        _ if frame.scene.view == View::Arena => None,
-        _ => viewer.seat.filter(|seat| seats.contains(seat)),
     }
 }
 

@@ -3,6 +3,7 @@
 mod atlas;
 mod avatar;
 mod canvas;
+mod darkness;
 mod effects;
 mod first_person;
 mod flat;
@@ -11,8 +12,10 @@ mod ground;
 mod match_renderer;
 mod pipelines;
 mod rasterizer;
+mod viewer;
 mod walls;
 
 pub use atlas::Atlas;
 pub use canvas::{Camera, Canvas, Fill, Layers, Quad, Tint};
-pub use match_renderer::{Comfort, Hearing, MatchRenderer, Viewer};
+pub use match_renderer::{Comfort, Hearing, MatchRenderer};
+pub use viewer::Viewer;

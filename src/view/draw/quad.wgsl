@@ -70,13 +70,22 @@ fn water(at: vec2<f32>, time: f32) -> vec4<f32> {
     return vec4(mix(sky, sea, smoothstep(0.0, 0.12, at.y)), 1.0);
 }
 
+// Keeps the blend between two texels to the one pixel of the screen in which they meet.
+fn sharpened(uv: vec2<f32>) -> vec2<f32> {
+    let size = vec2<f32>(textureDimensions(atlas));
+    let texel = uv * size;
+    let seam = round(texel);
+    let pixel = clamp(fwidth(texel), vec2(0.001), vec2(1.0));
+    return (seam + clamp((texel - seam) / pixel, vec2(-0.5), vec2(0.5))) / size;
+}
+
 // The shapes are numbered as in canvas.rs.
 fn paint(in: Point) -> vec4<f32> {
-    let texel = textureSample(atlas, atlas_sampler, in.uv);
+    let texel = textureSample(atlas, atlas_sampler, select(in.uv, sharpened(in.uv), in.shape == 9u));
     let radius = length(in.local);
     let edge = fwidth(radius);
     switch in.shape {
-        case 0u: { return texel * in.color; }
+        case 0u, 9u: { return texel * in.color; }
         case 1u: { return in.color; }
         case 2u: { return in.color * clamp((1.0 - radius) / edge, 0.0, 1.0); }
         case 3u: { let fall = max(1.0 - radius, 0.0); return in.color * fall * fall; }
@@ -91,6 +100,10 @@ fn paint(in: Point) -> vec4<f32> {
             return mix(in.color, in.extra, in.local.y * 0.5 + 0.5) + vec4(vec3(noise / 255.0), 0.0);
         }
         case 7u: { return in.color * water(in.local - vec2(0.0, 0.1), in.extra.x * 64.0); }
+        case 10u: {
+            let across = mix(in.extra.xz, in.extra.yw, in.local.x * 0.5 + 0.5);
+            return in.color * mix(across.x, across.y, in.local.y * 0.5 + 0.5);
+        }
         default: { return in.color * smoothstep(0.55, 1.4, radius); }
     }
 }

@@ -11,6 +11,7 @@ use crate::{
     net::message::ClientMessage,
     runtime::Host,
     view::{
+        draw::Camera,
         lang::{t, tf},
         theme::{self, FAINT, GOLD, RED},
     },
@@ -18,9 +19,12 @@ use crate::{
 
 const MAX_LOG_LINES: usize = 14;
 const MAX_LINE_CHARS: usize = 3000;
+const MAX_HANDLERS_SHOWN: usize = 6;
+/// How near to an entity a click must be, in px.
+const CLICK_REACH: u32 = 12;
 const MAX_PROBLEMS_SHOWN: usize = 3;
 
-/// Runs Lua in the match, and shows each mod's time.
+/// Runs Lua in the match, and shows the handlers' times.
 #[derive(Default)]
 pub(super) struct Console {
     draft: String,
@@ -30,7 +34,30 @@ pub(super) struct Console {
 }
 
 impl Console {
-    pub fn show(&mut self, egui: &Context, area: Rect, client: &mut Client, host: &Host) {
+    pub fn show(
+        &mut self,
+        egui: &Context,
+        area: Rect,
+        client: &mut Client,
+        host: &Host,
+        camera: Option<Camera>,
+    ) {
+        let click = egui.input(|input| {
+            input
+                .pointer
+                .interact_pos()
+                .filter(|_| input.pointer.primary_clicked())
+        });
+        if let Some((click, camera)) = click.zip(camera).filter(|_| !egui.is_pointer_over_egui()) {
+            let pos = camera.to_arena(click);
+            self.run(
+                format!(
+                    "game.near(vec({:.0}, {:.0}), {CLICK_REACH})[1]",
+                    pos.x, pos.y
+                ),
+                client,
+            );
+        }
         for reply in client.replies.drain(..) {
             // Until a line has been run, replies are to the menu's commands.
             match reply {
@@ -65,6 +92,16 @@ impl Console {
         }
     }
 
+    /// A line that starts with a slash is an admin's command, and any other is Lua.
+    fn run(&mut self, line: String, client: &mut Client) {
+        self.print(format!("> {line}"), FAINT);
+        let command = line
+            .strip_prefix('/')
+            .map_or_else(|| format!("lua {line}"), str::to_owned);
+        client.send(&ClientMessage::Command(command));
+        self.previous = line;
+    }
+
     fn show_prompt(&mut self, ui: &mut egui::Ui, client: &mut Client) {
         if ui.input(|input| input.key_pressed(Key::ArrowUp)) {
             self.draft.clone_from(&self.previous);
@@ -72,24 +109,24 @@ impl Console {
         let edit = egui::TextEdit::singleline(&mut self.draft)
             .font(egui::TextStyle::Monospace)
             .char_limit(MAX_LINE_CHARS)
-            .hint_text(t("Lua, such as: #game.bichos()"))
+            .hint_text(t("Lua such as #game.bichos(), or /freeze, or /step. Click on anything to inspect it."))
             .desired_width(f32::INFINITY);
         let field = ui.add(edit);
         if theme::was_entered(&field) && !self.draft.trim().is_empty() {
-            self.previous = std::mem::take(&mut self.draft);
-            self.print(format!("> {}", self.previous), FAINT);
-            client.send(&ClientMessage::Command(format!("lua {}", self.previous)));
+            let line = std::mem::take(&mut self.draft);
+            self.run(line, client);
         }
         theme::hold_focus(&field);
     }
 }
 
-/// How long a tick takes, and each mod's share.
+/// How long a tick takes, and the handlers that take the longest.
 fn timings(host: &Host) -> String {
     let status = host.status();
     let mods: Vec<String> = status
         .times
         .iter()
+        .take(MAX_HANDLERS_SHOWN)
         .map(|(name, time)| format!("{name} {} µs", time.as_micros()))
         .collect();
     tf(

@@ -1,10 +1,13 @@
 //! Keys and pads in a match: the screen's own, the players', and those of scripts' menus.
 
 use egui::{Align2, Context, Key, Rect};
+use glam::Vec2;
 
 use super::{
     Exit, GameState, NetGraph, OpenPanels,
+    buttons::Presser,
     menu::{MenuInput, MenuPlace},
+    pointer::{Pointer, PointerInput},
 };
 use crate::{
     client::{Client, Predictor},
@@ -21,7 +24,11 @@ fn is_mouse_unused(world: &World, seat: Seat) -> bool {
         .actions
         .iter()
         .any(|action| action.key.starts_with("Mouse"));
-    !world.avatar(seat).controls.takes_aim() && !has_mouse_action
+    !mouse_fires(world, seat) && !has_mouse_action
+}
+
+fn mouse_fires(world: &World, seat: Seat) -> bool {
+    world.avatar(seat).takes_aim() || world.mode().pointer
 }
 
 impl GameState {
@@ -42,7 +49,12 @@ impl GameState {
         context.wishes.playing = players_have_keyboard;
         context.wishes.grab_mouse =
             is_steering && !predictor.lobby && world.scene.view == View::FirstPerson;
-        if is_steering && is_mouse_unused(world, seat) && !egui.is_pointer_over_egui() {
+        let is_over_button = self.buttons.hover(egui.pointer_hover_pos());
+        if is_steering
+            && is_mouse_unused(world, seat)
+            && !is_over_button
+            && !egui.is_pointer_over_egui()
+        {
             context.settings.full_screen ^= egui.input(|input| {
                 input
                     .pointer
@@ -55,6 +67,9 @@ impl GameState {
             |key: Key| egui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
         if pressed(Key::F3) {
             self.graph = self.graph.is_none().then(NetGraph::default);
+        }
+        if is_host && pressed(Key::F4) {
+            self.debug_overlay = self.debug_overlay.is_none().then(Default::default);
         }
         if is_host && (players_have_keyboard || self.open.console) && pressed(Key::F2) {
             self.open.console = !self.open.console;
@@ -86,6 +101,65 @@ impl GameState {
         None
     }
 
+    pub(super) fn press_buttons(&mut self, context: &mut AppContext, client: &mut Client) {
+        let Some(predictor) = client.predictor().filter(|_| context.wishes.playing) else {
+            return;
+        };
+        let screens = &predictor.world().screens;
+        let players = predictor.seats().len();
+        let mut presses = Vec::new();
+        for (player, seat) in predictor
+            .seats()
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|(_, seat)| screens.menu(*seat).is_none())
+        {
+            let pressed = self.buttons.pressed(
+                Presser {
+                    seat,
+                    player,
+                    players,
+                },
+                screens,
+                &context.devices,
+            );
+            presses.extend(pressed.map(|button| ClientMessage::Press { seat, button }));
+        }
+        for press in presses {
+            context.audio.click();
+            client.send(&press);
+        }
+    }
+
+    /// Moves a player's pointer, in a mode that has one. `mouse` is where that is in the arena.
+    fn move_pointer(
+        &mut self,
+        player: usize,
+        mouse: Option<Vec2>,
+        context: &AppContext,
+        predictor: &Predictor,
+    ) {
+        let Some(camera) = self
+            .camera_of(player)
+            .filter(|_| predictor.world().mode().pointer)
+        else {
+            self.pointers[player] = Pointer::default();
+            return;
+        };
+        let devices = &context.devices;
+        let input = PointerInput {
+            mouse: mouse.filter(|_| player == 0 && devices.mouse_points()),
+            stick: devices
+                .pads_of(player, predictor.seats().len())
+                .map(|pad| pad.right)
+                .sum(),
+            avatar: predictor.own_place(player),
+            seconds: context.seconds,
+        };
+        self.pointers[player].update(input, camera);
+    }
+
     /// Reads each player's input, passes it to the match, and returns it. One who is in a menu or typing stands still.
     pub(super) fn apply_inputs(
         &mut self,
@@ -96,17 +170,21 @@ impl GameState {
     ) -> Vec<Input> {
         predictor.advance(now);
         let seats = predictor.seats().to_vec();
+        let is_over_button = self.buttons.hover(egui.pointer_hover_pos());
         let pointer = self
-            .camera
+            .camera_of(0)
             .zip(egui.pointer_hover_pos())
             .map(|(camera, at)| camera.to_arena(at));
         let mut inputs = Vec::new();
         for (player, seat) in seats.iter().enumerate() {
+            self.move_pointer(player, pointer, context, predictor);
             let world = predictor.world();
             let wanted = InputContext {
                 player,
                 players: seats.len(),
                 controls: world.avatar(*seat).controls,
+                takes_aim: world.avatar(*seat).takes_aim(),
+                mouse_fires: mouse_fires(world, *seat) && !is_over_button,
                 aim: self.aims[player],
                 pointer: pointer
                     .zip(predictor.own_place(player))
@@ -118,7 +196,10 @@ impl GameState {
                 ..Input::default()
             };
             let input = if context.wishes.playing {
-                context.devices.input(&context.settings, world, wanted)
+                Input {
+                    pointer: self.pointers[player].pos.map(|pos| pos.as_i16vec2()),
+                    ..context.devices.input(&context.settings, world, wanted)
+                }
             } else {
                 still
             };
@@ -130,7 +211,10 @@ impl GameState {
                 input
             };
             // While they are out of the arena, fire switches whom they watch.
-            if !world.exists(seat.slot()) && played.pressed & Input::FIRE != 0 {
+            if !world.exists(seat.slot())
+                && !world.mode().pointer
+                && played.pressed & Input::FIRE != 0
+            {
                 self.watching += 1;
             }
             self.aims[player] = played.aim;

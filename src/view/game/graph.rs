@@ -94,6 +94,10 @@ impl NetGraph {
             tf("ahead by {1} ticks", &[&lead.to_string()]),
             tf("correction {1} px", &[&tenths(stats.correction)]),
             tf(
+                "crowd off by up to {1} px",
+                &[&predictor.view_error().to_string()],
+            ),
+            tf(
                 "{1} checks, {2} desyncs",
                 &[&stats.checks.to_string(), &stats.desyncs.to_string()],
             ),

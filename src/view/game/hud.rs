@@ -2,7 +2,10 @@
 
 use egui::{Align, Align2, Context, Id, Rect, Ui, vec2};
 
-use super::hud_row::HudRow;
+use super::{
+    buttons::PaintedButton,
+    hud_row::{HudPainter, HudRow},
+};
 use crate::{
     content::View,
     frame::{Frame, Participant},
@@ -56,6 +59,8 @@ pub struct HudViewers<'a> {
     pub notes: &'a [String],
     /// The title, the hint and the notes fade as these seconds grow.
     pub seen_for: f32,
+    /// The names of the buttons that are about to be pressed.
+    pub highlighted: &'a [&'a str],
 }
 
 /// The heights that the HUD takes in two corners.
@@ -85,7 +90,7 @@ pub fn show(
     frame: &Frame,
     viewers: &HudViewers,
     atlas: &Atlas,
-) -> Margins {
+) -> (Margins, Vec<PaintedButton>) {
     let is_split = is_part_of_window(egui, area) && frame.scene.view != View::Arena;
     let scale = if is_split { scale_in(egui, area) } else { 1.0 };
     let mut hud = Hud {
@@ -95,6 +100,7 @@ pub fn show(
         is_split,
         scale,
         rows: Vec::new(),
+        buttons: Vec::new(),
     };
     for participant in viewers
         .seats
@@ -121,10 +127,11 @@ pub fn show(
     ] {
         hud.paint_stack(&ui, area, anchor);
     }
-    Margins {
+    let margins = Margins {
         top_right: hud.paint_stack(&ui, area, Anchor::TopRight),
         bottom_left: hud.paint_stack(&ui, area, Anchor::BottomLeft),
-    }
+    };
+    (margins, hud.buttons)
 }
 
 struct Hud<'a> {
@@ -135,6 +142,7 @@ struct Hud<'a> {
     is_split: bool,
     scale: f32,
     rows: Vec<(Anchor, HudRow)>,
+    buttons: Vec<PaintedButton>,
 }
 
 impl Hud<'_> {
@@ -289,7 +297,7 @@ impl Hud<'_> {
     }
 
     /// Paints the rows at one anchor, and returns the height that they take.
-    fn paint_stack(&self, ui: &Ui, area: Rect, anchor: Anchor) -> f32 {
+    fn paint_stack(&mut self, ui: &Ui, area: Rect, anchor: Anchor) -> f32 {
         let align = match anchor {
             Anchor::TopLeft => Align2::LEFT_TOP,
             Anchor::Top | Anchor::Center => Align2::CENTER_TOP,
@@ -304,7 +312,7 @@ impl Hud<'_> {
         if anchor == Anchor::Center {
             room.min.y = area.top() + area.height() * 0.32;
         }
-        let full_height = room.height();
+        let whole = room;
         let mut rows: Vec<&HudRow> = self
             .rows
             .iter()
@@ -315,9 +323,16 @@ impl Hud<'_> {
             // They are laid from the bottom up.
             rows.reverse();
         }
+        let mut painter = HudPainter {
+            ui,
+            frame: self.frame,
+            scale,
+            highlighted: self.viewers.highlighted,
+            buttons: &mut self.buttons,
+        };
         for row in rows {
-            row.paint(ui, &mut room, align, scale);
+            painter.stack(row, &mut room, whole, align);
         }
-        full_height - room.height()
+        whole.height() - room.height()
     }
 }

@@ -1,31 +1,37 @@
 //! The game screen: one connection, drawn, heard and steered.
 
 mod board;
+mod buttons;
 mod chat;
 mod console;
 mod controls;
+mod debug_overlay;
 mod graph;
 mod hosted;
 pub(super) mod hud;
 mod hud_row;
 mod kill_feed;
 mod menu;
+mod minimap;
+mod pointer;
 mod prompts;
 mod scene;
 
 use std::sync::Arc;
 
+use buttons::HudButtons;
 use console::Console;
 use egui::{Context, Rect, Ui};
 use graph::NetGraph;
 pub use hosted::Hosted;
 use kill_feed::KillFeed;
 use menu::MenuCursor;
+use pointer::Pointer;
 use scene::{Layout, Pane};
 
 use super::{
     AppContext,
-    draw::{Camera, Fill, MatchRenderer, Tint},
+    draw::{Fill, MatchRenderer, Tint},
 };
 use crate::{
     client::{Client, Ending, Phase, Predictor},
@@ -84,11 +90,13 @@ struct GameState {
     /// For each of this machine's players.
     aims: [Angle; MAX_LOCAL_PLAYERS],
     cursors: [MenuCursor; MAX_LOCAL_PLAYERS],
+    pointers: [Pointer; MAX_LOCAL_PLAYERS],
+    buttons: HudButtons,
+    debug_overlay: Option<debug_overlay::DebugOverlay>,
     panes: Vec<Pane>,
     /// The level's age when it was decided.
     decided_at: Option<u32>,
-    /// The first player's last view.
-    camera: Option<Camera>,
+
     /// Seconds since this screen first showed the level.
     seen_for: f32,
     /// Whom a spectator follows, counted among the living.
@@ -157,6 +165,7 @@ impl GameScreen {
             context.wishes.animating = false;
             context.seconds = 0.0;
         }
+        state.press_buttons(context, &mut client);
         let inputs = state.apply_inputs(&egui, context, client.predictor_mut()?, now);
 
         let layout = state.show_match(ui, context, client.predictor_mut()?, &mut exit);
@@ -251,7 +260,8 @@ impl GameState {
             console::problems(egui, area, &problems);
         }
         if self.open.console {
-            self.console.show(egui, area, client, host);
+            self.console
+                .show(egui, area, client, host, self.camera_of(0));
         }
     }
 }

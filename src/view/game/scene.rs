@@ -9,7 +9,7 @@ use crate::{
     frame::{Event, Frame},
     view::{
         AppContext, Progress,
-        draw::{Comfort, Tint, Viewer},
+        draw::{Camera, Comfort, Tint, Viewer},
         input::key_names,
         lang::{self, t},
         theme,
@@ -24,6 +24,8 @@ const DEATH_VIEW_SECONDS: f32 = 4.0;
 #[derive(Clone, Copy)]
 pub(super) struct Pane {
     pub rect: Rect,
+    /// A first-person view has none.
+    pub camera: Option<Camera>,
     /// Its player's avatar is well to the right in it.
     pub is_avatar_on_right: bool,
 }
@@ -194,6 +196,9 @@ impl GameState {
             .avatars()
             .nth(self.watching % living)
             .map(|(participant, _)| participant);
+        // One whose sight is limited is told of nothing elsewhere.
+        let is_in_action =
+            is_in_action || own.is_some_and(|own| own.sight.is_some() && own.seconds_out.is_some());
         let followed = if is_in_action { own } else { watched };
 
         let viewer = Viewer {
@@ -203,8 +208,14 @@ impl GameState {
         let camera = self
             .renderer
             .draw(frame, viewer, &mut context.canvas, ui.painter());
-        if player == 0 {
-            self.camera = camera;
+        let players = player..player + seats.len();
+        if let Some(camera) = camera {
+            for (pointer, seat) in self.pointers[players.clone()].iter().zip(seats) {
+                pointer.draw(frame, *seat, camera, &mut context.canvas);
+            }
+            if let Some(overlay) = self.debug_overlay.as_mut().filter(|_| player == 0) {
+                overlay.paint(ui.painter(), frame, camera);
+            }
         }
         let area = camera.map_or(rect, |camera| camera.area);
         let on_screen = camera
@@ -214,6 +225,7 @@ impl GameState {
             on_screen.is_some_and(|at| at.x > area.center().x + area.width() / 10.0);
         self.panes.push(Pane {
             rect,
+            camera,
             is_avatar_on_right,
         });
 
@@ -222,8 +234,12 @@ impl GameState {
             seats,
             notes: &notes,
             seen_for: self.seen_for,
+            highlighted: &self.buttons.highlighted(players),
         };
-        let margins = hud::show(ui.ctx(), area, frame, &viewers, &context.canvas.atlas);
+        let (margins, buttons) = hud::show(ui.ctx(), area, frame, &viewers, &context.canvas.atlas);
+        if player == 0 {
+            self.buttons.painted = buttons;
+        }
         // With nobody in range to follow, it asks to be told of the middle of the arena.
         let looks_at = followed.map_or(units::px(frame.stage.size) / 2.0, |followed| followed.pos);
         Layout {
@@ -231,6 +247,11 @@ impl GameState {
             margins,
             focus: (!is_in_action).then(|| looks_at.round()),
         }
+    }
+
+    /// A player's last view.
+    pub(super) fn camera_of(&self, player: usize) -> Option<Camera> {
+        self.panes.get(player).or(self.panes.first())?.camera
     }
 
     /// The kill feed, the scoreboard and a campaign's last words.

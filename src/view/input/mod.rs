@@ -59,6 +59,10 @@ pub struct InputContext {
     /// How many they are.
     pub players: usize,
     pub controls: Controls,
+    /// The player points the aim.
+    pub takes_aim: bool,
+    /// The left mouse button fires.
+    pub mouse_fires: bool,
     /// Their aim on the last frame.
     pub aim: Angle,
     /// From their avatar to the mouse pointer.
@@ -121,6 +125,11 @@ impl Devices {
         self.pressed.iter().any(|pressed| pressed == key)
     }
 
+    /// With a gamepad about, a mouse that lies still does not hold the aim or the pointer.
+    pub fn mouse_points(&self) -> bool {
+        self.motion != 0.0 || self.pads.is_empty() || self.was_pressed("MouseLeft")
+    }
+
     pub fn poll_pads(&mut self) {
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.poll(&mut self.pads, !self.unfocused);
@@ -144,33 +153,28 @@ impl Devices {
         }
     }
 
+    /// The gamepads of one of the players at this machine. The last player has the first, so that the first player
+    /// keeps the keyboard.
+    pub fn pads_of(&self, player: usize, players: usize) -> impl Iterator<Item = &Pad> {
+        self.pads.iter().skip(players - 1 - player).step_by(players)
+    }
+
     /// What one of the players at this machine is doing.
     pub fn input(&self, settings: &Settings, world: &World, context: InputContext) -> Input {
         let has_mouse = context.player == 0;
         let mut intent = Intent::default();
-        self.read_keys(
-            &mut intent,
-            settings,
-            world,
-            context.player,
-            context.controls,
-        );
+        self.read_keys(&mut intent, settings, world, context.player, context);
         // Someone alone has the second player's keys too.
         if context.players == 1 {
-            self.read_keys(&mut intent, settings, world, 1, context.controls);
-        }
-        // With a gamepad about, a mouse that lies still does not hold the aim.
-        if has_mouse && (self.motion != 0.0 || self.pads.is_empty()) {
-            intent.pointing = context.pointer;
-        }
-        for (index, pad) in self.pads.iter().enumerate() {
-            // The last player has the first gamepad, so that the first keeps the keyboard.
-            let owner = context.players - 1 - index % context.players;
-            if owner == context.player {
-                intent.add_pad(pad);
-            }
+            self.read_keys(&mut intent, settings, world, 1, context);
         }
 
+        if has_mouse && self.mouse_points() {
+            intent.pointing = context.pointer;
+        }
+        for pad in self.pads_of(context.player, context.players) {
+            intent.add_pad(pad);
+        }
         let full_tilt = i32::from(Input::FULL_TILT);
         let stick = intent
             .stick
@@ -184,9 +188,10 @@ impl Devices {
                 }
                 context.aim.turned(f64::from(degrees))
             }
-            (Controls::Point, Some(direction)) => Angle::of(direction.as_dvec2()),
+            _ if !context.takes_aim => context.aim,
+            (_, Some(direction)) => Angle::of(direction.as_dvec2()),
             // Someone with nothing to point with aims where they walk.
-            (Controls::Point, None) if !has_mouse && self.pads.is_empty() && stick != [0, 0] => {
+            (_, None) if !has_mouse && self.pads.is_empty() && stick != [0, 0] => {
                 Angle::of_stick(stick)
             }
             _ => context.aim,
@@ -196,6 +201,7 @@ impl Devices {
             pressed: intent.pressed,
             stick,
             aim,
+            pointer: None,
         }
     }
 
@@ -206,7 +212,7 @@ impl Devices {
         settings: &Settings,
         world: &World,
         key_set: usize,
-        controls: Controls,
+        context: InputContext,
     ) {
         let mode_actions = &world.catalog.modes[world.scene.mode].actions;
         for (action, control) in world.controls() {
@@ -215,7 +221,7 @@ impl Devices {
                 .find(|own| own.name == action)
                 .map(|own| own.key.as_str());
             let mut keys = settings.keys_of(key_set, action, default_key);
-            if action == "fire" && key_set == 0 && controls.takes_aim() {
+            if action == "fire" && key_set == 0 && context.mouse_fires {
                 keys.push("MouseLeft");
             }
             let was_pressed = keys.iter().any(|key| self.was_pressed(key));
@@ -225,7 +231,9 @@ impl Devices {
             }
             match control {
                 // With no mouse to turn by, left and right turn instead of strafing.
-                Control::Stick { axis: 0, way } if key_set > 0 && controls == Controls::Strafe => {
+                Control::Stick { axis: 0, way }
+                    if key_set > 0 && context.controls == Controls::Strafe =>
+                {
                     intent.turn += f32::from(way.signum());
                 }
                 Control::Stick { axis, way } => intent.stick[axis] += i32::from(way),

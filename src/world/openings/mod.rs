@@ -1,5 +1,7 @@
 //! Look-ahead: when and where a cross shot hits a set of bichos that is worth hitting.
 
+mod bent;
+
 use std::{
     collections::{BTreeMap, hash_map::Entry},
     ops::Range,
@@ -118,10 +120,22 @@ impl World {
     /// A world with only the avatars and copies of these bichos, and the copies' slots, which are consecutive.
     pub fn excerpt(&self, bichos: &[Slot]) -> (Self, Vec<Slot>) {
         let seats = self.pilots.len();
-        let slots = || (0..seats).chain(bichos.iter().map(|slot| slot.index()));
+        // What bends beams comes too, after the copies.
+        let mut optical = self.optical_bichos();
+        optical.retain(|slot| !bichos.contains(slot));
+        let slots = || (0..seats).chain(bichos.iter().chain(&optical).map(|slot| slot.index()));
         let copy = Self {
             catalog: self.catalog.clone(),
             tick: self.tick,
+            scene: super::Scene {
+                started: self.scene.started,
+                ..Default::default()
+            },
+            pause: super::Pause {
+                is_on: false,
+                ..self.pause
+            },
+            census: self.census.clone(),
             stage: self.stage.clone(),
             attractors: self.attractors.clone(),
             bodies: slots().map(|index| self.bodies[index]).collect(),
@@ -154,6 +168,9 @@ impl World {
             bichos,
             courses,
         };
+        if self.stage.surfaces.has_optics || !self.optical_bichos().is_empty() {
+            return search.bent_openings(rate);
+        }
         let mut candidates = search.candidates(rate)?;
         candidates.sort_by(|a, b| {
             b.rating

@@ -3,25 +3,25 @@
 //! The replica is exact and slightly in the past, and other players are drawn from it. The client's own avatars and the
 //! ballistic bichos are drawn ahead of the server, at the tick that an input sent now will be in time for.
 
+mod simulation;
+
 use std::{collections::VecDeque, time::Duration};
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
+use simulation::PredictedPush;
 
 use super::{
     clock::{TickClock, in_ticks},
     local_player::{LocalPlayer, clamp_to_byte},
-    replica::{Applied, Malformed, Replica},
+    replica::{Malformed, Replica},
 };
 use crate::{
-    content::limits,
     frame::{Event, Frame, Placement, PredictedProjectile},
     net::{
         Time,
         update::{InputPacket, InputTiming, Update},
     },
-    world::{
-        Body, Input, MotionClass, Muzzle, Pilot, ProjectileLaunch, Seat, Slot, Tick, World, units,
-    },
+    world::{Body, Input, Pilot, ProjectileLaunch, Seat, Slot, Tick, World, units},
 };
 
 /// Prediction stops this many ticks past the replica.
@@ -42,6 +42,8 @@ const LOCAL_VIEW_MARGIN: f64 = 1.2;
 const REMOTE_VIEW_MARGIN: f64 = 2.2;
 /// On a lossy link, each side leaves time for a lost datagram's contents to come in the next.
 const LOSS_MARGIN: f64 = 2.0;
+/// An input that comes late bends a whole jump, so an avatar with moves always leaves this many ticks for losses.
+const MOVES_MARGIN: u32 = 6;
 /// The replica never lags more than this many ticks behind those that have come.
 const MAX_BUFFERED: u32 = 30;
 
@@ -93,6 +95,9 @@ pub struct Predictor {
     bodies: Vec<Body>,
     players: Vec<LocalPlayer>,
     launches: Vec<PredictedLaunch>,
+    /// The solid bichos that the own avatars are predicted to bump into.
+    obstacles: Vec<Slot>,
+    pushes: Vec<PredictedPush>,
     /// Runs so far ahead that an input is at the server in time for its tick.
     input_clock: TickClock,
     /// Runs so far behind that a tick has come before it is drawn.
@@ -125,6 +130,8 @@ impl Predictor {
             bodies: Vec::new(),
             players: Vec::new(),
             launches: Vec::new(),
+            obstacles: Vec::new(),
+            pushes: Vec::new(),
             input_clock,
             view_clock: TickClock::new(VIEW_CLOCK_QUANTILE),
             reading: ClockReading {
@@ -164,6 +171,8 @@ impl Predictor {
         self.tick = self.tick.clamp(world.tick, world.tick + MAX_LEAD);
         self.bodies.clone_from(&world.bodies);
         self.launches.clear();
+        self.obstacles.clear();
+        self.pushes.clear();
     }
 
     /// The replica.
@@ -279,6 +288,16 @@ impl Predictor {
         self.events.truncate(MAX_EVENTS);
     }
 
+    fn needs_exact_inputs(&self) -> bool {
+        let has_moves = |seat: &Seat| !self.world().avatar(*seat).moves.is_empty();
+        !self.is_server_local && self.seats().iter().any(has_moves)
+    }
+
+    /// How far off the server says that a driven bicho may be, in px.
+    pub fn view_error(&self) -> u16 {
+        self.replica.view_error
+    }
+
     fn read_clocks(&mut self, now: Time) {
         let loss_margin = if self.is_link_lossy { LOSS_MARGIN } else { 0.0 };
         let view_margin = if self.is_server_local {
@@ -295,7 +314,12 @@ impl Predictor {
                 .read(now, -view_margin - loss_margin)
                 .max(shown);
         }
-        let input = self.input_clock.read(now, INPUT_MARGIN + loss_margin);
+        let input_margin = if self.needs_exact_inputs() {
+            MOVES_MARGIN.into()
+        } else {
+            loss_margin
+        };
+        let input = self.input_clock.read(now, INPUT_MARGIN + input_margin);
         self.reading = ClockReading {
             input,
             view,
@@ -303,160 +327,16 @@ impl Predictor {
         };
     }
 
-    /// Predicts again whatever the replica's new ticks may have changed.
-    fn reconcile(&mut self, mut applied: Applied) {
-        self.stats.checks += applied.checks;
-        self.stats.desyncs += applied.desyncs;
-        let world = &self.replica.world;
-        // After a stall the replica can pass the prediction, which is then discarded.
-        let is_overtaken = self.tick < world.tick;
-        self.tick = self.tick.max(world.tick);
-        self.bodies.resize(world.bodies.len(), Body::default());
-        self.launches.retain(|launch| launch.tick > world.tick);
-
-        let mut changed = std::mem::take(&mut applied.touched);
-        if is_overtaken {
-            changed.extend(world.bichos());
-        } else if applied.level_changed {
-            changed.extend(
-                world
-                    .bichos()
-                    .filter(|slot| world.body(*slot).class == MotionClass::General),
-            );
-        }
-        self.repredict_bichos(changed);
-        self.repredict_avatars(is_overtaken);
-
-        for shot in &applied.own_shots {
-            let world = &self.replica.world;
-            let Some(player) = self
-                .players
-                .iter_mut()
-                .find(|player| player.seat == shot.seat)
-            else {
-                continue;
-            };
-            if !player.confirm_shot(shot.tick, world.properties(shot.seat.slot()).reload) {
-                let muzzle = Muzzle {
-                    pos: self.bodies[shot.seat.index()].pos,
-                    aim: player.pilot.aim,
-                };
-                applied
-                    .events
-                    .extend(Event::of_shot(world, shot.seat, muzzle, Vec::new()));
-            }
-        }
-        self.events.append(&mut applied.events);
-    }
-
-    fn repredict_bichos(&mut self, mut changed: Vec<Slot>) {
-        let world = &self.replica.world;
-        changed.sort_unstable();
-        changed.dedup();
-        changed.extend(self.replica.driven());
-        for slot in changed.into_iter().filter(|slot| slot.seat().is_none()) {
-            let mut body = *world.body(slot);
-            if body.exists() && !body.driven {
-                for tick in world.tick.0..self.tick.0 {
-                    world.step_bicho(slot, &mut body, Tick(tick + 1));
-                }
-            }
-            self.bodies[slot.index()] = body;
-        }
-    }
-
-    fn repredict_avatars(&mut self, is_overtaken: bool) {
-        let world = &self.replica.world;
-        let earlier: Vec<Body> = self
-            .players
-            .iter()
-            .map(|player| self.bodies[player.seat.index()])
-            .collect();
-        // Other players are shown in the past, as driven bichos are.
-        for (shown, body) in self
-            .bodies
-            .iter_mut()
-            .zip(&world.bodies)
-            .take(limits::PLAYERS)
-        {
-            *shown = *body;
-            shown.driven = true;
-        }
-        for (player, earlier) in self.players.iter_mut().zip(earlier) {
-            let body = player.replay(world, self.tick);
-            let correction = units::px(earlier.pos - body.pos);
-            if player.notice_respawn(world) || !earlier.exists() || correction.length() > SNAP_PX {
-                player.snap();
-            } else if body.exists() && !is_overtaken {
-                player.error += correction;
-                self.stats.correction = correction.length();
-                self.stats.worst_correction = self.stats.worst_correction.max(correction.length());
-            }
-            self.bodies[player.seat.index()] = body;
-        }
-    }
-
-    /// Takes each player's input for the next tick, and moves all that is predicted through it.
-    fn predict_tick(&mut self) {
-        self.tick = self.tick + 1;
-        for (slot, body) in (0..).map(Slot).zip(&mut self.bodies).skip(limits::PLAYERS) {
-            if body.exists() && !body.driven {
-                self.replica.world.step_bicho(slot, body, self.tick);
-            }
-        }
-        for index in 0..self.players.len() {
-            let world = &self.replica.world;
-            let player = &mut self.players[index];
-            let slot = player.seat.slot();
-            let input = player.take_input(self.tick, world.tick);
-            if !world.exists(slot) {
-                continue;
-            }
-            world.step_avatar(
-                player.seat,
-                &mut self.bodies[slot.index()],
-                &mut player.pilot,
-                Some(&input),
-                self.tick,
-            );
-            if self.tick >= player.loaded_at && world.fires(world.properties(slot), &input) {
-                self.predict_shot(index);
-            }
-        }
-    }
-
-    fn predict_shot(&mut self, index: usize) {
-        let world = &self.replica.world;
-        let seat = self.players[index].seat;
-        let properties = world.properties(seat.slot());
-        let muzzle = Muzzle {
-            pos: self.predicted_place(seat.slot()),
-            aim: self.players[index].pilot.aim,
-        };
-        let beams = world.beams(properties, muzzle.pos, muzzle.aim);
-        let hits = world.hits(seat, &beams, |slot| Some(self.predicted_place(slot)));
-        self.events
-            .extend(Event::of_shot(world, seat, muzzle, hits));
-        for launch in world.projectiles(seat, muzzle.pos, self.bodies[seat.index()].vel, muzzle.aim)
-        {
-            self.launches.push(PredictedLaunch {
-                tick: self.tick,
-                launch,
-            });
-        }
-        self.players[index].note_shown_shot(self.tick, properties.reload);
-    }
-
-    /// An attached entity is wherever its root is.
-    fn predicted_place(&self, slot: Slot) -> IVec2 {
-        let root = self.world().root(slot);
-        self.bodies[root.parent.index()].pos + root.offset
-    }
-
     /// The packet to send now, if one is due: at once for a change of input, and otherwise 30 times a second.
     pub(super) fn poll_input_packet(&mut self, now: Time) -> Option<InputPacket> {
         let is_new_tick = self.last_packet.tick < self.tick;
-        let repeats = if self.is_link_lossy { LOSSY_REPEATS } else { 1 };
+        let repeats = if self.needs_exact_inputs() {
+            MOVES_MARGIN + 1
+        } else if self.is_link_lossy {
+            LOSSY_REPEATS
+        } else {
+            1
+        };
         let has_news = self
             .players
             .iter()
