@@ -457,3 +457,15 @@ pub struct Campaign {
 pub fn extent(size: Length, height: Option<Length>) -> Point {
     Point(Num(size.0), Num(height.unwrap_or(size).0))
 }
+
+impl Motion {
+    /// For those that steer by themselves.
+    pub fn speed_mut(&mut self) -> Option<&mut Speed> {
+        match self {
+            Self::Seek { speed } | Self::Navigate { speed } | Self::Flee { speed, .. } => {
+                Some(speed)
+            }
+            _ => None,
+        }
+    }
+}

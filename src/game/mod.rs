@@ -71,7 +71,9 @@ impl Match {
         let actions = self.world.steer_avatars(&inputs);
         let clicks = self.world.clicks(&inputs);
         let wall_hits = self.world.move_everything(&touch_filters);
-        let shots = self.world.judge_shots(&inputs);
+        let shots = self
+            .world
+            .judge_shots(&inputs, &self.scripts.take_triggers());
         let touches = self.world.touches(&touch_filters);
         self.scripts.react(
             &mut self.world,

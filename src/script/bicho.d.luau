@@ -92,6 +92,8 @@ declare extern type Bicho extends Entity with
 	owner: Player?
 	--- What `Seek`, `Navigate` and `Flee` heed: an entity, a point, or with nil the nearest player.
 	target: (Entity | vector)?
+	--- That of its `Seek`, `Navigate` or `Flee`, in px/s.
+	speed: number?
 	--- Turns its picture, and its mirror, in degrees.
 	angle: number
 	--- In degrees a second.
@@ -156,6 +158,10 @@ declare extern type Player extends Entity with
 	sees_all: boolean
 	--- Whether they are told of an entity, or of what happens at a point.
 	function sees(self, what: Entity | vector): boolean
+	--- Fires their weapon on the next tick if it is loaded, along their aim or at this many degrees.
+	function fire(self, degrees: number?): ()
+	--- The seconds until they can make one of their avatar's `moves` again.
+	function cooldown(self, move: string): number
 	--- Sends them off the server after this tick, with everyone at their machine. The host stays.
 	function kick(self, reason: Text): ()
 	--- Shows what a click would place under their pointer, or with nil nothing. Their own machine draws it.

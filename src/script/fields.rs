@@ -80,6 +80,10 @@ impl State {
             (b"score", Some(seat)) => Number(player(seat).score.into()),
             (b"bot", Some(seat)) => Bool(player(seat).bot),
             (b"aim", Some(seat)) => Number(pilot(seat).aim.degrees()),
+            (b"speed", None) => Number({
+                let mut motion = properties.motion;
+                motion.speed_mut()?.0.into()
+            }),
             (b"speed", Some(_)) => {
                 Number(f64::from(properties.speed) / f64::from(units::PX_PER_SECOND))
             }
@@ -245,6 +249,7 @@ impl Vm {
                 .owner
                 .map(|seat| state.handle(seat.slot()))
                 .into_lua(lua),
+            ("speed", None) => Ok(Value::Nil),
             ("appears_as", None) => (entity.shown != world.body(slot).kind.0)
                 .then(|| names.name(Id::<Bicho>::new(entity.shown)))
                 .into_lua(lua),
@@ -394,6 +399,16 @@ impl Vm {
                 Property::Owner(owner.map(|owner| self.seat(owner)).transpose()?)
             }
             "speed" if is_player => Property::Speed(units::speed(self.arg::<Speed>(value)?.0)),
+            "speed" => {
+                let mut motion = self.world().properties(handle.slot()).motion;
+                let no_speed = || {
+                    Error::runtime(
+                        "this bicho's motion has no speed\nonly Seek, Navigate and Flee have one: set `vel`",
+                    )
+                };
+                *motion.speed_mut().ok_or_else(no_speed)? = self.arg(value)?;
+                Property::Motion(motion)
+            }
             "reload" if is_player => Property::Reload(units::ticks(self.arg::<Seconds>(value)?.0)),
             "beam_width" if is_player => {
                 Property::BeamWidth(units::length(self.arg::<Num<0, 16_384>>(value)?.0))

@@ -110,6 +110,14 @@ impl State {
         Handle::rules(Handle::FIRST_MOD + u32::from(self.types.number(name)))
     }
 
+    /// Its type and its id.
+    pub(super) fn describe(&self, handle: Handle) -> String {
+        if handle.is_rules() {
+            return "rules".to_owned();
+        }
+        format!("{} {}", self.type_name(handle), handle.id())
+    }
+
     pub(super) fn type_name(&self, handle: Handle) -> &str {
         self.types
             .names

@@ -57,9 +57,12 @@ impl Writer<'_> {
             }
             Value::Vector(vector) => _ = write!(self.text, "vec({}, {})", vector.x(), vector.y()),
             Value::Table(table) if !describes_itself(table) => self.write_table(table, depth)?,
-            Value::LightUserData(pointer) if depth == 0 => {
-                self.text.push_str(&value.to_string()?);
-                self.write_state(Handle::from_pointer(pointer.0))?;
+            Value::LightUserData(pointer) => {
+                let handle = Handle::from_pointer(pointer.0);
+                self.text.push_str(&self.vm.state().describe(handle));
+                if depth == 0 {
+                    self.write_state(handle)?;
+                }
             }
             _ => self.text.push_str(&value.to_string()?),
         }
@@ -84,6 +87,10 @@ impl Writer<'_> {
                     format!("{} = ", name.to_string_lossy())
                 }
                 Value::String(_) | Value::Table(_) => "[…] = ".to_owned(),
+                Value::LightUserData(pointer) => format!(
+                    "[{}] = ",
+                    self.vm.state().describe(Handle::from_pointer(pointer.0))
+                ),
                 other => format!("[{}] = ", other.to_string()?),
             };
             entries.push((label, index, value));

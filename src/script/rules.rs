@@ -1,13 +1,13 @@
 //! All that a match asks of its scripts.
 
-use std::{cell::RefMut, rc::Rc, sync::Arc, time::Duration};
+use std::{cell::RefMut, collections::BTreeMap, rc::Rc, sync::Arc, time::Duration};
 
 use rand_pcg::Pcg64Mcg;
 
 use super::{ChatLine, Expulsion, Person, Storage, Vm};
 use crate::{
     content::{Content, Diagnostic, Diagnostics, Id, Level, Mode, Props},
-    world::{Digest, Filter, Happenings, Opening, OpeningQuery, Seat, Text, World},
+    world::{Angle, Digest, Filter, Happenings, Opening, OpeningQuery, Seat, Text, World},
 };
 
 /// The scripts of a set of mods, running as the rules of a match. Whatever may run a handler borrows the world.
@@ -134,6 +134,11 @@ impl Scripts {
     /// Asks whether someone may join. The error is the reason why not.
     pub fn admit(&mut self, world: &mut World, name: &str, person: &Person) -> Result<(), Text> {
         self.with_world(world, |vm| vm.admit(name, person))
+    }
+
+    /// Those whose weapons scripts have fired, each with an aim other than their own.
+    pub fn take_triggers(&mut self) -> BTreeMap<Seat, Option<Angle>> {
+        std::mem::take(&mut self.vm.state_mut().triggers)
     }
 
     pub fn take_expulsions(&mut self) -> Vec<Expulsion> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Expulsion, Handle, Person, handle::Types, timers::Timers};
 use crate::{
     content::{Content, Id, Level},
-    world::{Filter, Seat, Slot, Tick, World},
+    world::{Angle, Filter, Seat, Slot, Tick, World},
 };
 
 /// The first moment of 2027, so that a match which is told no date plays the same on any day.
@@ -27,6 +27,8 @@ pub(super) struct State {
     pub people: BTreeMap<Seat, Person>,
     /// Those whom `kick` has been called on, until the server takes them.
     pub expulsions: Vec<Expulsion>,
+    /// Those whom `fire` has been called on since the last shots, with the aim that it named.
+    pub triggers: BTreeMap<Seat, Option<Angle>>,
     /// In seconds since 1970.
     pub date: i64,
     /// When the pause of `game.pause` runs out.
@@ -69,6 +71,7 @@ impl State {
             away: BTreeMap::new(),
             people: BTreeMap::new(),
             expulsions: Vec::new(),
+            triggers: BTreeMap::new(),
             date: DEFAULT_DATE,
             paused_until: None,
             next_level: None,
@@ -89,6 +92,7 @@ impl State {
         self.named.clear();
         self.zones.clear();
         self.next_level = None;
+        self.triggers.clear();
         self.paused_until = None;
         for away in self.away.values_mut() {
             *away = Away::AsLeft;

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The bytes of an update that each driven bicho in a client's range may add, up to `MAX_BYTES`.
-const BYTES_PER_BICHO: f32 = 0.23;
+const BYTES_PER_BICHO: f32 = 0.24;
 const MAX_BYTES: usize = 4000;
 /// A course that is off by less than this many px is left alone, however much room there is.
 const TOLERANCE: f32 = 0.6;
@@ -215,7 +215,7 @@ impl Crowd {
 /// velocity says little about where it gets to.
 fn lasting_velocity(world: &World, slot: Slot) -> (IVec2, bool) {
     const RECENT_TICKS: usize = 2;
-    const LONG_TICKS: usize = 20;
+    const LONG_TICKS: usize = 12;
     let vel = world.body(slot).vel;
     let Some(recent) = world.mean_velocity(slot, RECENT_TICKS) else {
         return (vel, false);

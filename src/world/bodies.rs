@@ -191,7 +191,8 @@ impl World {
             let mut second = *self.body(b);
             let between = (second.pos - first.pos).as_dvec2();
             let sliding = (first.vel - second.vel).as_dvec2();
-            if !self.collide(
+            let lag = self.lag_in_queue(a, b);
+            if !self.collide_in_queue(
                 Party {
                     slot: a,
                     body: &mut first,
@@ -200,6 +201,7 @@ impl World {
                     slot: b,
                     body: &mut second,
                 },
+                lag,
             ) {
                 continue;
             }
@@ -217,6 +219,26 @@ impl World {
 
     /// Makes copies of two bodies collide as discs, if they overlap. Returns whether they did.
     pub fn collide(&self, first: Party, second: Party) -> bool {
+        self.collide_in_queue(first, second, 0.0)
+    }
+
+    /// How much one seeker gives way to another for being behind it, from -1 to 1. It is 0 unless both seek.
+    ///
+    /// If they shoved each other alike, the pressure of a whole horde would make its middle boil.
+    fn lag_in_queue(&self, a: Slot, b: Slot) -> f64 {
+        /// For one that is right behind the other.
+        const YIELDING: f64 = 0.65;
+        let way_of = |slot: Slot| self.way_to_go.get(slot.index()).copied().flatten();
+        let Some((way_of_a, way_of_b)) = way_of(a).zip(way_of(b)) else {
+            return 0.0;
+        };
+        let widths_behind =
+            (way_of_a - way_of_b) as f64 / f64::from(self.body(a).half.x + self.body(b).half.x);
+        widths_behind.clamp(-1.0, 1.0) * YIELDING
+    }
+
+    /// With a `lag` of 1 the first gives way entirely, and with -1 the second.
+    fn collide_in_queue(&self, first: Party, second: Party, lag: f64) -> bool {
         /// A shallower overlap is only rounding.
         const MIN_DEPTH: f64 = 2.0;
         let between = (second.body.pos - first.body.pos).as_dvec2();
@@ -230,7 +252,10 @@ impl World {
             (false, false) => return false,
             (true, false) => 1.0,
             (false, true) => 0.0,
-            (true, true) => second_mass / (first_mass + second_mass),
+            (true, true) => {
+                let first_gives = second_mass * (1.0 + lag);
+                first_gives / (first_gives + first_mass * (1.0 - lag))
+            }
         };
         let normal = between.normalize_or(DVec2::X);
         let bounce_of = |slot: Slot| {

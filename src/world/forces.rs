@@ -114,9 +114,11 @@ impl World {
 
     /// Points the bichos that seek or flee.
     pub fn steer_seekers(&mut self) {
+        self.way_to_go.clear();
         if self.followers == 0 {
             return;
         }
+        self.way_to_go.resize(self.bodies.len(), None);
         let players: Vec<IVec2> = self
             .living()
             .map(|seat| self.body(seat.slot()).pos)
@@ -146,12 +148,19 @@ impl World {
             };
             let Some(mut goal) = goal else { continue };
             let mut is_last_leg = true;
+            let mut way_to_go = (goal - body.pos).as_dvec2().length() as i64;
+            let id = entity.id;
             if matches!(entity.properties.motion, Motion::Navigate { .. })
                 && let Some(route) = self.route_without_waiting(body.pos, goal)
             {
                 is_last_leg = route.next == goal;
                 goal = route.next;
+                if !is_last_leg {
+                    goal += lane(id, self.stage.tile / 2 - body.half.max_element());
+                }
+                way_to_go = route.length;
             }
+            self.way_to_go[slot.index()] = range.is_none().then_some(way_to_go);
             let way = (goal - body.pos).as_dvec2();
             let distance = way.length().max(1.0);
             if range.is_none_or(|range| distance < f64::from(range) * f64::from(units::PX)) {
@@ -216,4 +225,13 @@ impl World {
         slot.seat()
             .map_or_else(|| self.shown(slot).shape, |seat| self.avatar(seat).shape)
     }
+}
+
+/// Where in each square a bicho makes for, so that a crowd fills a corridor and does not walk in single file.
+fn lane(id: u32, room: i32) -> IVec2 {
+    /// Steps that spread consecutive ids evenly over a square.
+    const SPREAD: DVec2 = DVec2::new(0.754_877_666, 0.569_840_291);
+    const SHARE_OF_ROOM: f64 = 0.7;
+    let place = (SPREAD * f64::from(id)).fract() * 2.0 - 1.0;
+    units::round(place * f64::from(room.max(0)) * SHARE_OF_ROOM)
 }

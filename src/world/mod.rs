@@ -58,7 +58,7 @@ pub use units::{Angle, Tick};
 pub use weapons::{Beam, MAX_REWIND, ProjectileLaunch, Shot, StampedInput};
 
 use crate::content::{
-    Avatar, Bicho, Catalog, Color, Id, Mode, Motion,
+    Avatar, Bicho, Catalog, Color, Id, Mode, Motion, Walls,
     limits::{ENTITIES, PLAYERS},
 };
 
@@ -122,6 +122,8 @@ pub struct World {
     sweeps: Vec<(Slot, IVec2)>,
     /// The solid bodies that have collided on this tick, and so no longer overlap.
     contacts: Vec<[Slot; 2]>,
+    /// By slot: how far each bicho that seeks has still to go on this tick.
+    way_to_go: Vec<Option<i64>>,
     grid: grid::Grid,
     navigation: navigation::Navigation,
     changes: Changes,
@@ -287,6 +289,19 @@ impl World {
             self.set_shown(slot, disguise.0);
         }
         Some(slot)
+    }
+
+    /// The nearest place to `pos` for a new bicho. One that bounces would otherwise come off the edge as far inside as
+    /// it was outside.
+    pub fn within_arena(&self, kind: Id<Bicho>, pos: IVec2) -> IVec2 {
+        let bicho = &self.catalog.bichos[kind];
+        let bounces_off_edges =
+            bicho.walls == Walls::Bounce && bicho.motion != Motion::Wrap && !self.stage.wrap;
+        if bounces_off_edges {
+            pos.clamp(IVec2::ZERO, self.stage.size)
+        } else {
+            pos
+        }
     }
 
     /// A slot is used again only once no late shot can be aimed at its last bicho, unless there is no other.

@@ -43,6 +43,11 @@ pub struct MoveState {
 }
 
 impl MoveState {
+    /// The ticks until a move may be made again.
+    pub fn cooldown(&self, index: usize) -> u16 {
+        self.timers[index].cooldown
+    }
+
     /// The index of the move that is under way, if one is.
     pub fn active(&self) -> Option<usize> {
         let hooked = self.hook.map(|_| usize::from(self.hook_move));

@@ -1,5 +1,7 @@
 //! Firing: what a shot covers, and what it hits as the shooter saw things.
 
+use std::collections::BTreeMap;
+
 use glam::{DVec2, IVec2};
 
 use super::{
@@ -284,13 +286,38 @@ impl World {
     }
 
     /// Fires the weapons that these inputs trigger, and judges every shot against the same state.
-    pub fn judge_shots(&mut self, inputs: &[StampedInput]) -> Vec<Shot> {
+    /// `triggers` are those that scripts fire, each with an aim other than the player's.
+    pub fn judge_shots(
+        &mut self,
+        inputs: &[StampedInput],
+        triggers: &BTreeMap<Seat, Option<Angle>>,
+    ) -> Vec<Shot> {
         const MAX_HITS: usize = 262_144;
         let mut shots = Vec::new();
 
         let mut hits_left = MAX_HITS;
-        for stamped in inputs {
-            let Some(mut shot) = self.fire(stamped) else {
+        let tick = self.tick;
+        let input = Input {
+            pressed: Input::FIRE,
+            ..Input::default()
+        };
+        let by_scripts = triggers.iter().map(|(seat, aim)| {
+            (
+                StampedInput {
+                    seat: *seat,
+                    input,
+                    tick,
+                    view: tick,
+                },
+                *aim,
+            )
+        });
+        for (stamped, aim) in inputs
+            .iter()
+            .map(|stamped| (*stamped, None))
+            .chain(by_scripts)
+        {
+            let Some(mut shot) = self.fire(&stamped, aim) else {
                 continue;
             };
             if shot.hits.len() > hits_left {
@@ -314,10 +341,11 @@ impl World {
     }
 
     /// Fires a player's weapon if their input does, and judges the shot as they saw things.
-    fn fire(&mut self, stamped: &StampedInput) -> Option<Shot> {
+    fn fire(&mut self, stamped: &StampedInput, aim: Option<Angle>) -> Option<Shot> {
         let seat = stamped.seat;
         let slot = seat.slot();
         let pilot = self.pilots[seat.index()];
+        let aim = aim.unwrap_or(pilot.aim);
         let properties = self.properties(slot);
         let weapon = properties.weapon?;
         // The stamps are the client's word, so they are held to what is possible.
@@ -338,15 +366,7 @@ impl World {
                 self.as_seen(slot, seat, tick, view)
             }
         };
-        let beams = self.beams_among(
-            properties,
-            Muzzle {
-                pos,
-                aim: pilot.aim,
-            },
-            tick,
-            place,
-        );
+        let beams = self.beams_among(properties, Muzzle { pos, aim }, tick, place);
         let hits = if view == self.tick {
             self.hits(seat, &beams, |slot| Some(self.body(slot).pos))
         } else {
@@ -361,16 +381,13 @@ impl World {
         self.pilots[seat.index()].loaded_at = tick + properties.reload.max(1);
         self.changes.fired.push(Firing {
             seat,
-            muzzle: Muzzle {
-                pos,
-                aim: pilot.aim,
-            },
+            muzzle: Muzzle { pos, aim },
         });
         Some(Shot {
             seat,
             weapon,
             pos,
-            aim: pilot.aim,
+            aim,
             hits,
             pushes,
             late,

@@ -38,7 +38,7 @@ fn the_lua_reference_is_made_from_the_definitions() {
 #[test]
 fn the_ron_reference_names_every_field() {
     let page = read("docs/ron.md");
-    let source = ["defs", "level", "media", "manifest"]
+    let source = ["abilities", "defs", "level", "media", "manifest"]
         .map(|file| read(&format!("src/content/{file}.rs")))
         .concat();
     let fields = source
@@ -57,7 +57,7 @@ fn the_ron_reference_names_every_field() {
 
 #[test]
 fn the_examples_in_the_docs_run() {
-    for page in ["modding", "mods", "ron"] {
+    for page in ["modding", "mods", "ron", "how-to"] {
         let place = Place::new(&[]);
         let text = read(&format!("docs/{page}.md"));
         let mut mods = BTreeSet::new();
@@ -87,7 +87,8 @@ fn the_examples_in_the_docs_run() {
         }
         assert!(!mods.is_empty(), "{page} has no examples");
         for name in mods {
-            place.run(&format!("test {name}")).ok();
+            let library = if name == "bounty" { "--mod bank" } else { "" };
+            place.run(&format!("test {name} {library}")).ok();
         }
     }
 }

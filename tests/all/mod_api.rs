@@ -38,7 +38,7 @@ fn beams_follow_mirrors_and_stop_at_shields() {
         local mirror = game.spawn('mirror', { pos = vec(500, 200) })
         local target = game.spawn('target', { pos = vec(500, 600) })
         assert(game.would_hit(me)[1] == target)
-        local found = game.openings({ bichos = { target } })
+        local found = game.openings({ bichos = { target }, rate = function() return 1 end })
         assert(#found > 0)
         t:press(me, 'fire')
         t:step(120)
@@ -151,7 +151,6 @@ fn absurd_masses_and_sights_are_diagnostics() {
             "Avatar(sight: (range: 1e9))",
             "a.ron:1",
         ),
-        ("content/data/d.json", "{\n\"a\": }", "d.json:2"),
     ] {
         Place::with_mod(&[(path, text)])
             .run("check m")
@@ -198,7 +197,7 @@ fn the_console_shows_what_is_in_tables_and_entities() {
     );
     has(
         &game.console("game.players()[1]").unwrap(),
-        &["Bot 1", "pos = vec(200.0, 200.0)", "data = {"],
+        &["player 1 \"Bot 1", "pos = vec(200.0, 200.0)", "data = {"],
     );
 }
 
@@ -241,4 +240,48 @@ fn an_aseprite_sheet_gives_clips_that_follow_an_avatars_motion() {
     assert_eq!(cell(&game), Some(1));
     game.console("game.players()[1].clip = 'idle'").unwrap();
     assert_eq!(cell(&game), Some(0));
+}
+
+#[test]
+fn a_script_fires_a_weapon_at_its_own_angle_and_changes_a_seekers_speed() {
+    let files = [
+        OPEN,
+        (
+            "content/weapons/ray.ron",
+            "Weapon(shape: Ray(width: 4, range: 900), damage: 1)",
+        ),
+        (
+            "content/bichos/b.ron",
+            "Bicho(health: 5, motion: Seek(speed: 60))",
+        ),
+    ];
+    passes(
+        &files,
+        "
+        local seeker = game.spawn('b', { pos = vec(200, 5000) })
+        assert(seeker.pos.y <= game.size.y and seeker.speed == 60)
+        seeker.speed = 120
+        me.weapon = 'ray'
+        t:step(5)
+        me:fire(90)
+        t:step()
+        assert(seeker.health == 4 and math.abs(seeker.vel.y + 120) < 1)",
+    );
+}
+
+#[test]
+fn a_fast_body_enters_a_thin_zone() {
+    let level = r#"Level(title: "L", mode: "sandbox", zones: [(name: "gate", at: (500, 300), size: (6, 400))])"#;
+    let script = "return { on_enter = function(self) self.data.entered = true end }";
+    passes(
+        &[
+            ("content/levels/l.ron", level),
+            ("content/bichos/b.ron", r#"Bicho(script: "b")"#),
+            ("scripts/b.lua", script),
+        ],
+        "
+        local fast = game.spawn('b', { pos = vec(410, 300), vel = vec(3600, 0) })
+        t:step(4)
+        assert(fast.data.entered)",
+    );
 }

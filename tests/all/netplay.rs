@@ -428,6 +428,9 @@ fn a_client_with_no_mods_plays_each_bundled_mod_within_eight_kilobytes_a_second(
         "robots:level_1",
         "swords:level_1",
         "ctf:level_1",
+        "ball:level_1",
+        "race:level_1",
+        "towers:level_1",
     ];
     for level in levels {
         let content = Place::new(&[])

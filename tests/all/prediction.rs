@@ -144,3 +144,26 @@ fn a_pause_stops_everything_on_every_client_and_nobody_strays() {
     net.run(5.0);
     net.assert_healthy();
 }
+
+#[test]
+fn a_run_through_each_race_level_with_nobody_in_the_way_needs_no_correction() {
+    let content = Place::new(&[]).load(&["race"]).unwrap();
+    for number in 1..=4 {
+        let mut net = Net::new(&content, on(&format!("race:level_{number}")), BAD);
+        net.add_bots(1, true);
+        net.run(2.0);
+        net.peers[0]
+            .client
+            .predictor_mut()
+            .unwrap()
+            .stats
+            .worst_correction = 0.0;
+        let seconds = net.run_until(120.0, |net| {
+            net.server.game.world().outcome != bicho::world::Outcome::Running
+        });
+        net.assert_healthy();
+        let worst = net.peers[0].predictor().stats.worst_correction;
+        println!("level {number}: {seconds:.0} s, worst correction {worst} px");
+        assert!(seconds > 15.0 && worst <= 1.0);
+    }
+}

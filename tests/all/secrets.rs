@@ -139,3 +139,17 @@ fn a_key_follows_a_person_under_any_name_and_scripts_may_refuse_or_kick_them() {
     let namesake = net.join("Ana");
     assert_eq!(net.peers[namesake].client.phase(), Phase::Playing);
 }
+
+#[test]
+fn hide_and_seek_plays_over_the_bad_link_with_players_passing_in_and_out_of_sight() {
+    let content = Place::new(&[]).load(&["hide"]).unwrap();
+    let mut net = Net::new(&content, on("hide:level_1"), crate::support::net::BAD);
+    net.add_bots(6, true);
+    let mut counts = std::collections::BTreeSet::new();
+    for _ in 0..90 {
+        net.run(1.0);
+        counts.insert(net.peers[0].predictor().frame().avatars().count());
+    }
+    net.assert_healthy();
+    assert!(counts.len() > 2 && counts.first() < Some(&3), "{counts:?}");
+}

@@ -10,7 +10,7 @@ use crate::{
         convert::{Finite, Px, Word},
         timers::{self, Job},
     },
-    world::{Attachment, Kick, Line, Property, Pull, Text, units},
+    world::{Angle, Attachment, Kick, Line, Property, Pull, Text, units},
 };
 
 /// What working out a player's sight costs.
@@ -269,6 +269,28 @@ fn install_player(methods: &ApiTable) -> Result<()> {
             .find(vm.lua.unpack(what)?)
             .filter(|slot| state.world.exists(*slot));
         Ok(slot.is_some_and(|slot| perception.is_none_or(|perception| perception.sees(slot))))
+    })?;
+    methods.add_command("fire", |vm, (player, degrees): (Handle, Option<Finite>)| {
+        let state = &mut *vm.state_mut();
+        let seat = state.seat(player)?;
+        state.triggers.insert(
+            seat,
+            degrees.map(|Finite(degrees)| Angle::from_degrees(degrees)),
+        );
+        Ok(())
+    })?;
+    methods.add_query("cooldown", |vm, (player, name): (Handle, Word)| {
+        let seat = vm.seat(player)?;
+        let world = vm.world();
+        let index = world
+            .avatar(seat)
+            .move_list()
+            .position(|(action, _)| action == &*name);
+        let index = index.ok_or_else(|| {
+            Error::runtime(format!("this player's avatar has no move {:?}", &*name))
+        })?;
+        Ok(f64::from(world.pilots[seat.index()].moves.cooldown(index))
+            / f64::from(units::TICKS_PER_SECOND))
     })?;
     methods.add_command("kick", |vm, (player, reason): (Handle, Text)| {
         let state = &mut *vm.state_mut();

@@ -49,7 +49,9 @@ fn install_entities(game: &ApiTable) -> Result<()> {
             .transpose()?;
         let vel = fields.get::<Px>("vel")?.unwrap_or_default().velocity();
         let name = fields.get::<ShownText>("name")?;
-        let slot = vm.add(vm.id(&kind)?, pos, vel, owner)?;
+        let kind = vm.id(&kind)?;
+        let pos = vm.world().within_arena(kind, pos);
+        let slot = vm.add(kind, pos, vel, owner)?;
         let bicho = vm.finish_spawn(slot, name.map(|name| name.0), props)?;
         vm.send(bicho, "on_spawn", ());
         Ok(bicho)

@@ -82,12 +82,7 @@ fn install_handles(vm: &Vm, methods: &Table) -> Result<()> {
     let get = vm.function(|vm, (handle, key): (Handle, Word)| vm.get(handle, &key))?;
     let set = vm
         .function(|vm, (handle, key, value): (Handle, Word, Value)| vm.set(handle, &key, &value))?;
-    let describe = vm.function(|vm, handle: Handle| {
-        if handle.is_rules() {
-            return Ok("rules".to_owned());
-        }
-        Ok(format!("{} {}", vm.state().type_name(handle), handle.id()))
-    })?;
+    let describe = vm.function(|vm, handle: Handle| Ok(vm.state().describe(handle)))?;
     let metatable = vm.lua.create_table()?;
     metatable.raw_set("__index", raw::field_getter(vm, get, methods)?)?;
     metatable.raw_set("__newindex", raw::field_setter(vm, set, methods)?)?;

@@ -13,7 +13,7 @@ use crate::{
         raw::{self, TickCall},
         timers::{self, Job},
     },
-    world::{Happenings, Property, Seat, Shot, Slot, WallHit},
+    world::{Body, Happenings, Property, Seat, Shot, Slot, Stage, WallHit, units},
 };
 
 /// After this many failures of bichos' `on_tick` in one tick, a handler that fails is skipped for the rest of it.
@@ -355,7 +355,7 @@ impl State {
         let stage = &self.world.stage;
         let mut now = Vec::new();
         if self.world.exists(slot) {
-            now.extend(stage.zones_at(self.world.body(slot).pos));
+            now = zones_on_way(stage, self.world.body(slot));
         }
         let before = self
             .zones
@@ -378,4 +378,21 @@ impl State {
                 .map(|zone| crossing("on_enter", zone)),
         );
     }
+}
+
+/// The zones that a body is in, and those that it has gone right through on this tick.
+fn zones_on_way(stage: &Stage, body: &Body) -> Vec<usize> {
+    /// No zone that is this thick is missed.
+    const STEP: i32 = 4 * units::PX;
+    let mut zones: Vec<usize> = stage.zones_at(body.pos).collect();
+    let from = body.pos - body.vel;
+    let steps = body.vel.abs().max_element() / STEP + 1;
+    for step in 1..steps {
+        for zone in stage.zones_at(from + body.vel / steps * step) {
+            if !zones.contains(&zone) && stage.zones_at(from).all(|left| left != zone) {
+                zones.push(zone);
+            }
+        }
+    }
+    zones
 }

@@ -35,6 +35,14 @@ pub(super) fn paint(painter: &Painter, rect: Rect, frame: &Frame) {
             run.color,
         );
     }
+    for zone in &frame.stage.zones {
+        let Some(color) = zone.color else { continue };
+        let (width, height) = zone.size;
+        mesh.add_colored_rect(
+            Rect::from_center_size(to_map(zone.at.px()), vec2(width.0, height.0) * scale),
+            Tint::from(color).faded(0.5).into(),
+        );
+    }
     for figure in frame.bichos.iter().take(MAX_DOTS) {
         let color = figure
             .tint()

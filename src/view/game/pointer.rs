@@ -11,6 +11,7 @@ use crate::{
 /// How fast a stick at full tilt moves it, in heights of the view a second.
 const STICK_SPEED: f32 = 0.9;
 const STICK_DEAD_ZONE: f32 = 0.15;
+const FREE_TINT: Tint = Tint([170, 255, 220, 255]);
 const BLOCKED_TINT: Tint = Tint([255, 60, 60, 255]);
 /// Of a preview in a level that has no tiles, in px.
 const DEFAULT_SIZE: f32 = 32.0;
@@ -58,7 +59,7 @@ impl Pointer {
         if let Some(preview) = frame.screens.preview(seat) {
             layers
                 .air()
-                .extend(preview_quads(preview, pos, tint, frame, canvas));
+                .extend(preview_quads(preview, pos, frame, canvas));
         }
         // The mouse has the system's own arrow.
         if !self.has_mouse {
@@ -77,7 +78,7 @@ impl Pointer {
 fn preview_quads(
     preview: PlacementPreview,
     pointer: Vec2,
-    own_tint: Tint,
+
     frame: &Frame,
     canvas: &Canvas,
 ) -> Vec<Quad> {
@@ -97,7 +98,7 @@ fn preview_quads(
         units::place(pos),
         units::place(half) - IVec2::splat(units::PX),
     );
-    let tint = if is_free { own_tint } else { BLOCKED_TINT };
+    let tint = if is_free { FREE_TINT } else { BLOCKED_TINT };
 
     let mut quads = vec![Quad::new(Fill::Box, pos, half, tint.faded(0.25))];
     if let Some(shown) = preview

@@ -18,7 +18,8 @@ use bicho::{
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const BUNDLED: &[&str] = &[
-    "ctf", "maze", "robots", "scorch", "splitter", "swords", "workshop",
+    "ball", "ctf", "hide", "maze", "race", "robots", "scorch", "splitter", "swords", "towers",
+    "workshop",
 ];
 
 pub const MANIFEST: (&str, &str) = (
