@@ -19,9 +19,6 @@ use crate::{
     world::Filter,
 };
 
-/// The most of one `print` that is logged, in bytes.
-const MAX_PRINTED: usize = 8000;
-
 /// A table that is being filled with functions.
 struct ApiTable<'a> {
     vm: &'a Vm,
@@ -85,12 +82,7 @@ fn install_handles(vm: &Vm, methods: &Table) -> Result<()> {
     let get = vm.function(|vm, (handle, key): (Handle, Word)| vm.get(handle, &key))?;
     let set = vm
         .function(|vm, (handle, key, value): (Handle, Word, Value)| vm.set(handle, &key, &value))?;
-    let describe = vm.function(|vm, handle: Handle| {
-        if handle.is_rules() {
-            return Ok("rules".to_owned());
-        }
-        Ok(format!("{} {}", vm.state().type_name(handle), handle.id()))
-    })?;
+    let describe = vm.function(|vm, handle: Handle| Ok(vm.state().describe(handle)))?;
     let metatable = vm.lua.create_table()?;
     metatable.raw_set("__index", raw::field_getter(vm, get, methods)?)?;
     metatable.raw_set("__newindex", raw::field_setter(vm, set, methods)?)?;
@@ -128,22 +120,7 @@ fn print(vm: &Vm, values: Variadic<Value>) -> Result<()> {
     /// So that a handler can print a few hundred lines.
     const STEPS: usize = 20_000;
     budget::charge(STEPS);
-    let mut line = String::new();
-    for value in values {
-        if !line.is_empty() {
-            line.push(' ');
-        }
-        let room = MAX_PRINTED.saturating_sub(line.len());
-        match value.as_string().map(mlua::LuaString::as_bytes) {
-            Some(text) => line.push_str(&String::from_utf8_lossy(&text[..text.len().min(room)])),
-            None => line.push_str(&value.to_string()?),
-        }
-        if line.len() >= MAX_PRINTED {
-            line.push('…');
-            break;
-        }
-    }
-    let line = line.replace(char::is_control, " ");
+    let line = vm.inspect(&values)?.replace(char::is_control, " ");
     tracing::info!("[{}] {line}", vm.content().mod_name(vm.running_mod.get()));
     Ok(())
 }

@@ -8,12 +8,12 @@ use mlua::{Result, Table};
 use crate::{
     content::{Bicho, Id, Walls},
     script::{
-        Handle, State, Vm,
+        Handle, Handler, State, Vm,
         convert::Px,
         raw::{self, TickCall},
         timers::{self, Job},
     },
-    world::{Happenings, Property, Seat, Shot, Slot, WallHit},
+    world::{Body, Happenings, Property, Seat, Shot, Slot, Stage, WallHit, units},
 };
 
 /// After this many failures of bichos' `on_tick` in one tick, a handler that fails is skipped for the rest of it.
@@ -30,11 +30,15 @@ impl Vm {
     pub(in crate::script) fn react(&self, happenings: Happenings) {
         let Happenings {
             actions,
+            clicks,
             shots,
             touches,
             mut wall_hits,
         } = happenings;
         self.retain_heeded_wall_hits(&mut wall_hits);
+        if self.world().pause.is_on {
+            self.state_mut().timers.postpone();
+        }
 
         // Slots become handles before any handler runs, since one may remove an entity and give its slot away.
         let state = self.state();
@@ -57,6 +61,13 @@ impl Vm {
                 (self.handle(change.seat.slot()), name, change.is_down),
             );
         }
+        self.announce_moves();
+        for click in clicks {
+            self.emit(
+                "on_click",
+                (self.handle(click.seat.slot()), Px(click.pos.as_vec2())),
+            );
+        }
         for (shot, hits) in shots.iter().zip(hits) {
             self.run_engine_code(|| self.shoot(shot, &hits));
         }
@@ -71,7 +82,39 @@ impl Vm {
         self.cross_zones();
     }
 
+    fn announce_moves(&self) {
+        let mut moves = Vec::new();
+        let world = self.world();
+        for seat in world.living() {
+            let started = world
+                .avatar(seat)
+                .moves_in(world.pilots[seat.index()].moves.started);
+            moves.extend(started.map(|(name, _)| (self.handle(seat.slot()), name.to_owned())));
+        }
+        drop(world);
+        for started in moves {
+            self.emit("on_move", started);
+        }
+    }
+
+    /// Lets a paused tick pass, and ends a script's pause that has run out.
+    fn wait_out_tick(&self) {
+        let now = self.world().tick;
+        let has_run_out = self
+            .state_mut()
+            .paused_until
+            .take_if(|until| *until <= now)
+            .is_some();
+        if has_run_out {
+            self.emit("on_resume", ());
+        }
+    }
+
     pub(in crate::script) fn tick(&self) {
+        if self.world().pause.is_on {
+            self.wait_out_tick();
+            return;
+        }
         self.run_timers();
         self.tick_bichos();
         self.emit("on_tick", ());
@@ -264,11 +307,15 @@ impl Vm {
         let mut calls = self.tick_calls();
         let mut next = 0;
         let mut failures = 0;
+        let is_timing = self.is_timing();
         while let Some(first) = calls.get(next).map(|call| handlers.ticker(call.ticker)) {
             let rest = &calls[next..];
+            let is_batched = |other: &Handler| {
+                other.owner == first.owner && (!is_timing || other.label == first.label)
+            };
             let batch_len = rest
                 .iter()
-                .take_while(|call| handlers.ticker(call.ticker).owner == first.owner)
+                .take_while(|call| is_batched(handlers.ticker(call.ticker)))
                 .count();
             if self.must_skip(first) {
                 next += batch_len;
@@ -276,7 +323,9 @@ impl Vm {
             }
             let finished = Cell::new(0);
             let run_batch = || raw::call_each(self, functions, &rest[..batch_len], &finished);
-            let Err(error) = self.run_budgeted(first.owner, batch_len, run_batch) else {
+            let Err(error) = self.timed(first, || {
+                self.run_budgeted(first.owner, batch_len, run_batch)
+            }) else {
                 next += batch_len;
                 continue;
             };
@@ -306,7 +355,7 @@ impl State {
         let stage = &self.world.stage;
         let mut now = Vec::new();
         if self.world.exists(slot) {
-            now.extend(stage.zones_at(self.world.body(slot).pos));
+            now = zones_on_way(stage, self.world.body(slot));
         }
         let before = self
             .zones
@@ -329,4 +378,21 @@ impl State {
                 .map(|zone| crossing("on_enter", zone)),
         );
     }
+}
+
+/// The zones that a body is in, and those that it has gone right through on this tick.
+fn zones_on_way(stage: &Stage, body: &Body) -> Vec<usize> {
+    /// No zone that is this thick is missed.
+    const STEP: i32 = 4 * units::PX;
+    let mut zones: Vec<usize> = stage.zones_at(body.pos).collect();
+    let from = body.pos - body.vel;
+    let steps = body.vel.abs().max_element() / STEP + 1;
+    for step in 1..steps {
+        for zone in stage.zones_at(from + body.vel / steps * step) {
+            if !zones.contains(&zone) && stage.zones_at(from).all(|left| left != zone) {
+                zones.push(zone);
+            }
+        }
+    }
+    zones
 }
