@@ -17,7 +17,7 @@ use crate::{
 #[derive(Clone)]
 pub(super) struct Handler {
     pub function: Function,
-    /// For timings, such as `ctf:flag on_tick`.
+    /// For timings, such as `mod:script on_tick`.
     pub label: Rc<str>,
     pub owner: ModIndex,
     /// It overran its budget, and is skipped.

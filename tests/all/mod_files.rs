@@ -43,7 +43,7 @@ fn the_usual_sounds_decode_and_opus_is_named() {
 #[test]
 fn check_names_what_would_be_skipped_and_says_what_works() {
     let cases = [
-        ("content/data/table.json", "{}".to_owned(), "RON"),
+        ("content/data/table.json", "{\"a\": }".to_owned(), "line 1"),
         ("content/levels/map.tmx", "<map/>".into(), "rows"),
         ("content/fonts/pixel.ttf", "x".into(), "fonts"),
         ("content/sounds/tune.m4a", "x".into(), "Ogg Vorbis"),
