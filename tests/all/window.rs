@@ -17,7 +17,7 @@ impl Desktop {
         let place = Place::new(files);
         let server = Running::start(&mut place.program(
             "Xvfb",
-            "-displayfd 1 -nolisten tcp -screen 0 1280x800x24 -fbdir .",
+            "-displayfd 1 -noreset -nolisten tcp -screen 0 1280x800x24 -fbdir .",
         ));
         let number = || {
             server
