@@ -3,6 +3,7 @@
 local Judge = require("base:coop_judge")
 local Legs = require("base:coop_legs")
 local Plans = require("base:coop_plans")
+local Tactics = require("base:coop_tactics")
 
 local Brain = {}
 
@@ -71,7 +72,7 @@ local function look(bot: Bot)
 	if not data.plan and game.tick >= data.plan_at and data.age > WAKING then
 		make_plan(bot, hits_left)
 	end
-	data.dodge = Legs.dodge(bot.player, data.plan and data.plan.route[1] or bot.player.pos)
+	data.dodge = Legs.dodge(bot, data.plan and data.plan.route[1] or bot.player.pos)
 end
 
 function Brain.on_think(bot: Bot)
@@ -82,6 +83,9 @@ function Brain.on_think(bot: Bot)
 		return
 	end
 	data.age += 1
+	if Tactics.think(bot) then
+		return
+	end
 	local looking = (game.tick + player.id) % LOOK == 0
 	if looking then
 		look(bot)
@@ -99,8 +103,9 @@ function Brain.on_think(bot: Bot)
 	bot.move = data.dodge or (if plan then Legs.follow(player, plan.route) else vector.zero)
 end
 
-function Brain.on_effect(bot: Bot, effect: string, _pos: vector, entity: Entity?)
+function Brain.on_effect(bot: Bot, effect: string, pos: vector, entity: Entity?)
 	remember(bot)
+	Tactics.on_effect(bot, effect, pos, entity)
 	if effect == "base:tell" and entity and table.find(game.props.targets or {}, "base:traitor") then
 		bot.data.suspects[entity] = true
 	end

@@ -2,6 +2,7 @@
 -- What a shot is worth to a cooperative bot, from the goal's rating and what the bot has seen.
 local Clear = require("base:clear")
 local Freeze = require("base:freeze")
+local Tactics = require("base:coop_tactics")
 
 local Judge = {}
 
@@ -58,23 +59,32 @@ local function matters(bot: Bot, hit: Entity): boolean
 end
 
 -- Above 0 if a shot that hits these is worth firing.
-function Judge.worth(bot: Bot, hits: { Entity }): number
-	local fresh = {}
+function Judge.worth(bot: Bot, hits: { Entity }, spot: vector?, seconds: number?): number
+	local fresh, extra = {}, 0
 	for _, hit in hits do
-		if matters(bot, hit) then
+		local known = if hit.type == "player" then nil else Tactics.worth(bot, hit :: Bicho, spot, seconds)
+		if known and known < 0 then
+			return 0
+		elseif known then
+			extra += known
+		elseif matters(bot, hit) then
 			table.insert(fresh, hit)
 		end
 	end
 	local hits_left = Judge.hits_left(bot)
 	if #fresh == 0 or hits_left == 0 then
-		return 0
+		return if #fresh == 0 then extra else 0
 	end
 	local rating = rate(bot, fresh)
-	return if hits_left == 1 and rating < 1 then 0 else rating
+	return if rating <= 0 or (hits_left == 1 and rating < 1) then 0 else rating + extra
 end
 
 -- Whether it is worth lining up on this bicho.
 function Judge.wants(bot: Bot, bicho: Bicho): boolean
+	local known = Tactics.worth(bot, bicho)
+	if known then
+		return known > 0
+	end
 	return bicho.shootable and matters(bot, bicho) and rate(bot, { bicho }) > 0
 end
 

@@ -1,5 +1,7 @@
 --!strict
 -- Walks a cooperative bot along a route, and steps out of the way of hazards.
+local Tactics = require("base:coop_tactics")
+
 local Legs = {}
 
 -- It imagines each move this many steps ahead, each of this many seconds.
@@ -44,14 +46,23 @@ function Legs.follow(player: Player, route: { vector }): vector
 	return vector.clamp((route[1] - pos) * 60 / player.speed, vec(-1, -1), vec(1, 1))
 end
 
-local function threats(player: Player): { Threat }
-	local found = {}
+local function threats(bot: Bot): { Threat }
+	local player, found = bot.player, {}
 	for index, hazard in game.near(player.pos, SIGHT, "hazard") do
 		local path: { vector } = {}
 		for step = 1, STEPS do
 			table.insert(path, game.forecast(hazard, step * STEP))
 		end
 		found[index] = { reach = (hazard.size + player.size) / 2, path = path }
+	end
+	for _, box in Tactics.dangers(bot) do
+		local path: { vector } = {}
+		for step = 1, STEPS do
+			local seconds = step * STEP
+			local live = seconds + STEP >= (box.from or 0) and seconds - STEP <= (box.to or math.huge)
+			table.insert(path, if live then box.pos + (box.vel or vector.zero) * seconds else -game.size)
+		end
+		table.insert(found, { reach = (box.size + player.size) / 2, path = path })
 	end
 	return found
 end
@@ -77,8 +88,8 @@ local function danger(player: Player, toward: vector, near: { Threat }): number
 end
 
 -- Nil if it is safe to walk toward `goal`; else the safest stick, and of those the one that strays least.
-function Legs.dodge(player: Player, goal: vector): vector?
-	local near = threats(player)
+function Legs.dodge(bot: Bot, goal: vector): vector?
+	local player, near = bot.player, threats(bot)
 	if #near == 0 or danger(player, goal, near) == 0 then
 		return nil
 	end

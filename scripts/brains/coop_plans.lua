@@ -2,6 +2,7 @@
 -- Finds a cooperative bot its next shot: where to stand, and on which tick to fire.
 local Judge = require("base:coop_judge")
 local Legs = require("base:coop_legs")
+local Tactics = require("base:coop_tactics")
 
 local Plans = {}
 
@@ -27,7 +28,8 @@ local TARGETS, BRANCHES = 3, 8
 function Plans.steady_worth(bot: Bot, spot: vector, seconds: number): number
 	local worth = math.huge
 	for _, shift in { 0, STEADY, -STEADY } do
-		worth = math.min(worth, Judge.worth(bot, game.would_hit(bot.player, spot, math.max(0, seconds + shift))))
+		local moment = math.max(0, seconds + shift)
+		worth = math.min(worth, Judge.worth(bot, game.would_hit(bot.player, spot, moment), spot, moment))
 		if worth <= 0 then
 			break
 		end
@@ -50,8 +52,8 @@ local function nearest_targets(bot: Bot): { Bicho }
 end
 
 -- The spots whose cross will cover a target: straight across or up from the bot, and where two targets' lines meet.
-local function spots(from: vector, targets: { Bicho }, seconds: number): { vector }
-	local places, found = { from }, {}
+local function spots(bot: Bot, targets: { Bicho }, seconds: number): { vector }
+	local places, found = { bot.player.pos }, Tactics.spots(bot, targets, seconds)
 	for _, target in targets do
 		local place = game.forecast(target, seconds)
 		for _, other in places do
@@ -80,6 +82,10 @@ end
 
 -- The best shot of the next few seconds.
 function Plans.hunt(bot: Bot): Plan?
+	local errand = Tactics.errand(bot)
+	if errand then
+		return stroll(bot, errand, 30)
+	end
 	local player, targets = bot.player, nearest_targets(bot)
 	if #targets == 0 then
 		return nil
@@ -93,7 +99,7 @@ function Plans.hunt(bot: Bot): Plan?
 	local best: Plan?, best_merit = nil, 0
 	for _, seconds in MOMENTS do
 		local range = speed * (seconds - SPARE)
-		for _, spot in spots(from, targets, seconds) do
+		for _, spot in spots(bot, targets, seconds) do
 			if math.abs(spot.x - from.x) > range or math.abs(spot.y - from.y) > range then
 				continue
 			end

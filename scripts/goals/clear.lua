@@ -6,6 +6,8 @@ local Clear = {}
 
 -- Shots this soon after a hit are part of it, so friends can share a puzzle.
 local VOLLEY_SECONDS = 0.3
+-- The tag of switches, mirrors and the like. Shooting one spends no hit and spoils nothing.
+local DEVICE = "device"
 
 local function targets(props: Plain): { string }
 	return if #props.targets > 0 then props.targets else { "bicho" }
@@ -44,7 +46,7 @@ Clear.restarted = Clear.on_start
 
 function Clear.on_shot(goal: Goal, shot: Shot)
 	for _, hit in shot.hits do
-		if hit.type == "player" then
+		if hit.type == "player" or game.is(hit.type, DEVICE) then
 			continue
 		end
 		if not goal.data.volley then
@@ -85,6 +87,7 @@ end
 -- The share of the targets that it takes, or 0 if it would fail the level or hit a skull.
 function Clear.rate_shot(props: Plain, hit: Census, all: Census): number
 	local _, others = Census.split(hit, targets(props))
+	others -= Census.split(hit, { DEVICE })
 	if (props.spare_others and others > 0) or Census.split(hit, { "base:skull" }) > 0 then
 		return 0
 	end

@@ -1,0 +1,5 @@
+--!strict
+-- What a cooperative bot knows of bichos with minds. coop_tactics.lua describes the hooks.
+local Tactics = {}
+
+return Tactics
