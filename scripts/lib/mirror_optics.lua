@@ -1,0 +1,63 @@
+--!strict
+-- Where mirrors send what flies like light. It uses only what is on the screen, so brains may ask it too.
+local Optics = {}
+
+-- The lean of each mirror tile, in degrees.
+local TILE_LEANS: { [string]: number } = { ["base:mirror_slash"] = -45, ["base:mirror_backslash"] = 45 }
+local GLASS = "base:mirror_glass"
+-- In px: how far past a mirror a bent path begins, so that it does not meet the same one again.
+local CLEARANCE = 0.25
+
+-- Where a step crosses a mirror of this centre, lean and half length, and the mirror's normal.
+local function crossing(from: vector, step: vector, centre: vector, lean: number, reach: number): (vector?, vector)
+	local normal = game.heading(lean + 90)
+	local share = vector.dot(centre - from, normal) / vector.dot(step, normal)
+	local point = from + step * share
+	return if share > 0 and share <= 1 and vector.magnitude(point - centre) <= reach then point else nil, normal
+end
+
+local function tile_crossing(from: vector, step: vector, probe: vector): (vector?, vector)
+	local lean, side = TILE_LEANS[game.tile(probe) or ""], game.tile_size
+	if not lean then
+		return nil, vector.zero
+	end
+	return crossing(from, step, (probe // side + vec(0.5, 0.5)) * side, lean, side * math.sqrt(0.5))
+end
+
+local function first_crossing(from: vector, step: vector): (vector?, vector)
+	for _, probe in { from, from + step } do
+		local point, normal = tile_crossing(from, step, probe)
+		if point then
+			return point, normal
+		end
+	end
+	for _, entity in game.near(from, vector.magnitude(step) + 1, "mirror") do
+		local mirror = entity :: Bicho
+		local is_level = mirror:is("base:mirror_spinner")
+		local lean = mirror.angle + (if is_level then 0 else 45)
+		local reach = mirror.size.x * (if is_level then 0.5 else math.sqrt(0.5))
+		local point, normal = crossing(from, step, mirror.pos, lean, reach)
+		if point then
+			return point, normal
+		end
+	end
+	return nil, vector.zero
+end
+
+-- If a flight meets a mirror within `seconds`, where it leaves that and how fast. It must cover less than a tile.
+function Optics.bend(pos: vector, vel: vector, seconds: number): (vector?, vector?)
+	local point, normal = first_crossing(pos, vel * seconds)
+	if not point then
+		return nil, nil
+	end
+	local bent = vel - normal * 2 * vector.dot(vel, normal)
+	return point + vector.normalize(bent) * CLEARANCE, bent
+end
+
+-- Whether a point is in a tile that ends a flight.
+function Optics.stops(pos: vector): boolean
+	local tile = game.tile(pos)
+	return tile ~= nil and tile ~= GLASS and not TILE_LEANS[tile] and not game.is_free(pos, 1)
+end
+
+return Optics
