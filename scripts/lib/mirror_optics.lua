@@ -4,7 +4,7 @@ local Optics = {}
 
 -- The lean of each mirror tile, in degrees.
 local TILE_LEANS: { [string]: number } = { ["base:mirror_slash"] = -45, ["base:mirror_backslash"] = 45 }
-local GLASS = "base:mirror_glass"
+local GLASS = "base:glass_pane"
 -- In px: how far past a mirror a bent path begins, so that it does not meet the same one again.
 local CLEARANCE = 0.25
 
