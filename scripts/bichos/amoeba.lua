@@ -1,0 +1,19 @@
+--!strict
+-- When hit, it splits `into` two smaller bichos, which fly apart at `split_speed`.
+local Prey = require("base:prey")
+
+local Amoeba = { on_touch = require("base:skull").on_touch }
+
+-- The halves leave at this angle to the line from the shooter, and so never straight at them.
+local PARTING_DEGREES = 55
+
+function Amoeba.on_hit(self: Bicho, shot: Shot)
+	local away = game.angle(self.pos - shot.pos)
+	for _, side in { -1, 1 } do
+		local vel = game.heading(away + side * PARTING_DEGREES) * self.props.split_speed
+		game.spawn(self.props.into, { pos = self.pos, vel = vel })
+	end
+	Prey.on_hit(self, shot)
+end
+
+return Amoeba

@@ -1,0 +1,3 @@
+--!strict
+-- Hurts on touch, and does nothing else.
+return { on_touch = require("base:skull").on_touch }
