@@ -2,11 +2,14 @@
 -- What a shot is worth to a cooperative bot, from the goal's rating and what the bot has seen.
 local Clear = require("base:clear")
 local Freeze = require("base:freeze")
+local Senses = require("base:coop_senses")
 local Tactics = require("base:coop_tactics")
 
 local Judge = {}
 
 local SKULL, TRAITOR = "base:skull", "base:traitor"
+-- In seconds: how long before and after its moment a shot must be as good.
+local STEADY = 2 / 60
 
 -- How many hits the bot may still take, or nil for any number.
 function Judge.hits_left(bot: Bot): number?
@@ -52,7 +55,7 @@ end
 
 -- Whether hitting this would change anything. Over a slow link, what the bot just shot lingers for a moment.
 local function matters(bot: Bot, hit: Entity): boolean
-	if hit.type == "player" or (game.tick < bot.data.settled_at and table.find(bot.data.last_hits, hit)) then
+	if game.tick < bot.data.settled_at and hit.health <= 1 and table.find(bot.data.last_hits, hit) then
 		return false
 	end
 	return not Freeze.is_frozen(hit) or bot:hud("charge") ~= nil
@@ -62,7 +65,10 @@ end
 function Judge.worth(bot: Bot, hits: { Entity }, spot: vector?, seconds: number?): number
 	local fresh, extra = {}, 0
 	for _, hit in hits do
-		local known = if hit.type == "player" then nil else Tactics.worth(bot, hit :: Bicho, spot, seconds)
+		if hit.type == "player" or not Senses.knows(bot, hit) then
+			continue
+		end
+		local known = Tactics.worth(bot, hit :: Bicho, spot, seconds)
 		if known and known < 0 then
 			return 0
 		elseif known then
@@ -72,20 +78,39 @@ function Judge.worth(bot: Bot, hits: { Entity }, spot: vector?, seconds: number?
 		end
 	end
 	local hits_left = Judge.hits_left(bot)
-	if #fresh == 0 or hits_left == 0 then
-		return if #fresh == 0 then extra else 0
+	if #fresh == 0 then
+		return extra
+	elseif hits_left == 0 or bot.data.tinkering then
+		return 0
 	end
 	local rating = rate(bot, fresh)
 	return if rating <= 0 or (hits_left == 1 and rating < 1) then 0 else rating + extra
 end
 
+-- The worth of a shot from a spot at a moment, if it were a little early or late.
+function Judge.steady_worth(bot: Bot, spot: vector, seconds: number): number
+	local worth = math.huge
+	for _, shift in { 0, STEADY, -STEADY } do
+		local moment = math.max(0, seconds + shift)
+		local hits = game.would_hit(bot.player, spot, moment)
+		worth = if #hits > 0 then math.min(worth, Judge.worth(bot, hits, spot, moment)) else 0
+		if worth <= 0 then
+			break
+		end
+	end
+	return worth
+end
+
 -- Whether it is worth lining up on this bicho.
 function Judge.wants(bot: Bot, bicho: Bicho): boolean
+	if not Senses.knows(bot, bicho) then
+		return false
+	end
 	local known = Tactics.worth(bot, bicho)
 	if known then
 		return known > 0
 	end
-	return bicho.shootable and matters(bot, bicho) and rate(bot, { bicho }) > 0
+	return not bot.data.tinkering and bicho.shootable and matters(bot, bicho) and rate(bot, { bicho }) > 0
 end
 
 return Judge

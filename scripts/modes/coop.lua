@@ -37,6 +37,10 @@ local function penalise(shot: Shot, why: Text)
 	end
 end
 
+function Coop.penalise(_mode: Mode, shot: Shot, why: Text)
+	penalise(shot, why)
+end
+
 local function is_miss(shot: Shot): boolean
 	-- Bichos come before players in `hits`.
 	return not shot.late and (#shot.hits == 0 or shot.hits[1].type == "player")
