@@ -6,7 +6,7 @@ local Judge = require("base:coop_judge")
 local Legs = require("base:coop_legs")
 local Plans = require("base:coop_plans")
 local Senses = require("base:coop_senses")
-local Skill = require("base:skill")
+local Skill = require("base:coop_skill")
 local Tactics = require("base:coop_tactics")
 
 local Brain = {}
@@ -28,7 +28,6 @@ local PACES = {
 local function remember(bot: Bot)
 	local data = bot.data
 	if not data.suspects then
-		bot.skill = bot.skill or "normal"
 		data.suspects, data.last_hits = {}, {}
 		data.settled_at, data.plan_at, data.roamed_at, data.sweep_at, data.ready_at = 0, 0, 0, 0, 0
 		data.age, data.searches = 0, 0
