@@ -18,7 +18,7 @@ use crate::{
     content::{Color, Content, Mode},
     net::{Identity, Time, message::Profile, text::printable},
     runtime::{self, Cache, Clock, Transport},
-    script::Brains,
+    script::{Brains, Skill},
 };
 
 /// Joins computer players to a server as real network clients
@@ -32,6 +32,9 @@ pub struct Args {
     seconds: Option<Duration>,
     #[arg(long, value_enum, default_value_t = Style::Play)]
     style: Style,
+    /// How well they play
+    #[arg(long, value_enum, default_value_t)]
+    skill: Skill,
     #[arg(long, default_value = "")]
     password: String,
     #[command(flatten)]
@@ -84,6 +87,7 @@ struct Guest {
 /// The installed mods that have a brain for the last mode that was asked for. No code comes from the server.
 #[derive(Default)]
 struct BrainSource {
+    skill: Skill,
     mode: String,
     content: Option<Arc<Content>>,
 }
@@ -108,11 +112,12 @@ impl BrainSource {
             }
             self.content = has_brain.then_some(content);
         }
-        Ok(self
-            .content
-            .clone()
-            .map(|content| Brains::new(content, rand::random()))
-            .transpose()?)
+        let Some(content) = self.content.clone() else {
+            return Ok(None);
+        };
+        let mut brains = Brains::new(content, rand::random())?;
+        brains.skills.usual = self.skill;
+        Ok(Some(brains))
     }
 }
 
@@ -129,7 +134,7 @@ impl Guest {
         let profile = Profile {
             name: format!("Bot {}", index + 1),
             color: color.into(),
-            icon: String::new(),
+            ..Profile::default()
         };
         let transport = Transport::udp(addresses, args.link.conditions())?;
         let options = Options {
@@ -229,7 +234,10 @@ fn play_until_done(setting: &Setting, args: &Args, clock: &Clock) -> Result<Vec<
 
     let began = clock.now();
     let mut guests = Vec::<Guest>::new();
-    let mut brain_source = BrainSource::default();
+    let mut brain_source = BrainSource {
+        skill: args.skill,
+        ..BrainSource::default()
+    };
     loop {
         let now = clock.now();
         let have_all_come = guests.len() == usize::from(args.count);

@@ -9,6 +9,7 @@ use super::{Setting, report, say};
 use crate::{
     content::Diagnostic,
     game::{Match, Plan},
+    script::Skill,
     world::{Outcome, Player, Slot, World, units},
 };
 
@@ -34,6 +35,9 @@ pub struct Scenario {
     mode: Option<String>,
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=256))]
     bots: u16,
+    /// How well they play
+    #[arg(long, value_enum, default_value_t)]
+    skill: Skill,
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
@@ -43,6 +47,7 @@ impl Scenario {
         let loaded = setting.load([&self.level].into_iter().chain(&self.mode))?;
         report(&loaded.content.warnings);
         let mut game = Match::new(loaded.content.clone(), self.seed)?;
+        game.set_skill(None, self.skill);
         for _ in 0..self.bots {
             game.add_bot();
         }

@@ -5,6 +5,7 @@ use anyhow::{Result, bail};
 use super::{BadLink, Setting};
 use crate::{
     runtime::{self, HostOptions, Overrides, ServerSpec},
+    script::Skill,
     server::Config,
     view::{AppContext, Arcade, Audio, Devices, Launch, shell},
 };
@@ -29,6 +30,12 @@ pub struct Play {
     /// [default: the mode's usual number]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..256))]
     bots: Option<u32>,
+    /// How well they play [default: as in your settings]
+    #[arg(long, value_enum)]
+    skill: Option<Skill>,
+    /// [default: a random one, or the date for a daily puzzle]
+    #[arg(long)]
+    seed: Option<u64>,
     /// Does not reload files when they change
     #[arg(long)]
     no_watch: bool,
@@ -98,6 +105,8 @@ pub fn play(
         level,
         mode,
         bots,
+        skill,
+        seed,
         no_watch,
         player,
         link,
@@ -117,6 +126,8 @@ pub fn play(
             overrides: Overrides {
                 mode,
                 bots,
+                skill: skill.or(Some(context.settings.skill)),
+                seed,
                 no_watch,
                 max_players: Some(256),
                 ..Overrides::default()
@@ -133,16 +144,11 @@ pub fn play(
 
 /// Where the player is in the stock campaign.
 fn furthest_level(context: &AppContext) -> Option<String> {
-    let campaign = context.stock.catalog.campaigns.all.first()?;
-    let levels: Vec<&str> = campaign
-        .levels
-        .iter()
-        .map(|level| context.stock.names.name(*level))
-        .collect();
-    let furthest = levels
-        .iter()
-        .rfind(|level| context.progress.reached.contains(**level));
-    furthest.or(levels.first()).map(ToString::to_string)
+    let catalog = &context.stock.catalog;
+    let level = context
+        .progress
+        .next_level(catalog.campaigns.all.first()?, catalog);
+    Some(catalog.names.name(level).to_owned())
 }
 pub fn host(setting: Setting, Host { overrides, player }: Host) -> Result<bool> {
     let options = HostOptions {

@@ -70,6 +70,8 @@ pub struct Catalog {
     pub tiles: Defs<Tile>,
     pub modes: Defs<Mode>,
     pub campaigns: Defs<Campaign>,
+    /// By level.
+    pub medals: Vec<Option<super::Medals>>,
     pub effects: Defs<Effect>,
     pub sprites: Defs<Sprite>,
     pub sounds: Defs<Sound>,
@@ -82,6 +84,9 @@ pub struct Catalog {
 }
 
 impl Catalog {
+    pub fn medals_of(&self, level: Id<Level>) -> Option<super::Medals> {
+        *self.medals.get(level.index())?
+    }
     pub fn assets(&self) -> impl Iterator<Item = Asset> {
         self.pictures
             .iter()

@@ -62,6 +62,14 @@ pub(super) fn cross_check(content: &mut Content) -> Result<(), Diagnostics> {
         if catalog.campaigns[id].levels.is_empty() {
             checker.report(id, "levels", "a campaign needs at least one level");
         }
+        let Campaign { levels, worlds, .. } = &catalog.campaigns[id];
+        let starts: Option<Vec<usize>> = worlds
+            .iter()
+            .map(|world| levels.iter().position(|level| *level == world.first))
+            .collect();
+        if !starts.is_some_and(|starts| starts.is_sorted_by(|a, b| a < b)) {
+            checker.report(id, "worlds", "each world's `first` must be one of the campaign's levels, and later than the one before");
+        }
     }
     for id in names.ids::<Sound>() {
         if let Err(text) = catalog.sounds[id].length() {

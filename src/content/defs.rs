@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Effect, Id, Level, Mass, Move, Picture, Script, Sight, Sound,
+    Effect, Id, Mass, Move, Picture, Script, Sight, Sound,
     scalar::{Color, Count, Degrees, Length, Num, Point, Seconds, Share, Speed},
 };
 
@@ -441,16 +441,6 @@ pub struct Action {
     pub label: String,
     /// A physical key by its place on a US keyboard, such as "E", "1" or "ShiftLeft"; or "MouseLeft", "MouseRight".
     pub key: String,
-}
-
-/// Levels in order: `content/campaigns/*.ron`. A won level leads to the next, and a lost one is played again.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Campaign {
-    pub title: String,
-    pub levels: Vec<Id<Level>>,
-    /// Shown after the last level.
-    pub ending: String,
 }
 
 /// Turns a width and an optional height into both.

@@ -26,6 +26,7 @@ pub struct Level {
     pub backdrop: Option<Picture>,
     pub music: Option<Id<Sound>>,
     pub view: View,
+    pub medals: Option<super::Medals>,
     /// How much a scrolling view magnifies.
     pub zoom: Zoom,
     /// Pictures behind the tiles or in front of everything, in the order in which they are drawn.
@@ -62,6 +63,7 @@ impl Default for Level {
             backdrop: None,
             music: None,
             view: View::Arena,
+            medals: None,
             zoom: Zoom::default(),
             layers: Vec::new(),
             darkness: Num(0.0),

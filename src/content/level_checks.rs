@@ -74,6 +74,14 @@ impl Content {
         if level.wells.len() > limits::WELLS || level.zones.len() > limits::ZONES {
             refuse("zones", "a level is limited to 64 wells and 1,024 zones");
         }
+        if level.medals.is_some_and(|medals| {
+            medals.gold.0 > medals.silver.0 || medals.silver.0 > medals.bronze.0
+        }) {
+            refuse(
+                "medals",
+                "gold must take no longer than silver, and silver no longer than bronze",
+            );
+        }
         if level.lights.len() > limits::LIGHTS || level.layers.len() > limits::LAYERS {
             refuse(
                 "lights",

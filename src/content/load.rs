@@ -97,7 +97,14 @@ impl<'a> DefinitionReader<'a> {
         };
         self.content.blobs.insert(offer.hash, bytes.into());
         self.content.offer = Some(offer);
-        self.content.catalog = Arc::new(catalog);
+        let medals = self
+            .content
+            .levels
+            .all
+            .iter()
+            .map(|level| level.medals)
+            .collect();
+        self.content.catalog = Arc::new(Catalog { medals, ..catalog });
     }
 
     fn read_catalog(&mut self) -> Catalog {
@@ -113,6 +120,7 @@ impl<'a> DefinitionReader<'a> {
             tiles: self.definitions(),
             modes: self.definitions(),
             campaigns: self.definitions(),
+            medals: Vec::new(),
             effects: self.definitions(),
             sprites: self.sheets(),
             sounds: self.definitions(),

@@ -71,9 +71,13 @@ impl Event {
         };
         let weapon = &world.catalog.weapons[weapon];
         let color = world.color_of(seat);
+        // In a team, a beam's colour says whose side it is on.
+        let own_beam = world.players[seat.index()]
+            .beam
+            .filter(|_| world.team_of(seat).is_none());
         let mut events = vec![Self::Shot {
             seat,
-            color: weapon.color.unwrap_or(color),
+            color: weapon.color.or(own_beam).unwrap_or(color),
             beams,
             hits,
         }];

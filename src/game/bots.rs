@@ -2,7 +2,7 @@
 
 use crate::{
     content::{Color, Diagnostic, limits},
-    script::{Brains, Scripts, Thought},
+    script::{Brains, Scripts, Skills, Thought},
     world::{Cue, Digest, Player, Seat, World},
 };
 
@@ -12,6 +12,7 @@ const SEED_SALT: u64 = 0xB07;
 pub(super) struct Bots {
     /// Oldest first.
     pub seats: Vec<Seat>,
+    pub skills: Skills,
     /// Made when they are first needed.
     brains: Option<Brains>,
     seed: u64,
@@ -23,6 +24,7 @@ impl Bots {
     pub fn new(seed: u64) -> Self {
         Self {
             seats: Vec::new(),
+            skills: Skills::default(),
             brains: None,
             seed: seed ^ SEED_SALT,
             cues: Vec::new(),
@@ -51,10 +53,15 @@ impl Bots {
             .chain(1..)
             .find(is_free)?;
         let icons = super::icons(&world.catalog.names);
+        let color = COLORS[(number - 1) % COLORS.len()];
         Some(Player {
             name: name_of(number),
-            color: COLORS[(number - 1) % COLORS.len()],
-            icon: icons.get(number % icons.len().max(1)).copied(),
+            color,
+            icon: super::distinct_icon(
+                world,
+                color,
+                icons.get(number % icons.len().max(1)).copied(),
+            ),
             bot: true,
             playing: true,
             ..Player::default()
@@ -80,6 +87,7 @@ impl Bots {
         let Some(brains) = &mut self.brains else {
             return Vec::new();
         };
+        brains.skills.clone_from(&self.skills);
         let thoughts = brains.think(world, &self.seats, &self.cues);
         self.seats.iter().copied().zip(thoughts).collect()
     }

@@ -1,6 +1,7 @@
 //! Runs a match on checked content: inputs, the world, the handlers, the changes. Also bots and mods' tests.
 
 mod bots;
+mod icons;
 mod plan;
 mod solve;
 pub mod testing;
@@ -8,13 +9,14 @@ pub mod testing;
 use std::{sync::Arc, time::Duration};
 
 use bots::Bots;
+pub use icons::{distinct_icon, icons};
 pub use plan::Plan;
 use plan::Round;
 pub use solve::{Attempt, attempt};
 
 use crate::{
-    content::{Content, Diagnostic, Diagnostics, Id, Level, Mode, Props, Sprite},
-    script::{ChatLine, Expulsion, Person, Scripts, Storage},
+    content::{Content, Diagnostic, Diagnostics, Id, Level, Mode, Props},
+    script::{ChatLine, Expulsion, Person, Scripts, Skill, Storage},
     world::{
         Changes, Digest, Happenings, Input, Opening, OpeningQuery, Outcome, Player, Scene, Seat,
         StampedInput, Stat, Text, Tick, Winner, World, units,
@@ -149,6 +151,11 @@ impl Match {
     }
 
     fn move_on_when_due(&mut self) {
+        if self.scripts.wants_restart() {
+            let Scene { level, mode, .. } = self.world.scene;
+            self.begin(Round { level, mode }, false);
+            return;
+        }
         if self.world.outcome == Outcome::Running || self.frozen_steps.is_some() {
             return;
         }
@@ -311,12 +318,21 @@ impl Match {
         Some(seat)
     }
 
+    /// For one bot, or with `None` for all that have none of their own.
+    pub fn set_skill(&mut self, bot: Option<Seat>, skill: Skill) {
+        match bot {
+            Some(seat) => _ = self.bots.skills.by_seat.insert(seat, skill),
+            None => self.bots.skills.usual = skill,
+        }
+    }
+
     pub fn leave(&mut self, seat: Seat) {
         self.set_playing(seat, false);
         self.world.vacate(seat);
         self.set_away(seat, false);
         self.scripts.set_person(seat, None);
         self.bots.seats.retain(|bot| *bot != seat);
+        self.bots.skills.by_seat.remove(&seat);
     }
 
     /// A seated player enters the match, or leaves it to watch.
@@ -455,11 +471,4 @@ impl Match {
     pub fn take_rough_times(&self) -> Vec<Duration> {
         self.scripts.take_rough_times()
     }
-}
-/// The sprites that a player can choose as an icon.
-pub fn icons(names: &crate::content::Names) -> Vec<Id<Sprite>> {
-    names
-        .ids()
-        .filter(|sprite| names.name(*sprite).contains(":icon_"))
-        .collect()
 }

@@ -35,13 +35,9 @@ impl Plan {
     /// Plays a level, and then the rest of its campaign or else itself again.
     pub fn from_level(content: &Content, level: &str) -> Self {
         let id = content.names.find(level, BASE);
-        if content
-            .catalog
-            .campaigns
-            .all
-            .iter()
-            .any(|campaign| id.is_some_and(|id| campaign.levels.contains(&id)))
-        {
+        if content.catalog.campaigns.all.iter().any(|campaign| {
+            id.is_some_and(|id| campaign.levels.contains(&id) || campaign.practice == Some(id))
+        }) {
             Self {
                 start: Some(level.to_owned()),
                 ..Self::default()
@@ -85,7 +81,7 @@ impl Plan {
         self.mode == other.mode && self.start == other.start && self.rotation == other.rotation
     }
 
-    fn first_level(&self, content: &Content) -> Option<Id<Level>> {
+    pub fn first_level(&self, content: &Content) -> Option<Id<Level>> {
         content
             .names
             .find(self.start.as_ref().or(self.rotation.first())?, BASE)
@@ -214,8 +210,11 @@ fn next_in_rotation(rotation: &[Id<Level>], index: usize, current: Id<Level>) ->
 /// If the level is in a campaign: the next one after a win, and otherwise itself again.
 fn next_in_campaign(content: &Content, current: Id<Level>, outcome: Outcome) -> Option<Id<Level>> {
     content.catalog.campaigns.all.iter().find_map(|campaign| {
-        let index = campaign.levels.iter().position(|level| *level == current)?;
-        let next = campaign.levels[(index + 1) % campaign.levels.len()];
+        let place = campaign.levels.iter().position(|level| *level == current);
+        let next_place = place
+            .map(|place| place + 1)
+            .or((campaign.practice == Some(current)).then_some(0))?;
+        let next = campaign.levels[next_place % campaign.levels.len()];
         Some(if matches!(outcome, Outcome::Won(_)) {
             next
         } else {

@@ -27,7 +27,7 @@ impl Attempt {
     }
 }
 
-/// Plays a level once, with as many bots as its mode gives a lone player, and one more. `go_on` is told how far it
+/// Plays a level once, with as many expert bots as its mode gives a lone player, and one more. `go_on` is told how far it
 /// is, from 0 to 1, and can stop it.
 pub fn attempt(
     content: &Arc<Content>,
@@ -37,6 +37,7 @@ pub fn attempt(
 ) -> Result<Attempt, Diagnostics> {
     let refuse = |text: String| Diagnostic::about(level, text);
     let mut game = Match::new(content.clone(), seed)?;
+    game.set_skill(None, crate::script::Skill::Expert);
     for _ in 0..=Plan::repeating(level).usual_bots(content) {
         game.add_bot();
     }

@@ -20,6 +20,8 @@ pub struct Profile {
     pub name: String,
     pub color: String,
     pub icon: String,
+    pub trail: String,
+    pub beam: String,
 }
 
 /// Asks for a file from an offset on.

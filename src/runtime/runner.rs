@@ -389,7 +389,12 @@ fn open_first_server(shared: &Shared) -> Result<(Server, StorageWriter, Option<D
             .unwrap_or_else(|_| Identity::generate())
     };
     let open = |setup: ServerSetup| {
-        let mut game = Match::new(setup.content, rand::random())?;
+        let seed = options.spec.overrides.seed.or(setup.daily_seed());
+        // A Lua number holds a seed of this size exactly.
+        let mut game = Match::new(
+            setup.content,
+            seed.unwrap_or_else(|| rand::random::<u32>().into()),
+        )?;
         let (storage, writer) = DiskStorage::open(&repository.home);
         game.set_storage(Box::new(storage));
         let start_options = StartOptions {

@@ -13,6 +13,7 @@ use crate::{
         ron_text::{self, Field, offset_in},
     },
     game::Plan,
+    script::Skill,
     server::Config,
 };
 
@@ -40,6 +41,12 @@ pub struct Overrides {
     /// Computer players, who give up their seats when people need them
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=256))]
     pub bots: Option<u32>,
+    /// How well the bots play [default: normal]
+    #[arg(long, value_enum)]
+    pub skill: Option<Skill>,
+    /// [default: a random one, or the date for a daily puzzle]
+    #[arg(long)]
+    pub seed: Option<u64>,
     /// Does not reload files when they change
     #[arg(long)]
     pub no_watch: bool,
@@ -66,6 +73,22 @@ pub struct ServerSetup {
     pub config: Config,
 }
 
+impl ServerSetup {
+    /// Today's date, such as 20270131, if the match opens with a daily puzzle.
+    pub(super) fn daily_seed(&self) -> Option<u64> {
+        let level = &self.content.levels[self.config.plan().first_level(&self.content)?];
+        let today = time::UtcDateTime::from_unix_timestamp(super::clock::unix_time()).ok()?;
+        let digits = today.year() as u64 * 10_000
+            + u64::from(u8::from(today.month())) * 100
+            + u64::from(today.day());
+        level
+            .tags
+            .iter()
+            .any(|tag| tag == "daily")
+            .then_some(digits)
+    }
+}
+
 impl ServerSpec {
     /// The configuration with the flags applied, and its levels still as they were given.
     pub(super) fn config(&self) -> Result<Config, Diagnostic> {
@@ -78,6 +101,7 @@ impl ServerSpec {
         config.port = flags.port.unwrap_or(config.port);
         config.mode = flags.mode.clone().or(config.mode);
         config.bots = flags.bots.map_or(config.bots, Count);
+        config.skill = flags.skill.unwrap_or(config.skill);
         config.seats = Count(
             flags
                 .max_players

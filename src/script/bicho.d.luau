@@ -324,6 +324,8 @@ export type HudItem = {
 	button: string?,
 	--- A key that presses it, named as for a mode's actions.
 	key: string?,
+	--- Pressing the button puts this on the player's clipboard, and shows them what that was.
+	copy: Text?,
 	disabled: boolean?,
 	--- Draws it lit.
 	selected: boolean?,
@@ -451,6 +453,8 @@ export type Opening = {
 }
 
 declare game: {
+	--- What `game.random` was seeded with. A match that opens with a level tagged "daily" has the date, such as 20270131.
+	seed: number,
 	--- Ticks since the level started, at 60 a second.
 	tick: number,
 	--- The arena's width and height.
@@ -526,6 +530,10 @@ declare game: {
 	win: (winner: (Player | string)?) -> (),
 	lose: () -> (),
 	draw: () -> (),
+	--- Begins the level again after this tick, as the next level would begin: `game.data` and players' `data` stay.
+	restart: () -> (),
+	--- A win on this attempt earns no medal and no best time.
+	forfeit_medal: () -> (),
 	--- Stops motion, weapons, timers, `on_tick` and `game.tick` from the next tick, until `game.resume` or for this
 	--- many seconds; the default is 60. Buttons, menus, actions and chat go on.
 	pause: (seconds: number?) -> (),
@@ -582,13 +590,15 @@ declare game: {
 --- A brain is the script that a mode names as `brain`. It runs apart from the rules, on the server or in `bicho bots`,
 --- and knows what a client is told: it sees a bicho's apparent type, and no `props`, `data`, `name` or `target`. What
 --- its player cannot see is not in the arena for it.
---- Whatever would change the game is an error there, as are `game.starts`, `game.data` and `game.load`.
+--- Whatever would change the game is an error there, as are `game.starts`, `game.seed`, `game.data` and `game.load`.
 
 --- One computer player. Its inputs stay as they are set, until changed.
 export type Bot = {
 	player: Player,
 	--- Its memory, emptied when a level starts.
 	data: Plain,
+	--- How well it is to play: "easy", "normal", "hard" or "expert". `require("base:skill")` has figures for each.
+	skill: string,
 	--- The stick: each axis from -1 to 1. A whole -1, 0 or 1 costs the least traffic.
 	move: vector,
 	--- In degrees, for `Point` and `Strafe` controls and an avatar that `aims`.
@@ -629,6 +639,8 @@ export type StartOptions = {
 	bots: number?,
 	seed: number?,
 	mode: string?,
+	--- Of all the bots, or of each.
+	skill: (string | { string })?,
 	--- For `game.date`, in seconds since 1970.
 	date: number?,
 	--- Laid over the rules' props.

@@ -5,7 +5,7 @@ use std::{borrow::Cow, cell::RefCell, collections::BTreeMap, rc::Rc, sync::Arc};
 use mlua::{Error, Result, Table, Value};
 
 use super::{
-    Behaviour, Handle, Purpose, Scripts, Vm,
+    Behaviour, Handle, Purpose, Scripts, Skills, Vm,
     convert::{self, Finite, Px, Word},
     hud_to_lua, menu_to_lua,
 };
@@ -54,6 +54,7 @@ struct SeenEffect<'a> {
 }
 
 pub struct Brains {
+    pub skills: Skills,
     bots: BTreeMap<Seat, BotInstance>,
     minds: Minds,
     metatable: Table,
@@ -100,6 +101,7 @@ impl Brains {
         let metatable = bot_metatable(&vm, &minds)
             .map_err(|error| Diagnostic::about("Lua", convert::cause(&error)))?;
         Ok(Self {
+            skills: Skills::default(),
             bots: BTreeMap::new(),
             minds,
             metatable,
@@ -146,6 +148,7 @@ impl Brains {
         self.vm.publish_tick()?;
         let catalog = self.vm.world().catalog.clone();
         let bot = self.bot_table(seat)?;
+        bot.raw_set("skill", self.skills.of(seat).name())?;
         for handler in self.brain.get("on_effect") {
             for effect in cues.iter().filter_map(|cue| self.see_effect(cue, &catalog)) {
                 self.vm

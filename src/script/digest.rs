@@ -20,6 +20,7 @@ impl Vm {
         digest.add(&state.next_level);
         digest.add(&state.paused_until);
         digest.add(&state.triggers);
+        digest.add(&(state.wants_restart, state.is_helped));
         digest.add(&BTreeMap::from_iter(&state.zones));
         for (id, bicho) in &state.named {
             digest.add(&(id, &bicho.name));

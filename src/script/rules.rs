@@ -166,6 +166,10 @@ impl Scripts {
         self.vm.state_mut().date = date;
     }
 
+    pub fn wants_restart(&self) -> bool {
+        self.vm.state().wants_restart
+    }
+
     /// Whether a script has paused the match.
     pub fn wants_pause(&self) -> bool {
         self.vm.state().paused_until.is_some()

@@ -37,6 +37,7 @@ pub fn hud_to_lua(
     table.set("timer", more.timer)?;
     table.set("button", more.button.as_deref())?;
     table.set("key", more.key.as_deref())?;
+    table.set("copy", more.copy.as_ref().map(show))?;
     table.set("disabled", more.disabled)?;
     table.set("selected", more.selected)?;
     table.set("card", more.card)?;
@@ -198,8 +199,11 @@ impl Vm {
         let flag = |key: &str| Ok::<_, Error>(fields.get(key)?.unwrap_or(false));
         let button = name("button")?;
         let key = name("key")?;
-        if key.is_some() && button.is_none() {
-            return Err(Error::runtime("a HUD item has a `key`, but is no `button`"));
+        let copy: Option<Text> = fields.get("copy")?;
+        if (key.is_some() || copy.is_some()) && button.is_none() {
+            return Err(Error::runtime(
+                "a HUD item has a `key` or `copy`, but is no `button`",
+            ));
         }
         Ok(HudExtras {
             detail: fields.get("detail")?,
@@ -207,6 +211,7 @@ impl Vm {
             timer: fields.get("timer")?.map(|Finite(tick)| tick as u32),
             button,
             key,
+            copy,
             disabled: flag("disabled")?,
             selected: flag("selected")?,
             card: flag("card")?,

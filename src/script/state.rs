@@ -29,6 +29,10 @@ pub(super) struct State {
     pub expulsions: Vec<Expulsion>,
     /// Those whom `fire` has been called on since the last shots, with the aim that it named.
     pub triggers: BTreeMap<Seat, Option<Angle>>,
+    pub seed: u64,
+    /// As `game.restart` and `game.forfeit_medal` have asked, on this level.
+    pub wants_restart: bool,
+    pub is_helped: bool,
     /// In seconds since 1970.
     pub date: i64,
     /// When the pause of `game.pause` runs out.
@@ -72,6 +76,9 @@ impl State {
             people: BTreeMap::new(),
             expulsions: Vec::new(),
             triggers: BTreeMap::new(),
+            seed,
+            wants_restart: false,
+            is_helped: false,
             date: DEFAULT_DATE,
             paused_until: None,
             next_level: None,
@@ -92,6 +99,8 @@ impl State {
         self.named.clear();
         self.zones.clear();
         self.next_level = None;
+        self.wants_restart = false;
+        self.is_helped = false;
         self.triggers.clear();
         self.paused_until = None;
         for away in self.away.values_mut() {

@@ -8,6 +8,7 @@ use crate::{
     content::{Count, Props},
     game::Plan,
     net::{DEFAULT_PORT, Key},
+    script::Skill,
 };
 
 /// A server's configuration. [`Config::TEMPLATE`] explains each field.
@@ -26,6 +27,7 @@ pub struct Config {
     pub rotation: Vec<String>,
     pub props: Props,
     pub bots: Count<256>,
+    pub skill: Skill,
     pub admins: Vec<Key>,
     pub votes: bool,
     pub idle_seconds: u32,
@@ -51,6 +53,7 @@ impl Default for Config {
             rotation: Vec::new(),
             props: Props::default(),
             bots: Count(0),
+            skill: Skill::default(),
             admins: Vec::new(),
             votes: true,
             idle_seconds: 300,

@@ -36,6 +36,7 @@ pub(super) struct HeldSeats {
 impl Server {
     /// Keeps as many bots as are wanted and have seats.
     pub(super) fn fill_with_bots(&mut self) {
+        self.game.set_skill(None, self.config.skill);
         let free = (self.config.seats.0 as usize).saturating_sub(self.people());
         let wanted = free.min(self.config.bots.0 as usize);
         while self.game.bots().len() > wanted
@@ -133,17 +134,27 @@ impl Server {
         let color = Color::NAMED[..PLAYER_COLORS]
             .iter()
             .position(|(name, _)| *name == profile.color);
+        let color = color.unwrap_or(0) as u8;
+        let rewards = || {
+            world
+                .catalog
+                .campaigns
+                .all
+                .iter()
+                .flat_map(|campaign| &campaign.rewards)
+        };
+        let trail = names.find(&profile.trail, BASE);
+        let beam = profile.beam.parse().ok();
         Player {
             name: self.distinct_name(&profile.name),
-            color: color.unwrap_or(0) as u8,
-            icon: names
-                .find(&profile.icon, BASE)
-                .filter(|icon| game::icons(names).contains(icon)),
+            color,
+            icon: game::distinct_icon(world, color, names.find(&profile.icon, BASE)),
+            trail: trail.filter(|_| rewards().any(|reward| reward.trail == trail)),
+            beam: beam.filter(|_| rewards().any(|reward| reward.beam == beam)),
             playing: true,
             ..Player::default()
         }
     }
-
     /// The name that was asked for, changed so that neither a reader nor a command can take it for someone else.
     pub(super) fn distinct_name(&self, wished: &str) -> String {
         let mut name = clean(wished, MAX_NAME);

@@ -136,7 +136,10 @@ pub fn screenshot(
                     .draw(&frame, Viewer { area, seat }, &mut canvas, ui.painter());
             hud::show(
                 ui.ctx(),
-                camera.map_or(area, |camera| camera.area),
+                hud::Space {
+                    pane: area,
+                    arena: camera.map_or(area, |camera| camera.area),
+                },
                 &frame,
                 &hud::HudViewers {
                     seats: seat.as_slice(),

@@ -1,4 +1,4 @@
-//! What the player has chosen, and how far they have come.
+//! What the player has chosen.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,6 +12,7 @@ use crate::{
         Stored,
         merge::{self, Merge},
     },
+    script::Skill,
 };
 
 /// The keys of each action, by its name.
@@ -24,6 +25,11 @@ pub struct Settings {
     pub name: String,
     pub icon: String,
     pub color: String,
+    /// These two are looks that medals have unlocked, or empty.
+    pub trail: String,
+    pub beam: String,
+    /// Of the bots in a game that this window starts.
+    pub skill: Skill,
     pub mode: String,
     pub address: String,
     pub port: u16,
@@ -53,6 +59,9 @@ impl Default for Settings {
             name: "Bicho".into(),
             icon: "base:icon_cross".into(),
             color: "red".into(),
+            trail: String::new(),
+            beam: String::new(),
+            skill: Skill::default(),
             mode: Plan::DEFAULT_MODE.into(),
             address: String::new(),
             port: DEFAULT_PORT,
@@ -96,6 +105,9 @@ impl Merge for Settings {
             name: merge::value(&base.name, &ours.name, &theirs.name),
             icon: merge::value(&base.icon, &ours.icon, &theirs.icon),
             color: merge::value(&base.color, &ours.color, &theirs.color),
+            trail: merge::value(&base.trail, &ours.trail, &theirs.trail),
+            beam: merge::value(&base.beam, &ours.beam, &theirs.beam),
+            skill: merge::value(&base.skill, &ours.skill, &theirs.skill),
             mode: merge::value(&base.mode, &ours.mode, &theirs.mode),
             address: merge::value(&base.address, &ours.address, &theirs.address),
             port: merge::value(&base.port, &ours.port, &theirs.port),
@@ -161,6 +173,8 @@ impl Settings {
             },
             color: Color::NAMED[(first + index) % Self::PLAYER_COLORS].0.into(),
             icon: self.icon.clone(),
+            trail: self.trail.clone(),
+            beam: self.beam.clone(),
         };
         (0..self.player_count()).map(profile).collect()
     }
@@ -200,33 +214,4 @@ impl Settings {
                 .collect(),
         }
     }
-}
-
-/// `progress.ron`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Progress {
-    /// The campaigns' levels that can be picked, beside each campaign's first.
-    pub reached: BTreeSet<String>,
-    /// Each level's quickest win, in ticks.
-    pub best: BTreeMap<String, u32>,
-}
-
-impl Stored for Progress {
-    const TITLE: &str = "Progress";
-}
-
-impl Merge for Progress {
-    fn merge(base: &Self, ours: &Self, theirs: &Self) -> Self {
-        Self {
-            reached: merge::set(&base.reached, &ours.reached, &theirs.reached),
-            best: merge::map(&base.best, &ours.best, &theirs.best, |own, other| {
-                *own.min(other)
-            }),
-        }
-    }
-}
-
-impl Progress {
-    pub const FILE: &str = "progress.ron";
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::units::{self, Angle, FARTHEST, FASTEST, PX, Tick};
 use crate::content::{
-    Avatar, Bicho, Catalog, Color, Id, Motion, Picture, Spin, Sprite, Weapon, WeaponShape, extent,
-    limits,
+    Avatar, Bicho, Catalog, Color, Effect, Id, Motion, Picture, Spin, Sprite, Weapon, WeaponShape,
+    extent, limits,
 };
 
 /// An entity's place in the world's arrays. The first 256 are the avatars of the seats of the same number.
@@ -212,10 +212,10 @@ replicated! {
         BeamWidth beam_width: i32,
         CanMove can_move: bool,
         CanFire can_fire: bool,
-Rotation rotation: Rotation,
-/// In px.
-Light light: u16,
-Clip clip: Option<PlayingClip>,
+        Rotation rotation: Rotation,
+        /// In px.
+        Light light: u16,
+        Clip clip: Option<PlayingClip>,
     }
 }
 
@@ -353,6 +353,9 @@ replicated! {
         /// Among `Color::NAMED`.
         Color color: u8,
         Icon icon: Option<Id<Sprite>>,
+        /// These two are looks that medals have unlocked.
+        Trail trail: Option<Id<Effect>>,
+        Beam beam: Option<Color>,
         Bot bot: bool,
         /// In the match, as against spectating.
         Playing playing: bool,

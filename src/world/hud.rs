@@ -55,6 +55,8 @@ pub struct HudExtras {
     pub timer: Option<u32>,
     pub button: Option<String>,
     pub key: Option<String>,
+    /// What pressing it puts on the clipboard.
+    pub copy: Option<Text>,
     pub disabled: bool,
     pub selected: bool,
     pub card: bool,
@@ -116,7 +118,13 @@ impl HudItem {
             .children
             .iter()
             .map(|child| child.bytes() + size_of::<Self>());
-        own + more.detail.as_ref().map_or(0, Text::bytes) + names.chain(children).sum::<usize>()
+        own + more
+            .detail
+            .iter()
+            .chain(&more.copy)
+            .map(Text::bytes)
+            .sum::<usize>()
+            + names.chain(children).sum::<usize>()
     }
 
     pub(super) fn translate(&mut self, names: &Names, old: &Names) {

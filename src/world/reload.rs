@@ -19,6 +19,9 @@ impl World {
         let old = std::mem::replace(&mut self.catalog, catalog.clone());
         self.stage.adopt(&catalog, &old.names);
         for player in &mut self.players {
+            player.trail = player
+                .trail
+                .and_then(|trail| catalog.names.translate(&old.names, trail));
             player.icon = player
                 .icon
                 .and_then(|icon| catalog.names.translate(&old.names, icon));

@@ -21,6 +21,8 @@ pub enum Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Winner {
     Everyone,
+    /// It counts for no medal and no best time.
+    EveryoneWithHelp,
     Player(Seat),
     Team(u8),
 }

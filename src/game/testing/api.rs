@@ -2,13 +2,13 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use mlua::{BorrowedStr, Error, FromLuaMulti, IntoLuaMulti, Result, Table};
+use mlua::{BorrowedStr, Error, FromLuaMulti, IntoLuaMulti, LuaSerdeExt, Result, Table, Value};
 
 use super::session::{Setup, TestSession, Visitor};
 use crate::{
     content::{Level, Mode, Num},
     game::Plan,
-    script::{self, Fields, Handle, Px, Vm},
+    script::{self, Fields, Handle, Px, Skill, Vm},
     world::{Angle, Control, Text, units},
 };
 
@@ -76,9 +76,25 @@ fn parse_setup(vm: &Vm, level: &str, options: Option<Table>) -> Result<Setup> {
         seed: options.get("seed")?.unwrap_or(1),
         players: options.get("players")?.unwrap_or(colors.len().max(1)),
         colors,
-        bots: options.get("bots")?.unwrap_or(0),
+        bots: parse_skills(vm, &options)?,
         date: options.get("date")?,
     })
+}
+
+/// One for each bot. A list of skills says how many bots there are too.
+fn parse_skills(vm: &Vm, options: &Fields) -> Result<Vec<Skill>> {
+    let count = options
+        .get::<Num<0, 1000>>("bots")?
+        .map(|count| count.0 as usize);
+    let skills: Vec<Skill> = match options.get::<Value>("skill")? {
+        Some(list @ Value::Table(_)) => vm.lua().from_value(list)?,
+        Some(one) => vec![vm.lua().from_value(one)?; count.unwrap_or(0)],
+        None => vec![Skill::default(); count.unwrap_or(0)],
+    };
+    if count.is_some_and(|count| count != skills.len()) {
+        return Err(Error::runtime("`skill` must list one for each bot"));
+    }
+    Ok(skills)
 }
 
 fn control(vm: &Vm, action: &str) -> Result<Control> {

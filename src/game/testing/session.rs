@@ -10,7 +10,7 @@ use mlua::{Error, Result};
 use crate::{
     content::{Color, Diagnostic},
     game::{Match, Plan},
-    script::{Handle, Person, Scripts, Vm},
+    script::{Handle, Person, Scripts, Skill, Vm},
     world::{
         Angle, Changes, Control, Cue, Dirty, Input, Notice, Player, Seat, Spot, StampedInput, Text,
         World,
@@ -35,7 +35,8 @@ pub(super) struct Setup {
     pub players: usize,
     /// Of the first players.
     pub colors: Vec<String>,
-    pub bots: usize,
+    /// The skill of each.
+    pub bots: Vec<Skill>,
     /// In seconds since 1970.
     pub date: Option<i64>,
 }
@@ -95,9 +96,11 @@ impl TestSession {
                 },
             )?;
         }
-        for _ in 0..setup.bots {
-            self.with_match(vm, Match::add_bot)?
+        for skill in setup.bots {
+            let seat = self
+                .with_match(vm, Match::add_bot)?
                 .ok_or_else(match_is_full)?;
+            self.with_match(vm, |game| game.set_skill(Some(seat), skill))?;
         }
         self.with_match(vm, |game| game.start(setup.plan))?
             .map_err(Error::runtime)?;

@@ -120,6 +120,7 @@ fn install_flow(game: &ApiTable) -> Result<()> {
     game.add_query("outcome", |vm, ()| Ok(vm.world().outcome.name()))?;
     game.add_command("win", |vm, winner: Value| {
         let winner = match winner {
+            Value::Nil if vm.state().is_helped => Winner::EveryoneWithHelp,
             Value::Nil => Winner::Everyone,
             Value::String(team) => Winner::Team(vm.team(&team.to_str()?)?),
             player => Winner::Player(vm.state().seat(vm.lua.unpack(player)?)?),
@@ -128,6 +129,14 @@ fn install_flow(game: &ApiTable) -> Result<()> {
     })?;
     game.add_command("lose", |vm, ()| vm.decide(Outcome::Lost))?;
     game.add_command("draw", |vm, ()| vm.decide(Outcome::Draw))?;
+    game.add_command("restart", |vm, ()| {
+        vm.state_mut().wants_restart = true;
+        Ok(())
+    })?;
+    game.add_command("forfeit_medal", |vm, ()| {
+        vm.state_mut().is_helped = true;
+        Ok(())
+    })?;
     game.add_command("pause", |vm, seconds: Option<Seconds>| {
         let until =
             vm.world().tick + units::ticks(seconds.map_or(PAUSE_SECONDS, |seconds| seconds.0));

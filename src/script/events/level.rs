@@ -122,6 +122,10 @@ impl Vm {
         self.publish("level", world.catalog.names.name(world.scene.level))?;
         self.publish("mode", world.catalog.names.name(world.scene.mode))?;
         self.publish("goal", world.scene.goal.as_deref())?;
+        // A brain that knew it could work out what the rules will draw.
+        if self.purpose == Purpose::Rules {
+            self.publish("seed", self.state().seed as f64)?;
+        }
         self.publish("size", Px::at(world.stage.size))?;
         self.publish(
             "tile_size",

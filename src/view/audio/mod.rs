@@ -186,7 +186,7 @@ impl Audio {
             ),
             Event::Ended(outcome) => {
                 let has_won = match outcome {
-                    Outcome::Won(Winner::Everyone) => true,
+                    Outcome::Won(Winner::Everyone | Winner::EveryoneWithHelp) => true,
                     Outcome::Won(Winner::Player(seat)) => own.is_some_and(|own| own.seat == seat),
                     Outcome::Won(Winner::Team(team)) => {
                         own.is_some_and(|own| own.player.team == Some(team))

@@ -6,7 +6,7 @@ use super::{Fill, Quad, Tint, flat::FlatView};
 use crate::world::{Angle, units};
 
 /// Between the faint lines of a level that has no backdrop, in px.
-const GRID_SPACING: f32 = 64.0;
+pub(super) const GRID_SPACING: f32 = 64.0;
 const GRID_TINT: Tint = Tint([7, 9, 14, 0]);
 /// For a zone whose colour does not say.
 const ZONE_OPACITY: f32 = 0.2;

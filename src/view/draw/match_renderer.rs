@@ -9,6 +9,7 @@ use super::{
     effects::{Effects, Emitter, Flash, Popup},
     first_person::{self, Eye, wall_height},
     flat::FlatView,
+    ripples::Ripples,
     walls::WallMesh,
 };
 use crate::{
@@ -53,6 +54,7 @@ struct Wound {
 pub struct MatchRenderer {
     pub comfort: Comfort,
     effects: Effects,
+    ripples: Ripples,
     mesh: WallMesh,
     wounds: Vec<Wound>,
     seconds_since_trails: f32,
@@ -101,6 +103,7 @@ impl MatchRenderer {
                     color,
                     age: 0.0,
                 }));
+                self.ripples.add(beams, color);
                 let hits = hits.iter().take(MAX_WOUNDS_PER_SHOT);
                 self.wounds.extend(hits.map(|slot| Wound {
                     slot: *slot,
@@ -149,6 +152,7 @@ impl MatchRenderer {
             }
             Event::Began => {
                 self.effects = Effects::default();
+                self.ripples = Ripples::default();
                 self.wounds.clear();
             }
             _ => {}
@@ -159,6 +163,7 @@ impl MatchRenderer {
     pub fn advance(&mut self, frame: &Frame, seconds: f32) {
         self.effects.carry_riders(frame);
         self.effects.advance(seconds);
+        self.ripples.advance(seconds);
         for wound in &mut self.wounds {
             wound.left -= seconds / WOUND_SECONDS;
         }
@@ -173,7 +178,10 @@ impl MatchRenderer {
     fn lay_trails(&mut self, frame: &Frame) {
         let mut trails: Vec<(Id<Effect>, Emitter)> = Vec::new();
         for (participant, figure) in frame.avatars().filter(|(_, figure)| figure.is_steered) {
-            if let Some(trail) = frame.catalog.avatars[figure.kind].trail {
+            if let Some(trail) = frame.catalog.avatars[figure.kind]
+                .trail
+                .or(participant.player.trail)
+            {
                 let aim = participant.aim.turned(180.0);
                 trails.push((
                     trail,
@@ -274,6 +282,8 @@ impl MatchRenderer {
             layers: &mut layers,
         };
         view.ground();
+        self.ripples
+            .draw(&mut view, if self.comfort.no_flashes { 0.4 } else { 1.0 });
         view.bichos(&mut captions);
         view.avatars(&mut captions);
         view.decorations(true);

@@ -12,6 +12,7 @@ mod ground;
 mod match_renderer;
 mod pipelines;
 mod rasterizer;
+mod ripples;
 mod viewer;
 mod walls;
 

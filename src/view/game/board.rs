@@ -8,6 +8,7 @@ use crate::{
     view::{
         draw::Tint,
         lang::{self, t, tf},
+        progress::Achievement,
         theme::{self, CYAN, FAINT, GOLD, RED, TEXT},
     },
     world::{Outcome, Winner, units::TICKS_PER_SECOND},
@@ -24,7 +25,13 @@ struct Row {
 }
 
 /// The outcome, if there is one, over the players by score. The round has taken `ticks`.
-pub(super) fn show(egui: &Context, area: Rect, frame: &Frame, ticks: u32) {
+pub(super) fn show(
+    egui: &Context,
+    area: Rect,
+    frame: &Frame,
+    ticks: u32,
+    achievement: &Achievement,
+) {
     let tenths = ticks % TICKS_PER_SECOND * 10 / TICKS_PER_SECOND;
     let time = format!("{}.{tenths}", clock(ticks / TICKS_PER_SECOND));
     overlay(
@@ -39,6 +46,12 @@ pub(super) fn show(egui: &Context, area: Rect, frame: &Frame, ticks: u32) {
                 ui.vertical_centered(|ui| {
                     ui.add(egui::Label::new(title(frame).size(38.0)).wrap());
                     ui.label(RichText::new(tf("Time {1}", &[&time])).color(FAINT));
+                    if frame.outcome == Outcome::Won(Winner::EveryoneWithHelp)
+                        && frame.catalog.medals_of(frame.scene.level).is_some()
+                    {
+                        theme::note(ui, &t("A win with help earns no medal."));
+                    }
+                    show_achievement(ui, achievement, frame, ticks);
                 });
                 ui.add_space(8.0);
                 Row::heading().show(ui, frame);
@@ -54,6 +67,45 @@ pub(super) fn show(egui: &Context, area: Rect, frame: &Frame, ticks: u32) {
             });
         },
     );
+}
+
+fn show_achievement(ui: &mut Ui, achievement: &Achievement, frame: &Frame, ticks: u32) {
+    /// In points.
+    const MEDAL_RADIUS: f32 = 26.0;
+    const POP_SECONDS: f32 = 0.35;
+    let in_seconds = |ticks: u32| ticks as f32 / TICKS_PER_SECOND as f32;
+    let shown_for = in_seconds(frame.age.saturating_sub(ticks));
+    if let Some(medal) = achievement.medal {
+        let (_, rect) = ui.allocate_space(egui::Vec2::splat(2.7 * MEDAL_RADIUS));
+        let grown = egui::emath::easing::back_out((shown_for / POP_SECONDS).min(1.0));
+        medal.paint(
+            ui.painter(),
+            rect.center_bottom() - egui::vec2(0.0, MEDAL_RADIUS),
+            MEDAL_RADIUS * grown,
+        );
+        ui.label(RichText::new(medal.title()).size(24.0).color(medal.color()));
+    }
+    if let Some(old) = achievement.beaten_record {
+        let glint = GOLD.lerp_to_gamma(Color32::WHITE, (shown_for * 5.0).sin().abs());
+        let gain = format!("{:.2}", in_seconds(old - ticks));
+        ui.label(
+            RichText::new(tf("New record, by {1} s!", &[&gain]))
+                .size(28.0)
+                .color(glint),
+        );
+    }
+    if let Some((medal, seconds)) = achievement.next_medal {
+        theme::note(
+            ui,
+            &tf("{1} within {2} s", &[&medal.title(), &seconds.to_string()]),
+        );
+    }
+    for title in &achievement.unlocked {
+        ui.colored_label(
+            CYAN,
+            tf("Unlocked: {1}", &[&lang::phrase(title, frame.catalog)]),
+        );
+    }
 }
 
 fn title(frame: &Frame) -> RichText {
@@ -75,7 +127,9 @@ fn title(frame: &Frame) -> RichText {
                 Tint::from(team.color).into(),
             )
         }
-        Outcome::Won(Winner::Everyone) => colored(t("Level cleared!"), GOLD),
+        Outcome::Won(Winner::Everyone | Winner::EveryoneWithHelp) => {
+            colored(t("Level cleared!"), GOLD)
+        }
         // That includes a win by someone who has left since.
         Outcome::Won(_) | Outcome::Lost => colored(t("Game over"), RED),
         Outcome::Draw => colored(t("Draw"), TEXT),

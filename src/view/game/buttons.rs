@@ -6,7 +6,7 @@ use gilrs::Button;
 use crate::{
     net::MAX_LOCAL_PLAYERS,
     view::input::Devices,
-    world::{HudItem, Screens, Seat},
+    world::{HudExtras, HudItem, Screens, Seat},
 };
 
 /// Where a button was painted.
@@ -55,12 +55,12 @@ impl HudButtons {
     }
 
     /// The button that a player presses on this frame. The keys and the mouse are the first player's.
-    pub fn pressed(
+    pub fn pressed<'a>(
         &mut self,
         presser: Presser,
-        screens: &Screens,
+        screens: &'a Screens,
         devices: &Devices,
-    ) -> Option<String> {
+    ) -> Option<&'a HudExtras> {
         let items = screens
             .hud(presser.seat)
             .into_values()
@@ -96,6 +96,6 @@ impl HudButtons {
                 has_key_down || (is_clicked && button.button == self.hovered)
             }));
         }
-        pressed.filter(|button| !button.disabled)?.button.clone()
+        pressed.copied().filter(|button| !button.disabled)
     }
 }

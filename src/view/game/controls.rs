@@ -13,8 +13,12 @@ use crate::{
     client::{Client, Predictor},
     content::View,
     net::{Time, message::ClientMessage},
-    view::{AppContext, input::InputContext},
-    world::{Input, Seat, World},
+    view::{
+        AppContext,
+        input::InputContext,
+        lang::{self, tf},
+    },
+    world::{HudExtras, Input, Seat, World},
 };
 
 /// Whether the mode leaves the mouse to the window.
@@ -101,7 +105,12 @@ impl GameState {
         None
     }
 
-    pub(super) fn press_buttons(&mut self, context: &mut AppContext, client: &mut Client) {
+    pub(super) fn press_buttons(
+        &mut self,
+        egui: &Context,
+        context: &mut AppContext,
+        client: &mut Client,
+    ) {
         let Some(predictor) = client.predictor().filter(|_| context.wishes.playing) else {
             return;
         };
@@ -124,7 +133,24 @@ impl GameState {
                 screens,
                 &context.devices,
             );
-            presses.extend(pressed.map(|button| ClientMessage::Press { seat, button }));
+            let Some(HudExtras {
+                button: Some(button),
+                copy,
+                ..
+            }) = pressed
+            else {
+                continue;
+            };
+            if let Some(text) = copy {
+                let text = lang::text(text, &predictor.world().catalog);
+                // It is a server's word, so the player is shown what they now have.
+                context.messages.push(tf("Copied: {1}", &[&text]));
+                egui.copy_text(text);
+            }
+            presses.push(ClientMessage::Press {
+                seat,
+                button: button.clone(),
+            });
         }
         for press in presses {
             context.audio.click();

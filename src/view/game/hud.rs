@@ -63,6 +63,31 @@ pub struct HudViewers<'a> {
     pub highlighted: &'a [&'a str],
 }
 
+/// A view's part of the window, and what the arena takes of that.
+#[derive(Clone, Copy)]
+pub struct Space {
+    pub pane: Rect,
+    pub arena: Rect,
+}
+
+impl Space {
+    /// The width beside the arena, if the HUD fits in that.
+    fn side_margin(self) -> Option<f32> {
+        const NARROWEST: f32 = 150.0;
+        Some(self.arena.left() - self.pane.left()).filter(|width| *width >= NARROWEST)
+    }
+
+    /// The arena, with those of its margins that have room for the HUD.
+    pub fn usable(self) -> Rect {
+        const LOWEST: f32 = 48.0;
+        if self.side_margin().is_some() || self.arena.top() - self.pane.top() >= LOWEST {
+            self.pane
+        } else {
+            self.arena
+        }
+    }
+}
+
 /// The heights that the HUD takes in two corners.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Margins {
@@ -86,11 +111,12 @@ pub(super) fn scale_in(egui: &Context, area: Rect) -> f32 {
 
 pub fn show(
     egui: &Context,
-    area: Rect,
+    space: Space,
     frame: &Frame,
     viewers: &HudViewers,
     atlas: &Atlas,
 ) -> (Margins, Vec<PaintedButton>) {
+    let area = space.usable();
     let is_split = is_part_of_window(egui, area) && frame.scene.view != View::Arena;
     let scale = if is_split { scale_in(egui, area) } else { 1.0 };
     let mut hud = Hud {
@@ -99,6 +125,7 @@ pub fn show(
         viewers,
         is_split,
         scale,
+        side_margin: space.side_margin(),
         rows: Vec::new(),
         buttons: Vec::new(),
     };
@@ -141,6 +168,7 @@ struct Hud<'a> {
     /// It is in a part of a split window.
     is_split: bool,
     scale: f32,
+    side_margin: Option<f32>,
     rows: Vec<(Anchor, HudRow)>,
     buttons: Vec<PaintedButton>,
 }
@@ -150,6 +178,14 @@ impl Hud<'_> {
         // In a part of a split window a menu may take the bottom left, up to the middle.
         if anchor == Anchor::Bottom && self.is_split && self.has_menu() {
             anchor = Anchor::BottomRight;
+        }
+        // Words go beside the arena where there is room. What a script has laid out stays where it is.
+        if self.side_margin.is_some() && row.children.is_empty() && row.extras.offset.is_none() {
+            anchor = match anchor {
+                Anchor::Top => Anchor::TopRight,
+                Anchor::Bottom => Anchor::BottomRight,
+                other => other,
+            };
         }
         self.rows.push((anchor, row));
     }
@@ -278,19 +314,27 @@ impl Hud<'_> {
             Anchor::Top,
             HudRow::plain(
                 lang::phrase(&scene.title, catalog),
-                36.0,
+                if self.side_margin.is_some() {
+                    24.0
+                } else {
+                    36.0
+                },
                 CYAN.gamma_multiply(opacity),
             ),
         );
         let hint = HudRow::plain(
             lang::phrase(&scene.hint, catalog),
-            20.0,
+            if self.side_margin.is_some() {
+                16.0
+            } else {
+                20.0
+            },
             TEXT.gamma_multiply(opacity),
         );
         self.add(
             Anchor::Top,
             HudRow {
-                boxed: true,
+                boxed: self.side_margin.is_none(),
                 ..hint
             },
         );
@@ -323,8 +367,15 @@ impl Hud<'_> {
             // They are laid from the bottom up.
             rows.reverse();
         }
+        /// What is in the middle keeps clear of the bars in both corners.
+        const CORNERS: f32 = 470.0;
+        let wrap_width = match self.side_margin {
+            Some(width) if align.x() != Align::Center => width - 2.0 * MARGIN,
+            _ => (room.width() - CORNERS * scale).clamp(240.0, 720.0),
+        };
         let mut painter = HudPainter {
             ui,
+            wrap_width,
             frame: self.frame,
             scale,
             highlighted: self.viewers.highlighted,

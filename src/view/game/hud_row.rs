@@ -51,6 +51,7 @@ pub(super) struct HudPainter<'a> {
     pub ui: &'a Ui,
     pub frame: &'a Frame<'a>,
     pub scale: f32,
+    pub wrap_width: f32,
     /// The names of the buttons that are about to be pressed.
     pub highlighted: &'a [&'a str],
     pub buttons: &'a mut Vec<PaintedButton>,
@@ -173,10 +174,7 @@ impl HudPainter<'_> {
     /// Paints a row at the top, or the foot, of `room`, and takes its height from that. One with an offset goes by
     /// `whole` instead.
     pub fn stack(&mut self, row: &HudRow, room: &mut Rect, whole: Rect, align: Align2) {
-        /// What is in the middle keeps clear of the bars in both corners.
-        const CORNERS: f32 = 470.0;
-        let wrap_width = (room.width() - CORNERS * self.scale).clamp(240.0, 720.0);
-        let block = self.lay_out(row, align.x(), wrap_width);
+        let block = self.lay_out(row, align.x(), self.wrap_width);
         if block.parts.is_empty() {
             return;
         }

@@ -32,9 +32,11 @@ use scene::{Layout, Pane};
 use super::{
     AppContext,
     draw::{Fill, MatchRenderer, Tint},
+    progress::Achievement,
 };
 use crate::{
     client::{Client, Ending, Phase, Predictor},
+    content::{Id, Level},
     net::{MAX_LOCAL_PLAYERS, Time, message::ClientMessage},
     runtime::Connection,
     world::Angle,
@@ -102,7 +104,10 @@ struct GameState {
     /// Whom a spectator follows, counted among the living.
     watching: usize,
     kill_feed: KillFeed,
-    /// Once a campaign's last level is won.
+    /// The level that last began.
+    level: Option<Id<Level>>,
+    achievement: Achievement,
+    /// Once a campaign's last level is won, or the last before a closed world.
     ending: Option<CampaignEnding>,
 }
 
@@ -165,7 +170,7 @@ impl GameScreen {
             context.wishes.animating = false;
             context.seconds = 0.0;
         }
-        state.press_buttons(context, &mut client);
+        state.press_buttons(&egui, context, &mut client);
         let inputs = state.apply_inputs(&egui, context, client.predictor_mut()?, now);
 
         let layout = state.show_match(ui, context, client.predictor_mut()?, &mut exit);

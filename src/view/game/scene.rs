@@ -11,7 +11,7 @@ use crate::{
         AppContext, Progress,
         draw::{Camera, Comfort, Tint, Viewer},
         input::key_names,
-        lang::{self, t},
+        lang::{self, t, tf},
         theme,
     },
     world::{Outcome, Seat, Winner, units},
@@ -39,40 +39,36 @@ pub(super) struct Layout {
     pub focus: Option<Vec2>,
 }
 
-/// Notes a won level. Returns its campaign's ending, if it was the last.
-fn record_win(frame: &Frame, progress: &mut Progress) -> Option<CampaignEnding> {
-    /// The names are a server's word, so there is a limit to what it can put in the player's file.
-    const MAX_LEVELS: usize = 10_000;
-    const MAX_NAME_BYTES: usize = 200;
+/// What stops a player who has won this level from going on with its campaign: its end, or a world that is closed.
+fn campaign_ending(frame: &Frame, progress: &Progress) -> Option<CampaignEnding> {
     let catalog = frame.catalog;
     let level = frame.scene.level;
-    let name_of = |level| {
-        Some(catalog.names.name(level).to_owned()).filter(|name| name.len() < MAX_NAME_BYTES)
-    };
-    if progress.best.len() < MAX_LEVELS
-        && let Some(name) = name_of(level)
-    {
-        let best = progress.best.entry(name).or_insert(u32::MAX);
-        *best = frame.age.min(*best);
-    }
     let campaign = catalog
         .campaigns
         .all
         .iter()
         .find(|campaign| campaign.levels.contains(&level))?;
-    progress.reached.extend(name_of(level));
-    if let Some(next) = campaign
+    let Some(next) = campaign
         .levels
         .iter()
         .skip_while(|other| **other != level)
         .nth(1)
-    {
-        progress.reached.extend(name_of(*next));
-        return None;
-    }
+    else {
+        return Some(CampaignEnding {
+            title: lang::phrase(&campaign.title, catalog),
+            words: lang::phrase(&campaign.ending, catalog),
+        });
+    };
+    let world = progress
+        .closed_world(campaign, catalog)
+        .filter(|world| world.first == *next)?;
+    let missing = world.medals.0 - progress.points(campaign, catalog);
     Some(CampaignEnding {
-        title: lang::phrase(&campaign.title, catalog),
-        words: lang::phrase(&campaign.ending, catalog),
+        title: lang::phrase(&world.title, catalog),
+        words: tf(
+            "Medal points still needed for this world: {1}. Win earlier levels faster: bronze gives 1, silver 2 and gold 3.",
+            &[&missing.to_string()],
+        ),
     })
 }
 
@@ -119,15 +115,27 @@ impl GameState {
             Event::Feed { killer, victim } => self.kill_feed.push(frame, killer, victim),
             Event::Ended(outcome) => {
                 self.decided_at = Some(frame.age);
-                if outcome == Outcome::Won(Winner::Everyone)
-                    && !self.is_playtest
-                    && is_playing(frame, seats[0])
-                {
-                    self.ending = record_win(frame, &mut context.progress);
+                let is_won = matches!(
+                    outcome,
+                    Outcome::Won(Winner::Everyone | Winner::EveryoneWithHelp)
+                );
+                if is_won && !self.is_playtest && is_playing(frame, seats[0]) {
+                    let ticks = (outcome == Outcome::Won(Winner::Everyone)).then_some(frame.age);
+                    self.achievement =
+                        context
+                            .progress
+                            .record_win(frame.scene.level, ticks, frame.catalog);
+                    self.ending = campaign_ending(frame, &context.progress);
                 }
             }
             Event::Began => {
-                self.seen_for = 0.0;
+                // On another try at the same level, its opening words have been read.
+                let is_retry = self.level.replace(frame.scene.level) == Some(frame.scene.level)
+                    && self.decided_at.is_none();
+                if !is_retry {
+                    self.seen_for = 0.0;
+                }
+                self.achievement = Default::default();
                 self.decided_at = None;
                 return self
                     .ending
@@ -236,14 +244,27 @@ impl GameState {
             seen_for: self.seen_for,
             highlighted: &self.buttons.highlighted(players),
         };
-        let (margins, buttons) = hud::show(ui.ctx(), area, frame, &viewers, &context.canvas.atlas);
+        let (margins, buttons) = hud::show(
+            ui.ctx(),
+            hud::Space {
+                pane: rect,
+                arena: area,
+            },
+            frame,
+            &viewers,
+            &context.canvas.atlas,
+        );
         if player == 0 {
             self.buttons.painted = buttons;
         }
         // With nobody in range to follow, it asks to be told of the middle of the arena.
         let looks_at = followed.map_or(units::px(frame.stage.size) / 2.0, |followed| followed.pos);
         Layout {
-            area,
+            area: hud::Space {
+                pane: rect,
+                arena: area,
+            }
+            .usable(),
             margins,
             focus: (!is_in_action).then(|| looks_at.round()),
         }
@@ -274,7 +295,13 @@ impl GameState {
             .any(|pad| pad.held.contains(&gilrs::Button::Select));
         let wants_board = context.wishes.playing && (devices.is_held("Tab") || holds_select);
         if (wants_board || frame.outcome != Outcome::Running) && !self.open.pause {
-            board::show(ui.ctx(), area, frame, self.decided_at.unwrap_or(frame.age));
+            board::show(
+                ui.ctx(),
+                area,
+                frame,
+                self.decided_at.unwrap_or(frame.age),
+                &self.achievement,
+            );
         }
         if let Some(ending) = &self.ending {
             hud::overlay(

@@ -169,6 +169,7 @@ impl HostForm {
             seats: self.seats.map_or(defaults.seats, Count),
             mode: Some(settings.mode.clone()),
             rotation: self.levels.iter().cloned().collect(),
+            skill: settings.skill,
             ..defaults
         };
         let mut spec = ServerSpec {

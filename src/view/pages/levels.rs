@@ -111,21 +111,11 @@ impl LevelPicker {
                 }
             });
         }
-        let config = Config {
-            start: Some(content.names.name(chosen?).to_owned()),
-            ..Config::default()
-        };
-        let spec = ServerSpec {
-            config,
-            alone: Some(1),
-            ..ServerSpec::default()
-        };
-        Some(Launch::host(HostOptions {
-            spec,
-            ..HostOptions::default()
-        }))
+        Some(Launch::alone(
+            content.names.name(chosen?),
+            &context.settings,
+        ))
     }
-
     fn show_card(
         &self,
         ui: &mut Ui,
@@ -161,6 +151,9 @@ impl LevelPicker {
                 painter.rect_filled(picture, 0, Color32::from_black_alpha(215));
                 theme::lock(&painter, picture.center());
             }
+            if let Some(medal) = context.progress.medal(card.level, &content.catalog) {
+                medal.paint(&painter, picture.right_top() + vec2(-16.0, 20.0), 12.0);
+            }
             paint_caption(
                 &painter,
                 picture.center_bottom(),
@@ -184,38 +177,61 @@ fn campaign_sections(content: &Content, progress: &Progress) -> Vec<Section> {
     let mut sections = Vec::new();
     for id in campaigns {
         let campaign = &content.catalog.campaigns[id];
-        let is_reached = |level: &Id<Level>| progress.reached.contains(content.names.name(*level));
-        let furthest = campaign.levels.iter().rposition(is_reached).unwrap_or(0);
-        let cards = campaign
-            .levels
-            .iter()
-            .enumerate()
-            .map(|(index, level)| Card {
-                level: *level,
-                number: Some(index + 1),
-                is_locked: index > furthest,
-                is_suggested: sections.is_empty() && index == furthest,
-            });
-        let cards = cards.collect();
-        sections.push(Section {
-            title: lang::phrase(&campaign.title, &content.catalog),
-            cards,
-        });
+        let catalog = &content.catalog;
+        let furthest = progress.furthest(campaign, catalog);
+        let suggested = sections
+            .is_empty()
+            .then(|| progress.next_level(campaign, catalog));
+        let card = |level: Id<Level>, number: Option<usize>| Card {
+            level,
+            number,
+            is_locked: number > Some(furthest + 1),
+            is_suggested: Some(level) == suggested,
+        };
+        let points = progress.points(campaign, catalog);
+        let mut title = lang::phrase(&campaign.title, catalog);
+        if points > 0 {
+            title = tf("{1} (medal points: {2})", &[&title, &points.to_string()]);
+        }
+        let mut section = Section {
+            title,
+            cards: Vec::from_iter(campaign.practice.map(|level| card(level, None))),
+        };
+        for (index, level) in campaign.levels.iter().enumerate() {
+            if let Some(world) = campaign.worlds.iter().find(|world| world.first == *level) {
+                let mut title = lang::phrase(&world.title, catalog);
+                if index == 0 {
+                    section.title = format!("{} · {title}", section.title);
+                } else {
+                    if world.medals.0 > points {
+                        title = tf(
+                            "{1} (opens at {2} medal points)",
+                            &[&title, &world.medals.0.to_string()],
+                        );
+                    }
+                    sections.push(std::mem::replace(
+                        &mut section,
+                        Section {
+                            title,
+                            cards: Vec::new(),
+                        },
+                    ));
+                }
+            }
+            section.cards.push(card(*level, Some(index + 1)));
+        }
+        sections.push(section);
     }
     sections
 }
-
 /// Each mod's levels that are in no campaign, the user's own mods first.
 fn mod_sections(library: &ModLibrary) -> Vec<Section> {
     let content = &library.content;
     let is_offered = |level: Id<Level>| {
         !content.levels[level].is_scenery()
-            && !content
-                .catalog
-                .campaigns
-                .all
-                .iter()
-                .any(|campaign| campaign.levels.contains(&level))
+            && !content.catalog.campaigns.all.iter().any(|campaign| {
+                campaign.levels.contains(&level) || campaign.practice == Some(level)
+            })
     };
     let name_of = |owner: ModIndex| content.mods[owner.0].manifest.name.as_str();
     let mut owners: Vec<ModIndex> = (0..content.mods.len()).map(ModIndex).collect();
@@ -333,5 +349,25 @@ fn paint_caption(
             13.0,
             FAINT,
         );
+    }
+}
+
+impl Launch {
+    /// Plays a level, and whatever follows it, at this machine alone.
+    pub(super) fn alone(level: &str, settings: &crate::view::Settings) -> Self {
+        let config = Config {
+            start: Some(level.to_owned()),
+            skill: settings.skill,
+            ..Config::default()
+        };
+        let spec = ServerSpec {
+            config,
+            alone: Some(1),
+            ..ServerSpec::default()
+        };
+        Self::host(HostOptions {
+            spec,
+            ..HostOptions::default()
+        })
     }
 }

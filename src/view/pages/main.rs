@@ -35,7 +35,10 @@ pub(super) fn show(
         let from_profile = theme::pane()
             .show(ui, |ui| show_profile(ui, context, library))
             .inner;
-        let from_game = hosted.and_then(|hosted| show_running_game(ui, hosted));
+        let from_game = match hosted {
+            Some(hosted) => show_running_game(ui, hosted),
+            None => show_daily(ui, context),
+        };
         from_game.or(from_profile)
     });
     from_panes.inner.or(from_buttons)
@@ -84,6 +87,12 @@ fn show_buttons(ui: &mut Ui, context: &mut AppContext) -> Option<Launch> {
         return Some(Launch::Quit);
     }
     page.map(Launch::Page)
+}
+
+fn show_daily(ui: &mut Ui, context: &AppContext) -> Option<Launch> {
+    let level = context.stock.level_tagged("daily")?;
+    let is_clicked = theme::button(ui, &t("Today's puzzle")).clicked();
+    is_clicked.then(|| Launch::alone(context.stock.names.name(level), &context.settings))
 }
 
 /// The game that this window still hosts for others.
@@ -150,7 +159,13 @@ fn icon_chooser(ui: &mut Ui, context: &mut AppContext) {
     let names = &context.stock.names;
     let atlas = &context.canvas.atlas;
     let color = context.settings.color.parse::<Color>().unwrap_or_default();
-    let icons = crate::game::icons(names);
+    let rewards = context.progress.rewards(&context.stock.catalog);
+    let mut icons = crate::game::icons(names);
+    icons.retain(|icon| {
+        rewards
+            .iter()
+            .all(|(reward, missing)| reward.icon != Some(*icon) || *missing == 0)
+    });
     let index = icons
         .iter()
         .position(|icon| names.name(*icon) == context.settings.icon)

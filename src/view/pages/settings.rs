@@ -6,6 +6,7 @@ use egui::Ui;
 
 use crate::{
     content::Catalog,
+    script::Skill,
     view::{
         AppContext, ModLibrary, Settings,
         input::key_names,
@@ -50,6 +51,7 @@ impl SettingsPage {
         let catalog = &library.content.catalog;
         theme::columns(ui, |left, right| {
             show_preferences(left, &mut context.settings, catalog);
+            show_play(left, context, catalog);
             self.show_keys(right, &mut context.settings, catalog);
         });
     }
@@ -161,6 +163,49 @@ fn show_preferences(ui: &mut Ui, settings: &mut Settings, catalog: &Catalog) {
         &mut settings.mouse_speed.0,
         (25..=300).step_by(25),
     );
+}
+
+/// The bots' skill, and the looks that medals have unlocked.
+fn show_play(ui: &mut Ui, context: &mut AppContext, catalog: &Catalog) {
+    let settings = &mut context.settings;
+    theme::section(ui, &t("Play"));
+    let skills = Skill::ALL.map(|skill| (skill, t(skill.name())));
+    theme::row(ui, &t("Bots' skill"), LABEL_WIDTH, |ui| {
+        theme::chooser(ui, &mut settings.skill, &skills)
+    });
+
+    let rewards = context.progress.rewards(catalog);
+    let mut trails = vec![(String::new(), t("None"))];
+    let mut beams = vec![(String::new(), t("Your colour"))];
+    for (reward, _) in rewards.iter().filter(|(_, missing)| *missing == 0) {
+        let title = lang::phrase(&reward.title, catalog);
+        trails.extend(
+            reward
+                .trail
+                .map(|trail| (catalog.names.name(trail).to_owned(), title.clone())),
+        );
+        beams.extend(reward.beam.map(|beam| (beam.to_string(), title)));
+    }
+    theme::row(ui, &t("Trail"), LABEL_WIDTH, |ui| {
+        theme::chooser(ui, &mut settings.trail, &trails)
+    });
+    theme::row(ui, &t("Beam"), LABEL_WIDTH, |ui| {
+        theme::chooser(ui, &mut settings.beam, &beams)
+    });
+    if let Some((reward, missing)) = rewards
+        .iter()
+        .filter(|(_, missing)| *missing > 0)
+        .min_by_key(|(_, missing)| *missing)
+    {
+        let title = lang::phrase(&reward.title, catalog);
+        theme::note(
+            ui,
+            &tf(
+                "Next: {1}. Medal points to go: {2}",
+                &[&title, &missing.to_string()],
+            ),
+        );
+    }
 }
 
 /// A chooser for a factor, in percent.

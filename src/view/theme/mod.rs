@@ -1,6 +1,7 @@
 //! The look of the UI.
 
 mod fonts;
+mod medal;
 mod widgets;
 
 use egui::{

@@ -209,7 +209,7 @@ impl Net {
         let players = vec![Profile {
             name: name.into(),
             color: "green".into(),
-            icon: String::new(),
+            ..Profile::default()
         }];
         Options {
             routes: vec![SERVER],
