@@ -90,13 +90,6 @@ impl<'a> DefinitionReader<'a> {
             self.content.data.push(value.unwrap_or(Value::Bool(false)));
         }
 
-        let bytes = postcard::to_stdvec(&catalog).unwrap_or_default();
-        let offer = Asset {
-            hash: Hash::of(&bytes),
-            len: bytes.len() as u32,
-        };
-        self.content.blobs.insert(offer.hash, bytes.into());
-        self.content.offer = Some(offer);
         let medals = self
             .content
             .levels
@@ -104,7 +97,16 @@ impl<'a> DefinitionReader<'a> {
             .iter()
             .map(|level| level.medals)
             .collect();
-        self.content.catalog = Arc::new(Catalog { medals, ..catalog });
+        let catalog = Catalog { medals, ..catalog };
+        let bytes = postcard::to_stdvec(&catalog).unwrap_or_default();
+        let offer = Asset {
+            hash: Hash::of(&bytes),
+            len: bytes.len() as u32,
+        };
+        self.content.blobs.insert(offer.hash, bytes.into());
+        self.content.offer = Some(offer);
+
+        self.content.catalog = Arc::new(catalog);
     }
 
     fn read_catalog(&mut self) -> Catalog {

@@ -179,17 +179,24 @@ impl World {
 
     /// An entity's place now, and after each tick to come.
     pub fn course(&self, slot: Slot) -> impl Iterator<Item = IVec2> {
+        // What is attached goes along with what carries it.
+        let super::Attachment {
+            parent: slot,
+            offset,
+        } = self.root(slot);
         let mut body = *self.body(slot);
         let mut pilot: Pilot = self.pilots.get(slot.index()).copied().unwrap_or_default();
-        std::iter::once(body.pos).chain((1..).map(move |ahead| {
-            match slot.seat() {
-                Some(seat) => {
-                    self.step_avatar(seat, &mut body, &mut pilot, None, self.tick + ahead)
-                }
-                None => self.step_bicho(slot, &mut body, self.tick + ahead),
-            };
-            body.pos
-        }))
+        std::iter::once(body.pos)
+            .chain((1..).map(move |ahead| {
+                match slot.seat() {
+                    Some(seat) => {
+                        self.step_avatar(seat, &mut body, &mut pilot, None, self.tick + ahead)
+                    }
+                    None => self.step_bicho(slot, &mut body, self.tick + ahead),
+                };
+                body.pos
+            }))
+            .map(move |pos| pos + offset)
     }
 
     /// The places, tick by tick, of a bicho that does not exist, until it meets a wall.

@@ -38,9 +38,16 @@ fn the_lua_reference_is_made_from_the_definitions() {
 #[test]
 fn the_ron_reference_names_every_field() {
     let page = read("docs/ron.md");
-    let source = ["abilities", "defs", "level", "media", "manifest"]
-        .map(|file| read(&format!("src/content/{file}.rs")))
-        .concat();
+    let source = [
+        "abilities",
+        "campaign",
+        "defs",
+        "level",
+        "media",
+        "manifest",
+    ]
+    .map(|file| read(&format!("src/content/{file}.rs")))
+    .concat();
     let fields = source
         .lines()
         .filter_map(|line| line.strip_prefix("    pub ")?.split_once(": "))

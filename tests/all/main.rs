@@ -15,6 +15,8 @@ mod hostile;
 mod hosting;
 mod limits;
 #[cfg(feature = "window")]
+mod medals;
+#[cfg(feature = "window")]
 mod menus;
 mod mod_api;
 mod mod_files;

@@ -285,3 +285,55 @@ fn a_fast_body_enters_a_thin_zone() {
         assert(fast.data.entered)",
     );
 }
+
+#[test]
+fn a_forecast_carries_what_is_attached() {
+    passes(
+        &[OPEN, ("content/bichos/b.ron", "Bicho()")],
+        "
+        local carrier = game.spawn('b', { pos = vec(300, 300), vel = vec(60, 0) })
+        local load = game.spawn('b')
+        load:attach(carrier, vec(0, 40))
+        assert(game.forecast(load, 1) == vec(360, 340))",
+    );
+}
+
+#[test]
+fn a_restart_keeps_data_and_a_forfeit_lasts_for_one_attempt() {
+    use bicho::world::{Outcome, Winner};
+    let mut game = start(&Place::with_mod(&[OPEN]).content(), "m:l", 1, 77);
+    steps(&mut game, 10);
+    game.console("game.data.kept = game.seed game.forfeit_medal() game.win()")
+        .unwrap();
+    assert_eq!(game.world().outcome, Outcome::Won(Winner::EveryoneWithHelp));
+    game.console("game.restart()").unwrap();
+    steps(&mut game, 1);
+    assert_eq!(
+        game.console("game.tick, game.data.kept, game.win()")
+            .unwrap(),
+        "0, 77"
+    );
+    assert_eq!(game.world().outcome, Outcome::Won(Winner::Everyone));
+}
+
+#[test]
+fn each_bot_is_told_its_own_skill() {
+    let files = [
+        (
+            "content/modes/m.ron",
+            r#"Mode(extends: "base:sandbox", title: "M", brain: "b")"#,
+        ),
+        ("content/levels/l.ron", r#"Level(title: "L", mode: "m")"#),
+        (
+            "scripts/b.lua",
+            "return { on_think = function(bot) bot.move = vec(if bot.skill == 'hard' then 1 else 0, 0) end }",
+        ),
+    ];
+    passes(
+        &files,
+        "
+        t:start('l', { players = 0, skill = { 'easy', 'hard' } })
+        t:step(2)
+        assert(game.players()[1].vel.x == 0 and game.players()[2].vel.x > 0)",
+    );
+}
