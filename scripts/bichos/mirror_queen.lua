@@ -2,8 +2,9 @@
 -- The queen of mirrors. Each third of her health has its own defence and its own volley.
 local Bolt = require("base:mirror_bolt")
 local Guard = require("base:mirror_guard")
+local Mind = require("base:mind")
 
-local Queen = { on_touch = require("base:skull").on_touch }
+local Queen = { on_touch = require("base:skull").on_touch, expire = Mind.expire }
 
 -- In px/s: her flight to the middle, and among her reflections.
 local ENTRY_SPEED, FLIGHT = 240, vec(96, 62)
@@ -145,15 +146,18 @@ function Queen.on_damage(self: Bicho, damage: Damage): boolean
 		return false
 	end
 	self.data.wounded = damage.amount > 0
-	return true
+	return Mind.on_damage(self, damage)
 end
 
-function Queen.on_hit(self: Bicho, _shot: Shot)
+function Queen.on_hit(self: Bicho, shot: Shot)
 	if not self.data.wounded then
 		return
 	end
 	self.data.wounded = false
-	game.effect("base:mirror_turn", self)
+	Mind.on_hit(self, shot)
+	if not self.alive then
+		return
+	end
 	local phase = math.min(#PHASES, 1 + (self.max_health - self.health) * #PHASES // self.max_health)
 	if phase > self.data.phase then
 		self.data.phase = phase
@@ -170,12 +174,6 @@ function Queen.on_hit(self: Bicho, _shot: Shot)
 	end
 end
 
-function Queen.on_destroy(self: Bicho, by: Player?)
-	dismiss(self)
-	if by then
-		local shot = { player = by, hits = { self }, weapon = by.weapon, pos = by.pos, projectiles = {}, data = {} }
-		game.emit("bicho_shot", self, shot)
-	end
-end
+Queen.on_destroy = dismiss
 
 return Queen
