@@ -89,6 +89,10 @@ fn from_the_main_menu_into_level_one_a_player_moves_fires_and_wins() {
             r#"Level(script: "still")"#,
         ),
         ("home/mods/m/scripts/still.lua", script),
+        (
+            "home/progress.ron",
+            r#"Progress(reached: ["base:coop_01"])"#,
+        ),
     ]);
     let game = desktop.open(desktop.place.command(""));
     until("level one is played", || {

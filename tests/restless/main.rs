@@ -96,14 +96,19 @@ fn games() -> Result<Vec<Game>> {
         if name == "base:sandbox" {
             levels.push("base:lobby".into());
         }
-        // Winning a campaign's last level alone leaves the game, for the ending.
+        // Winning the last level of a campaign or of one of its worlds alone may leave the game.
         let is_last = |level: &String| {
-            content
-                .catalog
-                .campaigns
-                .all
-                .iter()
-                .any(|campaign| content.names.name(*campaign.levels.last().unwrap()) == level)
+            let mut campaigns = content.catalog.campaigns.all.iter();
+            campaigns.any(|campaign| {
+                let mut from_here = campaign
+                    .levels
+                    .iter()
+                    .skip_while(|other| content.names.name(**other) != level);
+                from_here.next().is_some()
+                    && from_here
+                        .next()
+                        .is_none_or(|next| campaign.worlds.iter().any(|world| world.first == *next))
+            })
         };
         levels.retain(|level| level.starts_with(owner) && !(is_last(level) && owner == "base"));
         if !levels.is_empty() {
