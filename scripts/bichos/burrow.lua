@@ -20,7 +20,7 @@ function Burrow.on_tick(self: Bicho)
 	self.data.stirring = true
 	self.data.round += 1
 	if self.props.brood[self.data.round] ~= "" then
-		Mind.own(self, "base:aim_mark", self.pos)
+		Mind.own(self, "base:hatch_mark", self.pos)
 	end
 	self:after(WARNING_SECONDS, "hatch")
 end

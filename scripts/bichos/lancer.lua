@@ -3,10 +3,16 @@
 local Attacks = require("base:attacks")
 local Mind = require("base:mind")
 
-local Lancer = { on_hit = Mind.on_hit, on_damage = Mind.on_damage, on_destroy = Mind.on_destroy, expire = Mind.expire }
+local Lancer = {
+	on_hit = Mind.on_hit,
+	on_damage = Mind.on_damage,
+	on_destroy = Mind.on_destroy,
+	expire = Mind.expire,
+	end_lance = Attacks.end_lance,
+}
 
 -- In px from its row or its column.
-local ALARM = 30
+local ALARM = 14
 -- In seconds.
 local WAKING, LOOK, CHARGE, REST = 1, 0.05, 0.85, 0.7
 

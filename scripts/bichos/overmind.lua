@@ -8,6 +8,7 @@ local Overmind = {
 	on_touch = require("base:skull").on_touch,
 	on_damage = Mind.on_damage,
 	expire = Mind.expire,
+	end_lance = Attacks.end_lance,
 }
 
 type Phase = { moves: { string }, pause: number, speed: number, drops: number, brood: string, cry: string? }
@@ -18,7 +19,7 @@ local PHASES: { Phase } = {
 		moves = { "charge_lance", "aim", "charge_lance", "hatch" },
 		pause = 0.9,
 		speed = 85,
-		drops = 5,
+		drops = 3,
 		brood = "base:stalker",
 		cry = "It learns your cross!",
 	},
@@ -26,7 +27,7 @@ local PHASES: { Phase } = {
 		moves = { "crouch", "charge_lance", "crouch", "aim", "hatch" },
 		pause = 0.6,
 		speed = 110,
-		drops = 7,
+		drops = 5,
 		brood = "base:amoeba_half",
 		cry = "It is furious!",
 	},
@@ -36,7 +37,6 @@ local PHASES: { Phase } = {
 local WAKING, AIM, CHARGE, POUNCE, REST, TURN = 1.5, 0.8, 0.95, 0.9, 0.5, 0.4
 -- In px/s.
 local VENOM_SPEED, POUNCE_SPEED, BROOD_SPEED = 280, 480, 110
-local SPREAD_DEGREES = 24
 local MAX_BROOD = 4
 
 local function phase(self: Bicho): Phase
@@ -67,12 +67,12 @@ function Overmind.next_move(self: Bicho)
 end
 
 function Overmind.aim(self: Bicho, quarry: Entity)
-	Attacks.aim(self, quarry.pos)
+	Attacks.aim(self, quarry.pos, phase(self).drops)
 	self:after(AIM, "spit")
 end
 
 function Overmind.spit(self: Bicho)
-	Attacks.spit(self, VENOM_SPEED, phase(self).drops, SPREAD_DEGREES)
+	Attacks.spit(self, VENOM_SPEED)
 	Overmind.roam(self)
 end
 
@@ -92,8 +92,7 @@ function Overmind.crouch(self: Bicho, quarry: Entity)
 end
 
 function Overmind.pounce(self: Bicho)
-	self.vel = Attacks.release(self) * POUNCE_SPEED
-	game.effect("base:leap", self)
+	Attacks.pounce(self, POUNCE_SPEED)
 	self:after(POUNCE, "rest")
 end
 

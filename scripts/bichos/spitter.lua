@@ -6,7 +6,7 @@ local Mind = require("base:mind")
 local Spitter = { on_hit = require("base:prey").on_hit, on_destroy = Mind.on_destroy }
 
 local AIM_SECONDS, LOOK_SECONDS = 0.8, 0.3
-local VENOM_SPEED, SPREAD_DEGREES = 340, 18
+local VENOM_SPEED = 340
 
 function Spitter.on_spawn(self: Bicho)
 	-- A group does not spit all at once.
@@ -17,7 +17,7 @@ function Spitter.aim(self: Bicho)
 	local quarry = Mind.quarry(self)
 	if quarry and Mind.sees(self, quarry) then
 		Mind.halt(self)
-		Attacks.aim(self, quarry.pos)
+		Attacks.aim(self, quarry.pos, self.props.drops)
 		self:after(AIM_SECONDS, "spit")
 	else
 		self:after(LOOK_SECONDS, "aim")
@@ -25,7 +25,7 @@ function Spitter.aim(self: Bicho)
 end
 
 function Spitter.spit(self: Bicho)
-	Attacks.spit(self, VENOM_SPEED, self.props.drops, SPREAD_DEGREES)
+	Attacks.spit(self, VENOM_SPEED)
 	Mind.carry_on(self)
 	self:after(self.props.spit_seconds, "aim")
 end

@@ -38,8 +38,7 @@ function Stalker.look(self: Bicho)
 end
 
 function Stalker.pounce(self: Bicho)
-	self.vel = Attacks.release(self) * POUNCE_SPEED
-	game.effect("base:leap", self)
+	Attacks.pounce(self, POUNCE_SPEED)
 	self:after(POUNCE, "rest")
 end
 

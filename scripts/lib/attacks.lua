@@ -6,29 +6,46 @@ local Attacks = {}
 
 local SIGHT_LINE = "#ff5470a0"
 -- In px.
-local LANCE_WIDTH = 22
+local LANCE_WIDTH, SHORTEST_LINE = 22, 60
+local FAN_DEGREES = 26
+-- The warning stays under the lance for as long as that lasts.
+local LANCE_SECONDS = 0.25
 
--- Marks a spot and draws a line to it, until `Attacks.release`.
-function Attacks.aim(self: Bicho, spot: vector)
-	Mind.own(self, "base:aim_mark", spot):line_to(self, SIGHT_LINE, 2)
-	self.data.aim = Mind.toward(self, spot)
-	self.clip = "warn"
+-- Marks a spot and draws a line to it, until `Attacks.release`. With a `count`, it fans that many marks about the spot.
+function Attacks.aim(self: Bicho, spot: vector, count: number?)
+	local range = math.max(SHORTEST_LINE, vector.magnitude(spot - self.pos))
+	local spread = FAN_DEGREES * ((count or 1) - 1) / 2
+	local ways = {}
+	for turn = -spread, spread, FAN_DEGREES do
+		local degrees = game.angle(spot - self.pos) + turn
+		local way = game.heading(degrees)
+		local mark = Mind.own(self, "base:aim_mark", (game.raycast(self.pos, self.pos + way * range)))
+		mark.angle = degrees
+		mark:line_to(self, SIGHT_LINE, 2)
+		table.insert(ways, way)
+	end
+	self.data.ways, self.clip = ways, "warn"
 	game.sound("base:take_aim", self.pos)
 end
 
--- Removes the mark, and returns the direction to it.
-function Attacks.release(self: Bicho): vector
+-- Removes the marks, and returns the directions to them.
+function Attacks.release(self: Bicho): { vector }
 	Mind.shed(self, "base:aim_mark")
-	return self.data.aim
+	return self.data.ways
 end
 
--- Spits at the mark: `count` drops, `spread` degrees apart.
-function Attacks.spit(self: Bicho, speed: number, count: number, spread: number)
-	local first = game.angle(Attacks.release(self)) - spread * (count - 1) / 2
-	for index = 0, count - 1 do
-		game.spawn("base:venom", { pos = self.pos, vel = game.heading(first + spread * index) * speed })
+-- Spits a drop at each mark.
+function Attacks.spit(self: Bicho, speed: number)
+	for _, way in Attacks.release(self) do
+		game.spawn("base:venom", { pos = self.pos, vel = way * speed })
 	end
 	game.sound("base:spit", self.pos)
+end
+
+-- Leaps at the mark.
+function Attacks.pounce(self: Bicho, speed: number)
+	self.vel = Attacks.release(self)[1] * speed
+	game.effect("base:leap", self)
 end
 
 -- Lays a bar of this type along its row and another along its column, each from wall to wall.
@@ -49,9 +66,15 @@ function Attacks.warn_of_lance(self: Bicho)
 end
 
 function Attacks.lance(self: Bicho)
-	Mind.shed(self, "base:lance_warning")
 	lay_cross(self, "base:lance")
 	game.effect("base:lance_flash", self)
+	self:after(LANCE_SECONDS, "end_lance")
+end
+
+-- A script that uses `lance` lends this timer its name.
+function Attacks.end_lance(self: Bicho)
+	Mind.shed(self, "base:lance_warning")
+	Mind.shed(self, "base:lance")
 end
 
 return Attacks

@@ -14,11 +14,6 @@ function Mind.sees(self: Bicho, other: Entity): boolean
 	return not blocked
 end
 
--- The vector of length 1 from a bicho to a point.
-function Mind.toward(self: Bicho, point: vector): vector
-	return if point == self.pos then game.random_heading() else vector.normalize(point - self.pos)
-end
-
 -- A player who is within `reach` px of its row or its column, with no wall between them.
 function Mind.lined_up(self: Bicho, reach: number): Player?
 	for _, player in game.players() do
