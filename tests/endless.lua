@@ -1,6 +1,14 @@
--- The endless mode: waves, combos and best scores.
+-- The endless mode: plain waves, combos and best scores.
 local Rig = require("rig")
 local equal = Rig.equal
+
+-- Starts Endless without its programme and its cards.
+local function start_plain(t, options)
+	options = options or {}
+	options.props = options.props or {}
+	options.props.programme, options.props.cards = "", 0
+	t:start("base:endless", options)
+end
 
 -- Waits for the next wave, and stands it aside. Returns its mean speed.
 local function await_wave(t)
@@ -23,7 +31,7 @@ local function skip_waves(t, count)
 end
 
 local function start(t, options)
-	t:start("base:endless", options)
+	start_plain(t, options)
 	await_wave(t)
 	return table.unpack(game.players())
 end
@@ -44,7 +52,7 @@ local function end_run(t, player, points)
 end
 
 test("each wave is larger than the last, later ones are faster and bring hazards, and none wins", function(t)
-	t:start("base:endless")
+	start_plain(t)
 	local first_speed, speed = await_wave(t), 0
 	equal(game.count("hazard"), 0)
 	for wave = 2, 20 do
@@ -60,7 +68,7 @@ test("each wave is larger than the last, later ones are faster and bring hazards
 end)
 
 test("a wave appears away from the players", function(t)
-	t:start("base:endless")
+	start_plain(t)
 	t:step(120)
 	assert(game.count() > 0)
 	equal(#game.near(game.players()[1].pos, 200, "bicho"), 0)
@@ -184,7 +192,7 @@ test("only the best of a run is announced as a new best score", function(t)
 end)
 
 test("a bot lasts several waves, and takes no place among the best", function(t)
-	t:start("base:endless", { players = 0, bots = 1 })
+	start_plain(t, { players = 0, bots = 1 })
 	local bot = game.players()[1]
 	t:step(5400)
 	assert(t:hud(bot, "wave").value >= 5 and bot.score > 1000)

@@ -1,10 +1,16 @@
 --!strict
--- Waves without end, each larger and faster than the last. It emits `wave_cleared` with the wave's number.
+-- Waves without end, each larger and faster than the last. It emits `wave_cleared` with the wave's number, and
+-- holds the next wave back while `holds_wave` answers true. A `programme` adds other bichos, bosses and arenas.
+local Arenas = require("base:endless_arenas")
 local Census = require("base:census")
+local Programme = require("base:endless_programme")
 
 local Waves = {}
 
 local MAX_SKULLS = 4
+local SKULL_SPEED, GUEST_SPEED = 80, 90
+-- A boss is given this many times as long before overtime.
+local BOSS_PATIENCE = 3
 -- In px: how far from every player a bicho tries to appear.
 local ELBOW_ROOM = 280
 
@@ -23,18 +29,60 @@ local function quiet_place(): vector
 	return best
 end
 
-local function release(type: string, count: number, speed: number)
+local function release(type: string, count: number, speed: number, props: Plain?)
 	for _ = 1, count do
 		local vel = game.random_heading() * speed * (0.8 + 0.4 * game.random())
-		game.effect("base:appear", game.spawn(type, { pos = quiet_place(), vel = vel }))
+		game.effect("base:appear", game.spawn(type, { pos = quiet_place(), vel = vel, props = props }))
 	end
 end
 
+local function programme_of(goal: Goal): any
+	return if goal.props.programme ~= "" then game.read(goal.props.programme) else nil
+end
+
+-- Builds the wave's arena, and returns a line about what is new in it.
+local function set_stage(programme: any, wave: number): string?
+	local id, boss = Programme.arena(programme, wave), Programme.boss(programme, wave)
+	local newcomer = Programme.newcomer(programme, wave)
+	local arena = if id then game.read(id) else nil
+	if arena then
+		Arenas.build(arena)
+	end
+	game.music(boss and boss.music)
+	return if boss then "A boss is coming" elseif newcomer then newcomer.tip else arena and arena.title
+end
+
 local function announce(goal: Goal, wave: number)
-	goal.data.wave = wave
-	goal.data.resting = true
-	game.hud("wave", { at = "top", text = { "Wave {1}", wave }, size = "large", value = wave })
+	local programme = programme_of(goal)
+	goal.data.wave, goal.data.phase = wave, "announced"
+	goal.data.news = programme and set_stage(programme, wave)
+	game.hud("wave", { at = "top", text = { "Wave {1}", wave }, detail = goal.data.news, size = "large", value = wave })
 	goal:after(goal.props.pause_seconds, "begin_wave")
+end
+
+local function release_crowd(goal: Goal, wave: number)
+	local crowd = goal.props.crowd
+	for index = 1, if #crowd > 0 then 4 + 2 * wave else 0 do
+		release(crowd[index % #crowd + 1], 1, 80 + 8 * wave)
+	end
+	release("base:fireball", wave // 2 + (game.emit("extra_fireballs") or 0), 190 + 8 * wave)
+end
+
+local function release_programme(goal: Goal, programme: any, wave: number)
+	local boss = Programme.boss(programme, wave)
+	if boss then
+		release(boss.bicho, 1, GUEST_SPEED, boss.props)
+		for _, bicho in if boss.health then game.bichos(boss.bicho) else {} do
+			bicho.max_health, bicho.health = boss.health, boss.health
+		end
+	else
+		release_crowd(goal, wave)
+		for _, guest in Programme.guests(programme, wave) do
+			release(guest.bicho, 1, GUEST_SPEED, guest.props)
+		end
+		release("base:skull", math.min(MAX_SKULLS, wave // 6), SKULL_SPEED)
+	end
+	goal:after(programme.overtime_seconds * if boss then BOSS_PATIENCE else 1, "overtime")
 end
 
 function Waves.on_start(goal: Goal)
@@ -42,30 +90,46 @@ function Waves.on_start(goal: Goal)
 end
 
 function Waves.begin_wave(goal: Goal)
-	local wave, crowd = goal.data.wave, goal.props.crowd
-	for index = 1, if #crowd > 0 then 4 + 2 * wave else 0 do
-		release(crowd[index % #crowd + 1], 1, 80 + 8 * wave)
+	local wave, programme = goal.data.wave, programme_of(goal)
+	if programme then
+		release_programme(goal, programme, wave)
+	else
+		release_crowd(goal, wave)
+		-- Skulls outlive their wave.
+		if wave % 3 == 0 and game.count("base:skull") < MAX_SKULLS then
+			release("base:skull", 1, SKULL_SPEED)
+		end
 	end
-	release("base:fireball", wave // 2, 190 + 8 * wave)
-	-- Skulls outlive their wave.
-	if wave % 3 == 0 and game.count("base:skull") < MAX_SKULLS then
-		release("base:skull", 1, 80)
-	end
-	goal.data.resting = false
-	game.hud("wave", { at = "top", text = { "Wave {1}", wave }, value = wave })
+	goal.data.phase = "fighting"
+	game.hud("wave", { at = "top", text = { "Wave {1}", wave }, detail = goal.data.news, value = wave })
 	game.sound("base:go")
 end
 
+function Waves.overtime(goal: Goal)
+	release("base:skull", 1, SKULL_SPEED)
+	goal:after(programme_of(goal).overtime_seconds, "overtime")
+end
+
 function Waves.on_tick(goal: Goal)
-	if not goal.data.resting and game.count("bicho") == 0 and game.outcome() == "running" then
+	if game.outcome() ~= "running" then
+		return
+	end
+	if goal.data.phase == "fighting" and game.count("bicho") + game.count("boss") == 0 then
+		goal.data.phase = "cleared"
+		goal:cancel("overtime")
+		if programme_of(goal) then
+			Arenas.clear()
+		end
 		game.emit("wave_cleared", goal.data.wave)
+	end
+	if goal.data.phase == "cleared" and not game.emit("holds_wave") then
 		announce(goal, goal.data.wave + 1)
 	end
 end
 
 -- More bichos are better, and a skull spoils it. No shot wins.
 function Waves.rate_shot(_props: Plain, hit: Census, all: Census): number
-	return if Census.split(hit, { "base:skull" }) > 0 then 0 else 0.9 * Census.share(hit, all, { "bicho" })
+	return if Census.split(hit, { "base:skull" }) > 0 then 0 else 0.9 * Census.share(hit, all, { "bicho", "boss" })
 end
 
 return Waves
