@@ -26,14 +26,14 @@ function Cards.deal(mode: Mode)
 	mode.data.hands = {}
 	mode.data.choose_by = game.tick + math.round(mode.props.choice_seconds * 60)
 	for _, player in game.players() do
-		local hand, row = {}, {}
+		local hand: { string }, row: { HudItem } = {}, {}
 		for index, upgrade in Upgrades.draw(player, mode.props.cards) do
 			hand[index], row[index] = upgrade.id, card(player, upgrade, index)
 		end
 		if #hand > 0 then
 			mode.data.hands[player] = hand
 			local countdown = if is_timed() then mode.data.choose_by else nil
-			local title = { text = "Choose an upgrade", size = "large", countdown = countdown }
+			local title: HudItem = { text = "Choose an upgrade", size = "large", countdown = countdown }
 			player:hud("cards", { at = "center", column = { title, { row = row } } })
 		end
 	end

@@ -44,7 +44,7 @@ end
 
 -- One entry for each bicho. A wave keeps to a few kinds, so that it has a character.
 function Programme.guests(programme: Programme, wave: number): { Act }
-	local known, kinds, guests = {}, {}, {}
+	local known: { Act }, kinds: { Act }, guests: { Act } = {}, {}, {}
 	for _, guest in programme.guests do
 		if (guest.wave or 0) < wave then
 			table.insert(known, guest)

@@ -17,9 +17,9 @@ export type Upgrade = {
 local ICONS_IN_A_ROW = 8
 
 function Upgrades.all(): { Upgrade }
-	local all = {}
+	local all: { Upgrade } = {}
 	for _, file in game.data_files("endless_upgrades") do
-		for _, upgrade in game.read(file) do
+		for _, upgrade in game.read(file) :: { Upgrade } do
 			table.insert(all, upgrade)
 		end
 	end
@@ -32,7 +32,7 @@ function Upgrades.level(player: Player, id: string): number
 end
 
 local function show(player: Player)
-	local rows: { any } = {}
+	local rows: any = {}
 	for _, upgrade in Upgrades.all() do
 		local level = Upgrades.level(player, upgrade.id)
 		if level > 0 then
@@ -92,7 +92,8 @@ end
 
 -- Up to this many different upgrades that a player could take, at random.
 function Upgrades.draw(player: Player, count: number): { Upgrade }
-	local given, deck, hand = {}, {}, {}
+	local given = {}
+	local deck: { Upgrade }, hand: { Upgrade } = {}, {}
 	for _, upgrade in Upgrades.all() do
 		if upgrade.gives and Upgrades.level(player, upgrade.id) > 0 then
 			given[upgrade.gives] = true
