@@ -110,7 +110,7 @@ test("the result shows at the win, stays afterwards, and is not changed by playi
 	miss(t, player)
 	solve(t, player)
 	local copy = t:hud(player, "result").column[1].copy
-	assert(string.match(copy, "^Bicho Hunt 2027%-01%-04 ⬛🟩 🎯2 ⏱%d+%.%ds 🔥1$"), copy)
+	assert(string.match(copy, "^Bicho Hunt 2027%-01%-04 ⬛✅ 🎯2 ⏱%d+%.%ds 🔥1$"), copy)
 	Rig.next_level(t)
 	miss(t, player)
 	equal(t:hud(player, "result").column[1].copy, copy)

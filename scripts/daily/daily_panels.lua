@@ -6,7 +6,7 @@ local Diary = require("base:daily_diary")
 local Panels = {}
 
 local WEEKDAYS = { "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday" }
-local SQUARES = { missed = "⬛", failed = "🟨", skull = "💀", solved = "🟩" }
+local SYMBOLS: { [string]: string } = { missed = "⬛", failed = "❌", skull = "💀", solved = "✅" }
 
 function Panels.show_day()
 	local day = Calendar.day(game.seed)
@@ -15,7 +15,7 @@ function Panels.show_day()
 		{ icon = "base:star", count = day.weekday, size = "small" },
 	}
 	if game.count("base:green") > 0 then
-		table.insert(column, { icon = "base:green#0", text = "Spare the greens", size = "small" })
+		column[#column + 1] = { icon = "base:green#0", text = "Spare the greens", size = "small" }
 	end
 	game.hud("day", { at = "top_left", column = column })
 end
@@ -25,13 +25,13 @@ local function streak_line(player: Player): Text
 end
 
 local function result(player: Player, at: string): HudItem
-	local entry, squares = Diary.entry(player), ""
+	local entry, symbols = Diary.entry(player), ""
 	for _, mark in entry.marks do
-		squares ..= SQUARES[mark]
+		symbols ..= SYMBOLS[mark]
 	end
 	local seconds = string.format("%.1f", entry.ticks / 60)
 	-- It has no words, so that friends can read it in any language.
-	local copy = `Bicho Hunt {Calendar.day(game.seed).name} {squares} 🎯{entry.tries} ⏱{seconds}s`
+	local copy = `Bicho Hunt {Calendar.day(game.seed).name} {symbols} 🎯{entry.tries} ⏱{seconds}s`
 	if Diary.counts_for(player) then
 		copy ..= ` 🔥{Diary.streak(player)}`
 	end

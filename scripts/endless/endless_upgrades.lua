@@ -39,7 +39,7 @@ local function show(player: Player)
 			if #rows == 0 or #rows[#rows].row == ICONS_IN_A_ROW then
 				table.insert(rows, { row = {} })
 			end
-			table.insert(rows[#rows].row, { icon = upgrade.icon, count = level, size = "small" })
+			table.insert(rows[#rows].row, { icon = upgrade.icon, count = level })
 		end
 	end
 	player:hud("upgrades", if #rows > 0 then { at = "bottom_left", column = rows } else nil)

@@ -84,10 +84,4 @@ function Daily.on_end(_mode: Mode, outcome: string)
 	end
 end
 
-function Daily.on_button(_mode: Mode, player: Player, button: string)
-	if button == "copy_result" then
-		player:tell("Copied. Paste it to your friends.")
-	end
-end
-
 return Daily
