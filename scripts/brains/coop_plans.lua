@@ -3,6 +3,7 @@
 local Judge = require("base:coop_judge")
 local Legs = require("base:coop_legs")
 local Senses = require("base:coop_senses")
+local Solver = require("base:solver")
 local Tactics = require("base:coop_tactics")
 
 local Plans = {}
@@ -24,8 +25,8 @@ local MOMENTS = { 0.35, 0.6, 1, 1.6, 2.4 }
 local SPARE = 0.15
 -- In ticks: how long it pursues one idea, and the rest between searches of the whole floor.
 local PATIENCE, SWEEP_REST = 720, 40
--- How many targets a hunt considers, and how many first hits a puzzle does.
-local TARGETS, BRANCHES = 3, 8
+-- How many targets a hunt considers.
+local TARGETS = 3
 -- The most spots that a search of the floor tries, and the longest that it thinks of waiting at one, in seconds.
 local SWEEP_SPOTS, SWEEP_WAIT = 700, 2
 -- In px: the room that it wants between its spot and a hazard.
@@ -171,55 +172,16 @@ function Plans.hunt(bot: Bot): Plan?
 	return plan or (if target:is("hazard") then nil else stroll(bot, target.pos, 30))
 end
 
-local function without(bichos: { Bicho }, taken: { Bicho }): { Bicho }
-	local rest = {}
-	for _, bicho in bichos do
-		if not table.find(taken, bicho) then
-			table.insert(rest, bicho)
-		end
-	end
-	return rest
-end
-
--- The openings to try with this many hits left. One of those hits must take its share, and it may as well be the next.
-local function openings(bichos: { Bicho }, hits_left: number, from: number, by: Player?): { Opening }
-	return game.openings({ bichos = bichos, at_least = 1 / hits_left, from = from, to = from + 20, by = by, open = 0.2 })
-end
-
--- Whether the level can still be won after this opening, with the hits that it leaves.
-local function leads_to_win(opening: Opening, bichos: { Bicho }, hits_left: number, budget: { tries: number }): boolean
-	if opening.rating >= 1 then
-		return true
-	elseif hits_left == 0 or budget.tries == 0 then
-		return false
-	end
-	budget.tries -= 1
-	local rest = without(bichos, opening.hits)
-	local from = math.min(30, (opening.last - game.tick) / 60 + 1)
-	for _, following in openings(rest, hits_left, from) do
-		if leads_to_win(following, rest, hits_left - 1, budget) then
-			return true
-		end
-	end
-	return false
-end
-
 -- The next shot of a solution, when hits are limited. It fires in the middle of the opening.
 function Plans.solve(bot: Bot, hits_left: number): Plan?
-	local player, bichos, budget = bot.player, {}, { tries = BRANCHES }
-	for _, bicho in game.bichos() do
-		if bicho.shootable then
-			table.insert(bichos, bicho)
-		end
-	end
-	for _, opening in openings(bichos, hits_left, 0.25, player) do
+	local plan: Plan? = nil
+	local found = Solver.next_shot(bot.player, hits_left, 0.25, function(opening: Opening): boolean
 		local tick = (opening.first + opening.last) // 2
-		local route, walk = Legs.route(player, opening.pos)
-		if route and game.tick + walk * 60 < tick and leads_to_win(opening, bichos, hits_left - 1, budget) then
-			return { route = route, spot = opening.pos, tick = tick, worth = opening.rating }
-		end
-	end
-	return nil
+		local route, walk = Legs.route(bot.player, opening.pos)
+		plan = if route then { route = route, spot = opening.pos, tick = tick, worth = opening.rating } else nil
+		return route ~= nil and game.tick + walk * 60 < tick
+	end)
+	return if found then plan else nil
 end
 
 return Plans

@@ -23,6 +23,7 @@ export type Hooks = {
 }
 
 local WORLDS: { Hooks } = {
+	require("base:tactics_bones"),
 	require("base:tactics_walls"),
 	require("base:tactics_mirrors"),
 	require("base:tactics_minds"),

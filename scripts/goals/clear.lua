@@ -13,17 +13,23 @@ local function targets(props: Plain): { string }
 	return if #props.targets > 0 then props.targets else { "bicho" }
 end
 
+-- A level whose script has more to bring says how many in its `targets_to_come`.
 local function targets_left(goal: Goal): number
-	local left = 0
+	local left = game.emit("targets_to_come") or 0
 	for _, kind in targets(goal.props) do
 		left += game.count(kind) + game.pending(kind)
 	end
 	return left
 end
 
+-- Nil for any number.
+function Clear.hits_left(goal: Goal): number?
+	return if goal.props.max_hits > 0 then goal.props.max_hits - goal.data.hits else nil
+end
+
 local function show_hits(goal: Goal)
-	if goal.props.max_hits > 0 then
-		local left = goal.props.max_hits - goal.data.hits
+	local left = Clear.hits_left(goal)
+	if left then
 		game.hud("hits", { at = "top", text = { "Hits left: {1}", left }, value = left })
 	end
 end

@@ -1,5 +1,5 @@
 --!strict
--- Destroy every skull. A normal shot freezes one for good, and a shot charged by a gold bicho destroys it.
+-- Destroy every skull, and any boss. A normal shot freezes one for good, and a shot charged by a gold bicho destroys it.
 local Census = require("base:census")
 
 local Freeze = {}
@@ -7,6 +7,8 @@ local Freeze = {}
 local SKULL, GOLD = "base:skull", "base:gold"
 local FROZEN = "base:skull_frozen"
 local CHARGE_COLOR = "#ffc830"
+-- How many times harder a charged shot hits a boss.
+local CHARGE_POWER = 3
 
 -- It goes by the look, so that brains can ask too.
 function Freeze.is_frozen(skull: Entity): boolean
@@ -63,6 +65,12 @@ function Freeze.skull_shot(goal: Goal, skull: Bicho, shot: Shot)
 	end
 end
 
+function Freeze.on_damage(goal: Goal, damage: Damage)
+	if damage.by and goal.data.charged[damage.by] and damage.target:is("boss") then
+		damage.amount *= CHARGE_POWER
+	end
+end
+
 function Freeze.bicho_shot(_goal: Goal, bicho: Bicho, shot: Shot)
 	if bicho:is(GOLD) then
 		shot.data.gold = true
@@ -90,7 +98,7 @@ local function release_gold(goal: Goal)
 end
 
 function Freeze.on_tick(goal: Goal)
-	if game.count(SKULL) + game.pending(SKULL) == 0 then
+	if game.count(SKULL) + game.pending(SKULL) + game.count("boss") == 0 then
 		game.hud("gold", nil)
 		if #game.players() > 0 then
 			game.win()

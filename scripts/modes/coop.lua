@@ -1,11 +1,13 @@
 --!strict
 -- Lives, misses and hazards for players on one side. A goal emits `fail` to have the level restarted, and then
 -- hears `restarted`. A level that is failed or lost takes back its points.
+local Flourish = require("base:flourish")
 local Leavers = require("base:leavers")
 local Shield = require("base:shield")
 local Stakes = require("base:stakes")
+local Stuck = require("base:stuck")
 
-local Coop = { on_leave = Leavers.note, show_shield = Shield.show_shield }
+local Coop = { show_shield = Shield.show_shield }
 
 local RESTART_SECONDS = 1.5
 local RESPAWN_SECONDS = 1
@@ -15,7 +17,8 @@ local function spawn_unprotected(player: Player)
 	player:spawn()
 end
 
-local function take_life(player: Player, why: Text)
+local function take_life(mode: Mode, player: Player, why: Text)
+	Stuck.failed(mode)
 	game.popup(why, player.pos, "red")
 	player.lives -= 1
 	if player.lives > 0 then
@@ -30,15 +33,11 @@ local function can_be_hurt(player: Player): boolean
 end
 
 -- A shot costs at most one life.
-local function penalise(shot: Shot, why: Text)
+function Coop.penalise(mode: Mode, shot: Shot, why: Text)
 	if not shot.data.penalised and can_be_hurt(shot.player) then
 		shot.data.penalised = true
-		take_life(shot.player, why)
+		take_life(mode, shot.player, why)
 	end
-end
-
-function Coop.penalise(_mode: Mode, shot: Shot, why: Text)
-	penalise(shot, why)
 end
 
 local function is_miss(shot: Shot): boolean
@@ -50,7 +49,19 @@ function Coop.on_join(mode: Mode, player: Player, starting: boolean)
 	player.lives = Leavers.lives(mode, player)
 	if not starting then
 		Coop.enter(mode, player)
+		Stuck.show(mode)
 	end
+end
+
+function Coop.on_leave(mode: Mode, player: Player)
+	Leavers.note(mode, player)
+	player:hud("retry", nil)
+	player:hud("help", nil)
+	Stuck.show(mode)
+end
+
+function Coop.on_button(mode: Mode, _player: Player, button: string)
+	Stuck.press(mode, button)
 end
 
 function Coop.on_start(mode: Mode)
@@ -62,6 +73,7 @@ function Coop.on_start(mode: Mode)
 		end
 		spawn_unprotected(player)
 	end
+	Stuck.start(mode)
 end
 
 -- Brings a player into a level that is under way.
@@ -79,7 +91,7 @@ end
 function Coop.hazard_touched(mode: Mode, _hazard: Bicho, player: Player)
 	if can_be_hurt(player) and not Shield.absorbs(mode, player) then
 		Shield.guard(mode, player, mode.props.protection_seconds)
-		take_life(player, "Ouch!")
+		take_life(mode, player, "Ouch!")
 	end
 end
 
@@ -96,13 +108,15 @@ function Coop.skull_shot(_mode: Mode, _skull: Bicho, shot: Shot)
 end
 
 function Coop.on_shot(mode: Mode, shot: Shot)
+	-- A mode that extends this one may have its own use for pauses.
+	Flourish.celebrate(shot, if game.mode == "base:coop" then mode.props.beat_seconds else 0)
 	if shot.data.foul then
-		penalise(shot, "Not the skull!")
+		Coop.penalise(mode, shot, "Not the skull!")
 	elseif is_miss(shot) then
 		shot.data.missed = true
 		if not mode.props.free_misses and can_be_hurt(shot.player) then
 			game.sound("base:miss", shot.pos)
-			penalise(shot, "Miss!")
+			Coop.penalise(mode, shot, "Miss!")
 		end
 	end
 end
@@ -115,6 +129,7 @@ end
 function Coop.on_death(mode: Mode, victim: Player)
 	if victim.lives > 0 then
 		victim.lives -= 1
+		Stuck.failed(mode)
 		mode:after(RESPAWN_SECONDS, "enter", victim)
 	end
 end
@@ -123,7 +138,7 @@ end
 function Coop.fail(mode: Mode, shot: Shot, why: Text): boolean
 	mode.data.failed = true
 	Stakes.forfeit()
-	penalise(shot, "Failed!")
+	Coop.penalise(mode, shot, "Failed!")
 	for _, player in game.players() do
 		player.can_fire = false
 	end
@@ -148,8 +163,9 @@ function Coop.restart(mode: Mode)
 	game.emit("restarted")
 end
 
-function Coop.on_tick(_mode: Mode)
+function Coop.on_tick(mode: Mode)
 	Stakes.collect()
+	Stuck.tick(mode)
 	local players = game.players()
 	for _, player in players do
 		if player.lives > 0 then
@@ -161,9 +177,11 @@ function Coop.on_tick(_mode: Mode)
 	end
 end
 
-function Coop.on_end(_mode: Mode, outcome: string)
+function Coop.on_end(mode: Mode, outcome: string)
 	game.hud("failure", nil)
+	Stuck.show(mode)
 	if outcome == "won" then
+		Stuck.won()
 		Stakes.keep()
 		for _, player in game.players() do
 			player.lives += 1
