@@ -6,7 +6,7 @@ local Judge = require("base:coop_judge")
 local Legs = require("base:coop_legs")
 local Plans = require("base:coop_plans")
 local Senses = require("base:coop_senses")
-local Skill = require("base:coop_skill")
+local Skill = require("base:skill")
 local Tactics = require("base:coop_tactics")
 
 local Brain = {}

@@ -2,7 +2,7 @@
 -- Steps a cooperative bot out of the way of what it has noticed, by imagining each way that it could run.
 local Legs = require("base:coop_legs")
 local Senses = require("base:coop_senses")
-local Skill = require("base:coop_skill")
+local Skill = require("base:skill")
 
 local Dodge = {}
 

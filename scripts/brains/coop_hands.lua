@@ -3,7 +3,7 @@
 -- shot, and then fires a little early or late, whatever has happened since.
 local Judge = require("base:coop_judge")
 local Legs = require("base:coop_legs")
-local Skill = require("base:coop_skill")
+local Skill = require("base:skill")
 
 local Hands = {}
 

@@ -1,7 +1,7 @@
 --!strict
 -- What a cooperative bot has noticed. Nothing new counts until its reaction time has passed, and a bot that is less than
 -- an expert overlooks some hazards until they are almost upon it.
-local Skill = require("base:coop_skill")
+local Skill = require("base:skill")
 local Tactics = require("base:coop_tactics")
 
 local Senses = {}

@@ -52,7 +52,8 @@ end
 function Aids.spot(mode: Mode)
 	local data = mode.data
 	local stale = game.tick >= (data.search_at or 0) or (data.mark and not data.mark.alive)
-	for _, hit in if data.opening then data.opening.hits else {} do
+	local marked: Opening? = data.opening
+	for _, hit in if marked then marked.hits else {} do
 		stale = stale or not hit.alive
 	end
 	if stale then

@@ -24,7 +24,7 @@ local function record(): Record
 	if not game.data.stuck or game.data.stuck.level ~= game.level then
 		game.data.stuck = { level = game.level, failures = 0, helps = 0, lives = {} }
 	end
-	return game.data.stuck
+	return game.data.stuck :: any
 end
 
 -- A mode that extends the cooperative one has its own idea of starting again.
@@ -61,7 +61,7 @@ function Stuck.show(mode: Mode)
 	if record().helps > 0 then
 		help[#help + 1] = { button = "unaided", key = "N", text = "Retry without help", size = "small" }
 	end
-	local retry = { at = "bottom_right", button = "retry", key = "R", text = "Retry", size = "small" }
+	local retry: HudItem = { at = "bottom_right", button = "retry", key = "R", text = "Retry", size = "small" }
 	for _, player in game.players() do
 		local shown = decides(player) and game.outcome() ~= "won"
 		player:hud("retry", if shown and mode.props.retry then retry else nil)
