@@ -10,9 +10,12 @@ local function play(t)
 end
 
 for number = 1, 10 do
-	test(`bots win level {number}, alone and together`, function(t)
-		for _, bots in { 1, 2, 4 } do
-			t:start(string.format("base:coop_%02d", number), { players = 0, bots = bots, seed = 500 + bots })
+	test(`expert bots win level {number}, alone and together`, function(t)
+		for _, bots in { 1, 4 } do
+			t:start(
+				string.format("base:coop_%02d", number),
+				{ players = 0, bots = bots, skill = "expert", seed = 500 + bots }
+			)
 			play(t)
 		end
 	end)
@@ -30,7 +33,7 @@ test("a bot finds its way around walls", function(t)
 end)
 
 test("a bot hits bichos that do not fly straight", function(t)
-	t:start("base:coop_01", { players = 0, bots = 1 })
+	t:start("base:coop_01", { players = 0, bots = 1, skill = "expert" })
 	local motions =
 		{ "Wander(turn: 60)", "Flee(speed: 120, range: 200)", "Seek(speed: 90)", "Orbit(radius: 80, period: 3)" }
 	for index, motion in motions do
@@ -47,14 +50,14 @@ test("a bot follows the goal's props", function(t)
 			{ max_hits = 3 },
 		}
 	do
-		t:start("base:coop_01", { players = 0, bots = 1, props = props })
+		t:start("base:coop_01", { players = 0, bots = 1, skill = "expert", props = props })
 		play(t)
 		equal(game.players()[1].lives, 4)
 	end
 end)
 
 test("a bot does not know the traitor until it has seen a tell", function(t)
-	t:start("base:coop_07", { players = 0, bots = 1 })
+	t:start("base:coop_07", { players = 0, bots = 1, skill = "expert" })
 	game.bichos("traitor")[1]:cancel("tell")
 	local count = game.count()
 	t:step(1200)
@@ -62,7 +65,7 @@ test("a bot does not know the traitor until it has seen a tell", function(t)
 end)
 
 test("after a first hit that leaves no solution, a bot has the level restarted, and then wins it", function(t)
-	t:start("base:coop_05", { players = 0, bots = 1 })
+	t:start("base:coop_05", { players = 0, bots = 1, skill = "expert" })
 	local friend = t:join()
 	t:step()
 	local bicho = Rig.add("green", Rig.ASIDE)

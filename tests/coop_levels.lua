@@ -135,10 +135,18 @@ test("level 7: fail when a hit touches another bicho, with or without the traito
 	end
 end)
 
-test("level 9: eliminate all fireballs", function(t)
-	local player = start(t, 9)
+test("level 9: eliminate all fireballs, through four waves", function(t)
+	local player = start(t, 9, { props = { protection_seconds = 60 } })
 	Rig.add("red", Rig.ASIDE)
-	clear_one_by_one(t, player, game.bichos("fireball"))
+	for _ = 1, 4 do
+		t:step(420)
+		equal(game.outcome(), "running")
+		for _, fireball in game.bichos("fireball") do
+			fireball:set_motion("Bounce")
+		end
+		Rig.shoot(t, player, game.bichos("fireball"))
+	end
+	equal(game.outcome(), "won")
 end)
 
 test("a shot rates 1 if it wins, above 0 if it helps, and 0 if it fails the level or costs a life", function()

@@ -2,9 +2,17 @@
 local Rig = require("rig")
 local equal = Rig.equal
 
+-- The level without its king, with the goal's own wait for gold.
+local function start(t, players)
+	local props = { gold_seconds = 10, beat_seconds = 0 }
+	local player, friend = Rig.start(t, "base:coop_10", { players = players, props = props })
+	Rig.remove(game.bichos("boss"))
+	return player, friend
+end
+
 -- Freezes every skull, each in a lane of its own, and has the first player take the gold.
 local function start_charged(t, players)
-	local player, friend = Rig.start(t, "base:coop_10", { players = players })
+	local player, friend = start(t, players)
 	local skulls = game.bichos("skull")
 	Rig.shoot(t, player, skulls)
 	for index, skull in skulls do
@@ -24,12 +32,13 @@ local function ticks_until_gold(t)
 end
 
 test("level 10: a normal shot freezes a skull for good, and costs no life", function(t)
-	local player = Rig.start(t, "base:coop_10")
+	local player = start(t)
 	local skull = game.bichos("skull")[1]
 	skull.pos, skull.vel = Rig.lane(1), vec(60, 60)
 	Rig.fire(t, player, Rig.post(1))
 	local place = skull.pos
 	t:step(1800)
+	Rig.remove(game.bichos("gold"))
 	Rig.fire(t, player, Rig.post(1))
 	equal(skull.pos, place)
 	equal(skull.sprite, "base:skull_frozen")
@@ -37,7 +46,7 @@ test("level 10: a normal shot freezes a skull for good, and costs no life", func
 end)
 
 test("level 10: touching a skull costs a life, frozen or not", function(t)
-	local player = Rig.start(t, "base:coop_10")
+	local player = start(t)
 	Rig.shoot(t, player, { game.bichos("skull")[1] })
 	player.pos = Rig.lane(1)
 	t:step()
@@ -48,7 +57,7 @@ test("level 10: touching a skull costs a life, frozen or not", function(t)
 end)
 
 test("level 10: one gold appears once all are frozen", function(t)
-	local player = Rig.start(t, "base:coop_10")
+	local player = start(t)
 	for _, skull in game.bichos("skull") do
 		t:step(60)
 		equal(game.count("gold"), 0)
@@ -71,7 +80,7 @@ test("level 10: gold charges the shooter's next shot, which destroys a skull", f
 end)
 
 test("level 10: the shot that takes the gold is not charged yet", function(t)
-	local player = Rig.start(t, "base:coop_10")
+	local player = start(t)
 	local skull = game.bichos("skull")[1]
 	Rig.shoot(t, player, { Rig.add("gold", Rig.ASIDE), skull })
 	assert(skull.alive and t:hud(player, "charge"))

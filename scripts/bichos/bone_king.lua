@@ -7,16 +7,16 @@ local BONE = "base:bone"
 local WARD_COLOR, WIND_UP_COLOR = "#7fe3ff", "#ff7090"
 -- Each phase's drift in px/s, its rest between attacks in seconds, and the attacks that it takes in turn.
 local PHASES = {
-	{ drift = 70, rest = 2.2, attacks = { "fan" } },
-	{ drift = 95, rest = 1.8, attacks = { "ring", "fan" } },
-	{ drift = 120, rest = 1.3, attacks = { "charge", "ring", "fan" } },
+	{ drift = 70, rest = 3, attacks = { "fan" } },
+	{ drift = 95, rest = 2.6, attacks = { "ring", "fan" } },
+	{ drift = 120, rest = 1.8, attacks = { "charge", "ring", "fan" } },
 }
 -- In seconds: the warning before an attack, a charge, and the ward that opens a phase.
 local WIND_UP, CHARGE_SECONDS, ROAR_SECONDS = 0.7, 1, 1.5
 -- In px/s.
-local BONE_SPEED, CHARGE_SPEED = 210, 480
+local BONE_SPEED, CHARGE_SPEED = 170, 440
 -- The degrees between the bones of a fan and of a ring, and the px between the dots that warn of a charge.
-local FAN, RING, DOT_GAP = 20, 30, 40
+local FAN, RING, DOT_GAP = 30, 45, 40
 
 local function show_ward(self: Bicho)
 	self.aura = if self.data.warded or self.data.roaring then WARD_COLOR else nil
@@ -98,15 +98,17 @@ function King.on_spawn(self: Bicho)
 	King.drift(self)
 end
 
+-- Only `on_hit` harms him, so that the shot that fells him is known.
 function King.on_damage(self: Bicho): boolean
-	return self.aura == nil
+	return self.aura == nil and self.data.shot ~= nil
 end
 
 function King.on_hit(self: Bicho, shot: Shot)
 	game.effect(if self.aura then "base:freeze" else "base:hurt", self)
-	self.data.last_shot = shot
+	self.data.shot = shot
 	self:damage(1, shot.player)
 	if self.alive then
+		self.data.shot = nil
 		local phase = #PHASES + 1 - math.ceil(self.health / self.max_health * #PHASES)
 		if phase > self.data.phase then
 			enrage(self, phase)
@@ -114,12 +116,12 @@ function King.on_hit(self: Bicho, shot: Shot)
 	end
 end
 
-function King.on_destroy(self: Bicho, by: Player?)
+function King.on_destroy(self: Bicho)
 	for _, bone in game.bichos(BONE) do
 		bone:destroy(true)
 	end
-	if by and self.data.last_shot then
-		game.emit("bicho_shot", self, self.data.last_shot)
+	if self.data.shot then
+		game.emit("bicho_shot", self, self.data.shot)
 	end
 end
 

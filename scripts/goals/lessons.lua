@@ -7,6 +7,8 @@ local Lessons = {}
 
 local FIRST_LEVEL = "base:coop_01"
 local REST_SECONDS = 1
+-- How many times a lesson is set again before one bicho at a time will do.
+local REPEATS = 2
 
 type Pupil = { type: string, pos: vector, vel: vector? }
 -- With `at_once`, a shot that leaves any of its bichos brings them all back.
@@ -82,7 +84,7 @@ Lessons.on_end = restore_lives
 function Lessons.on_start(goal: Goal)
 	game.forfeit_medal()
 	game.hud("skip", { at = "bottom_right", button = "skip", key = "N", text = "Skip practice", size = "small" })
-	goal.data.number = 1
+	goal.data.number, goal.data.repeats = 1, 0
 	Lessons.teach(goal)
 end
 
@@ -95,7 +97,8 @@ end
 
 function Lessons.on_shot(goal: Goal, shot: Shot)
 	local lesson, left = LESSONS[goal.data.number], game.count("bicho")
-	if not goal.data.resting and lesson.at_once and left > 0 and left < #lesson.bichos then
+	if lesson.at_once and goal.data.repeats < REPEATS and left > 0 and left < #lesson.bichos then
+		goal.data.repeats += 1
 		game.popup("Both at once!", shot.pos, "yellow")
 		clear_arena()
 		rest(goal)

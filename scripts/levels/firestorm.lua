@@ -5,9 +5,10 @@ local Level = {}
 local FIREBALL = "base:fireball"
 local WARNING_SECONDS, WARNING_COLOR = 1.2, "#ff8020"
 -- In px: between the fireballs of a curtain, and half the width of its gap.
-local SPACING, HALF_GAP = 64, 70
+local SPACING, HALF_GAP = 64, 100
 
-type Fire = { pos: vector, vel: vector?, motion: string?, delay: number? }
+-- One that orbits `pos` first shows at its `entry`.
+type Fire = { pos: vector, entry: vector?, vel: vector?, motion: string?, delay: number? }
 
 -- A line of fire between two points, with a gap about a third.
 local function curtain(wave: { Fire }, from: vector, to: vector, gap: vector, vel: vector)
@@ -23,7 +24,8 @@ end
 local function wheel(wave: { Fire }, centre: vector, radius: number, period: number, count: number)
 	for index = 0, count - 1 do
 		local motion = `Orbit(radius: {radius}, period: {period})`
-		wave[#wave + 1] = { pos = centre, motion = motion, delay = math.abs(period) * index / count }
+		local delay = math.abs(period) * index / count
+		wave[#wave + 1] = { pos = centre, entry = centre + vec(radius, 0), motion = motion, delay = delay }
 	end
 end
 
@@ -31,11 +33,11 @@ local function waves(): { { Fire } }
 	local wheels: { Fire }, crossfire: { Fire }, hunters: { Fire } = {}, {}, {}
 	wheel(wheels, vec(210, 200), 110, 3, 4)
 	wheel(wheels, vec(814, 420), 110, -3, 4)
-	curtain(crossfire, vec(32, 30), vec(992, 30), vec(256, 30), vec(0, 150))
-	curtain(crossfire, vec(994, 96), vec(994, 736), vec(994, 512), vec(-190, 0))
+	curtain(crossfire, vec(32, 30), vec(992, 30), vec(256, 30), vec(0, 110))
+	curtain(crossfire, vec(994, 96), vec(994, 736), vec(994, 512), vec(-140, 0))
 	wheel(hunters, vec(512, 330), 200, 5, 6)
 	for _, corner in { vec(40, 40), vec(984, 40), vec(40, 728), vec(984, 728) } do
-		hunters[#hunters + 1] = { pos = corner, motion = "Seek(speed: 120)" }
+		hunters[#hunters + 1] = { pos = corner, motion = "Seek(speed: 85)" }
 	end
 	return { wheels, crossfire, hunters }
 end
@@ -61,7 +63,7 @@ function Level.light(level: Level, fire: Fire)
 end
 
 function Level.warn(level: Level, fire: Fire)
-	game.effect("base:hazard_warning", fire.pos, WARNING_COLOR)
+	game.effect("base:hazard_warning", fire.entry or fire.pos, WARNING_COLOR)
 	level:after(WARNING_SECONDS, "light", fire)
 end
 
