@@ -30,7 +30,7 @@ function Waves.on_start(level: Level)
 			for index = #waves + 1, wave do
 				waves[index] = {}
 			end
-			local fields = { pos = bicho.pos, vel = bicho.vel, props = bicho.props }
+			local fields: SpawnFields = { pos = bicho.pos, vel = bicho.vel, props = bicho.props }
 			table.insert(waves[wave], { kind = bicho.type, fields = fields })
 			bicho:destroy(true)
 		end
