@@ -6,7 +6,7 @@ local Puzzler = {}
 
 local WAYS = { vec(1, 0), vec(0, 1), vec(-1, 0), vec(0, -1) }
 -- A beam ends after this many bends, and the search after this many settings of the mirrors.
-local MOST_BENDS, MOST_SETTINGS = 8, 128
+local MOST_BENDS, MOST_SETTINGS = 8, 256
 
 -- What stands still, by the centre of its tile. A setting has one bit for each swivel, set if that leans like a slash.
 type Board = { bits: { [vector]: number }, prey: { [vector]: boolean }, skulls: { [vector]: boolean } }

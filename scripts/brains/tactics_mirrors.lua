@@ -1,11 +1,15 @@
 --!strict
 -- What a cooperative bot knows of mirrors. coop_tactics.lua describes the hooks.
+local Guard = require("base:mirror_guard")
 local Optics = require("base:mirror_optics")
 local Puzzler = require("base:mirror_puzzler")
 
 local Tactics = {}
 
+local SHIELD = "base:mirror_shield"
 local TURN_WORTH = 0.1
+-- A hand mirror covers this many degrees to either side, and the bot looks at it this many ticks apart.
+local COVER, WATCH_TICKS = 60, 6
 -- In px: how near its spot a shot at a swivel must be, and how far it watches bolts.
 local ON_SPOT, SIGHT = 12, 340
 -- It follows a bolt this many steps ahead, each of this many seconds.
@@ -25,8 +29,22 @@ local function situation(swivels: { Bicho }): string?
 	return summary
 end
 
+-- Notes the fastest that it has seen each hand mirror go round.
+local function watch_shields(bot: Bot)
+	local before, now = bot.data.hand_mirrors or {}, {}
+	for _, shield in game.bichos(SHIELD) do
+		local note = before[shield] or { angle = shield.angle, turn = 0 }
+		local turn = math.abs(Guard.swing(note.angle, shield.angle)) * 60 / WATCH_TICKS
+		now[shield] = { angle = shield.angle, turn = math.max(turn, note.turn) }
+	end
+	bot.data.hand_mirrors = now
+end
+
 function Tactics.think(bot: Bot): boolean
 	local data = bot.data
+	if game.tick % WATCH_TICKS == 0 then
+		watch_shields(bot)
+	end
 	if game.tile_size == 0 or game.count("swivel") == 0 then
 		data.swivel_spot = nil
 		return false
@@ -42,9 +60,16 @@ function Tactics.think(bot: Bot): boolean
 end
 
 -- Whether a bicho that holds a mirror will have turned it to a shot from this spot.
-local function is_parried(bearer: Bicho, spot: vector, seconds: number): boolean
-	local offset = vector.abs(game.forecast(bearer, seconds) - spot)
-	return math.min(offset.x, offset.y) < bearer.size.x / 2 + ON_SPOT
+local function is_parried(bot: Bot, bearer: Bicho, spot: vector, seconds: number): boolean
+	local shield = game.near(bearer.pos, bearer.size.x / 2, SHIELD)[1] :: Bicho?
+	local offset = spot - game.forecast(bearer, seconds)
+	local in_line = math.min(math.abs(offset.x), math.abs(offset.y)) < bearer.size.x / 2 + ON_SPOT
+	if not shield or not in_line or game.nearest(bearer.pos, "player") ~= bot.player then
+		return false
+	end
+	local note = (bot.data.hand_mirrors or {})[shield]
+	local turn = if note and note.turn > 0 then note.turn else math.huge
+	return math.abs(Guard.swing(shield.angle, game.angle(offset))) <= COVER + turn * (seconds + 1 / 60)
 end
 
 function Tactics.worth(bot: Bot, bicho: Bicho, spot: vector?, seconds: number?): number?
@@ -56,10 +81,7 @@ function Tactics.worth(bot: Bot, bicho: Bicho, spot: vector?, seconds: number?):
 	elseif bicho.aura and seconds < GLOW_SECONDS then
 		return 0
 	end
-	local shield = game.nearest(bicho.pos, "base:mirror_shield")
-	local faces_bot = shield and shield.parent == bicho and game.nearest(bicho.pos, "player") == bot.player
-	-- Close to, a quick step can outrun the mirror, and `would_hit` is the judge of that.
-	return if faces_bot and seconds > GLOW_SECONDS and is_parried(bicho, spot, seconds) then 0 else nil
+	return if is_parried(bot, bicho, spot, seconds) then 0 else nil
 end
 
 function Tactics.spots(bot: Bot, _targets: { Bicho }, _seconds: number): { vector }?

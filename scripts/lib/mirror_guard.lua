@@ -2,14 +2,17 @@
 -- A mirror that a bicho holds between itself and the nearest player.
 local Guard = {}
 
--- In px: how far the mirror is from its bearer's edge.
-local GAP = 12
--- It moves in steps this many ticks apart, which keeps the traffic low.
+-- In px: how far the mirror is from its bearer's edge, and how far it may drift from there.
+local GAP, SLACK = 12, 0.5
+-- It turns in steps this many ticks apart, which keeps the traffic low.
 local STEP_TICKS = 3
 
-local function place(bearer: Bicho, shield: Bicho, degrees: number)
-	shield.angle = degrees
-	shield:attach(bearer, game.heading(degrees) * (bearer.size.x / 2 + GAP))
+-- The mirror flies beside its bearer and is not attached, so that forecasts carry it along.
+local function carry(bearer: Bicho, shield: Bicho)
+	local pos = bearer.pos + game.heading(shield.angle) * (bearer.size.x / 2 + GAP)
+	if shield.vel ~= bearer.vel or vector.magnitude(shield.pos - pos) > SLACK then
+		shield.pos, shield.vel = pos, bearer.vel
+	end
 end
 
 -- The side of the bearer that the nearest player is on, in degrees: right, down, left or up.
@@ -18,24 +21,31 @@ local function threatened_side(bearer: Bicho): number?
 	return if player then math.round(game.angle(player.pos - bearer.pos) / 90) * 90 else nil
 end
 
+-- The shorter turn from one angle to another, in degrees.
+function Guard.swing(from: number, to: number): number
+	return (to - from + 180) % 360 - 180
+end
+
 function Guard.raise(bearer: Bicho)
 	local shield = game.spawn("base:mirror_shield", { pos = bearer.pos })
 	shield.size = bearer.size + vec(2, 2) * GAP
 	bearer.data.shield = shield
-	place(bearer, shield, threatened_side(bearer) or 90)
+	shield.angle = threatened_side(bearer) or 90
+	carry(bearer, shield)
 end
 
 -- Call it on every tick. The mirror goes round at `turn` degrees a second.
 function Guard.follow(bearer: Bicho, turn: number)
 	local shield = bearer.data.shield
-	local side = game.tick % STEP_TICKS == 0 and shield and shield.alive and threatened_side(bearer)
-	if not side then
+	if not shield or not shield.alive then
 		return
 	end
-	local gap, most = (side - shield.angle + 180) % 360 - 180, turn * STEP_TICKS / 60
-	if math.abs(gap) > 0.01 then
-		place(bearer, shield, if math.abs(gap) <= most then side else shield.angle + math.sign(gap) * most)
+	local side = game.tick % STEP_TICKS == 0 and threatened_side(bearer)
+	if side and side % 360 ~= shield.angle then
+		local gap, most = Guard.swing(shield.angle, side), turn * STEP_TICKS / 60
+		shield.angle = if math.abs(gap) <= most then side else shield.angle + math.sign(gap) * most
 	end
+	carry(bearer, shield)
 end
 
 function Guard.drop(bearer: Bicho)
