@@ -59,9 +59,9 @@ local function split(self: Bicho)
 end
 
 local PHASES: { Phase } = {
-	{ begin = circle_shards, bolts = 3, spread = 22, speed = 250, seconds = 2.2 },
-	{ begin = raise_mirror, bolts = 8, spread = 45, speed = 230, seconds = 2.2 },
-	{ begin = split, bolts = 1, spread = 0, speed = 250, seconds = 2.4 },
+	{ begin = circle_shards, bolts = 3, spread = 30, speed = 210, seconds = 3 },
+	{ begin = raise_mirror, bolts = 6, spread = 60, speed = 200, seconds = 3.4 },
+	{ begin = split, bolts = 1, spread = 0, speed = 200, seconds = 3.6 },
 }
 
 -- She and her reflections.
