@@ -16,6 +16,8 @@ local SWIVEL_DISTANCE, MIRROR_TURN = 150, 540
 local FLIPS = { vec(-1, 1), vec(1, -1), vec(-1, -1) }
 -- No shot harms her for this long after a hit, or after a defence breaks.
 local FLINCH_SECONDS, CHANGE_SECONDS = 0.9, 2
+-- In px. A reflection holds its fire at a player this near, who would have no time to dodge.
+local POINT_BLANK = 260
 
 type Phase = { begin: (self: Bicho) -> (), bolts: number, spread: number, speed: number, seconds: number }
 
@@ -135,6 +137,9 @@ function Queen.volley(self: Bicho)
 	for _, caster in casters(self) do
 		local player = game.nearest(caster.pos, "player")
 		local aim = if player then game.angle(player.pos - caster.pos) else 90
+		if caster ~= self and player and vector.magnitude(player.pos - caster.pos) < POINT_BLANK then
+			continue
+		end
 		for index = 0, phase.bolts - 1 do
 			Bolt.fire(caster, aim + (index - phase.bolts // 2) * phase.spread, phase.speed)
 		end
