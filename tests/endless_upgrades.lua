@@ -192,7 +192,9 @@ test("every fifth wave has a boss in the open, the arena changes, and every gues
 			assert(not bosses[game.bichos("boss")[1].type])
 			bosses[game.bichos("boss")[1].type] = true
 		end
+		local score = player.score
 		clear_wave(t)
+		assert(wave % 5 ~= 0 or player.score >= score + 200 * wave)
 		equal(game.count("hazard"), 0)
 		t:button(player, "card_1")
 	end

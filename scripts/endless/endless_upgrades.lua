@@ -14,7 +14,7 @@ export type Upgrade = {
 	needs: string?,
 }
 
-local ICONS_IN_A_ROW = 8
+local ICONS_IN_A_ROW = 6
 
 function Upgrades.all(): { Upgrade }
 	local all: { Upgrade } = {}

@@ -13,11 +13,13 @@ local SKULL_SPEED, GUEST_SPEED = 80, 90
 local BOSS_PATIENCE = 3
 -- In px: how far from every player a bicho tries to appear.
 local ELBOW_ROOM = 280
+-- In px: the square that must be clear of walls for a plain bicho, and for a guest or a boss.
+local PLAIN_ROOM, ACT_ROOM = 48, 96
 
-local function quiet_place(): vector
+local function quiet_place(size: number): vector
 	local best, best_room = vector.zero, -1
 	for _ = 1, 12 do
-		local place = game.random_place(48)
+		local place = game.random_place(size)
 		local player = game.nearest(place, "player")
 		local room = if player then vector.magnitude(player.pos - place) else math.huge
 		if room >= ELBOW_ROOM then
@@ -29,10 +31,11 @@ local function quiet_place(): vector
 	return best
 end
 
-local function release(type: string, count: number, speed: number, props: Plain?)
+local function release(type: string, count: number, speed: number, act: any)
 	for _ = 1, count do
 		local vel = game.random_heading() * speed * (0.8 + 0.4 * game.random())
-		game.effect("base:appear", game.spawn(type, { pos = quiet_place(), vel = vel, props = props }))
+		local pos = quiet_place(if act then ACT_ROOM else PLAIN_ROOM)
+		game.effect("base:appear", game.spawn(type, { pos = pos, vel = vel, props = act and act.props }))
 	end
 end
 
@@ -49,7 +52,7 @@ local function set_stage(programme: any, wave: number): string?
 		Arenas.build(arena)
 	end
 	game.music(boss and boss.music)
-	return if boss then "A boss is coming" elseif newcomer then newcomer.tip else arena and arena.title
+	return if boss then "Boss wave" elseif newcomer then newcomer.tip else arena and arena.title
 end
 
 local function announce(goal: Goal, wave: number)
@@ -71,14 +74,14 @@ end
 local function release_programme(goal: Goal, programme: any, wave: number)
 	local boss = Programme.boss(programme, wave)
 	if boss then
-		release(boss.bicho, 1, GUEST_SPEED, boss.props)
+		release(boss.bicho, 1, GUEST_SPEED, boss)
 		for _, bicho in if boss.health then game.bichos(boss.bicho) else {} do
 			bicho.max_health, bicho.health = boss.health, boss.health
 		end
 	else
 		release_crowd(goal, wave)
 		for _, guest in Programme.guests(programme, wave) do
-			release(guest.bicho, 1, GUEST_SPEED, guest.props)
+			release(guest.bicho, 1, GUEST_SPEED, guest)
 		end
 		release("base:skull", math.min(MAX_SKULLS, wave // 6), SKULL_SPEED)
 	end
@@ -117,8 +120,12 @@ function Waves.on_tick(goal: Goal)
 	if goal.data.phase == "fighting" and game.count("bicho") + game.count("boss") == 0 then
 		goal.data.phase = "cleared"
 		goal:cancel("overtime")
-		if programme_of(goal) then
+		local programme = programme_of(goal)
+		if programme then
 			Arenas.clear()
+			if Programme.boss(programme, goal.data.wave) then
+				game.emit("boss_beaten", goal.data.wave)
+			end
 		end
 		game.emit("wave_cleared", goal.data.wave)
 	end

@@ -11,6 +11,8 @@ local Upgrades = require("base:endless_upgrades")
 local Endless = { release_skull = Perks.release_skull, holds_wave = Cards.are_out, on_button = Cards.pick }
 
 local POINTS = 10
+-- A boss is worth this much to everyone, times its wave.
+local BOSS_POINTS = 200
 -- What each level of these upgrades adds: steps of the combo, and a share of the points.
 local GREED_STEPS, DAREDEVIL_SHARE = 3, 0.5
 
@@ -127,6 +129,13 @@ function Endless.wave_cleared(mode: Mode, wave: number)
 			player:sound("base:pickup")
 		end
 	end
+end
+
+function Endless.boss_beaten(_mode: Mode, wave: number)
+	for _, player in game.players() do
+		Stakes.earn(player, BOSS_POINTS * wave)
+	end
+	game.popup({ "+{1}", BOSS_POINTS * wave }, game.size * vec(0.5, 0.25), "yellow")
 end
 
 -- For other scripts: `game.emit("grant", player, id)` gives an upgrade.
