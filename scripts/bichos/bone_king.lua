@@ -22,6 +22,11 @@ local function show_ward(self: Bicho)
 	self.aura = if self.data.warded or self.data.roaring then WARD_COLOR else nil
 end
 
+local function show_health(self: Bicho)
+	local bar = self.health / self.max_health
+	game.hud("bone_king", { at = "top", text = "The Bone King", bar = bar, color = WARD_COLOR, size = "small" })
+end
+
 local function toward_player(self: Bicho): vector
 	local player = game.nearest(self.pos, "player")
 	return if player and player.pos ~= self.pos then vector.normalize(player.pos - self.pos) else vec(0, 1)
@@ -95,6 +100,7 @@ end
 function King.on_spawn(self: Bicho)
 	self.data.phase, self.data.turn = 1, 0
 	self.sprite = "base:bone_king#0"
+	show_health(self)
 	King.drift(self)
 end
 
@@ -109,6 +115,7 @@ function King.on_hit(self: Bicho, shot: Shot)
 	self:damage(1, shot.player)
 	if self.alive then
 		self.data.shot = nil
+		show_health(self)
 		local phase = #PHASES + 1 - math.ceil(self.health / self.max_health * #PHASES)
 		if phase > self.data.phase then
 			enrage(self, phase)
@@ -117,6 +124,7 @@ function King.on_hit(self: Bicho, shot: Shot)
 end
 
 function King.on_destroy(self: Bicho)
+	game.hud("bone_king", nil)
 	for _, bone in game.bichos(BONE) do
 		bone:destroy(true)
 	end
