@@ -5,13 +5,25 @@ local Referee = require("base:referee")
 
 local KillLimit = {}
 
-local function anyone_has(score: number, players: { Player }): boolean
+-- The best score, and who has it unless it is shared.
+local function lead(players: { Player }): (number, Player?)
+	local best, leader = -math.huge, nil :: Player?
 	for _, player in players do
-		if player.score >= score then
-			return true
+		local score = player.score
+		if score >= best then
+			best, leader = score, if score > best then player else nil
 		end
 	end
-	return false
+	return best, leader
+end
+
+local function show_lead(goal: Goal, best: number, leader: Player?)
+	if best == goal.data.best and leader == goal.data.leader then
+		return
+	end
+	goal.data.best, goal.data.leader = best, leader
+	local text: Text = if leader then { "{1} leads with {2}", leader.name :: any, best } else { "Tied at {1}", best :: any }
+	game.hud("clock_lead", if best > 0 then { at = "top", text = text, size = "small" } else nil)
 end
 
 function KillLimit.on_start(goal: Goal)
@@ -21,7 +33,9 @@ end
 -- Judging at the end of the tick lets two players reach the limit together.
 function KillLimit.on_tick(goal: Goal)
 	local players = game.players()
-	if anyone_has(goal.props.kills, players) or Referee.time_is_up(goal, #players) then
+	local best, leader = lead(players)
+	show_lead(goal, best, leader)
+	if best >= goal.props.kills or Referee.time_is_up(goal, #players) then
 		Referee.decide(Referee.scores(players))
 	end
 end

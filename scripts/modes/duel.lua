@@ -1,5 +1,6 @@
 --!strict
 -- Duel: the first two of a queue play, and the rest watch. The queue is in `game.data`, which outlasts a round.
+local Misses = require("base:misses")
 local Pvp = require("base:pvp")
 
 local Duel = table.clone(Pvp)
@@ -13,11 +14,20 @@ local function duellists(): { Player }
 	return { queue()[1], queue()[2] }
 end
 
+local function show_lives()
+	local row: { HudItem } = {}
+	for _, player in duellists() do
+		table.insert(row, { icon = "base:heart", count = player.lives, text = { "{1}", player.name }, boxed = true })
+	end
+	game.hud("duel_lives", if #row == 2 then { at = "top", row = row } else nil)
+end
+
 -- Tells everyone who plays, and each of the others how long they must wait.
 local function show_queue()
 	local first, second = queue()[1], queue()[2]
 	local text: Text = if second then { "{1} against {2}", first.name, second.name } else "Waiting for an opponent"
 	game.hud("duel", { at = "top", text = text })
+	show_lives()
 	for place = 3, #queue() do
 		queue()[place]:hud("watching", { text = { "You are number {1} in the queue", place - 2 } })
 	end
@@ -25,6 +35,7 @@ end
 
 local function bench(player: Player)
 	player.lives, player.score = 0, 0
+	Misses.clear(player)
 	player:remove()
 end
 
@@ -51,6 +62,7 @@ end
 function Duel.on_leave(mode: Mode, player: Player)
 	local place = assert(table.find(queue(), player))
 	table.remove(queue(), place)
+	Misses.clear(player)
 	if game.outcome() ~= "running" then
 		return
 	elseif place <= 2 then
@@ -62,6 +74,7 @@ end
 
 function Duel.on_death(mode: Mode, victim: Player, killer: Player?)
 	Pvp.count_death(mode, victim, killer)
+	show_lives()
 	mode.data.bout_over = true
 end
 

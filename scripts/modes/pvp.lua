@@ -1,5 +1,5 @@
 --!strict
--- Player against player: the countdown, kills, lives, respawning, power-ups and hazards.
+-- Player against player: the countdown, kills, misses, lives, respawning, power-ups and hazards.
 --
 -- A mode with `extends: "base:pvp"` gets all of it, but a handler of its own replaces the one here. To run both,
 -- start its script from a copy, as "base:team" does: `table.clone(require("base:pvp"))`.
@@ -9,7 +9,10 @@
 --     respawn_place(self, player)    Returns where a player comes back, or nil for a safe place.
 local Comeback = require("base:comeback")
 local Countdown = require("base:countdown")
+local Feats = require("base:feats")
 local Leavers = require("base:leavers")
+local Misses = require("base:misses")
+local Outfit = require("base:outfit")
 local Places = require("base:places")
 local Powers = require("base:powers")
 local Shield = require("base:shield")
@@ -17,6 +20,8 @@ local Shield = require("base:shield")
 local Pvp = {
 	bring_back = Comeback.bring_back,
 	count_down = Countdown.count_down,
+	fill_ring = Misses.fill_ring,
+	hide_feat = Feats.hide_feat,
 	show_shield = Shield.show_shield,
 }
 
@@ -37,6 +42,7 @@ end
 function Pvp.enrol(mode: Mode, player: Player)
 	player.lives, player.score = mode.props.lives, 0
 	player:hud("watching", nil)
+	Feats.end_streak(player)
 end
 
 -- Puts these players at their starts, unshielded, behind a countdown.
@@ -66,6 +72,8 @@ end
 function Pvp.count_death(mode: Mode, victim: Player, killer: Player?): boolean
 	game.feed(killer, victim)
 	Powers.clear(victim)
+	Misses.clear(victim)
+	Feats.end_streak(victim)
 	victim.lives = math.max(victim.lives - 1, 0)
 	return has_a_life(mode, victim)
 end
@@ -89,17 +97,24 @@ end
 
 function Pvp.on_leave(mode: Mode, player: Player)
 	Leavers.note(mode, player)
+	Misses.clear(player)
 	mode.data.respawn_ticks[player] = nil
 end
 
 function Pvp.on_spawn(mode: Mode, player: Player)
+	Outfit.dress(mode, player)
+	Misses.clear(player)
 	Countdown.hold_fire(mode, player)
 	Shield.clear(player)
 	Powers.clear(player)
 end
 
-function Pvp.on_shot(_: Mode, shot: Shot)
+function Pvp.on_shot(mode: Mode, shot: Shot)
 	Shield.lower_guard(shot.player)
+	Misses.judge(mode, shot)
+	if mode.props.announce then
+		Feats.announce(mode, shot.player)
+	end
 end
 
 function Pvp.on_damage(mode: Mode, damage: Damage): boolean
@@ -120,8 +135,9 @@ function Pvp.on_death(mode: Mode, victim: Player, killer: Player?)
 	end
 end
 
-function Pvp.on_kill(_: Mode, killer: Player)
+function Pvp.on_kill(_: Mode, killer: Player, victim: Player?)
 	killer.score += 1
+	Feats.count_kill(killer, victim)
 end
 
 -- The timer. Since it was set, the player may have left or the round started again.

@@ -1,0 +1,139 @@
+--!strict
+-- What the PvP brain knows. It glances about ten times a second, and a glance reaches it a reaction time later. By
+-- then it can only suppose that everyone has kept going.
+local Legs = require("base:legs")
+local Shield = require("base:shield")
+local Skill = require("base:skill")
+local Teams = require("base:teams")
+
+local Eyes = {}
+
+-- An enemy, as it is supposed to be when the glance arrives. Velocities are in px a tick.
+export type Foe = {
+	id: number,
+	pos: vector,
+	vel: vector,
+	-- The tick from which it may fire.
+	armed_at: number,
+	guarded: boolean,
+}
+
+export type Hazard = { pos: vector, vel: vector, radius: number }
+
+export type View = {
+	due: number,
+	foes: { Foe },
+	hazards: { Hazard },
+	-- Where the bot will be if it keeps going, and what a shot from there would do that it cannot work out from `foes`.
+	from: vector,
+	bank_shot: boolean,
+	power_shot: boolean,
+}
+
+type Habit = { ready: boolean, shot_at: number?, gap: number?, steady: boolean?, armed_at: number }
+
+-- The ranks from which it notices these.
+local NOTICES_RELOAD, NOTICES_RHYTHM = 2, 3
+local MOST_FOES = 5
+local HAZARD_RANGE = 260
+-- Half of what a person sees of a scrolling stage.
+local SIGHT = vec(640, 384)
+-- Two gaps between shots that differ by no more than this make a rhythm.
+local RHYTHM_TICKS = 12
+-- A dash has about this long to go when it is seen.
+local DASH_LEFT_SECONDS = 0.07
+
+local function is_on_screen(me: Player, other: Entity): boolean
+	local apart = vector.abs(other.pos - me.pos)
+	return game.size.y <= 2 * SIGHT.y or (apart.x < SIGHT.x and apart.y < SIGHT.y)
+end
+
+local function note_shot(habit: Habit)
+	local gap = habit.shot_at and game.tick - habit.shot_at
+	habit.steady = gap ~= nil and habit.gap ~= nil and math.abs(gap - habit.gap) <= RHYTHM_TICKS
+	habit.shot_at, habit.gap = game.tick, gap
+end
+
+-- The tick from which it expects that an enemy may fire. The ring round one who has missed shows that to everyone.
+local function armed_at(bot: Bot, other: Player): number
+	local traits, habits = Skill.of(bot), bot.data.habits
+	local ready = other.loaded and other.can_fire
+	local habit: Habit = habits[other.id] or { ready = true, armed_at = 0 }
+	habits[other.id] = habit
+	if habit.ready and not ready then
+		note_shot(habit)
+		local ticks = 60 * if other.can_fire then other.reload else game.props.miss_seconds or 0
+		if traits.rank >= NOTICES_RHYTHM and habit.steady then
+			ticks = math.max(ticks, habit.gap :: number - RHYTHM_TICKS)
+		end
+		local noticed = traits.rank >= NOTICES_RELOAD and game.random() < traits.attention
+		habit.armed_at = if noticed then game.tick + ticks - Legs.THINK_TICKS else 0
+	elseif ready and not (habit.steady and traits.rank >= NOTICES_RHYTHM) then
+		habit.armed_at = 0
+	end
+	habit.ready = ready
+	return habit.armed_at
+end
+
+local function see_foe(bot: Bot, other: Player, seconds: number): Foe
+	local limit = vector.one * other.speed
+	local vel = vector.clamp(other.vel, -limit, limit)
+	local pos = if vel == other.vel
+		then game.forecast(other, seconds)
+		else other.pos + (other.vel - vel) * DASH_LEFT_SECONDS + vel * seconds
+	local guarded = other.aura == Shield.GUARD_AURA
+	return { id = other.id, pos = pos, vel = vel / 60, armed_at = armed_at(bot, other), guarded = guarded }
+end
+
+local function see_shots(me: Player, view: View, seconds: number)
+	for _, hit in game.would_hit(me, view.from, seconds) do
+		if hit:is("player") then
+			local apart = vector.abs(game.forecast(hit, seconds) - view.from)
+			local is_bent = math.min(apart.x, apart.y) > hit.size.x + me.beam_width
+			view.bank_shot = view.bank_shot or (is_bent and Teams.is_enemy(me, hit) and hit.aura ~= Shield.GUARD_AURA)
+		elseif hit:is("base:red") and not me.aura then
+			view.power_shot = true
+		end
+	end
+end
+
+local function glance(bot: Bot): View
+	local me, ticks = bot.player, Skill.of(bot).reaction_ticks
+	local seconds = ticks / 60
+	local from = game.forecast(me, seconds)
+	local view: View =
+		{ due = game.tick + ticks, foes = {}, hazards = {}, from = from, bank_shot = false, power_shot = false }
+	local range = vector.magnitude(if game.size.y <= 2 * SIGHT.y then game.size else SIGHT)
+	for _, other in game.near(me.pos, range, "player") do
+		if Teams.is_enemy(me, other) and is_on_screen(me, other) then
+			table.insert(view.foes, see_foe(bot, other :: Player, seconds))
+			if #view.foes == MOST_FOES then
+				break
+			end
+		end
+	end
+	for _, hazard in game.near(me.pos, HAZARD_RANGE, "hazard") do
+		local pos = game.forecast(hazard, seconds)
+		local vel = (game.forecast(hazard, seconds + 0.1) - pos) / 6
+		table.insert(view.hazards, { pos = pos, vel = vel, radius = (hazard.size.x + me.size.x) / 2 })
+	end
+	if me.can_fire then
+		see_shots(me, view, seconds)
+	end
+	return view
+end
+
+-- Call it on every tick. Returns a glance on the tick that it arrives.
+function Eyes.look(bot: Bot): View?
+	local data = bot.data
+	if not data.glances then
+		data.glances, data.habits = {}, {}
+	end
+	if Legs.is_turn(bot) then
+		table.insert(data.glances, glance(bot))
+	end
+	local oldest = data.glances[1]
+	return if oldest and game.tick >= oldest.due then table.remove(data.glances, 1) else nil
+end
+
+return Eyes

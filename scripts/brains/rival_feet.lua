@@ -1,0 +1,177 @@
+--!strict
+-- Where the PvP brain walks. It weighs the nine ways to hold the stick by the lines and the hazards that they lead to.
+local Eyes = require("base:rival_eyes")
+local Legs = require("base:legs")
+local Skill = require("base:skill")
+
+local Feet = {}
+
+-- The row or the column through an enemy. `across` is the axis on which one steps onto it.
+type Line = { foe: Eyes.Foe, across: vector, gap: number }
+
+local NOTICES_RELOAD, FEINTS = 2, 3
+local AXES = { vec(1, 0), vec(0, 1) }
+local STICKS = {
+	vec(0, 0), vec(1, 0), vec(1, 1), vec(0, 1), vec(-1, 1), vec(-1, 0), vec(-1, -1), vec(0, -1), vec(1, -1),
+}
+-- How far ahead it weighs a step, and how soon an enemy must be armed to count as a threat.
+local STEP_TICKS, THREAT_TICKS = 8, 30
+-- Distances are in px. A line is felt from this far off, and a hazard from this far beyond touching.
+local LINE_BERTH, HAZARD_BERTH = 170, 36
+-- How far from a line it waits for an opening, and while it cannot fire.
+local STANDOFF, RETREAT = 110, 240
+local DASH_LENGTH, DASH_TICKS = 96, 8
+-- How much further it will go for someone who is reloading.
+local OPENING_WORTH = 120
+-- The weights, in px of progress.
+local LINE_COST, HAZARD_COST, ROUTE_WORTH, HABIT_WORTH, WHIM = 90, 400, 30, 5, 12
+-- The chance, on each turn, that it stops waiting for an opening, and for how long.
+local LUNGE_CHANCE, LUNGE_TICKS = 0.08, 50
+
+local function is_threat(foe: Eyes.Foe): boolean
+	return foe.armed_at < game.tick + THREAT_TICKS
+end
+
+-- The enemies' lines that reach as far as the bot.
+local function open_lines(me: Player, foes: { Eyes.Foe }): { Line }
+	local lines, pos = {}, me.pos
+	for _, foe in foes do
+		for _, across in AXES do
+			local gap = vector.dot(foe.pos - pos, across)
+			if Legs.is_clear(pos + across * gap, foe.pos) and Legs.is_clear(pos, pos + across * gap) then
+				table.insert(lines, { foe = foe, across = across, gap = gap })
+			end
+		end
+	end
+	return lines
+end
+
+local function is_spoilt_by_skull(me: Player, line: Line, skulls: { Bicho }): boolean
+	for _, skull in skulls do
+		local apart = vector.abs(skull.pos - me.pos - line.across * line.gap)
+		if math.min(apart.x, apart.y) < (skull.size.x + me.beam_width) / 2 then
+			return true
+		end
+	end
+	return false
+end
+
+local function choose_line(me: Player, lines: { Line }): Line?
+	local best, least, skulls = nil, math.huge, game.bichos("base:skull")
+	for _, line in lines do
+		local cost = math.abs(line.gap) - (if is_threat(line.foe) then 0 else OPENING_WORTH)
+		-- One who walks along a line stays on it, and one who runs from it is not caught.
+		cost += math.max(vector.dot(line.foe.vel, line.across) * math.sign(line.gap), 0) * THREAT_TICKS
+		cost += if is_spoilt_by_skull(me, line, skulls) then RETREAT else 0
+		if not line.foe.guarded and cost < least then
+			best, least = line, cost
+		end
+	end
+	return best
+end
+
+-- How far from the chosen line it wants to be.
+local function wanted_gap(bot: Bot, line: Line): number
+	local me, data = bot.player, bot.data
+	if not me.can_fire then
+		return RETREAT
+	elseif game.random() < LUNGE_CHANCE then
+		data.lunge_until = game.tick + LUNGE_TICKS
+	end
+	local is_open = line.foe.armed_at > game.tick + math.abs(line.gap) / me.speed * 60
+	local is_bold = Skill.of(bot).rank < NOTICES_RELOAD or game.tick < (data.lunge_until or 0)
+	return if me.loaded and (is_open or is_bold) then 0 else STANDOFF
+end
+
+-- The way round the walls to the nearest enemy, or with none in sight to somewhere else.
+local function route(bot: Bot, foe: Eyes.Foe?): vector
+	local me, data = bot.player, bot.data
+	if foe and game.is_free(foe.pos, 1) then
+		data.errand = foe.pos
+	elseif not data.errand or vector.magnitude(data.errand - me.pos) < STANDOFF or game.tick >= data.errand_until then
+		data.errand, data.path = game.random_place(me.size.x), nil
+	else
+		Legs.walk_to(bot, data.errand)
+		return bot.move
+	end
+	data.errand_until = game.tick + 300
+	Legs.walk_to(bot, data.errand)
+	return bot.move
+end
+
+-- How far a stick moves it in a tick, once walls have had their say.
+local function stride(me: Player, stick: vector): vector
+	local step, pos, size = stick * me.speed / 60, me.pos, me.size.x - 2
+	for _, way in { step, vec(step.x, 0), vec(0, step.y) } do
+		if game.is_free(pos + way * Legs.THINK_TICKS / 2, size) then
+			return way
+		end
+	end
+	return vector.zero
+end
+
+local function hazard_cost(pos: vector, step: vector, hazards: { Eyes.Hazard }): number
+	local cost = 0
+	for _, hazard in hazards do
+		for ticks = STEP_TICKS / 2, 2.5 * STEP_TICKS, STEP_TICKS do
+			local apart = vector.abs(hazard.pos - pos + (hazard.vel - step) * ticks)
+			cost += math.max(1 - (math.max(apart.x, apart.y) - hazard.radius) / HAZARD_BERTH, 0)
+		end
+	end
+	return cost * HAZARD_COST
+end
+
+local function gap_after(line: Line, step: vector, ticks: number): number
+	return math.abs(line.gap + vector.dot(line.foe.vel - step, line.across) * ticks)
+end
+
+local function line_cost(step: vector, lines: { Line }, quarry: Eyes.Foe?): number
+	local cost = 0
+	for _, line in lines do
+		if line.foe ~= quarry and is_threat(line.foe) then
+			cost += math.max(1 - gap_after(line, step, STEP_TICKS) / LINE_BERTH, 0) ^ 2
+		end
+	end
+	return cost * LINE_COST
+end
+
+-- A dash reaches a line sooner than anyone can react.
+local function dash_onto(bot: Bot, line: Line): boolean
+	local me, way = bot.player, line.across * math.sign(line.gap)
+	local step = way * DASH_LENGTH / DASH_TICKS
+	local can_dash = string.find(me.avatar, "dasher$") ~= nil and me:cooldown("dash") == 0
+	if not can_dash or math.abs(line.gap) < DASH_LENGTH / 2 or gap_after(line, step, DASH_TICKS) > me.size.x / 2 then
+		return false
+	end
+	bot.move, bot.data.stride = way, step
+	bot:press("dash")
+	return true
+end
+
+function Feet.step(bot: Bot, view: Eyes.View)
+	local me, held = bot.player, bot.move
+	local lines = open_lines(me, view.foes)
+	local line = choose_line(me, lines)
+	local gap = if line then wanted_gap(bot, line) else RETREAT
+	local quarry = if line and gap == 0 then line.foe else nil
+	if line and quarry and #view.hazards == 0 and Skill.of(bot).rank >= FEINTS and dash_onto(bot, line) then
+		return
+	end
+	local way = if line then vector.zero else route(bot, view.foes[1])
+	local least = math.huge
+	for _, stick in STICKS do
+		local step = stride(me, stick)
+		local cost = line_cost(step, lines, quarry) + hazard_cost(me.pos, step, view.hazards) + game.random() * WHIM
+		if line then
+			cost += math.abs(gap_after(line, step, if quarry then Legs.THINK_TICKS else STEP_TICKS) - gap)
+		elseif step ~= vector.zero and way ~= vector.zero then
+			cost -= vector.dot(vector.normalize(step), vector.normalize(way)) * ROUTE_WORTH
+		end
+		cost -= if stick == held and step ~= vector.zero then HABIT_WORTH else 0
+		if cost < least then
+			least, bot.move, bot.data.stride = cost, stick, step
+		end
+	end
+end
+
+return Feet

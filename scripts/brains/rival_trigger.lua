@@ -1,0 +1,95 @@
+--!strict
+-- When the PvP brain fires: as it expects an enemy to cross one of its beams, give or take its timing.
+local Eyes = require("base:rival_eyes")
+local Legs = require("base:legs")
+local Skill = require("base:skill")
+
+local Trigger = {}
+
+local NOTICES_FEINTS = 4
+-- It aims this far inside the edge of what it could hit.
+local MARGIN = 8
+-- It spends a shot on a shield only while no enemy is this near to lining up.
+local LEISURE = 150
+local AXES = { vec(1, 0), vec(0, 1) }
+
+-- The ticks until a gap that changes at this rate is within `reach`, or nil if it never will be.
+local function ticks_to_close(gap: number, rate: number, reach: number): number?
+	if math.abs(gap) <= reach then
+		return 0
+	end
+	return if gap * rate < 0 then math.ceil((math.abs(gap) - reach) / math.abs(rate)) else nil
+end
+
+-- Someone who is armed and has not yet reached the line may be drawing a shot.
+local function may_be_feinting(foe: Eyes.Foe, across: vector): boolean
+	return foe.armed_at <= game.tick and vector.dot(foe.vel, across) ~= 0
+end
+
+local function ticks_to_line(bot: Bot, foe: Eyes.Foe, horizon: number): number?
+	local me = bot.player
+	local vel = bot.data.stride or vector.zero
+	local reach = (me.size.x + me.beam_width) / 2 - MARGIN
+	local soonest: number? = nil
+	for _, across in AXES do
+		local ticks = ticks_to_close(vector.dot(foe.pos - me.pos, across), vector.dot(foe.vel - vel, across), reach)
+		local wary = Skill.of(bot).rank >= NOTICES_FEINTS and may_be_feinting(foe, across)
+		if ticks and ticks <= (soonest or horizon) and not wary then
+			local here, there = me.pos + vel * ticks, foe.pos + foe.vel * ticks
+			if Legs.is_clear(here, there + across * vector.dot(here - there, across)) then
+				soonest = ticks
+			end
+		end
+	end
+	return soonest
+end
+
+local function is_at_leisure(me: Player, view: Eyes.View): boolean
+	for _, foe in view.foes do
+		local apart = vector.abs(foe.pos - me.pos)
+		if math.min(apart.x, apart.y) < LEISURE then
+			return false
+		end
+	end
+	return true
+end
+
+-- Whether a shot is on its way, when the bot should hold its course.
+function Trigger.is_committed(bot: Bot): boolean
+	return bot.data.fire_tick ~= nil
+end
+
+function Trigger.aim(bot: Bot, view: Eyes.View)
+	local me, traits = bot.player, Skill.of(bot)
+	if bot.data.fire_tick or not (me.loaded and me.can_fire) or game.random() > traits.attention then
+		return
+	end
+	local soonest: number? = nil
+	for _, foe in view.foes do
+		soonest = not foe.guarded and ticks_to_line(bot, foe, soonest or Legs.THINK_TICKS) or soonest
+	end
+	local is_on_course = vector.magnitude(me.pos - view.from) < MARGIN
+	if not soonest and is_on_course and (view.bank_shot or (view.power_shot and is_at_leisure(me, view))) then
+		soonest = 0
+	end
+	if soonest then
+		bot.data.fire_tick = game.tick + soonest - 1 + game.random(-traits.timing_ticks, traits.timing_ticks)
+	end
+end
+
+-- Call it on every tick. It fires the shot that `aim` planned, unless a skull is in line.
+function Trigger.fire_when_due(bot: Bot)
+	local me, due = bot.player, bot.data.fire_tick
+	if not due or game.tick < due then
+		return
+	end
+	bot.data.fire_tick = nil
+	for _, hit in game.would_hit(me, game.forecast(me, 1 / 60), 1 / 60) do
+		if hit:is("base:skull") then
+			return
+		end
+	end
+	bot:press("fire")
+end
+
+return Trigger
