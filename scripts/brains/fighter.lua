@@ -1,5 +1,5 @@
 --!strict
--- The brain of the PvP modes: stalks an enemy while it can fire, and keeps moving while it cannot.
+-- A simple brain for the cross, which mods build on: stalks an enemy while it can fire, and keeps moving while it cannot.
 local Gunner = require("base:gunner")
 local Legs = require("base:legs")
 

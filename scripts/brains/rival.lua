@@ -14,9 +14,7 @@ local Rival = {}
 
 function Rival.on_think(bot: Bot)
 	if not bot.player.alive then
-		if bot.data.glances then
-			table.clear(bot.data)
-		end
+		bot.data.glances, bot.data.fire_tick, bot.data.path = nil, nil, nil
 		return
 	end
 	local view = Eyes.look(bot)

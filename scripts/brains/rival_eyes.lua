@@ -10,12 +10,13 @@ local Eyes = {}
 
 -- An enemy, as it is supposed to be when the glance arrives. Velocities are in px a tick.
 export type Foe = {
-	id: number,
 	pos: vector,
 	vel: vector,
-	-- The tick from which it may fire.
+	-- The tick from which it may fire, or 0 if it may have been waiting to.
 	armed_at: number,
 	guarded: boolean,
+	-- How far from `pos` it usually turns out to be.
+	stray: number,
 }
 
 export type Hazard = { pos: vector, vel: vector, radius: number }
@@ -30,10 +31,26 @@ export type View = {
 	power_shot: boolean,
 }
 
-type Habit = { ready: boolean, shot_at: number?, gap: number?, steady: boolean?, armed_at: number }
+-- What it has learnt of an enemy.
+type Habit = {
+	loaded: boolean,
+	armed_at: number,
+	-- The last shot, the ticks between it and the one before, and whether that made a rhythm.
+	shot_at: number?,
+	gap: number?,
+	steady: boolean?,
+	-- How much of a course it keeps to over a reaction time, from 0 to 1, and how far it strays from that, in px.
+	trust: number,
+	stray: number,
+	mark: { tick: number, pos: vector, vel: vector }?,
+}
 
 -- The ranks from which it notices these.
 local NOTICES_RELOAD, NOTICES_RHYTHM = 2, 3
+-- The cross reloads in this many seconds with no power.
+local USUAL_RELOAD = 0.5
+-- What it supposes of a stranger, and how much each sighting changes its mind.
+local FIRST_TRUST, FIRST_STRAY, LEARNING = 0.7, 50, 0.15
 local MOST_FOES = 5
 local HAZARD_RANGE = 260
 -- Half of what a person sees of a scrolling stage.
@@ -54,35 +71,63 @@ local function note_shot(habit: Habit)
 	habit.shot_at, habit.gap = game.tick, gap
 end
 
--- The tick from which it expects that an enemy may fire. The ring round one who has missed shows that to everyone.
-local function armed_at(bot: Bot, other: Player): number
-	local traits, habits = Skill.of(bot), bot.data.habits
-	local ready = other.loaded and other.can_fire
-	local habit: Habit = habits[other.id] or { ready = true, armed_at = 0 }
-	habits[other.id] = habit
-	if habit.ready and not ready then
+-- The ring round one who has missed shows this to everyone. It fills faster for one with the power.
+local function reload_ticks(other: Player): number
+	local slow = (game.props.miss_seconds or 0) * other.reload / USUAL_RELOAD
+	return 60 * if other.can_fire then other.reload else slow
+end
+
+-- The tick from which it expects that an enemy may fire.
+local function armed_at(bot: Bot, habit: Habit, other: Player): number
+	local traits = Skill.of(bot)
+	if habit.loaded and not other.loaded then
 		note_shot(habit)
-		local ticks = 60 * if other.can_fire then other.reload else game.props.miss_seconds or 0
+		local ticks = reload_ticks(other)
 		if traits.rank >= NOTICES_RHYTHM and habit.steady then
 			ticks = math.max(ticks, habit.gap :: number - RHYTHM_TICKS)
 		end
-		local noticed = traits.rank >= NOTICES_RELOAD and game.random() < traits.attention
-		habit.armed_at = if noticed then game.tick + ticks - Legs.THINK_TICKS else 0
-	elseif ready and not (habit.steady and traits.rank >= NOTICES_RHYTHM) then
+		habit.armed_at = if traits.rank >= NOTICES_RELOAD then game.tick + ticks - Legs.THINK_TICKS else 0
+	elseif game.tick > habit.armed_at + RHYTHM_TICKS then
 		habit.armed_at = 0
 	end
-	habit.ready = ready
+	habit.loaded = other.loaded
 	return habit.armed_at
 end
 
+-- Compares where an enemy is with where it was heading a reaction time ago.
+local function study_course(habit: Habit, pos: vector, vel: vector, ticks: number)
+	local mark = habit.mark
+	if mark and game.tick < mark.tick + ticks then
+		return
+	elseif mark and game.tick <= mark.tick + ticks + Legs.THINK_TICKS then
+		local moved, course = pos - mark.pos, mark.vel * (game.tick - mark.tick) / 60
+		habit.stray = math.lerp(habit.stray, math.min(vector.magnitude(moved - course * habit.trust), 2 * FIRST_STRAY), LEARNING)
+		if course ~= vector.zero then
+			local kept = math.clamp(vector.dot(moved, course) / vector.dot(course, course), -1, 1)
+			habit.trust = math.max(math.lerp(habit.trust, kept, LEARNING), 0)
+		end
+	end
+	habit.mark = { tick = game.tick, pos = pos, vel = vel }
+end
+
 local function see_foe(bot: Bot, other: Player, seconds: number): Foe
+	local habits, traits = bot.data.habits, Skill.of(bot)
+	local habit: Habit = habits[other.id] or { loaded = true, armed_at = 0, trust = FIRST_TRUST, stray = FIRST_STRAY }
+	habits[other.id] = habit
 	local limit = vector.one * other.speed
 	local vel = vector.clamp(other.vel, -limit, limit)
-	local pos = if vel == other.vel
-		then game.forecast(other, seconds)
-		else other.pos + (other.vel - vel) * DASH_LEFT_SECONDS + vel * seconds
-	local guarded = other.aura == Shield.GUARD_AURA
-	return { id = other.id, pos = pos, vel = vel / 60, armed_at = armed_at(bot, other), guarded = guarded }
+	if traits.rank >= NOTICES_RELOAD then
+		study_course(habit, other.pos, vel, traits.reaction_ticks)
+	end
+	return {
+		pos = if vel == other.vel
+			then game.forecast(other, seconds * habit.trust)
+			else other.pos + (other.vel - vel) * DASH_LEFT_SECONDS + vel * seconds * habit.trust,
+		vel = vel / 60 * habit.trust,
+		armed_at = armed_at(bot, habit, other),
+		guarded = other.aura == Shield.GUARD_AURA,
+		stray = habit.stray,
+	}
 end
 
 local function see_shots(me: Player, view: View, seconds: number)
@@ -127,7 +172,7 @@ end
 function Eyes.look(bot: Bot): View?
 	local data = bot.data
 	if not data.glances then
-		data.glances, data.habits = {}, {}
+		data.glances, data.habits = {}, data.habits or {}
 	end
 	if Legs.is_turn(bot) then
 		table.insert(data.glances, glance(bot))

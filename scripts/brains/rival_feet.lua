@@ -1,39 +1,53 @@
 --!strict
 -- Where the PvP brain walks. It weighs the nine ways to hold the stick by the lines and the hazards that they lead to.
-local Eyes = require("base:rival_eyes")
 local Legs = require("base:legs")
 local Skill = require("base:skill")
 
 local Feet = {}
 
+-- The parts of a glance that it reads. "base:rival_eyes" explains them.
+type Foe = { pos: vector, vel: vector, armed_at: number, guarded: boolean, stray: number }
+type Hazard = { pos: vector, vel: vector, radius: number }
+type View = { foes: { Foe }, hazards: { Hazard } }
+
 -- The row or the column through an enemy. `across` is the axis on which one steps onto it.
-type Line = { foe: Eyes.Foe, across: vector, gap: number }
+type Line = { foe: Foe, across: vector, gap: number }
 
 local NOTICES_RELOAD, FEINTS = 2, 3
 local AXES = { vec(1, 0), vec(0, 1) }
 local STICKS = {
-	vec(0, 0), vec(1, 0), vec(1, 1), vec(0, 1), vec(-1, 1), vec(-1, 0), vec(-1, -1), vec(0, -1), vec(1, -1),
+	vec(0, 0),
+	vec(1, 0),
+	vec(1, 1),
+	vec(0, 1),
+	vec(-1, 1),
+	vec(-1, 0),
+	vec(-1, -1),
+	vec(0, -1),
+	vec(1, -1),
 }
 -- How far ahead it weighs a step, and how soon an enemy must be armed to count as a threat.
 local STEP_TICKS, THREAT_TICKS = 8, 30
+-- An opening must leave this long for the shot and the way out, with more for an enemy who strays.
+local GETAWAY_TICKS, GETAWAY_PER_STRAY = 8, 0.25
 -- Distances are in px. A line is felt from this far off, and a hazard from this far beyond touching.
-local LINE_BERTH, HAZARD_BERTH = 170, 36
--- How far from a line it waits for an opening, and while it cannot fire.
-local STANDOFF, RETREAT = 110, 240
+local LINE_BERTH, HAZARD_BERTH = 80, 36
+-- How far from a line it waits for an opening, with more for an enemy who strays, and how far while it cannot fire.
+local STANDOFF, STANDOFF_PER_STRAY, RETREAT = 50, 2, 260
 local DASH_LENGTH, DASH_TICKS = 96, 8
 -- How much further it will go for someone who is reloading.
 local OPENING_WORTH = 120
 -- The weights, in px of progress.
-local LINE_COST, HAZARD_COST, ROUTE_WORTH, HABIT_WORTH, WHIM = 90, 400, 30, 5, 12
+local LINE_COST, HAZARD_COST, ROUTE_WORTH, HABIT_WORTH, WHIM = 150, 400, 30, 5, 12
 -- The chance, on each turn, that it stops waiting for an opening, and for how long.
 local LUNGE_CHANCE, LUNGE_TICKS = 0.08, 50
 
-local function is_threat(foe: Eyes.Foe): boolean
-	return foe.armed_at < game.tick + THREAT_TICKS
+local function is_threat(foe: Foe): boolean
+	return foe.armed_at < game.tick + THREAT_TICKS + foe.stray * GETAWAY_PER_STRAY
 end
 
 -- The enemies' lines that reach as far as the bot.
-local function open_lines(me: Player, foes: { Eyes.Foe }): { Line }
+local function open_lines(me: Player, foes: { Foe }): { Line }
 	local lines, pos = {}, me.pos
 	for _, foe in foes do
 		for _, across in AXES do
@@ -78,17 +92,18 @@ local function wanted_gap(bot: Bot, line: Line): number
 	elseif game.random() < LUNGE_CHANCE then
 		data.lunge_until = game.tick + LUNGE_TICKS
 	end
-	local is_open = line.foe.armed_at > game.tick + math.abs(line.gap) / me.speed * 60
-	local is_bold = Skill.of(bot).rank < NOTICES_RELOAD or game.tick < (data.lunge_until or 0)
-	return if me.loaded and (is_open or is_bold) then 0 else STANDOFF
+	local traits, armed_at = Skill.of(bot), line.foe.armed_at
+	local is_open = armed_at > game.tick + math.abs(line.gap) / me.speed * 60 + GETAWAY_TICKS + line.foe.stray * GETAWAY_PER_STRAY
+	local is_bold = traits.rank < NOTICES_RELOAD or (armed_at == 0 and game.tick < (data.lunge_until or 0))
+	return if me.loaded and (is_open or is_bold) then 0 else STANDOFF + line.foe.stray * STANDOFF_PER_STRAY
 end
 
 -- The way round the walls to the nearest enemy, or with none in sight to somewhere else.
-local function route(bot: Bot, foe: Eyes.Foe?): vector
+local function route(bot: Bot, foe: Foe?): vector
 	local me, data = bot.player, bot.data
 	if foe and game.is_free(foe.pos, 1) then
 		data.errand = foe.pos
-	elseif not data.errand or vector.magnitude(data.errand - me.pos) < STANDOFF or game.tick >= data.errand_until then
+	elseif not data.errand or vector.magnitude(data.errand - me.pos) < DASH_LENGTH or game.tick >= data.errand_until then
 		data.errand, data.path = game.random_place(me.size.x), nil
 	else
 		Legs.walk_to(bot, data.errand)
@@ -110,7 +125,7 @@ local function stride(me: Player, stick: vector): vector
 	return vector.zero
 end
 
-local function hazard_cost(pos: vector, step: vector, hazards: { Eyes.Hazard }): number
+local function hazard_cost(pos: vector, step: vector, hazards: { Hazard }): number
 	local cost = 0
 	for _, hazard in hazards do
 		for ticks = STEP_TICKS / 2, 2.5 * STEP_TICKS, STEP_TICKS do
@@ -125,11 +140,11 @@ local function gap_after(line: Line, step: vector, ticks: number): number
 	return math.abs(line.gap + vector.dot(line.foe.vel - step, line.across) * ticks)
 end
 
-local function line_cost(step: vector, lines: { Line }, quarry: Eyes.Foe?): number
+local function line_cost(step: vector, lines: { Line }, quarry: Foe?): number
 	local cost = 0
 	for _, line in lines do
 		if line.foe ~= quarry and is_threat(line.foe) then
-			cost += math.max(1 - gap_after(line, step, STEP_TICKS) / LINE_BERTH, 0) ^ 2
+			cost += math.max(1 - gap_after(line, step, STEP_TICKS) / (LINE_BERTH + line.foe.stray * STANDOFF_PER_STRAY), 0) ^ 2
 		end
 	end
 	return cost * LINE_COST
@@ -148,7 +163,7 @@ local function dash_onto(bot: Bot, line: Line): boolean
 	return true
 end
 
-function Feet.step(bot: Bot, view: Eyes.View)
+function Feet.step(bot: Bot, view: View)
 	local me, held = bot.player, bot.move
 	local lines = open_lines(me, view.foes)
 	local line = choose_line(me, lines)

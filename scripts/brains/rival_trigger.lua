@@ -1,10 +1,13 @@
 --!strict
 -- When the PvP brain fires: as it expects an enemy to cross one of its beams, give or take its timing.
-local Eyes = require("base:rival_eyes")
 local Legs = require("base:legs")
 local Skill = require("base:skill")
 
 local Trigger = {}
+
+-- The parts of a glance that it reads. "base:rival_eyes" explains them.
+type Foe = { pos: vector, vel: vector, armed_at: number, guarded: boolean }
+type View = { foes: { Foe }, from: vector, bank_shot: boolean, power_shot: boolean }
 
 local NOTICES_FEINTS = 4
 -- It aims this far inside the edge of what it could hit.
@@ -22,11 +25,11 @@ local function ticks_to_close(gap: number, rate: number, reach: number): number?
 end
 
 -- Someone who is armed and has not yet reached the line may be drawing a shot.
-local function may_be_feinting(foe: Eyes.Foe, across: vector): boolean
+local function may_be_feinting(foe: Foe, across: vector): boolean
 	return foe.armed_at <= game.tick and vector.dot(foe.vel, across) ~= 0
 end
 
-local function ticks_to_line(bot: Bot, foe: Eyes.Foe, horizon: number): number?
+local function ticks_to_line(bot: Bot, foe: Foe, horizon: number): number?
 	local me = bot.player
 	local vel = bot.data.stride or vector.zero
 	local reach = (me.size.x + me.beam_width) / 2 - MARGIN
@@ -44,7 +47,7 @@ local function ticks_to_line(bot: Bot, foe: Eyes.Foe, horizon: number): number?
 	return soonest
 end
 
-local function is_at_leisure(me: Player, view: Eyes.View): boolean
+local function is_at_leisure(me: Player, view: View): boolean
 	for _, foe in view.foes do
 		local apart = vector.abs(foe.pos - me.pos)
 		if math.min(apart.x, apart.y) < LEISURE then
@@ -59,7 +62,7 @@ function Trigger.is_committed(bot: Bot): boolean
 	return bot.data.fire_tick ~= nil
 end
 
-function Trigger.aim(bot: Bot, view: Eyes.View)
+function Trigger.aim(bot: Bot, view: View)
 	local me, traits = bot.player, Skill.of(bot)
 	if bot.data.fire_tick or not (me.loaded and me.can_fire) or game.random() > traits.attention then
 		return

@@ -22,7 +22,9 @@ local function show_lead(goal: Goal, best: number, leader: Player?)
 		return
 	end
 	goal.data.best, goal.data.leader = best, leader
-	local text: Text = if leader then { "{1} leads with {2}", leader.name :: any, best } else { "Tied at {1}", best :: any }
+	local text: Text = if leader
+		then { "{1} leads with {2}", leader.name :: any, best }
+		else { "Tied at {1}", best :: any }
 	game.hud("clock_lead", if best > 0 then { at = "top", text = text, size = "small" } else nil)
 end
 

@@ -50,7 +50,11 @@ function Feats.announce(mode: Mode, player: Player)
 		for _, pos in data.kill_places do
 			game.effect("base:multikill", pos, GOLD)
 		end
-		show_banner(mode, player, if MULTIPLE_KILLS[kills] then { MULTIPLE_KILLS[kills] } else { "{1} at once!", kills })
+		show_banner(
+			mode,
+			player,
+			if MULTIPLE_KILLS[kills] then { MULTIPLE_KILLS[kills] } else { "{1} at once!", kills }
+		)
 	elseif is_milestone(data.streak) then
 		show_banner(mode, player, { "{1} in a row!", data.streak })
 	end

@@ -3,6 +3,7 @@
 -- moment ahead with uneven timing, so a target that turns in time gets away.
 local Legs = require("base:legs")
 local Shield = require("base:shield")
+local Skill = require("base:skill")
 local Teams = require("base:teams")
 
 local Gunner = {}
@@ -12,7 +13,8 @@ local TARGET_TICKS = 60
 -- Half of what a person sees of a scrolling stage.
 local SIGHT = vec(640, 384)
 local LEAD_SECONDS = 0.3
-local MIN_REACTION_TICKS, MAX_REACTION_TICKS = 12, 26
+-- A shot comes this long after it is planned, give or take.
+local SHOT_TICKS, SPREAD_TICKS = 19, 7
 -- The chance, on each turn, that it takes a shot at its target, and that it glances along its beams for anything else.
 local AIM_CHANCE, GLANCE_CHANCE = 0.4, 0.1
 
@@ -67,10 +69,12 @@ end
 function Gunner.aim(bot: Bot): boolean
 	local me = bot.player
 	if not bot.data.fire_tick and me.loaded and me.can_fire then
-		local target = if game.random() < AIM_CHANCE then Gunner.target(bot) else nil
+		local target = if game.random() < Skill.chance(bot, AIM_CHANCE) then Gunner.target(bot) else nil
 		local aimed = target and is_fair_game(me, target) and will_be_in_line(me, target)
 		if aimed or (game.random() < GLANCE_CHANCE and is_anything_in_line(me)) then
-			bot.data.fire_tick = game.tick + game.random(MIN_REACTION_TICKS, MAX_REACTION_TICKS)
+			local spread = math.round(Skill.slip(bot, SPREAD_TICKS))
+			local ticks = game.random(SHOT_TICKS - spread, SHOT_TICKS + spread)
+			bot.data.fire_tick = game.tick + math.max(ticks, Skill.of(bot).reaction_ticks // 2)
 		end
 	end
 	return bot.data.fire_tick ~= nil

@@ -24,4 +24,21 @@ function Skill.of(bot: Bot): Traits
 	return TRAITS[bot.skill]
 end
 
+-- For a brain that was tuned as "normal": each of these gives back its figure unchanged at that skill.
+
+-- Scales a wait, in ticks or thoughts, by the bot's reaction.
+function Skill.delay(bot: Bot, normal: number): number
+	return math.round(normal * Skill.of(bot).reaction_ticks / TRAITS.normal.reaction_ticks)
+end
+
+-- Scales an error, such as the wobble of an aim, by its timing.
+function Skill.slip(bot: Bot, normal: number): number
+	return normal * (Skill.of(bot).timing_ticks / TRAITS.normal.timing_ticks)
+end
+
+-- Scales the chance of seizing an opening by its attention.
+function Skill.chance(bot: Bot, normal: number): number
+	return math.min(normal * (Skill.of(bot).attention / TRAITS.normal.attention) ^ 2, 1)
+end
+
 return Skill

@@ -17,7 +17,8 @@ end
 local function show_lives()
 	local row: { HudItem } = {}
 	for _, player in duellists() do
-		table.insert(row, { icon = "base:heart", count = player.lives, text = { "{1}", player.name }, boxed = true })
+		local item: HudItem = { icon = "base:heart", count = player.lives, text = { "{1}", player.name }, boxed = true }
+		table.insert(row, item)
 	end
 	game.hud("duel_lives", if #row == 2 then { at = "top", row = row } else nil)
 end

@@ -1,5 +1,7 @@
 --!strict
 -- The bot of each team that is nearest to the ball gets behind it. The others cover their goal.
+local Skill = require("base:skill")
+
 local Brain = {}
 
 local THINK_TICKS = 8
@@ -21,7 +23,9 @@ end
 
 function Brain.on_think(bot: Bot)
 	local me = bot.player
-	local ball = me.alive and (game.tick + me.id) % THINK_TICKS == 0 and game.nearest(me.pos, "ball:ball")
+	local ball = me.alive
+		and (game.tick + me.id) % Skill.delay(bot, THINK_TICKS) == 0
+		and game.nearest(me.pos, "ball:ball")
 	if not ball then
 		return
 	end
@@ -46,11 +50,12 @@ function Brain.on_think(bot: Bot)
 	end
 	local way = spot - me.pos
 	bot.move = if vector.magnitude(way) < IN_LINE / 2 then vector.zero else game.heading(game.angle(way))
-	bot:hold("dash", vector.magnitude(way) > DASH_RANGE and game.random() < ALERTNESS)
+	local alertness = Skill.chance(bot, ALERTNESS)
+	bot:hold("dash", vector.magnitude(way) > DASH_RANGE and game.random() < alertness)
 
 	local forward = math.abs(to_ball.y) < IN_LINE and to_ball.x * to_goal.x > 0
 	local inward = math.abs(to_ball.x) < IN_LINE and to_ball.y * to_goal.y > 0
-	bot:hold("fire", (forward or inward) and game.random() < ALERTNESS)
+	bot:hold("fire", (forward or inward) and game.random() < alertness)
 end
 
 return Brain

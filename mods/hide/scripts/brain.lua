@@ -3,6 +3,8 @@
 --
 -- As a hider it lights lanterns, and turns on anyone whom it saw beside a catch or a snuffed lantern. As a seeker it
 -- acts the same, until it can grab and has a hider to itself.
+local Skill = require("base:skill")
+
 local Brain = {}
 
 local THINK_TICKS = 6
@@ -109,7 +111,7 @@ local function chase(bot: Bot, quarry: Entity)
 	end
 	bot.move, bot.aim = if quarry.vel == vector.zero then vector.zero else bot.move, game.angle(quarry.pos - me.pos)
 	data.waited = (data.waited or 0) + 1
-	if data.waited >= HESITATION and strangers(me)[1] == quarry then
+	if data.waited >= Skill.delay(bot, HESITATION) and strangers(me)[1] == quarry then
 		data.waited = 0
 		bot:press("fire")
 	end
@@ -222,7 +224,9 @@ function Brain.on_effect(bot: Bot, effect: string, pos: vector)
 			table.insert(present, other)
 		end
 	end
-	if #present == 1 then
+	-- Only a bot below "normal" ever overlooks it.
+	local heed = Skill.chance(bot, 1)
+	if #present == 1 and (heed == 1 or game.random() < heed) then
 		bot.data.suspect = present[1].id
 	end
 end

@@ -1,6 +1,8 @@
 --!strict
 -- A bot fights whom it can see, and otherwise walks to a pickup or toward another player.
 -- Like a person, it sees only ahead, needs a moment to react, turns at a limited rate and aims imperfectly.
+local Skill = require("base:skill")
+
 local Brain = {}
 
 local THINK_TICKS = 6
@@ -43,7 +45,8 @@ local function fight(bot: Bot, foe: Entity)
 	local range = vector.magnitude(foe.pos - me.pos)
 	local ahead = foe.pos + foe.vel * (range / BULLET_SPEED * game.random())
 	local off = bearing(bot, ahead - me.pos)
-	turn(bot, off + game.random(-WOBBLE, WOBBLE))
+	local wobble = math.round(Skill.slip(bot, WOBBLE))
+	turn(bot, off + game.random(-wobble, wobble))
 	bot:hold("fire", game.tick >= data.ready and math.abs(off) < TURN)
 	if game.tick >= (data.dodge or 0) then
 		data.dodge = game.tick + game.random(30, 70)
@@ -86,7 +89,7 @@ function Brain.on_think(bot: Bot)
 	end
 	local foe = if me.alive then spot_foe(bot, me.health < (data.health or 0)) else nil
 	if foe and not data.foe then
-		data.ready, data.path = game.tick + REACTION_TICKS, nil
+		data.ready, data.path = game.tick + Skill.delay(bot, REACTION_TICKS), nil
 	end
 	data.foe, data.health = foe, me.health
 	if foe then

@@ -2,6 +2,8 @@
 -- A bot that follows the level's `route`, with a player's keys and mouse.
 --
 -- The route has one list of steps for each gate. A step is a verb, a column and a row; `STEPS` has the verbs.
+local Skill = require("base:skill")
+
 local Pacer = {}
 
 -- Takes one tick of a step toward a point. `ticks` counts from 0. Returns whether the step is done.
@@ -123,7 +125,7 @@ end
 
 local function begin_leg(bot: Bot, leg: number)
 	local data = bot.data
-	data.slowness = data.slowness or game.random()
+	data.slowness = data.slowness or Skill.slip(bot, game.random())
 	data.leg, data.step, data.ticks = leg, 1, 0
 	data.dawdle = DAWDLE_TICKS * data.slowness * game.random() * (if leg == 1 then 0.3 else 1)
 end

@@ -1,5 +1,7 @@
 --!strict
 -- A bot walks up to the nearest player and swings, then backs off until its sword is ready again.
+local Skill = require("base:skill")
+
 local Brain = {}
 
 local THINK_TICKS = 9
@@ -7,13 +9,14 @@ local OPENING_TICKS = 120 -- People get a moment to read the hint.
 local STRIDE = 40 -- About how far it walks between two thoughts, in px.
 
 -- Like a person, it is sometimes late, and can be lured into swinging too soon.
-local function chance_to_swing(me: Player, foe: Entity?): number
+local function chance_to_swing(bot: Bot, foe: Entity?): number
+	local me = bot.player
 	for _, target in game.would_hit(me) do
 		if not target.aura then
-			return 0.7
+			return Skill.chance(bot, 0.7)
 		end
 	end
-	return if foe and not foe.aura and vector.magnitude(foe.pos - me.pos) < 150 then 0.15 else 0
+	return if foe and not foe.aura and vector.magnitude(foe.pos - me.pos) < 150 then Skill.slip(bot, 0.15) else 0
 end
 
 function Brain.on_think(bot: Bot)
@@ -22,7 +25,7 @@ function Brain.on_think(bot: Bot)
 		return
 	end
 	local foe = game.nearest(me.pos, "player", me)
-	if me.loaded and game.random() < chance_to_swing(me, foe) then
+	if me.loaded and game.random() < chance_to_swing(bot, foe) then
 		bot:press("fire")
 		return
 	end

@@ -2,6 +2,7 @@
 -- The brain: plans one job at a time, and does it as a person would, with the pointer and the HUD's buttons.
 local Grid = require("grid")
 local Planner = require("planner")
+local Skill = require("base:skill")
 
 local Brain = {}
 
@@ -134,7 +135,7 @@ function Brain.on_think(bot: Bot)
 	else
 		bot.move = vector.zero
 	end
-	local core = if (game.tick + bot.player.id) % TURN_TICKS == 0 then Grid.core() else nil
+	local core = if (game.tick + bot.player.id) % Skill.delay(bot, TURN_TICKS) == 0 then Grid.core() else nil
 	if not core or game.outcome() ~= "running" then
 		return
 	end

@@ -1,6 +1,7 @@
 --!strict
 -- A bot gathers, picks fights that it can win, goes home to mend, and challenges the overseer once it is strong.
 local Route = require("robots:route")
+local Skill = require("base:skill")
 local Tactics = require("robots:tactics")
 
 local Brain = {}
@@ -55,7 +56,7 @@ end
 local function roam(bot: Bot)
 	local data, player = bot.data, bot.player
 	if game.tick >= (data.next_plan or 0) or (data.target and not data.target.alive) then
-		data.next_plan = game.tick + PLAN
+		data.next_plan = game.tick + Skill.delay(bot, PLAN)
 		plan(bot)
 	end
 	local target = data.target
@@ -70,7 +71,7 @@ end
 -- It takes about as long over a turn as a person does.
 local function answer(bot: Bot, menu: Menu)
 	local data = bot.data
-	local pause = if menu.id == "battle" and not data.rummaged then game.random(50, 130) else 0
+	local pause = if menu.id == "battle" and not data.rummaged then Skill.delay(bot, game.random(50, 130)) else 0
 	data.answer_at = data.answer_at or game.tick + pause
 	if game.tick >= data.answer_at then
 		data.answer_at = nil

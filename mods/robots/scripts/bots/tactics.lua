@@ -1,6 +1,11 @@
 --!strict
 -- How a bot picks from a menu. It rates moves by their data files, so it can use those that other mods add.
+local Skill = require("base:skill")
+
 local Tactics = {}
+
+-- How far it may misjudge a move, as a share of its worth.
+local WHIM = 0.2
 
 local function reading(bot: Bot, key: string, field: string): number
 	local item: any = bot:hud(key)
@@ -52,7 +57,7 @@ local function best_move(bot: Bot, menu: Menu, least: number): string?
 	local price, best, most = prices(bot), nil, least
 	for _, item in menu.items do
 		if not item.disabled and item.id ~= "items" and item.id ~= "back" then
-			local worth = rate(item.id, price) * (0.8 + 0.4 * game.random())
+			local worth = rate(item.id, price) * (1 + Skill.slip(bot, WHIM) * (2 * game.random() - 1))
 			if worth > most then
 				best, most = item.id, worth
 			end

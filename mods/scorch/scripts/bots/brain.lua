@@ -3,6 +3,7 @@
 local Aim = require("scorch:aim")
 local Gunner = require("scorch:gunner")
 local Pilot = require("scorch:pilot")
+local Skill = require("base:skill")
 
 local THINK_TICKS = 20
 
@@ -55,7 +56,7 @@ end
 
 function Brain.on_think(bot: Bot)
 	local me = bot.player
-	local thinking = (game.tick + me.id * 7) % THINK_TICKS == 0
+	local thinking = (game.tick + me.id * 7) % Skill.delay(bot, THINK_TICKS) == 0
 	if not me.alive then
 		bot.data.plan = nil
 		local menu = thinking and bot:menu()

@@ -1,6 +1,7 @@
 --!strict
 -- Drives a tank for a bot: move a little, stop, lay the gun, fire.
 local Aim = require("scorch:aim")
+local Skill = require("base:skill")
 
 -- How far off it may aim, in degrees.
 local SLOPPINESS = 3.5
@@ -82,7 +83,7 @@ function Gunner.steer(bot: Bot)
 		if rival then
 			angle, soft = solve(me, rival, aim)
 		end
-		local slip = (math.random() * 2 - 1) * SLOPPINESS
+		local slip = (math.random() * 2 - 1) * Skill.slip(bot, SLOPPINESS)
 		plan.angle = math.clamp(angle + slip, 180, 360)
 		bot:hold("soft", soft)
 	end

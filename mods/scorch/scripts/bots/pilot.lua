@@ -1,6 +1,7 @@
 --!strict
 -- Flies a ship for a bot. Twice a second it picks a heading: away from a crash, toward a crate, or at a rival.
 local Aim = require("scorch:aim")
+local Skill = require("base:skill")
 
 local PLAN_TICKS = 32
 -- How far off it may aim, in degrees.
@@ -44,7 +45,8 @@ local function approach(me: Player, pos: vector, blocked: boolean): vector
 	return game.heading(heading) * CRUISE_SPEED - me.vel - game.gravity(me.pos) * 0.5
 end
 
-local function make_plan(me: Player): Plan
+local function make_plan(bot: Bot): Plan
+	local me = bot.player
 	local ends = game.tick + PLAN_TICKS + math.random(0, 8)
 	local push = escape(me)
 	local crate = game.near(me.pos, CRATE_RANGE, "scorch:crate")[1]
@@ -54,7 +56,7 @@ local function make_plan(me: Player): Plan
 	elseif not push and rival then
 		local _, blocked = game.raycast(me.pos, rival.pos)
 		if distance < FIRING_RANGE and (not blocked or me.weapon == "scorch:driller") then
-			local heading = lead(me, rival, distance) + (math.random() * 2 - 1) * SLOPPINESS
+			local heading = lead(me, rival, distance) + (math.random() * 2 - 1) * Skill.slip(bot, SLOPPINESS)
 			return { heading = heading, thrust = false, fire = true, ends = ends }
 		end
 		push = approach(me, rival.pos, blocked)
@@ -71,7 +73,7 @@ function Pilot.steer(bot: Bot)
 	local me = bot.player
 	local plan: Plan? = bot.data.plan
 	if not plan or game.tick >= plan.ends then
-		plan = make_plan(me)
+		plan = make_plan(bot)
 		bot.data.plan = plan
 	end
 	assert(plan)
