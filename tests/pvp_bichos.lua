@@ -3,7 +3,7 @@ local Ring = require("ring")
 
 local function take(t, player, kind)
 	assert(not Ring.shoot_bicho(t, player, kind).alive)
-	t:step(Ring.RELOAD)
+	t:step(Ring.MISS)
 end
 
 local function open(t, mode)
@@ -35,7 +35,7 @@ test("green gives faster reloading", function(t)
 	local a, b = open(t)
 	take(t, a, "base:green")
 	Ring.fire(t, a)
-	t:step(17)
+	t:step(65)
 	Ring.shoot(t, a, b)
 	assert(not b.alive)
 end)

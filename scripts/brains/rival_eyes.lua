@@ -1,5 +1,5 @@
 --!strict
--- What the PvP brain knows. It glances about ten times a second, and a glance reaches it a reaction time later. By
+-- What the PvP brain knows. It glances ten times a second or more, and a glance reaches it a reaction time later. By
 -- then it can only suppose that everyone has kept going.
 local Legs = require("base:legs")
 local Shield = require("base:shield")
@@ -15,7 +15,8 @@ export type Foe = {
 	-- The tick from which it may fire, or 0 if it may have been waiting to.
 	armed_at: number,
 	guarded: boolean,
-	-- How far from `pos` it usually turns out to be.
+	-- One who often turns is, on average, this far from `pos`, give or take `stray`.
+	doubt: vector,
 	stray: number,
 }
 
@@ -42,6 +43,8 @@ type Habit = {
 	-- How much of a course it keeps to over a reaction time, from 0 to 1, and how far it strays from that, in px.
 	trust: number,
 	stray: number,
+	-- Above 0 for one who more often ends up near where they were than where they were heading.
+	wavers: number,
 	mark: { tick: number, pos: vector, vel: vector }?,
 }
 
@@ -50,7 +53,12 @@ local NOTICES_RELOAD, NOTICES_RHYTHM = 2, 3
 -- The cross reloads in this many seconds with no power.
 local USUAL_RELOAD = 0.5
 -- What it supposes of a stranger, and how much each sighting changes its mind.
-local FIRST_TRUST, FIRST_STRAY, LEARNING = 0.7, 50, 0.15
+local FIRST_TRUST, FIRST_STRAY, FIRST_WAVERS, LEARNING = 0.7, 50, -0.3, 0.15
+-- One who wavers goes about this share of the way.
+local WAVER_SHARE = 0.25
+local BEAM_REACH = 20
+-- The time between two glances, by rank.
+local GLANCE_TICKS = { 6, 6, 6, 3 }
 local MOST_FOES = 5
 local HAZARD_RANGE = 260
 -- Half of what a person sees of a scrolling stage.
@@ -94,6 +102,11 @@ local function armed_at(bot: Bot, habit: Habit, other: Player): number
 	return habit.armed_at
 end
 
+-- How many of the two beams would have hit, after a guess that was this far out.
+local function guess_worth(miss: vector): number
+	return (if math.abs(miss.x) < BEAM_REACH then 1 else 0) + (if math.abs(miss.y) < BEAM_REACH then 1 else 0)
+end
+
 -- Compares where an enemy is with where it was heading a reaction time ago.
 local function study_course(habit: Habit, pos: vector, vel: vector, ticks: number)
 	local mark = habit.mark
@@ -101,8 +114,11 @@ local function study_course(habit: Habit, pos: vector, vel: vector, ticks: numbe
 		return
 	elseif mark and game.tick <= mark.tick + ticks + Legs.THINK_TICKS then
 		local moved, course = pos - mark.pos, mark.vel * (game.tick - mark.tick) / 60
-		habit.stray = math.lerp(habit.stray, math.min(vector.magnitude(moved - course * habit.trust), 2 * FIRST_STRAY), LEARNING)
+		habit.stray =
+			math.lerp(habit.stray, math.min(vector.magnitude(moved - course * habit.trust), 2 * FIRST_STRAY), LEARNING)
 		if course ~= vector.zero then
+			local wavered = guess_worth(moved - course * WAVER_SHARE) - guess_worth(moved - course)
+			habit.wavers = math.lerp(habit.wavers, wavered, LEARNING)
 			local kept = math.clamp(vector.dot(moved, course) / vector.dot(course, course), -1, 1)
 			habit.trust = math.max(math.lerp(habit.trust, kept, LEARNING), 0)
 		end
@@ -112,18 +128,22 @@ end
 
 local function see_foe(bot: Bot, other: Player, seconds: number): Foe
 	local habits, traits = bot.data.habits, Skill.of(bot)
-	local habit: Habit = habits[other.id] or { loaded = true, armed_at = 0, trust = FIRST_TRUST, stray = FIRST_STRAY }
+	local habit: Habit = habits[other.id]
+		or { loaded = true, armed_at = 0, trust = FIRST_TRUST, stray = FIRST_STRAY, wavers = FIRST_WAVERS }
 	habits[other.id] = habit
 	local limit = vector.one * other.speed
 	local vel = vector.clamp(other.vel, -limit, limit)
 	if traits.rank >= NOTICES_RELOAD then
 		study_course(habit, other.pos, vel, traits.reaction_ticks)
 	end
+	local pos = if vel == other.vel
+		then game.forecast(other, seconds)
+		else other.pos + (other.vel - vel) * DASH_LEFT_SECONDS + vel * seconds
+	local share = if habit.wavers > 0 then WAVER_SHARE else 1
 	return {
-		pos = if vel == other.vel
-			then game.forecast(other, seconds * habit.trust)
-			else other.pos + (other.vel - vel) * DASH_LEFT_SECONDS + vel * seconds * habit.trust,
-		vel = vel / 60 * habit.trust,
+		pos = other.pos + (pos - other.pos) * share,
+		vel = vel / 60 * share,
+		doubt = (pos - other.pos) * (habit.trust - share),
 		armed_at = armed_at(bot, habit, other),
 		guarded = other.aura == Shield.GUARD_AURA,
 		stray = habit.stray,
@@ -174,7 +194,7 @@ function Eyes.look(bot: Bot): View?
 	if not data.glances then
 		data.glances, data.habits = {}, data.habits or {}
 	end
-	if Legs.is_turn(bot) then
+	if (game.tick + bot.player.id) % GLANCE_TICKS[Skill.of(bot).rank] == 0 then
 		table.insert(data.glances, glance(bot))
 	end
 	local oldest = data.glances[1]

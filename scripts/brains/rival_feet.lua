@@ -6,14 +6,14 @@ local Skill = require("base:skill")
 local Feet = {}
 
 -- The parts of a glance that it reads. "base:rival_eyes" explains them.
-type Foe = { pos: vector, vel: vector, armed_at: number, guarded: boolean, stray: number }
+type Foe = { pos: vector, vel: vector, armed_at: number, guarded: boolean, doubt: vector, stray: number }
 type Hazard = { pos: vector, vel: vector, radius: number }
 type View = { foes: { Foe }, hazards: { Hazard } }
 
 -- The row or the column through an enemy. `across` is the axis on which one steps onto it.
 type Line = { foe: Foe, across: vector, gap: number }
 
-local NOTICES_RELOAD, FEINTS = 2, 3
+local NOTICES_RELOAD, DASHES, FEINTS = 2, 2, 3
 local AXES = { vec(1, 0), vec(0, 1) }
 local STICKS = {
 	vec(0, 0),
@@ -33,7 +33,7 @@ local GETAWAY_TICKS, GETAWAY_PER_STRAY = 8, 0.25
 -- Distances are in px. A line is felt from this far off, and a hazard from this far beyond touching.
 local LINE_BERTH, HAZARD_BERTH = 80, 36
 -- How far from a line it waits for an opening, with more for an enemy who strays, and how far while it cannot fire.
-local STANDOFF, STANDOFF_PER_STRAY, RETREAT = 50, 2, 260
+local STANDOFF, STANDOFF_PER_STRAY, RETREAT = 60, 1.5, 260
 local DASH_LENGTH, DASH_TICKS = 96, 8
 -- How much further it will go for someone who is reloading.
 local OPENING_WORTH = 120
@@ -41,6 +41,8 @@ local OPENING_WORTH = 120
 local LINE_COST, HAZARD_COST, ROUTE_WORTH, HABIT_WORTH, WHIM = 150, 400, 30, 5, 12
 -- The chance, on each turn, that it stops waiting for an opening, and for how long.
 local LUNGE_CHANCE, LUNGE_TICKS = 0.08, 50
+-- The same for a feint, and how near to the line that goes.
+local FEINT_CHANCE, FEINT_GAP, FEINT_SLACK = 0.3, 40, 20
 
 local function is_threat(foe: Foe): boolean
 	return foe.armed_at < game.tick + THREAT_TICKS + foe.stray * GETAWAY_PER_STRAY
@@ -84,6 +86,13 @@ local function choose_line(me: Player, lines: { Line }): Line?
 	return best
 end
 
+-- It runs at the line of someone who is waiting to fire, and turns back just short of it.
+local function is_feinting(bot: Bot, line: Line): boolean
+	local data = bot.data
+	data.feinting = math.abs(line.gap) > FEINT_GAP + FEINT_SLACK and (data.feinting or game.random() < FEINT_CHANCE)
+	return data.feinting
+end
+
 -- How far from the chosen line it wants to be.
 local function wanted_gap(bot: Bot, line: Line): number
 	local me, data = bot.player, bot.data
@@ -93,9 +102,14 @@ local function wanted_gap(bot: Bot, line: Line): number
 		data.lunge_until = game.tick + LUNGE_TICKS
 	end
 	local traits, armed_at = Skill.of(bot), line.foe.armed_at
-	local is_open = armed_at > game.tick + math.abs(line.gap) / me.speed * 60 + GETAWAY_TICKS + line.foe.stray * GETAWAY_PER_STRAY
+	local is_open = armed_at > game.tick + GETAWAY_TICKS + line.foe.stray * GETAWAY_PER_STRAY
 	local is_bold = traits.rank < NOTICES_RELOAD or (armed_at == 0 and game.tick < (data.lunge_until or 0))
-	return if me.loaded and (is_open or is_bold) then 0 else STANDOFF + line.foe.stray * STANDOFF_PER_STRAY
+	if me.loaded and (is_open or is_bold) then
+		return 0
+	elseif traits.rank >= FEINTS and armed_at == 0 and is_feinting(bot, line) then
+		return FEINT_GAP
+	end
+	return STANDOFF + line.foe.stray * STANDOFF_PER_STRAY
 end
 
 -- The way round the walls to the nearest enemy, or with none in sight to somewhere else.
@@ -103,7 +117,11 @@ local function route(bot: Bot, foe: Foe?): vector
 	local me, data = bot.player, bot.data
 	if foe and game.is_free(foe.pos, 1) then
 		data.errand = foe.pos
-	elseif not data.errand or vector.magnitude(data.errand - me.pos) < DASH_LENGTH or game.tick >= data.errand_until then
+	elseif
+		not data.errand
+		or vector.magnitude(data.errand - me.pos) < DASH_LENGTH
+		or game.tick >= data.errand_until
+	then
 		data.errand, data.path = game.random_place(me.size.x), nil
 	else
 		Legs.walk_to(bot, data.errand)
@@ -140,11 +158,16 @@ local function gap_after(line: Line, step: vector, ticks: number): number
 	return math.abs(line.gap + vector.dot(line.foe.vel - step, line.across) * ticks)
 end
 
+-- The same for keeping clear, when it does not count on the enemy holding their course.
+local function berth_after(line: Line, step: vector): number
+	return math.abs(line.gap + vector.dot(line.foe.doubt - step * STEP_TICKS, line.across))
+end
+
 local function line_cost(step: vector, lines: { Line }, quarry: Foe?): number
 	local cost = 0
 	for _, line in lines do
 		if line.foe ~= quarry and is_threat(line.foe) then
-			cost += math.max(1 - gap_after(line, step, STEP_TICKS) / (LINE_BERTH + line.foe.stray * STANDOFF_PER_STRAY), 0) ^ 2
+			cost += math.max(1 - berth_after(line, step) / (LINE_BERTH + line.foe.stray * STANDOFF_PER_STRAY), 0) ^ 2
 		end
 	end
 	return cost * LINE_COST
@@ -169,7 +192,7 @@ function Feet.step(bot: Bot, view: View)
 	local line = choose_line(me, lines)
 	local gap = if line then wanted_gap(bot, line) else RETREAT
 	local quarry = if line and gap == 0 then line.foe else nil
-	if line and quarry and #view.hazards == 0 and Skill.of(bot).rank >= FEINTS and dash_onto(bot, line) then
+	if line and quarry and #view.hazards == 0 and Skill.of(bot).rank >= DASHES and dash_onto(bot, line) then
 		return
 	end
 	local way = if line then vector.zero else route(bot, view.foes[1])
@@ -178,7 +201,7 @@ function Feet.step(bot: Bot, view: View)
 		local step = stride(me, stick)
 		local cost = line_cost(step, lines, quarry) + hazard_cost(me.pos, step, view.hazards) + game.random() * WHIM
 		if line then
-			cost += math.abs(gap_after(line, step, if quarry then Legs.THINK_TICKS else STEP_TICKS) - gap)
+			cost += if quarry then gap_after(line, step, Legs.THINK_TICKS) else math.abs(berth_after(line, step) - gap)
 		elseif step ~= vector.zero and way ~= vector.zero then
 			cost -= vector.dot(vector.normalize(step), vector.normalize(way)) * ROUTE_WORTH
 		end

@@ -11,9 +11,12 @@ type View = { foes: { Foe }, from: vector, bank_shot: boolean, power_shot: boole
 
 local NOTICES_FEINTS = 4
 -- It aims this far inside the edge of what it could hit.
-local MARGIN = 8
+local MARGIN = 3
+-- A shot that it foresaw holds only within this many px of where it meant to be.
+local OFF_COURSE = 8
 -- It spends a shot on a shield only while no enemy is this near to lining up.
 local LEISURE = 150
+local FEINT_GAP = 24
 local AXES = { vec(1, 0), vec(0, 1) }
 
 -- The ticks until a gap that changes at this rate is within `reach`, or nil if it never will be.
@@ -24,9 +27,9 @@ local function ticks_to_close(gap: number, rate: number, reach: number): number?
 	return if gap * rate < 0 then math.ceil((math.abs(gap) - reach) / math.abs(rate)) else nil
 end
 
--- Someone who is armed and has not yet reached the line may be drawing a shot.
-local function may_be_feinting(foe: Foe, across: vector): boolean
-	return foe.armed_at <= game.tick and vector.dot(foe.vel, across) ~= 0
+-- Someone who is armed, and walks at a line from afar, may be drawing a shot. `gap` is from the bot to them.
+local function may_be_feinting(foe: Foe, across: vector, gap: number): boolean
+	return foe.armed_at == 0 and vector.dot(foe.vel, across) * gap < 0 and math.abs(gap) > FEINT_GAP
 end
 
 local function ticks_to_line(bot: Bot, foe: Foe, horizon: number): number?
@@ -35,8 +38,9 @@ local function ticks_to_line(bot: Bot, foe: Foe, horizon: number): number?
 	local reach = (me.size.x + me.beam_width) / 2 - MARGIN
 	local soonest: number? = nil
 	for _, across in AXES do
-		local ticks = ticks_to_close(vector.dot(foe.pos - me.pos, across), vector.dot(foe.vel - vel, across), reach)
-		local wary = Skill.of(bot).rank >= NOTICES_FEINTS and may_be_feinting(foe, across)
+		local gap = vector.dot(foe.pos - me.pos, across)
+		local ticks = ticks_to_close(gap, vector.dot(foe.vel - vel, across), reach)
+		local wary = Skill.of(bot).rank >= NOTICES_FEINTS and may_be_feinting(foe, across, gap)
 		if ticks and ticks <= (soonest or horizon) and not wary then
 			local here, there = me.pos + vel * ticks, foe.pos + foe.vel * ticks
 			if Legs.is_clear(here, there + across * vector.dot(here - there, across)) then
@@ -71,12 +75,13 @@ function Trigger.aim(bot: Bot, view: View)
 	for _, foe in view.foes do
 		soonest = not foe.guarded and ticks_to_line(bot, foe, soonest or Legs.THINK_TICKS) or soonest
 	end
-	local is_on_course = vector.magnitude(me.pos - view.from) < MARGIN
+	local is_on_course = vector.magnitude(me.pos - view.from) < OFF_COURSE
 	if not soonest and is_on_course and (view.bank_shot or (view.power_shot and is_at_leisure(me, view))) then
 		soonest = 0
 	end
 	if soonest then
-		bot.data.fire_tick = game.tick + soonest - 1 + game.random(-traits.timing_ticks, traits.timing_ticks)
+		local slip = (game.random() - game.random()) * traits.timing_ticks
+		bot.data.fire_tick = game.tick + soonest - 1 + math.round(slip)
 	end
 end
 

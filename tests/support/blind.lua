@@ -18,7 +18,12 @@ local function at_random(ticks, diagonals)
 	return function(t, me, tick)
 		if tick % ticks == 0 then
 			local first = game.random(4)
-			hold_only(t, me, KEYS[first], if diagonals then KEYS[(if first > 2 then 0 else 2) + game.random(2)] else nil)
+			hold_only(
+				t,
+				me,
+				KEYS[first],
+				if diagonals then KEYS[(if first > 2 then 0 else 2) + game.random(2)] else nil
+			)
 		end
 	end
 end
