@@ -8,6 +8,11 @@ local STAGES = {
 	{ id = "ffa_3", bots = 4 },
 	{ id = "ffa_4", bots = 4 },
 	{ id = "ffa_5", bots = 4 },
+	{ id = "ffa_6", bots = 4 },
+	{ id = "ffa_7", bots = 4 },
+	{ id = "ffa_8", bots = 4 },
+	{ id = "ffa_9", bots = 4 },
+	{ id = "ffa_10", bots = 4 },
 	{ id = "crowd_16", bots = 16 },
 	{ id = "crowd_64", bots = 64 },
 }
@@ -30,7 +35,8 @@ end
 
 for _, mode in MODES do
 	test(`{mode} picks at random among the stages that suit the number playing`, function(t)
-		assert(stages_picked(t, mode, 8, 40) == "base:ffa_1 base:ffa_2 base:ffa_3 base:ffa_4 base:ffa_5")
+		local small = stages_picked(t, mode, 8, 80)
+		assert(string.gsub(small, "base:ffa_", "") == "1 10 2 3 4 5 6 7 8 9")
 		assert(stages_picked(t, mode, 9, 3) == "base:crowd_16")
 		assert(stages_picked(t, mode, 24, 3) == "base:crowd_16")
 		assert(stages_picked(t, mode, 25, 3) == "base:crowd_64")
@@ -47,7 +53,8 @@ for _, mode in MODES do
 
 	for _, stage in STAGES do
 		test(`bots finish a round of {mode} on {stage.id} with no clock to end it`, function(t)
-			t:start(stage.id, { mode = mode, players = 0, bots = stage.bots, props = { round_seconds = 0 } })
+			local props = { round_seconds = 0, kills = if mode == "ffa" then 4 else nil }
+			t:start(stage.id, { mode = mode, players = 0, bots = stage.bots, props = props })
 			assert(Ring.play_out(t, TEN_MINUTES) ~= "running")
 		end)
 	end

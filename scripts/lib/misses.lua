@@ -12,6 +12,7 @@ local Misses = {}
 local RING_CELLS = 6
 -- In the dark, a miss lights up whoever fired it.
 local GLOW = 110
+local ADVICE = "A miss reloads slowly. Strike while their ring is red."
 
 local function hit_an_enemy(shot: Shot): boolean
 	for _, hit in shot.hits do
@@ -25,6 +26,9 @@ end
 function Misses.clear(player: Player)
 	local ring = player.data.reload_ring
 	player.data.reload_ring = nil
+	if ring then
+		player:hud("miss", nil)
+	end
 	if ring and ring.alive then
 		ring:destroy(true)
 	end
@@ -38,10 +42,14 @@ function Misses.judge(mode: Mode, shot: Shot)
 	if seconds <= player.reload or not player.alive or #shot.projectiles > 0 or hit_an_enemy(shot) then
 		return
 	end
+	Misses.clear(player)
+	if not player.data.has_missed then
+		player.data.has_missed = true
+		player:hud("miss", { text = ADVICE, boxed = true })
+	end
 	local ring = game.spawn("base:reload_ring", { pos = player.pos })
 	ring:attach(player)
 	ring.light = if mode.props.dark then GLOW else 0
-	Misses.clear(player)
 	player.data.reload_ring, player.can_fire = ring, false
 	for cell = 1, RING_CELLS do
 		mode:after(seconds * cell / RING_CELLS, "fill_ring", player, ring.id, cell)
