@@ -5,7 +5,7 @@ local Prey = require("base:prey")
 local Amoeba = { on_touch = require("base:skull").on_touch }
 
 -- The halves leave at this angle to the beam, one on each side, and so stay level with each other.
-local PARTING_DEGREES = 55
+local PARTING_DEGREES = 40
 
 function Amoeba.on_hit(self: Bicho, shot: Shot)
 	local away = math.round(game.angle(self.pos - shot.pos) / 90) * 90

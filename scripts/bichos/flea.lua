@@ -6,7 +6,8 @@ local Flea = { on_hit = require("base:prey").on_hit }
 
 -- In px: how near to its lines a player may come, and the length of a leap along each axis.
 local ALARM, LEAP = 64, 130
-local LEAP_SECONDS = 0.2
+-- It gets up a moment before it can leap again.
+local LEAP_SECONDS, RISING_SECONDS = 0.2, 0.3
 local DIAGONALS = { vec(1, 1), vec(-1, 1), vec(1, -1), vec(-1, -1) }
 
 -- The leap that lands farthest from both of a player's beams.
@@ -36,7 +37,12 @@ end
 
 function Flea.pant(self: Bicho)
 	self.vel, self.clip = vector.zero, "rest"
+	self:after(math.max(0, self.props.rest_seconds - RISING_SECONDS), "rise")
 	self:after(self.props.rest_seconds, "recover")
+end
+
+function Flea.rise(self: Bicho)
+	self.clip = nil
 end
 
 function Flea.recover(self: Bicho)

@@ -11,17 +11,24 @@ local Overmind = {
 	end_lance = Attacks.end_lance,
 }
 
-type Phase = { moves: { string }, pause: number, speed: number, drops: number, brood: string, cry: string? }
+type Phase = { moves: { string }, pause: number, speed: number, drops: number, brood: string, title: string }
 
 local PHASES: { Phase } = {
-	{ moves = { "aim", "aim", "hatch" }, pause = 1.2, speed = 60, drops = 3, brood = "base:flea" },
+	{
+		moves = { "aim", "aim", "hatch" },
+		pause = 1.2,
+		speed = 60,
+		drops = 3,
+		brood = "base:flea",
+		title = "The Overmind",
+	},
 	{
 		moves = { "charge_lance", "aim", "charge_lance", "hatch" },
 		pause = 0.9,
 		speed = 85,
 		drops = 3,
 		brood = "base:stalker",
-		cry = "It learns your cross!",
+		title = "It learns your cross!",
 	},
 	{
 		moves = { "crouch", "charge_lance", "crouch", "aim", "hatch" },
@@ -29,18 +36,22 @@ local PHASES: { Phase } = {
 		speed = 110,
 		drops = 5,
 		brood = "base:amoeba_half",
-		cry = "It is furious!",
+		title = "It is furious!",
 	},
 }
 
 -- In seconds.
-local WAKING, AIM, CHARGE, POUNCE, REST, TURN = 1.5, 0.8, 0.95, 0.9, 0.5, 0.4
+local WAKING, AIM, CHARGE, POUNCE, REST, TURN = 3, 0.8, 0.95, 0.9, 0.5, 0.4
 -- In px/s.
 local VENOM_SPEED, POUNCE_SPEED, BROOD_SPEED = 280, 480, 110
 local MAX_BROOD = 4
 
 local function phase(self: Bicho): Phase
 	return PHASES[self.data.phase]
+end
+
+function Overmind.on_tick(self: Bicho)
+	game.hud("boss", { at = "top", text = phase(self).title, bar = self.health / self.max_health, color = "pink" })
 end
 
 function Overmind.on_spawn(self: Bicho)
@@ -134,11 +145,11 @@ function Overmind.on_hit(self: Bicho, shot: Shot)
 		self.data.phase, self.data.move = reached, 0
 		self.sprite = `base:overmind_{reached}`
 		game.effect("base:overmind_roar", self)
-		game.popup(phase(self).cry or "", self.pos - vec(0, self.size.y), "pink")
 	end
 end
 
 function Overmind.on_destroy(self: Bicho)
+	game.hud("boss", nil)
 	Mind.shed(self)
 	for _, child in self.data.brood do
 		if child.alive then

@@ -10,9 +10,9 @@ local Stalker = {
 }
 
 -- In px and px/s.
-local POUNCE_RANGE, POUNCE_SPEED = 210, 520
+local POUNCE_RANGE, POUNCE_SPEED = 230, 600
 -- In seconds.
-local WAKING, LOOK, CROUCH, POUNCE, REST = 1, 0.1, 0.6, 0.6, 0.8
+local WAKING, LOOK, CROUCH, POUNCE, REST = 1, 0.1, 0.52, 0.55, 0.8
 
 function Stalker.on_spawn(self: Bicho)
 	self.vel = vector.zero

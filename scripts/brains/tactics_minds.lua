@@ -22,11 +22,16 @@ function Tactics.dangers(bot: Bot): { any }
 	return boxes
 end
 
+local function is_about_to_leap(bicho: Bicho): boolean
+	local risen = bicho:is("base:flea") and bicho.vel == vector.zero and bicho.clip ~= "rest"
+	return risen or bicho:is("base:flea_tireless")
+end
+
 function Tactics.worth(_bot: Bot, bicho: Bicho, spot: vector?): number?
 	if not spot then
 		return nil
-	elseif bicho:is("base:flea_tireless") then
-		-- It dodges whoever it can see.
+	elseif is_about_to_leap(bicho) then
+		-- It dodges only those whom it can see.
 		local _, hidden = game.raycast(spot, bicho.pos)
 		return if hidden then nil else -1
 	elseif bicho:is("base:overmind") and vector.magnitude(spot - bicho.pos) < BOSS_ROOM then
