@@ -104,8 +104,8 @@ end)
 test("a duel shows both players' lives to everyone", function(t)
 	local a, b, watcher = Ring.open(t, "duel", 3)
 	Ring.shoot(t, a, b)
-	local row = t:hud(watcher, "duel_lives").row
-	assert(row[1].text == a.name and row[1].count == 3 and row[2].count == 2)
+	local rows = t:hud(watcher, "duel_lives").column
+	assert(rows[1].text == a.name and rows[1].count == 3 and rows[2].count == 2)
 end)
 
 test("a multiple kill is announced for 2 s, with a bigger burst", function(t)

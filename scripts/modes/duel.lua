@@ -15,12 +15,12 @@ local function duellists(): { Player }
 end
 
 local function show_lives()
-	local row: { HudItem } = {}
+	local lives: { HudItem } = {}
 	for _, player in duellists() do
-		local item: HudItem = { icon = "base:heart", count = player.lives, text = { "{1}", player.name }, boxed = true }
-		table.insert(row, item)
+		local item: HudItem = { icon = "base:heart", count = player.lives, text = { "{1}", player.name } }
+		table.insert(lives, item)
 	end
-	game.hud("duel_lives", if #row == 2 then { at = "top", row = row } else nil)
+	game.hud("duel_lives", if #lives == 2 then { at = "top_right", column = lives } else nil)
 end
 
 -- Tells everyone who plays, and each of the others how long they must wait.
