@@ -41,7 +41,14 @@ end
 
 Waves.restarted = Waves.on_start
 
--- It runs before the goal's, which so never finds the arena empty between waves.
+function Waves.targets_to_come(level: Level): number
+	local count = 0
+	for wave = level.data.mirror_wave + 1, #level.data.mirror_waves do
+		count += #level.data.mirror_waves[wave]
+	end
+	return count
+end
+
 function Waves.on_tick(level: Level)
 	local data = level.data
 	if data.mirror_wave < #data.mirror_waves and game.count("bicho") == 0 then

@@ -36,11 +36,11 @@ end
 
 -- Call it on every tick. The mirror goes round at `turn` degrees a second.
 function Guard.follow(bearer: Bicho, turn: number)
-	local shield = bearer.data.shield
+	local shield: Bicho? = bearer.data.shield
 	if not shield or not shield.alive then
 		return
 	end
-	local side = game.tick % STEP_TICKS == 0 and threatened_side(bearer)
+	local side: number? = if game.tick % STEP_TICKS == 0 then threatened_side(bearer) else nil
 	if side and side % 360 ~= shield.angle then
 		local gap, most = Guard.swing(shield.angle, side), turn * STEP_TICKS / 60
 		shield.angle = if math.abs(gap) <= most then side else shield.angle + math.sign(gap) * most
@@ -49,7 +49,7 @@ function Guard.follow(bearer: Bicho, turn: number)
 end
 
 function Guard.drop(bearer: Bicho)
-	local shield = bearer.data.shield
+	local shield: Bicho? = bearer.data.shield
 	if shield and shield.alive then
 		shield:destroy(true)
 	end
