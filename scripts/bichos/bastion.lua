@@ -12,8 +12,8 @@ local DAZED = "base:bastion#2"
 local PHASES = { "stand", "roam", "wind_up" }
 local CRIES = { "Shoot between the shields!", "Break its shell!", "Make it hit a wall!" }
 local CRY_SECONDS, PAUSE_SECONDS = 4, 1.5
--- The shields stand at these angles, which leave two gaps.
-local PLATE_ANGLES, PLATE_RADIUS = { 0, 26, 52, 78, 104, 180, 206, 232, 258, 284 }, 104
+-- When each shield goes up. An orbit takes 6 s, so two gaps are left.
+local PLATE_SECONDS = { 0, 0.4, 0.8, 1.2, 1.6, 3, 3.4, 3.8, 4.2, 4.6 }
 local VOLLEY_SECONDS, VOLLEY_SPEED = 2.2, 200
 local SHELL = { vec(-1.5, -0.5), vec(-1.5, 0.5), vec(1.5, -0.5), vec(1.5, 0.5) }
 local SHELL_STEP, SHELL_SECONDS, ROAM_SPEED = 46, 3, 85
@@ -46,16 +46,20 @@ function Bastion.volley(self: Bicho)
 	self:after(VOLLEY_SECONDS, "volley")
 end
 
--- An orbit starts at one angle, so each shield is raised when the first has turned far enough.
 function Bastion.raise_plate(self: Bicho)
 	add_part(self, "base:bastion_plate", self.pos)
 end
 
-function Bastion.stand(self: Bicho)
+function Bastion.bare(self: Bicho)
 	clad(self, false)
-	for _, angle in PLATE_ANGLES do
-		add_part(self, "base:bastion_plate", self.pos + game.heading(angle) * PLATE_RADIUS)
+end
+
+-- Every orbit starts at the same angle, so the shields go up one after another.
+function Bastion.stand(self: Bicho)
+	for _, seconds in PLATE_SECONDS do
+		self:after(seconds, "raise_plate")
 	end
+	self:after(PLATE_SECONDS[#PLATE_SECONDS], "bare")
 	Bastion.volley(self)
 end
 
@@ -114,7 +118,7 @@ function Bastion.hush(_self: Bicho)
 end
 
 local function begin_phase(self: Bicho, phase: number)
-	for _, timer in { "volley", "ring", "mend_shell", "hush", table.unpack(PHASES) } do
+	for _, timer in { "raise_plate", "bare", "volley", "ring", "mend_shell", "hush", table.unpack(PHASES) } do
 		self:cancel(timer)
 	end
 	shed(self)
