@@ -82,6 +82,7 @@ function Eclipse.on_hit(self: Bicho)
 	local lost = (self.max_health - self.health) / (self.max_health - 1)
 	if lost * (#Forms - 1) >= self.data.form - 1e-6 and self.data.form < #Forms then
 		take_form(self, self.data.form + 1)
+		game.emit("eclipse_waned")
 	else
 		show(self)
 	end

@@ -17,10 +17,12 @@ type Form = {
 type Satellite = { body: Bicho, radius: number, angle: number, turn: number }
 
 -- In px/s.
-local RAY_SPEED, GLIDE_SPEED, SATELLITE_SPEED, DEBRIS_SPEED, SUCTION = 190, 260, 600, 90, 520
+local RAY_SPEED, GLIDE_SPEED, SATELLITE_SPEED, DEBRIS_SPEED, SUCTION = 170, 260, 600, 90, 520
 -- In px: how far its light reaches as the sun and later, its moons' orbit, and the gap that it keeps from the edges.
 local DAYLIGHT, GLOW, MOON_ORBIT, MARGIN = 1700, 240, 128, 100
-local FAN_DEGREES = 16
+-- In px from the ring: where the last form's rays begin.
+local CORNER_DISTANCE = 430
+local FAN_DEGREES = 22
 local MOST_SHADES = 4
 -- The ticks for which it cannot hurt after it has vanished and come back.
 local ARRIVAL_TICKS = 60
@@ -111,7 +113,7 @@ local sun: Form = {
 	title = "The False Sun",
 	advice = "Shoot between its moons",
 	color = "#ffb02e",
-	strike_seconds = 1.7,
+	strike_seconds = 2.2,
 	begin = function(boss)
 		boss.light = DAYLIGHT
 		add_moons(boss, 4, 50)
@@ -121,9 +123,9 @@ local sun: Form = {
 	end,
 	strike = function(boss, count)
 		if count % 2 == 1 then
-			shoot_ring(boss, 16)
+			shoot_ring(boss, 12)
 		else
-			shoot_fans(boss, 2)
+			shoot_fans(boss, 1)
 		end
 	end,
 }
@@ -185,7 +187,7 @@ local maw: Form = {
 			end
 		end
 		if count % 2 == 0 then
-			shoot_ring(boss, 12)
+			shoot_ring(boss, 8)
 		end
 	end,
 }
@@ -208,7 +210,7 @@ local seals: Form = {
 	-- Rays close on the ring from the four corners. They cross it between the seals' meetings.
 	strike = function(boss)
 		for degrees = 45, 315, 90 do
-			shoot(boss, boss.pos + game.heading(degrees) * 2 * RAY_SPEED * 1.25, degrees + 180)
+			shoot(boss, boss.pos + game.heading(degrees) * CORNER_DISTANCE, degrees + 180)
 		end
 	end,
 }

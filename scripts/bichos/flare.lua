@@ -5,6 +5,13 @@ local Flare = {}
 local BRIGHT_SECONDS, STEP_SECONDS, STEP = 1.2, 0.1, 20
 
 function Flare.on_spawn(self: Bicho)
+	self.data.brightest = self.light
+	Flare.kindle(self)
+end
+
+function Flare.kindle(self: Bicho)
+	self.light = self.data.brightest
+	self:cancel("dwindle")
 	self:after(BRIGHT_SECONDS, "dwindle")
 end
 

@@ -74,7 +74,11 @@ local function next_place(player: Player, night: Memory): Place?
 	local best: Place?, least = nil, math.huge
 	for _, place in night.places do
 		local way = game.is_free(place.pos, player.size.x)
-			and (if game.tile_size > 0 then game.route(place.pos, player.pos) else vector.magnitude(place.pos - player.pos))
+			and (
+				if game.tile_size > 0
+					then game.route(place.pos, player.pos)
+					else vector.magnitude(place.pos - player.pos)
+			)
 		if way and place.seen_at + way < least then
 			best, least = place, place.seen_at + way
 		end

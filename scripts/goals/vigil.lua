@@ -5,8 +5,8 @@ local Census = require("base:census")
 local Vigil = {}
 
 local COTTAGE, METEOR = "base:cottage", "base:meteor"
--- In px: the height at which meteors appear, and how far to the side of their mark.
-local SKY, SIDEWAYS = 24, 420
+-- In px: the height at which meteors appear, how far to the side of their mark, and how far from any player.
+local SKY, SIDEWAYS, CLEARANCE = 24, 420, 120
 -- In seconds: before the first volley, and between the meteors of one.
 local CALM, STAGGER = 2, 0.22
 
@@ -22,13 +22,17 @@ function Vigil.on_start(goal: Goal)
 end
 
 -- Drops a meteor on the curve that ends at a cottage.
-function Vigil.drop(_goal: Goal)
+function Vigil.drop(goal: Goal)
 	local cottages = game.bichos(COTTAGE)
 	if #cottages == 0 then
 		return
 	end
 	local mark = cottages[game.random(#cottages)].pos
 	local from = vec(math.clamp(mark.x + game.random(-SIDEWAYS, SIDEWAYS), SKY, game.size.x - SKY), SKY)
+	if #game.near(from, CLEARANCE, "player") > 0 then
+		goal:after(STAGGER, "drop")
+		return
+	end
 	local seconds = math.sqrt(2 * (mark.y - SKY) / math.max(1, game.gravity(from).y))
 	game.spawn(METEOR, { pos = from, vel = vec((mark.x - from.x) / seconds, 0) })
 end

@@ -52,4 +52,14 @@ function Night.on_shot(level: Level, shot: Shot)
 	end
 end
 
+-- Each form of the last boss that falls gives everyone a life, which brings back those who were out.
+function Night.eclipse_waned(_level: Level)
+	for _, player in game.players() do
+		player.lives += 1
+		game.emit("enter", player)
+		game.effect("base:pickup", player)
+		game.popup("Extra life!", player.pos, "pink")
+	end
+end
+
 return Night
