@@ -1,5 +1,6 @@
 --!strict
 -- A shot lights it to its prop `radius`. After its prop `seconds` it gutters, and is left with its first glimmer.
+-- Shots pass a burning lantern, so that it does not excuse a miss.
 local Lantern = {}
 
 local STEP_SECONDS, STEP = 0.1, 16
@@ -9,9 +10,8 @@ function Lantern.on_spawn(self: Bicho)
 end
 
 function Lantern.on_hit(self: Bicho)
-	self.light, self.clip = self.props.radius, "lit"
+	self.light, self.clip, self.shootable = self.props.radius, "lit", false
 	game.effect("base:kindle", self)
-	self:cancel("gutter")
 	self:after(self.props.seconds, "gutter")
 end
 
@@ -20,7 +20,7 @@ function Lantern.gutter(self: Bicho)
 	if self.light > self.data.glimmer then
 		self:after(STEP_SECONDS, "gutter")
 	else
-		self.clip = nil
+		self.clip, self.shootable = nil, true
 	end
 end
 
