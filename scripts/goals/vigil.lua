@@ -7,6 +7,8 @@ local Vigil = {}
 local COTTAGE, METEOR = "base:cottage", "base:meteor"
 -- In px: the height at which meteors appear, how far to the side of their mark, and how far from any player.
 local SKY, SIDEWAYS, CLEARANCE = 24, 420, 120
+-- In px/s: how fast they are falling as they appear, so that none lingers on the top row.
+local SLOWEST, FASTEST = 70, 130
 -- In seconds: before the first volley, and between the meteors of one.
 local CALM, STAGGER = 2, 0.22
 
@@ -33,8 +35,9 @@ function Vigil.drop(goal: Goal)
 		goal:after(STAGGER, "drop")
 		return
 	end
-	local seconds = math.sqrt(2 * (mark.y - SKY) / math.max(1, game.gravity(from).y))
-	game.spawn(METEOR, { pos = from, vel = vec((mark.x - from.x) / seconds, 0) })
+	local fall, gravity = game.random(SLOWEST, FASTEST), math.max(1, game.gravity(from).y)
+	local seconds = (math.sqrt(fall ^ 2 + 2 * gravity * (mark.y - SKY)) - fall) / gravity
+	game.spawn(METEOR, { pos = from, vel = vec((mark.x - from.x) / seconds, fall) })
 end
 
 function Vigil.volley(goal: Goal)
