@@ -10,6 +10,8 @@ local Eclipse = {}
 local CHANGE_TICKS, VOLLEY_TICKS = 120, 18
 -- In seconds: from the ring that warns of a strike to the strike.
 local WARNING = 0.7
+-- In px/s.
+local SUNRISE = vec(0, -70)
 
 local function form(self: Bicho): any
 	return Forms[self.data.form]
@@ -102,7 +104,9 @@ function Eclipse.seal_hit(self: Bicho, seal: Bicho, shot: Shot)
 			return
 		end
 	end
-	game.spawn("base:dawn", { pos = self.pos })
+	local sky = game.spawn("base:dawn_sky", { pos = game.size / 2 })
+	sky.size, sky.clip = game.size, "rise"
+	game.spawn("base:dawn", { pos = self.pos, vel = SUNRISE })
 	Prey.on_hit(self, shot)
 end
 
