@@ -137,7 +137,7 @@ test("each fallen form of the last boss gives a life, and only all four seals at
 	local lives = player.lives
 	for _ = 1, 3 do
 		t:step(130)
-		boss:damage(15)
+		boss:damage(11)
 		Rig.remove(game.bichos("eclipse_moon"))
 		Rig.fire(t, player, boss.pos)
 	end
