@@ -56,6 +56,7 @@ end
 -- A spectator's score went to the list when they left.
 function Endless.on_join(mode: Mode, player: Player, starting: boolean)
 	player.score = 0
+	Perks.forget(player)
 	Coop.on_join(mode, player, starting)
 end
 
