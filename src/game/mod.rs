@@ -368,6 +368,11 @@ impl Match {
         self.scripts.chat(&mut self.world, seat, line, to_team)
     }
 
+    /// How fast scripts would have time pass, from 0.25 to 1.
+    pub fn pace(&self) -> f32 {
+        self.scripts.pace()
+    }
+
     /// For `game.date`, in seconds since 1970.
     pub fn set_date(&mut self, date: i64) {
         self.scripts.set_date(date);

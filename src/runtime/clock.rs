@@ -2,7 +2,7 @@
 
 use std::{
     sync::{Arc, Mutex},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use super::lock;
@@ -13,8 +13,10 @@ pub struct Clock(Arc<Mutex<Stopwatch>>);
 
 #[derive(Debug)]
 struct Stopwatch {
-    /// The time at the last pause.
+    /// The time at the last pause, or change of pace.
     counted: Time,
+    /// How fast it runs, beside the real time.
+    pace: f32,
     running_since: Option<Instant>,
 }
 
@@ -23,7 +25,7 @@ impl Stopwatch {
         self.counted
             + self
                 .running_since
-                .map(|since| since.elapsed())
+                .map(|since| since.elapsed().mul_f64(self.pace.into()))
                 .unwrap_or_default()
     }
 }
@@ -32,6 +34,7 @@ impl Clock {
     pub fn start() -> Self {
         Self(Arc::new(Mutex::new(Stopwatch {
             counted: Time::ZERO,
+            pace: 1.0,
             running_since: Some(Instant::now()),
         })))
     }
@@ -48,11 +51,24 @@ impl Clock {
     pub fn set_paused(&self, paused: bool) {
         let mut stopwatch = lock(&self.0);
         if paused != stopwatch.running_since.is_none() {
-            *stopwatch = Stopwatch {
-                counted: stopwatch.now(),
-                running_since: (!paused).then(Instant::now),
-            };
+            stopwatch.counted = stopwatch.now();
+            stopwatch.running_since = (!paused).then(Instant::now);
         }
+    }
+
+    pub fn set_pace(&self, pace: f32) {
+        let mut stopwatch = lock(&self.0);
+        if pace != stopwatch.pace {
+            stopwatch.counted = stopwatch.now();
+            stopwatch.running_since = stopwatch.running_since.map(|_| Instant::now());
+            stopwatch.pace = pace;
+        }
+    }
+
+    /// How long it really is until a time.
+    pub fn until(&self, time: Time) -> Duration {
+        let stopwatch = lock(&self.0);
+        (time - stopwatch.now()).div_f64(stopwatch.pace.into())
     }
 }
 

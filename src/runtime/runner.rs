@@ -173,7 +173,7 @@ impl Runner {
             if is_asleep {
                 woken_by = self.nap(last_ticked.elapsed());
             } else {
-                std::thread::sleep(next_tick - self.shared.clock.now());
+                std::thread::sleep(self.shared.clock.until(next_tick));
             }
 
             // The one reading of the clock for this turn, so that nothing is stamped later than the tick.
@@ -190,6 +190,10 @@ impl Runner {
             } else {
                 self.server.game.set_date(super::clock::unix_time());
                 self.server.tick(now);
+                // Players at other machines have clocks of their own.
+                if self.socket.is_none() {
+                    self.shared.clock.set_pace(self.server.game.pace());
+                }
             }
             self.send_datagrams();
             if is_asleep || now - next_tick > MAX_CATCH_UP {

@@ -532,6 +532,9 @@ declare game: {
 	draw: () -> (),
 	--- Begins the level again after this tick, as the next level would begin: `game.data` and players' `data` stay.
 	restart: () -> (),
+	--- Slow motion, from 0.25 to 1, until the level ends: ticks are as ever, but come more slowly. It does nothing in a
+	--- game that others can join.
+	pace: (share: number) -> (),
 	--- A win on this attempt earns no medal and no best time.
 	forfeit_medal: () -> (),
 	--- Stops motion, weapons, timers, `on_tick` and `game.tick` from the next tick, until `game.resume` or for this

@@ -166,6 +166,10 @@ impl Scripts {
         self.vm.state_mut().date = date;
     }
 
+    pub fn pace(&self) -> f32 {
+        self.vm.state().pace
+    }
+
     pub fn wants_restart(&self) -> bool {
         self.vm.state().wants_restart
     }

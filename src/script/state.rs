@@ -30,6 +30,8 @@ pub(super) struct State {
     /// Those whom `fire` has been called on since the last shots, with the aim that it named.
     pub triggers: BTreeMap<Seat, Option<Angle>>,
     pub seed: u64,
+    /// As `game.pace` has set it, on this level.
+    pub pace: f32,
     /// As `game.restart` and `game.forfeit_medal` have asked, on this level.
     pub wants_restart: bool,
     pub is_helped: bool,
@@ -77,6 +79,7 @@ impl State {
             expulsions: Vec::new(),
             triggers: BTreeMap::new(),
             seed,
+            pace: 1.0,
             wants_restart: false,
             is_helped: false,
             date: DEFAULT_DATE,
@@ -99,6 +102,7 @@ impl State {
         self.named.clear();
         self.zones.clear();
         self.next_level = None;
+        self.pace = 1.0;
         self.wants_restart = false;
         self.is_helped = false;
         self.triggers.clear();

@@ -129,6 +129,13 @@ fn install_flow(game: &ApiTable) -> Result<()> {
     })?;
     game.add_command("lose", |vm, ()| vm.decide(Outcome::Lost))?;
     game.add_command("draw", |vm, ()| vm.decide(Outcome::Draw))?;
+    game.add_command("pace", |vm, Finite(pace)| {
+        if !(0.25..=1.0).contains(&pace) {
+            return Err(Error::runtime("a pace is from 0.25 to 1"));
+        }
+        vm.state_mut().pace = pace as f32;
+        Ok(())
+    })?;
     game.add_command("restart", |vm, ()| {
         vm.state_mut().wants_restart = true;
         Ok(())
