@@ -1,5 +1,5 @@
 --!strict
--- What the help for someone stuck does on each tick: it draws paths, marks a spot, and slows the bichos.
+-- What the help for someone stuck does on each tick: it draws paths, marks a spot, and slows time.
 local Solver = require("base:solver")
 
 local Aids = {}
@@ -73,18 +73,8 @@ function Aids.spot(mode: Mode)
 	end
 end
 
-function Aids.slow(mode: Mode)
-	local before, now = mode.data.slowed or {}, {}
-	for _, bicho in game.bichos() do
-		now[bicho] = true
-		if not before[bicho] and game.gravity(bicho.pos) == vector.zero then
-			bicho.vel *= PACE
-			if bicho.speed then
-				bicho.speed *= PACE
-			end
-		end
-	end
-	mode.data.slowed = now
+function Aids.slow(_mode: Mode)
+	game.pace(PACE)
 end
 
 return Aids

@@ -122,8 +122,6 @@ local function accept_help(mode: Mode)
 		return
 	end
 	record().helps += 1
-	-- What was marked was for the old pace.
-	mode.data.search_at = game.tick + 2
 	game.sound("base:pickup")
 	Stuck.show(mode)
 end

@@ -1,0 +1,109 @@
+"""How hard the campaign is, for bots and for a player who stands still. tests/support/trial.lua does the playing.
+
+CAMPAIGN_SEEDS changes the number of matches of each kind from 10, and CAMPAIGN_LEVELS, such as "12 14", picks levels.
+"""
+
+import os
+import re
+from collections import defaultdict
+from statistics import mean, median
+
+from .harness import ROOT, Failed, Table, write
+
+LEVELS = range(1, 51)
+# In ticks between shots. The first is as fast as the gun reloads.
+RHYTHMS = 31, 47, 60, 90, 150, 240
+STANDING_SECONDS = 180
+PUZZLE_SEEDS = 2
+# Gold is near an expert's median if it is within these multiples of it.
+NEAR = 0.9, 1.35
+
+MOD = 'Mod(name: "trials", version: "0.1.0", title: "Trials", depends: {"base": "*"})\n'
+SCRIPT = """
+local Trial = require("trial")
+for seed = {first}, {first} + {seeds} - 1 do
+    test(`seed {{seed}}`, function(t)
+        for _, skill in {{ "expert", "normal" }} do
+            local r = Trial.bot(t, {level}, skill, seed)
+            print("trial", skill, if r.outcome == "won" then 1 else 0, r.attempts, r.seconds, r.last, r.failures)
+        end
+        for _, rhythm in {{ {rhythms} }} do
+            print("trial", "stand", if Trial.stand(t, {level}, rhythm, seed, {standing}) then 1 else 0)
+        end
+        if seed < {first} + {puzzle_seeds} then
+            local open, wait = Trial.puzzle(t, {level}, seed)
+            if open then
+                print("trial", "puzzle", open, wait)
+            end
+        end
+    end)
+end
+"""
+
+
+def play(bench, level, seeds):
+    """For each kind of trial, its columns of figures."""
+    mod = bench.folder() / "trials"
+    write(mod / "mod.ron", MOD)
+    write(mod / "tests/support/trial.lua", (ROOT / "tests/support/trial.lua").read_text())
+    options = {"rhythms": ", ".join(map(str, RHYTHMS)), "standing": STANDING_SECONDS, "puzzle_seeds": PUZZLE_SEEDS}
+    write(mod / "tests/trials.lua", SCRIPT.format(level=level, first=bench.seed, seeds=seeds, **options))
+    with (mod / "log").open("w+") as log:
+        status = bench.start("test", mod, stdout=log, stderr=log).wait()
+        log.seek(0)
+        output = log.read()
+    if status != 0:
+        raise Failed(f"level {level}:\n{output[-1500:]}")
+    rows = defaultdict(list)
+    for kind, figures in re.findall(r"trial\s+(expert|normal|stand|puzzle)\s+(.*)", output):
+        rows[kind].append([float(figure) for figure in figures.split()])
+    return {kind: list(zip(*each)) for kind, each in rows.items()}
+
+
+def gold(level):
+    found = re.search(r"gold: ([\d.]+)", (ROOT / f"content/levels/coop_{level:02}.ron").read_text())
+    return float(found[1]) if found else 0
+
+
+def level_row(level, trials):
+    won, attempts, _, last, _ = trials["expert"]
+    _, _, seconds, _, failures = trials["normal"]
+    (stood,) = trials["stand"]
+    at_once = sum(each and tries == 1 for each, tries in zip(won, attempts))
+    puzzle = "", ""
+    if "puzzle" in trials:
+        narrowest, longest = min(trials["puzzle"][0]), max(trials["puzzle"][1])
+        puzzle = Table.target(f"{narrowest:.2f}", narrowest >= 0.25), Table.target(f"{longest:.0f}", longest <= 20)
+    return (
+        level,
+        Table.target(f"{sum(won):.0f}/{len(won)}", all(won)),
+        at_once,
+        median(last),
+        Table.target(f"{gold(level):.0f}", NEAR[0] <= gold(level) / median(last) <= NEAR[1]),
+        mean(seconds),
+        mean(failures),
+        Table.target(f"{sum(stood):.0f}/{len(stood)}", level == 1 or not any(stood)),
+        *puzzle,
+    )
+
+
+def campaign(bench):
+    seeds = int(os.environ.get("CAMPAIGN_SEEDS", 10))
+    levels = [int(level) for level in os.environ.get("CAMPAIGN_LEVELS", "").split()] or LEVELS
+    expert = "Expert wins", "On its first three lives", "Expert's median, s", "Gold, s"
+    table = Table("Level", *expert, "Normal's mean, s", "Its failures", "Standing wins", "Open, s", "Longest wait, s")
+    worlds = defaultdict(list)
+    for level in levels:
+        trials = play(bench, level, seeds)
+        table.row(*level_row(level, trials))
+        worlds[(level + 9) // 10].append(trials["normal"])
+    if levels is not LEVELS:
+        return
+
+    table, before, total = Table("World", "Normal wins", "Its minutes", "Its failures a level"), 0, 0
+    for world, normals in worlds.items():
+        won, _, seconds, _, failures = (sum(column, ()) for column in zip(*normals))
+        minutes, rate = sum(seconds) / seeds / 60, mean(failures)
+        table.row(world, f"{sum(won):.0f}/{len(won)}", minutes, Table.target(f"{rate:.2f}", rate > before))
+        before, total = rate, total + minutes
+    table.row("All", "", Table.target(f"{total:.0f}", total >= 30), "")
