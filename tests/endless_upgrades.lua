@@ -175,7 +175,7 @@ end)
 test("every fifth wave has a boss in the open, the arena changes, and every guest comes", function(t)
 	t:start("base:endless")
 	local player, met, tiles, bosses = game.players()[1], {}, {}, {}
-	for wave = 1, 15 do
+	for wave = 1, 25 do
 		await_wave(t)
 		equal(game.count("boss") > 0, wave % 5 == 0)
 		assert(game.is_free(player.pos, player.size.x))
@@ -202,6 +202,19 @@ test("every fifth wave has a boss in the open, the arena changes, and every gues
 		assert(met[guest.bicho], guest.bicho)
 	end
 	assert(tiles["base:wall"] and tiles["base:brickwork"] and tiles["base:glass_pane"])
+end)
+
+test("a cannon and a keg's victims score too", function(t)
+	local player = equipped(t)
+	Rig.add("keg", HERE + vec(200, 0))
+	add(vec(200, 60), vec(200, -60))
+	fire(t, player)
+	t:step(60)
+	equal(player.score, 40)
+	game.spawn("cannon", { pos = HERE + vec(300, 0), props = { wait = 0 } }).health = 1
+	fire(t, player)
+	t:step()
+	equal(player.score, 50)
 end)
 
 test("a wave that drags on gains skulls", function(t)

@@ -4,12 +4,13 @@ local Masonry = require("base:masonry")
 
 local Arenas = {}
 
+type Fixture = { bicho: string, at: { number } }
 export type Arena = {
 	title: string,
 	legend: { [string]: string },
 	rows: { string },
-	-- Bichos that its tiles need, such as the mason of brickwork.
-	keepers: { string }?,
+	-- Bichos that stand still and need not be shot, such as switches, kegs and the mason of brickwork.
+	fixtures: { Fixture }?,
 }
 
 -- Removes every tile, and every bicho but the players' gadgets.
@@ -34,8 +35,8 @@ function Arenas.build(arena: Arena)
 		end
 		Masonry.build(places, tile)
 	end
-	for _, keeper in arena.keepers or {} :: { string } do
-		game.spawn(keeper, { pos = vec(1, 1), vel = vector.zero })
+	for _, fixture in arena.fixtures or {} :: { Fixture } do
+		game.spawn(fixture.bicho, { pos = vec(fixture.at[1], fixture.at[2]), vel = vector.zero })
 	end
 end
 

@@ -38,12 +38,13 @@ end
 local function score(shot: Shot, combo: number)
 	local kills, daring = shot.data.kills, 1 + DAREDEVIL_SHARE * Upgrades.level(shot.player, "daredevil")
 	local points = math.round(POINTS * kills * kills * combo * daring)
+	shot.data.kills = nil
 	Stakes.earn(shot.player, points)
 	game.popup({ "+{1}", points }, shot.pos, if kills > 1 then "yellow" else "white")
 end
 
 function Endless.on_start(mode: Mode)
-	mode.data.combos = {}
+	mode.data.combos, mode.data.killing_shots = {}, {}
 	for _, player in game.players() do
 		player.score = 0
 		player.lives = mode.props.lives
@@ -65,7 +66,8 @@ function Endless.on_spawn(mode: Mode, player: Player)
 	Perks.spawned(player)
 end
 
-function Endless.bicho_shot(_mode: Mode, bicho: Bicho, shot: Shot)
+function Endless.bicho_shot(mode: Mode, bicho: Bicho, shot: Shot)
+	table.insert(mode.data.killing_shots, shot)
 	shot.data.kills = (shot.data.kills or 0) + 1
 	shot.data.fallen = shot.data.fallen or {}
 	table.insert(shot.data.fallen, bicho.pos)
@@ -106,6 +108,13 @@ function Endless.on_shot(mode: Mode, shot: Shot)
 end
 
 function Endless.on_tick(mode: Mode)
+	-- Some kills, such as a keg's, come after their shot was scored.
+	for _, shot in mode.data.killing_shots do
+		if table.find(game.players(), shot.player) then
+			Endless.gadget_struck(mode, shot)
+		end
+	end
+	table.clear(mode.data.killing_shots)
 	-- Combos wait out the rest between waves.
 	if game.count("bicho") > 0 then
 		for player, chain in mode.data.combos do

@@ -1,0 +1,97 @@
+-- The matches that bench/groups/balance.py counts. Each function plays one, and returns what it measured.
+local Blind = require("blind")
+local Calendar = require("base:daily_calendar")
+local Puzzle = require("base:daily_puzzle")
+local Upgrades = require("base:endless_upgrades")
+
+local Matches = {}
+
+local MINUTE = 3600
+local SAMPLE_TICKS = 15
+local LONGEST_RUN, LONGEST_PUZZLE = 30 * MINUTE, 5 * MINUTE
+
+-- Plays until the outcome or the last tick, and calls `sample` as it goes.
+local function play_out(t, last_tick, sample)
+	while game.outcome() == "running" and game.tick < last_tick do
+		t:step(SAMPLE_TICKS)
+		if sample then
+			sample()
+		end
+	end
+end
+
+function Matches.ways()
+	return #Blind.WAYS
+end
+
+-- `way` is a place in the list, or with `invented` the number that it is made up from.
+function Matches.blind(t, mode, stage, way, invented, seed)
+	local chosen = if invented then Blind.invent(way) else Blind.WAYS[way]
+	return chosen.name, Blind.wins(t, chosen, stage, mode, seed)
+end
+
+-- The two take turns at the first start.
+function Matches.duel(t, better, worse, stage, seed)
+	local seat = seed % 2 + 1
+	local skill = if seat == 1 then { better, worse } else { worse, better }
+	t:start(stage, { mode = "base:duel", players = 0, bots = 2, seed = seed, skill = skill })
+	play_out(t, math.huge)
+	return t:winner() == game.players()[seat]
+end
+
+-- The share of their time that bots are dead in a free for all.
+function Matches.dead(t, skill, stage, bots, seed)
+	t:start(stage, { players = 0, bots = bots, seed = seed, skill = skill })
+	local dead, samples = 0, 0
+	play_out(t, 2 * MINUTE, function()
+		for _, player in game.players() do
+			dead += if player.alive then 0 else 1
+			samples += if game.tick > 60 * game.props.countdown_seconds then 1 else 0
+		end
+	end)
+	return dead / samples
+end
+
+function Matches.upgrades()
+	local ids = {}
+	for index, upgrade in Upgrades.all() do
+		ids[index] = upgrade.id
+	end
+	return table.unpack(ids)
+end
+
+-- A lone bot's seconds and last wave. It starts with `gift`, unless that is "".
+function Matches.endless(t, skill, gift, seed)
+	t:start("base:endless", { players = 0, bots = 1, seed = seed, skill = skill })
+	local bot = game.players()[1]
+	game.emit("grant", bot, gift)
+	play_out(t, LONGEST_RUN)
+	return game.tick / 60, t:hud(bot, "wave").value
+end
+
+-- Whether a lone bot solves a day's puzzle, its seconds over all tries, and the puzzle's layout.
+function Matches.daily(t, skill, date)
+	t:start("base:daily", { players = 0, bots = 1, seed = date, skill = skill })
+	local layout = {}
+	for index, bicho in game.bichos() do
+		layout[index] = `{bicho.type} {bicho.pos} {bicho.vel}`
+	end
+	-- A new try puts the clock back.
+	local ticks = 0
+	while game.outcome() == "running" and ticks < LONGEST_PUZZLE do
+		t:step(SAMPLE_TICKS)
+		ticks += SAMPLE_TICKS
+	end
+	return game.outcome() == "won", ticks / 60, table.concat(layout, " ")
+end
+
+-- Makes these days' puzzles, for timing.
+function Matches.make_puzzles(t, ...)
+	t:start("base:daily")
+	for _, date in { ... } do
+		Puzzle.make(date, Calendar.day(date).weekday)
+	end
+	return true
+end
+
+return Matches
