@@ -10,15 +10,15 @@ Bastion.IRONCLAD = "base:bastion#1"
 local DAZED = "base:bastion#2"
 
 local PHASES = { "stand", "roam", "wind_up" }
-local CRIES = { "Shoot between the shields!", "Break its shell!", "Make it hit a wall!" }
-local CRY_SECONDS, PAUSE_SECONDS = 4, 1.5
+local ADVICE = { "Shoot between the shields!", "Break its shell!", "Make it hit a wall!" }
+local PAUSE_SECONDS = 1.5
 -- When each shield goes up. An orbit takes 6 s, so two gaps are left.
 local PLATE_SECONDS = { 0, 0.4, 0.8, 1.2, 1.6, 3, 3.4, 3.8, 4.2, 4.6 }
-local VOLLEY_SECONDS, VOLLEY_SPEED = 2.2, 200
+local VOLLEY_SECONDS, VOLLEY_SPEED = 3, 170
 local SHELL = { vec(-1.5, -0.5), vec(-1.5, 0.5), vec(1.5, -0.5), vec(1.5, 0.5) }
-local SHELL_STEP, SHELL_SECONDS, ROAM_SPEED = 46, 3, 85
-local RING_BALLS, RING_SECONDS, RING_SPEED = 10, 2.8, 160
-local WIND_UP_SECONDS, CHARGE_SPEED, DAZED_SECONDS = 1, 620, 2
+local SHELL_STEP, SHELL_SECONDS, ROAM_SPEED = 46, 6, 70
+local RING_BALLS, RING_SECONDS, RING_SPEED = 8, 4, 140
+local WIND_UP_SECONDS, CHARGE_SPEED, DAZED_SECONDS = 1.2, 620, 3
 local MARK_STEP = 80
 
 local function clad(self: Bicho, ironclad: boolean)
@@ -113,19 +113,13 @@ function Bastion.on_wall(self: Bicho)
 	end
 end
 
-function Bastion.hush(_self: Bicho)
-	game.hud("bastion_cry", nil)
-end
-
 local function begin_phase(self: Bicho, phase: number)
-	for _, timer in { "raise_plate", "bare", "volley", "ring", "mend_shell", "hush", table.unpack(PHASES) } do
+	for _, timer in { "raise_plate", "bare", "volley", "ring", "mend_shell", table.unpack(PHASES) } do
 		self:cancel(timer)
 	end
 	shed(self)
 	clad(self, true)
 	self.vel, self.data.phase = vector.zero, phase
-	game.hud("bastion_cry", { at = "bottom", text = CRIES[phase], color = "#ffd23a", boxed = true })
-	self:after(CRY_SECONDS, "hush")
 	self:after(PAUSE_SECONDS, PHASES[phase])
 end
 
@@ -140,11 +134,16 @@ function Bastion.on_tick(self: Bicho)
 		game.effect("base:keg_blast", self)
 		begin_phase(self, phase + 1)
 	end
+	if self.health ~= self.data.shown then
+		self.data.shown = self.health
+		local advice, bar = ADVICE[self.data.phase], self.health / self.max_health
+		game.hud("boss", { at = "top", text = "The Bastion", detail = advice, bar = bar, color = "#ff4a6c" })
+	end
 end
 
 function Bastion.on_destroy(self: Bicho, by: Player?)
 	shed(self)
-	Bastion.hush(self)
+	game.hud("boss", nil)
 	Gunnery.on_destroy(self, by)
 end
 

@@ -10,7 +10,7 @@ local Cannon = {
 
 -- Bots tell by this that it can be hurt.
 Cannon.OPEN = "base:cannon#1"
-local WARNING_SECONDS, OPEN_SECONDS = 0.6, 1.5
+local WARNING_SECONDS, OPEN_SECONDS = 0.8, 2
 
 function Cannon.shut(self: Bicho, seconds: number)
 	self.data.ironclad, self.sprite = true, nil

@@ -78,6 +78,10 @@ end
 function Tactics.on_effect(bot: Bot, effect: string)
 	if effect == "base:switch_thrown" then
 		bot.data.keys, bot.data.keys_at = nil, game.tick + SWITCH_REST + Skill.of(bot).reaction_ticks
+		-- The doors have moved, so a shot that it has yet to commit to needs thinking over.
+		if bot.data.plan and not bot.data.plan.hits then
+			bot.data.plan, bot.data.solve_at = nil, 0
+		end
 	end
 end
 

@@ -7,13 +7,17 @@ export type Floor = {
 	-- Where a body can stand, and where a beam can go once the bricks are broken.
 	walkable: { [number]: boolean },
 	clear: { [number]: boolean },
+	-- 1 for a mirror that turns a beam heading right downward, and -1 for the other kind.
+	mirrors: { [number]: number },
 }
 
 Floor.COLOURS = { "amber", "lime", "violet" }
 local BRICKWORK, GLASS = "base:brickwork", "base:glass_pane"
+local MIRRORS: { [string]: number } = { ["base:mirror_backslash"] = 1, ["base:mirror_slash"] = -1 }
 
+-- There is one more than the level has, always shut, so that the end of a row does not lead into the next.
 local function columns(): number
-	return math.ceil(game.size.x / game.tile_size)
+	return math.ceil(game.size.x / game.tile_size) + 1
 end
 
 function Floor.cell(pos: vector): number
@@ -32,10 +36,14 @@ function Floor.imagine(thrown: number): Floor
 			swapped[`base:door_{colour}`], swapped[`base:door_{colour}_open`] = true, true
 		end
 	end
-	local floor: Floor = { columns = columns(), walkable = {}, clear = {} }
+	local floor: Floor = { columns = columns(), walkable = {}, clear = {}, mirrors = {} }
 	for cell = 0, floor.columns * math.ceil(game.size.y / game.tile_size) - 1 do
 		local pos = Floor.centre(cell)
+		if pos.x > game.size.x then
+			continue
+		end
 		local tile = game.tile(pos)
+		floor.mirrors[cell] = if tile then MIRRORS[tile] else nil
 		local open = tile == nil or game.is_free(pos, 1) ~= (swapped[tile] == true)
 		floor.walkable[cell] = open
 		floor.clear[cell] = open or tile == BRICKWORK or tile == GLASS
@@ -61,13 +69,20 @@ function Floor.flood(floor: Floor, from: { number }, open: { [number]: boolean }
 	return steps
 end
 
--- The cells that a cross from this one covers. With `to_bricks`, each arm ends short of the first brick.
+-- The cells that a cross from this one covers, round mirrors. With `to_bricks`, each arm ends at the first brick.
 function Floor.cross(floor: Floor, from: number, to_bricks: boolean?): { number }
 	local cells = { from }
 	for _, way in { 1, -1, floor.columns, -floor.columns } do
 		local cell = from + way
-		while floor.clear[cell] and not (to_bricks and game.tile(Floor.centre(cell)) == BRICKWORK) do
-			table.insert(cells, cell)
+		while cell ~= from do
+			local mirror = floor.mirrors[cell]
+			if mirror then
+				way = mirror * floor.columns // way
+			elseif floor.clear[cell] and not (to_bricks and game.tile(Floor.centre(cell)) == BRICKWORK) then
+				table.insert(cells, cell)
+			else
+				break
+			end
 			cell += way
 		end
 	end

@@ -116,7 +116,11 @@ function Keys.find(player: Player, all_at_once: boolean): { Bicho }
 		local bricks = bricks_in_cross(floor, behind_bricks)
 		return if #bricks > 0 or not switch then bricks else { switch }
 	end
-	return if switch then { switch } else bricks_toward(floor, reach, prey)
+	if not switch then
+		return bricks_toward(floor, reach, prey)
+	end
+	local cell = Floor.cell(switch.pos)
+	return if vantage(floor, reach, { { [cell] = true } }, 1, true) then { switch } else bricks_in_cross(floor, cell)
 end
 
 return Keys

@@ -36,7 +36,13 @@ local function best_opening(player: Player): Opening?
 	if hits_left then
 		return if hits_left > 0 then Solver.next_shot(player, hits_left, NOTICE) else nil
 	end
-	return game.openings({ at_least = 0.001, from = NOTICE, to = NOTICE + HUNT_SPAN, by = player, limit = 1 })[1]
+	for _, found in game.openings({ at_least = 0.001, from = NOTICE, to = NOTICE + HUNT_SPAN, by = player }) do
+		local opening = Solver.within_reach(found, player)
+		if opening then
+			return opening
+		end
+	end
+	return nil
 end
 
 local function mark_next(mode: Mode)

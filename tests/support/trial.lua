@@ -2,9 +2,9 @@
 local Trial = {}
 
 -- The longest that a level is played, in seconds.
-local MOST_SECONDS = 600
+local MOST_SECONDS = 420
 -- In ticks: between looks at a match, between looks at an opening, and how far ahead openings are sought.
-local STRIDE, GLANCE, HORIZON = 6, 1, 58 * 60
+local STRIDE, GLANCE, HORIZON = 6, 2, 58 * 60
 -- The least time that an opening must last, in ticks, and how long before a shot its opening is looked at.
 local OPEN, BEFORE = 15, 20
 
@@ -50,10 +50,13 @@ end
 -- Whether a player wins who stands at the start and fires every so many ticks, for this many seconds at most.
 function Trial.stand(t, number, rhythm, seed, seconds)
 	t:start(Trial.level(number), { seed = seed })
-	t:step(1 + seed * 7 % rhythm)
+	local due = 1 + seed * 7 % rhythm
 	while game.outcome() == "running" and game.tick < seconds * 60 do
-		t:press(game.players()[1], "fire")
-		t:step(rhythm)
+		if game.tick >= due then
+			t:press(game.players()[1], "fire")
+			due += rhythm
+		end
+		t:step(math.clamp(due - game.tick, 1, 60))
 	end
 	return game.outcome() == "won"
 end
@@ -87,7 +90,9 @@ end
 local function add_spans_anywhere(spans, player, rating)
 	for from = 0, HORIZON / 60 - 5, 5 do
 		for _, opening in game.openings({ at_least = rating - 1e-6, from = from, to = from + 7, by = player }) do
-			table.insert(spans, { first = opening.first - game.tick, last = opening.last - game.tick })
+			if game.tile_size == 0 or game.route(opening.pos, player.pos) then
+				table.insert(spans, { first = opening.first - game.tick, last = opening.last - game.tick })
+			end
 		end
 	end
 end
