@@ -14,7 +14,7 @@ local ADVICE = { "Shoot between the shields!", "Break its shell!", "Make it hit 
 local PAUSE_SECONDS = 1.5
 -- When each shield goes up. An orbit takes 6 s, so two gaps are left.
 local PLATE_SECONDS = { 0, 0.4, 0.8, 1.2, 1.6, 3, 3.4, 3.8, 4.2, 4.6 }
-local VOLLEY_SECONDS, VOLLEY_SPEED = 3, 170
+local VOLLEY_BALLS, VOLLEY_SPREAD, VOLLEY_SECONDS, VOLLEY_SPEED = 3, 40, 3.4, 160
 local SHELL = { vec(-1.5, -0.5), vec(-1.5, 0.5), vec(1.5, -0.5), vec(1.5, 0.5) }
 local SHELL_STEP, SHELL_SECONDS, ROAM_SPEED = 46, 6, 70
 local RING_BALLS, RING_SECONDS, RING_SPEED = 8, 4, 140
@@ -42,7 +42,7 @@ local function shed(self: Bicho)
 end
 
 function Bastion.volley(self: Bicho)
-	Gunnery.fire(self, 3, 24, VOLLEY_SPEED)
+	Gunnery.fire(self, VOLLEY_BALLS, VOLLEY_SPREAD, VOLLEY_SPEED)
 	self:after(VOLLEY_SECONDS, "volley")
 end
 

@@ -109,6 +109,11 @@ function Queen.on_tick(self: Bicho)
 		Queen.begin_phase(self)
 	end
 	Guard.follow(self, MIRROR_TURN)
+	if self.health ~= self.data.shown then
+		self.data.shown = self.health
+		local bar = self.health / self.max_health
+		game.hud("boss", { at = "top", text = "The queen of mirrors", bar = bar, color = "#9fe8ff" })
+	end
 end
 
 function Queen.begin_phase(self: Bicho)
@@ -179,6 +184,9 @@ function Queen.on_hit(self: Bicho, shot: Shot)
 	end
 end
 
-Queen.on_destroy = dismiss
+function Queen.on_destroy(self: Bicho)
+	dismiss(self)
+	game.hud("boss", nil)
+end
 
 return Queen

@@ -3,8 +3,8 @@ local Trial = {}
 
 -- The longest that a level is played, in seconds.
 local MOST_SECONDS = 420
--- In ticks: between looks at a match, between looks at an opening, and how far ahead openings are sought.
-local STRIDE, GLANCE, HORIZON = 6, 2, 58 * 60
+-- In ticks: between looks at a match, between searches for openings, and how long a puzzle is watched.
+local STRIDE, SEARCH, HORIZON = 6, 5 * 60, 60 * 60
 -- The least time that an opening must last, in ticks, and how long before a shot its opening is looked at.
 local OPEN, BEFORE = 15, 20
 
@@ -70,31 +70,32 @@ local function covers(hits, bichos)
 	return true
 end
 
--- The spans of ticks from now in which a shot from a spot takes all of these bichos.
-local function spans_at(player, spot, bichos)
-	local spans, first = {}, nil
-	for tick = 0, HORIZON, GLANCE do
-		local open = covers(game.would_hit(player, spot, tick / 60), bichos)
-		first = if open then first or tick else nil
-		if first == tick then
-			table.insert(spans, { first = tick })
-		end
-		if open then
-			spans[#spans].last = tick
-		end
+-- Lets a minute pass with no shot, and with any timed doors held open. Returns the spans of ticks in which a shot from
+-- the spot takes the targets, and those in which `game.openings` finds one as good from anywhere within reach.
+local function watch(t, player, spot, targets)
+	local rating = math.max(game.rate_shot(targets), 1 / t:hud(player, "hits").value) - 1e-6
+	local spans, began, running = {}, game.tick, nil
+	player.can_fire, player.lives = false, 99
+	for _, switch in game.bichos("switch") do
+		switch:cancel("count_down")
 	end
-	return spans
-end
-
--- The same from any spot that `game.openings` finds, for a shot that rates this well.
-local function add_spans_anywhere(spans, player, rating)
-	for from = 0, HORIZON / 60 - 5, 5 do
-		for _, opening in game.openings({ at_least = rating - 1e-6, from = from, to = from + 7, by = player }) do
+	for tick = 0, HORIZON do
+		if #targets == 0 or not covers(game.would_hit(player, spot, 0), targets) then
+			running = nil
+		elseif running then
+			running.last = tick
+		else
+			running = { first = tick, last = tick }
+			table.insert(spans, running)
+		end
+		for _, opening in if tick % SEARCH == 0 then game.openings({ at_least = rating, to = SEARCH / 60 + 1 }) else {} do
 			if game.tile_size == 0 or game.route(opening.pos, player.pos) then
-				table.insert(spans, { first = opening.first - game.tick, last = opening.last - game.tick })
+				table.insert(spans, { first = opening.first - began, last = opening.last - began })
 			end
 		end
+		t:step()
 	end
+	return spans
 end
 
 -- The longest opening, and the longest wait for one that lasts a quarter of a second, in seconds.
@@ -150,9 +151,7 @@ function Trial.puzzle(t, number, seed)
 				table.insert(targets, hit)
 			end
 		end
-		local spans = if #targets > 0 then spans_at(player, shot.spot, targets) else {}
-		add_spans_anywhere(spans, player, math.max(game.rate_shot(targets), 1 / t:hud(player, "hits").value))
-		local open, wait = judge(spans)
+		local open, wait = judge(watch(t, player, shot.spot, targets))
 		narrowest, longest = math.min(narrowest, open), math.max(longest, wait)
 	end
 	return narrowest, longest
