@@ -1,20 +1,11 @@
 -- The fifth world: darkness, gravity and the last boss.
 local Rig = require("rig")
+local Trial = require("trial")
 local equal = Rig.equal
-
-local function play(t, seconds, each_step)
-	while game.outcome() == "running" and game.tick < seconds * 60 do
-		if each_step then
-			each_step()
-		end
-		t:step(15)
-	end
-	return game.outcome()
-end
 
 -- A dark arena with no walls, whose only target is out of every lane.
 local function empty_night(t, players)
-	t:start("base:coop_46", { players = players, props = { max_hits = 0, spare_others = false } })
+	t:start("base:coop_46", { players = players, props = { max_hits = 0, spare_others = false, beat_seconds = 0 } })
 	Rig.remove(game.bichos())
 	Rig.add("star_bug", Rig.ASIDE)
 	return table.unpack(game.players())
@@ -25,20 +16,7 @@ local function miss(t, player)
 	t:step(Rig.RELOAD)
 end
 
-for number = 41, 50 do
-	test(`an expert bot wins level {number} alone`, function(t)
-		t:start(`base:coop_{number}`, { players = 0, bots = 1, skill = "expert", seed = 7 })
-		equal(play(t, 180), "won")
-	end)
-
-	test(`standing still and firing does not win level {number}`, function(t)
-		t:start(`base:coop_{number}`, { seed = 7 })
-		local outcome = play(t, 90, function()
-			t:press(game.players()[1], "fire")
-		end)
-		assert(outcome ~= "won")
-	end)
-end
+Trial.test_world(test, 41)
 
 for _, number in { 42, 44, 48 } do
 	test(`the winning shot of level {number} stays open 0.25 s, and still comes round minutes later`, function(t)
@@ -126,7 +104,7 @@ end)
 
 test("the vigil is lost with the last cottage", function(t)
 	t:start("base:coop_47", { props = { lives = 99 } })
-	equal(play(t, 90), "lost")
+	equal(Trial.play(t, 90), "lost")
 	equal(game.count("cottage"), 0)
 end)
 
@@ -161,5 +139,5 @@ test("the last boss can be beaten in a plain arena", function(t)
 	t:start("base:coop_01", { players = 0, bots = 1, skill = "expert", props = { lives = 20 } })
 	Rig.remove(game.bichos())
 	Rig.add("eclipse", vec(512, 200))
-	equal(play(t, 180), "won")
+	equal(Trial.play(t, 180), "won")
 end)

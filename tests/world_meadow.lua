@@ -1,27 +1,9 @@
 -- The first world: practice, the Bone King, and what bots of each skill make of it.
 local Rig = require("rig")
+local Trial = require("trial")
 local equal = Rig.equal
 
-local function play(t, seconds, each_step)
-	while game.outcome() == "running" and game.tick < seconds * 60 do
-		if each_step then
-			each_step()
-		end
-		t:step(10)
-	end
-end
-
-test("standing still and firing wins no level of the first world", function(t)
-	for number = 1, 10 do
-		for seed = 1, 3 do
-			t:start(string.format("base:coop_%02d", number), { seed = seed })
-			play(t, 90, function()
-				t:press(game.players()[1], "fire")
-			end)
-			assert(game.outcome() ~= "won", `level {number}, seed {seed}`)
-		end
-	end
-end)
+Trial.test_world(test, 1)
 
 test("a normal bot is clearly slower than an expert, and loses more lives", function(t)
 	local ticks, lives = {}, {}
@@ -29,7 +11,7 @@ test("a normal bot is clearly slower than an expert, and loses more lives", func
 		ticks[skill], lives[skill] = 0, 0
 		for seed = 1, 10 do
 			t:start("base:coop_02", { players = 0, bots = 1, skill = skill, seed = seed })
-			play(t, 120)
+			Trial.play(t, 120)
 			ticks[skill] += game.tick
 			lives[skill] += game.players()[1].lives
 		end
@@ -74,7 +56,7 @@ end)
 
 test("a bot finishes practice", function(t)
 	t:start("base:practice", { players = 0, bots = 1 })
-	play(t, 120)
+	Trial.play(t, 120)
 	equal(game.outcome(), "won")
 end)
 
@@ -124,7 +106,7 @@ test("a bot beats the Bone King in a plain arena", function(t)
 	t:start("base:coop_01", { players = 0, bots = 1, skill = "expert", props = { free_misses = true } })
 	Rig.remove(game.bichos())
 	Rig.add("bone_king", vec(512, 200))
-	play(t, 120)
+	Trial.play(t, 120)
 	equal(game.outcome(), "won")
 	equal(game.count(), 0)
 end)

@@ -1,5 +1,6 @@
 -- World 4: the bichos with minds, and their ten levels.
 local Rig = require("rig")
+local Trial = require("trial")
 local equal = Rig.equal
 
 local SPOT, LIVES = vec(500, 300), 3
@@ -147,31 +148,7 @@ test("the Overmind has three phases in an Endless arena, and leaves nothing behi
 	end
 end)
 
-local function play(t, seconds, each)
-	while game.outcome() == "running" and game.tick < seconds * 60 do
-		each()
-		t:step(Rig.RELOAD + 1)
-	end
-	return game.outcome()
-end
-
-for number = 31, 40 do
-	local level = `base:coop_{number}`
-
-	test(`an expert bot wins level {number} alone`, function(t)
-		t:start(level, { players = 0, bots = 1, skill = "expert", seed = 900 })
-		equal(play(t, 240, function() end), "won")
-	end)
-
-	test(`standing still and firing does not win level {number}`, function(t)
-		for seed = 1, 3 do
-			t:start(level, { seed = seed })
-			assert(play(t, 120, function()
-				t:press(game.players()[1], "fire")
-			end) ~= "won")
-		end
-	end)
-end
+Trial.test_world(test, 31)
 
 -- Fires in the next opening that takes every target, at its start or a quarter of a second later.
 local function take_opening(t, late)
@@ -184,7 +161,7 @@ for number, hits in { [32] = 1, [34] = 3, [38] = 1 } do
 	test(`level {number}: each winning shot is open for a quarter second, and comes within 20 s`, function(t)
 		for _, wait in { 0, 13, 29, 50 } do
 			for _, late in { 0, 15 } do
-				t:start(`base:coop_{number}`)
+				t:start(`base:coop_{number}`, { props = { beat_seconds = 0 } })
 				t:step(wait * 60)
 				for _ = 1, hits do
 					take_opening(t, late)
@@ -214,14 +191,4 @@ test("level 36: each flea crosses a mirror's line for a quarter second, every 20
 			assert(game.tick - (last[flea] or 0) <= 20 * 60)
 		end
 	end
-end)
-
-test("a normal bot needs seven minutes for the ten levels", function(t)
-	local ticks = 0
-	for number = 31, 40 do
-		t:start(`base:coop_{number}`, { players = 0, bots = 1, skill = "normal", seed = 900, props = { lives = 20 } })
-		equal(play(t, 300, function() end), "won")
-		ticks += game.tick
-	end
-	assert(ticks >= 7 * 60 * 60)
 end)

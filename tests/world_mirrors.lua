@@ -1,18 +1,10 @@
 -- The third world: mirrors, the bichos that use them, and their queen.
 local Rig = require("rig")
+local Trial = require("trial")
 local equal = Rig.equal
 
 local function cell(column, row)
 	return vec(column + 0.5, row + 0.5) * 48
-end
-
-local function play(t, seconds, each_step)
-	while game.outcome() == "running" and game.tick < seconds * 60 do
-		if each_step then
-			each_step()
-		end
-		t:step(10)
-	end
 end
 
 -- The longest run of ticks, in the next 20 s, on which a shot from a spot hits all of these.
@@ -119,16 +111,4 @@ test("each bicho by a rail is open for a quarter of a second within 20 s", funct
 	end
 end)
 
-for number = 21, 30 do
-	test(`an expert bot wins level {number} alone, and standing still and firing does not`, function(t)
-		t:start(`base:coop_{number}`, { players = 0, bots = 1, skill = "expert" })
-		play(t, 180)
-		equal(game.outcome(), "won")
-
-		t:start(`base:coop_{number}`)
-		play(t, 90, function()
-			t:press(game.players()[1], "fire")
-		end)
-		assert(game.outcome() ~= "won")
-	end)
-end
+Trial.test_world(test, 21)

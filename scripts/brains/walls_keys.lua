@@ -72,7 +72,7 @@ end
 
 -- The bricks at the edge of the bot's ground that have the fewest cells between them and prey.
 local function bricks_toward(floor: any, reach: Cells, prey: { Bicho }): { Bicho }
-	local lairs, edge, costs = {}, {}, {}
+	local lairs: { number }, edge: { Bicho }, costs: { [Bicho]: number } = {}, {}, {}
 	for index, bicho in prey do
 		lairs[index] = Floor.cell(bicho.pos)
 	end
