@@ -1,6 +1,7 @@
 --!strict
 -- Where the PvP brain walks. It weighs the nine ways to hold the stick by the lines and the hazards that they lead to.
 local Legs = require("base:legs")
+local Mirrors = require("base:rival_mirrors")
 local Skill = require("base:skill")
 
 local Feet = {}
@@ -13,7 +14,7 @@ type View = { foes: { Foe }, hazards: { Hazard } }
 -- The row or the column through an enemy. `across` is the axis on which one steps onto it.
 type Line = { foe: Foe, across: vector, gap: number }
 
-local NOTICES_RELOAD, DASHES, FEINTS = 2, 2, 3
+local NOTICES_RELOAD, NOTICES_MIRRORS, DASHES, FEINTS = 2, 2, 2, 3
 local AXES = { vec(1, 0), vec(0, 1) }
 local STICKS = {
 	vec(0, 0),
@@ -28,7 +29,9 @@ local STICKS = {
 }
 -- How far ahead it weighs a step, and how soon an enemy must be armed to count as a threat.
 local STEP_TICKS, THREAT_TICKS = 8, 30
--- An opening must leave this long for the shot and the way out, with more for an enemy who strays.
+-- An opening must leave this many ticks for the way in, and for the shot and the way out, with more for an enemy who
+-- strays.
+local APPROACH_PER_PX = 0.12
 local GETAWAY_TICKS, GETAWAY_PER_STRAY = 8, 0.25
 -- Distances are in px. A line is felt from this far off, and a hazard from this far beyond touching.
 local LINE_BERTH, HAZARD_BERTH = 80, 36
@@ -60,6 +63,20 @@ local function open_lines(me: Player, foes: { Foe }): { Line }
 		end
 	end
 	return lines
+end
+
+-- Adds the lines that come round corners, as those of someone who stands in the mirror and cannot be shot.
+local function add_echoes(bot: Bot, foe: Foe, lines: { Line })
+	local pos, still = bot.player.pos, vector.zero
+	for _, echo in Mirrors.echoes(bot, foe.pos + foe.doubt, foe.stray) do
+		local across = vec(1, 1) - vector.abs(echo.way)
+		local gap = vector.dot(echo.pos - pos, across)
+		if vector.dot(pos - echo.pos, echo.way) > 0 and Legs.is_clear(pos + across * gap, echo.pos) then
+			local image =
+				{ pos = echo.pos, vel = still, doubt = still, armed_at = foe.armed_at, guarded = true, stray = 0 }
+			table.insert(lines, { foe = image, across = across, gap = gap })
+		end
+	end
 end
 
 local function is_spoilt_by_skull(me: Player, line: Line, skulls: { Bicho }): boolean
@@ -102,7 +119,8 @@ local function wanted_gap(bot: Bot, line: Line): number
 		data.lunge_until = game.tick + LUNGE_TICKS
 	end
 	local traits, armed_at = Skill.of(bot), line.foe.armed_at
-	local is_open = armed_at > game.tick + GETAWAY_TICKS + line.foe.stray * GETAWAY_PER_STRAY
+	local getaway = GETAWAY_TICKS + line.foe.stray * GETAWAY_PER_STRAY
+	local is_open = armed_at > game.tick + math.abs(line.gap) * APPROACH_PER_PX + getaway
 	local is_bold = traits.rank < NOTICES_RELOAD or (armed_at == 0 and game.tick < (data.lunge_until or 0))
 	if me.loaded and (is_open or is_bold) then
 		return 0
@@ -194,6 +212,11 @@ function Feet.step(bot: Bot, view: View)
 	local quarry = if line and gap == 0 then line.foe else nil
 	if line and quarry and #view.hazards == 0 and Skill.of(bot).rank >= DASHES and dash_onto(bot, line) then
 		return
+	end
+	for _, foe in view.foes do
+		if foe ~= quarry and is_threat(foe) and Skill.of(bot).rank >= NOTICES_MIRRORS then
+			add_echoes(bot, foe, lines)
+		end
 	end
 	local way = if line then vector.zero else route(bot, view.foes[1])
 	local least = math.huge

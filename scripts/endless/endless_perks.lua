@@ -14,6 +14,8 @@ local NOVA_EVERY, MINE_EVERY = 5, 3
 local MISSILE_KILLS, PHASE_KILLS, PLATING_KILLS = 2, 3, 6
 local PLATING_WAVES = 3
 local PHASE_SECONDS, GRACE_SECONDS, STUN_SECONDS = 1, 3, 2
+-- Without this rest, a crowded wave would keep a ghost safe throughout.
+local PHASE_REST_SECONDS = 4
 local DART_SPEED = 560
 -- Frost multiplies a speed by this, down to the least.
 local CHILL, LEAST_SPEED = 0.65, 60
@@ -84,7 +86,11 @@ after_shot("missile", MISSILE_KILLS, function(_, shot, level, fallen)
 end)
 
 after_shot("phase", PHASE_KILLS, function(mode, shot, level)
-	guard(mode, shot.player, grown(PHASE_SECONDS, level))
+	local data = shot.player.data
+	if game.tick >= (data.phase_at or 0) then
+		data.phase_at = game.tick + PHASE_REST_SECONDS * 60
+		guard(mode, shot.player, grown(PHASE_SECONDS, level))
+	end
 end)
 
 after_shot("plating", PLATING_KILLS, function(mode, shot)
@@ -190,6 +196,7 @@ end
 
 function Perks.forget(player: Player)
 	player.data.nova_hits, player.data.mine_shots, player.data.plating_wave = nil, nil, nil
+	player.data.phase_at = nil
 	Upgrades.forget(player)
 end
 

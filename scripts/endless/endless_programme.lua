@@ -10,6 +10,7 @@ export type Programme = {
 	bosses: { Act },
 	arenas: { string },
 	overtime_seconds: number,
+	late_wave: number,
 }
 
 local WAVES_IN_AN_ARENA = 2

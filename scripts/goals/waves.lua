@@ -7,7 +7,9 @@ local Programme = require("base:endless_programme")
 
 local Waves = {}
 
-local MAX_SKULLS = 4
+local MAX_SKULLS, WAVES_PER_SKULL = 4, 6
+-- Late in a run: the waves for each further skull, and the px/s that each wave adds to their speed.
+local LATE_WAVES_PER_SKULL, LATE_SKULL_GAIN = 2, 8
 local SKULL_SPEED, GUEST_SPEED = 80, 90
 -- A boss is given this many times as long before overtime.
 local BOSS_PATIENCE = 3
@@ -71,6 +73,13 @@ local function release_crowd(goal: Goal, wave: number)
 	release("base:fireball", wave // 2 + (game.emit("extra_fireballs") or 0), 190 + 8 * wave)
 end
 
+-- Past the programme's `late_wave` they grow in number and in speed for ever, so that every run ends.
+local function release_skulls(programme: any, wave: number)
+	local late = math.max(wave - programme.late_wave, 0)
+	local early = if Programme.boss(programme, wave) then 0 else math.min(MAX_SKULLS, wave // WAVES_PER_SKULL)
+	release("base:skull", early + late // LATE_WAVES_PER_SKULL, SKULL_SPEED + late * LATE_SKULL_GAIN)
+end
+
 local function release_programme(goal: Goal, programme: any, wave: number)
 	local boss = Programme.boss(programme, wave)
 	if boss then
@@ -83,8 +92,8 @@ local function release_programme(goal: Goal, programme: any, wave: number)
 		for _, guest in Programme.guests(programme, wave) do
 			release(guest.bicho, 1, GUEST_SPEED, guest)
 		end
-		release("base:skull", math.min(MAX_SKULLS, wave // 6), SKULL_SPEED)
 	end
+	release_skulls(programme, wave)
 	goal:after(programme.overtime_seconds * if boss then BOSS_PATIENCE else 1, "overtime")
 end
 
