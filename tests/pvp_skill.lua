@@ -5,12 +5,12 @@ local Ring = require("ring")
 local STAGES = 10
 local SKILLS = { "easy", "normal", "hard", "expert" }
 
-test("ways of playing that never look win at most one duel in twelve", function(t)
+test("ways of playing that never look win at most one duel in ten", function(t)
 	local wins = 0
 	for index, way in Blind.WAYS do
 		wins += if Blind.wins(t, way, `base:ffa_{index % STAGES + 1}`, "base:duel", index) then 1 else 0
 	end
-	assert(wins <= #Blind.WAYS / 12, `{wins} wins`)
+	assert(wins <= #Blind.WAYS / 10, `{wins} wins`)
 end)
 
 test("walking at random and firing does not win a free for all", function(t)

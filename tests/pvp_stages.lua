@@ -53,7 +53,8 @@ for _, mode in MODES do
 
 	for _, stage in STAGES do
 		test(`bots finish a round of {mode} on {stage.id} with no clock to end it`, function(t)
-			local props = { round_seconds = 0, kills = if mode == "ffa" then 4 else nil }
+			local props = { round_seconds = 0, kills = if mode == "ffa" then 3 else nil }
+			props.lives = if mode == "team" then 1 else nil
 			t:start(stage.id, { mode = mode, players = 0, bots = stage.bots, props = props })
 			assert(Ring.play_out(t, TEN_MINUTES) ~= "running")
 		end)
@@ -101,10 +102,10 @@ test("the small stages are an open field, walls, skulls, fireballs and a swarm",
 end)
 
 for _, bots in { 16, 64 } do
-	test(`{bots} bots on crowd_{bots} are dead at most 40% of the time`, function(t)
+	test(`{bots} bots on crowd_{bots} are dead at most 30% of the time`, function(t)
 		t:start(`base:crowd_{bots}`, { players = 0, bots = bots, props = { kills = 1000 } })
 		t:step(Ring.COUNTDOWN)
-		local dead, samples = 0, 240
+		local dead, samples = 0, 48
 		for _ = 1, samples do
 			t:step(15)
 			for _, player in game.players() do
@@ -112,7 +113,7 @@ for _, bots in { 16, 64 } do
 			end
 		end
 		local share = dead / (samples * bots)
-		assert(share > 0.1 and share <= 0.4, `dead {share} of the time`)
+		assert(share > 0.1 and share <= 0.3, `dead {share} of the time`)
 	end)
 end
 

@@ -15,7 +15,7 @@ local function dash_length(t, player)
 end
 
 for _, mode in { "ffa", "team", "duel" } do
-	test(`in {mode} a miss reloads in 1.8 s, inside a ring that the enemy sees`, function(t)
+	test(`in {mode} a miss reloads in 2 s, inside a ring that the enemy sees`, function(t)
 		local a, b = Ring.open(t, mode, 2)
 		Ring.fire(t, a)
 		local ring = game.bichos("base:reload_ring")[1]

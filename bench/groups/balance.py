@@ -130,7 +130,7 @@ def endless_runs(bench, skill, gift, count):
 def endless(bench):
     table = Table("A lone bot", "Runs", "Median, minutes", "Quartiles", "Median wave", "Target")
     for skill in SKILLS:
-        minutes, waves = endless_runs(bench, skill, "", 40 if skill == "normal" else 8)
+        minutes, waves = endless_runs(bench, skill, "", 40 if skill == "normal" else 5)
         low, middle, high = quantiles(minutes)
         met = Table.target("4 to 10", 4 <= middle <= 10) if skill == "normal" else ""
         table.row(f"`{skill}`", len(minutes), middle, f"{low:.1f} to {high:.1f}", median(waves), met)

@@ -2,6 +2,7 @@
 -- What the PvP brain knows. It glances ten times a second or more, and a glance reaches it a reaction time later. By
 -- then it can only suppose that everyone has kept going.
 local Legs = require("base:legs")
+local Misses = require("base:misses")
 local Shield = require("base:shield")
 local Skill = require("base:skill")
 local Teams = require("base:teams")
@@ -45,7 +46,10 @@ type Habit = {
 	stray: number,
 	-- Above 0 for one who more often ends up near where they were than where they were heading.
 	wavers: number,
-	mark: { tick: number, pos: vector, vel: vector }?,
+	-- The middle of where they have lately been, and above 0 for one who more often comes back to that.
+	haunt: vector,
+	returns: number,
+	mark: { tick: number, pos: vector, vel: vector, haunt: vector }?,
 }
 
 -- The ranks from which it notices these.
@@ -56,9 +60,11 @@ local USUAL_RELOAD = 0.5
 local FIRST_TRUST, FIRST_STRAY, FIRST_WAVERS, LEARNING = 0.7, 50, -0.3, 0.15
 -- One who wavers goes about this share of the way.
 local WAVER_SHARE = 0.25
+-- The haunt is a mean over about this many ticks, and counts for nothing from this many px away.
+local HAUNT_TICKS, HAUNT_RANGE = 45, 100
 local BEAM_REACH = 20
 -- The time between two glances, by rank.
-local GLANCE_TICKS = { 6, 6, 6, 3 }
+local GLANCE_TICKS = { 6, 6, 4, 3 }
 local MOST_FOES = 5
 local HAZARD_RANGE = 260
 -- Half of what a person sees of a scrolling stage.
@@ -81,7 +87,7 @@ end
 
 -- The ring round one who has missed shows this to everyone. It fills faster for one with the power.
 local function reload_ticks(other: Player): number
-	local slow = (game.props.miss_seconds or 0) * other.reload / USUAL_RELOAD
+	local slow = Misses.seconds(game.props.miss_seconds or 0, other.reload / USUAL_RELOAD)
 	return 60 * if other.can_fire then other.reload else slow
 end
 
@@ -116,6 +122,8 @@ local function study_course(habit: Habit, pos: vector, vel: vector, ticks: numbe
 		local moved, course = pos - mark.pos, mark.vel * (game.tick - mark.tick) / 60
 		habit.stray =
 			math.lerp(habit.stray, math.min(vector.magnitude(moved - course * habit.trust), 2 * FIRST_STRAY), LEARNING)
+		local guessed = guess_worth(moved - course * (if habit.wavers > 0 then WAVER_SHARE else 1))
+		habit.returns = math.lerp(habit.returns, guess_worth(pos - mark.haunt) - guessed, LEARNING)
 		if course ~= vector.zero then
 			local wavered = guess_worth(moved - course * WAVER_SHARE) - guess_worth(moved - course)
 			habit.wavers = math.lerp(habit.wavers, wavered, LEARNING)
@@ -123,13 +131,22 @@ local function study_course(habit: Habit, pos: vector, vel: vector, ticks: numbe
 			habit.trust = math.max(math.lerp(habit.trust, kept, LEARNING), 0)
 		end
 	end
-	habit.mark = { tick = game.tick, pos = pos, vel = vel }
+	habit.mark = { tick = game.tick, pos = pos, vel = vel, haunt = habit.haunt }
 end
 
 local function see_foe(bot: Bot, other: Player, seconds: number): Foe
 	local habits, traits = bot.data.habits, Skill.of(bot)
 	local habit: Habit = habits[other.id]
-		or { loaded = true, armed_at = 0, trust = FIRST_TRUST, stray = FIRST_STRAY, wavers = FIRST_WAVERS }
+		or {
+			loaded = true,
+			armed_at = 0,
+			trust = FIRST_TRUST,
+			stray = FIRST_STRAY,
+			wavers = FIRST_WAVERS,
+			haunt = other.pos,
+			returns = FIRST_WAVERS,
+		}
+	habit.haunt += (other.pos - habit.haunt) * GLANCE_TICKS[traits.rank] / HAUNT_TICKS
 	habits[other.id] = habit
 	local limit = vector.one * other.speed
 	local vel = vector.clamp(other.vel, -limit, limit)
@@ -139,11 +156,12 @@ local function see_foe(bot: Bot, other: Player, seconds: number): Foe
 	local pos = if vel == other.vel
 		then game.forecast(other, seconds)
 		else other.pos + (other.vel - vel) * DASH_LEFT_SECONDS + vel * seconds
-	local share = if habit.wavers > 0 then WAVER_SHARE else 1
+	local share = if habit.returns > 0 then 0 elseif habit.wavers > 0 then WAVER_SHARE else 1
+	local returning = habit.returns > 0 and vector.magnitude(habit.haunt - other.pos) < HAUNT_RANGE
 	return {
-		pos = other.pos + (pos - other.pos) * share,
+		pos = if returning then habit.haunt else other.pos + (pos - other.pos) * share,
 		vel = vel / 60 * share,
-		doubt = (pos - other.pos) * (habit.trust - share),
+		doubt = if returning then vector.zero else (pos - other.pos) * (habit.trust - share),
 		armed_at = armed_at(bot, habit, other),
 		guarded = other.aura == Shield.GUARD_AURA,
 		stray = habit.stray,

@@ -28,20 +28,20 @@ local STICKS = {
 	vec(1, -1),
 }
 -- How far ahead it weighs a step, and how soon an enemy must be armed to count as a threat.
-local STEP_TICKS, THREAT_TICKS = 8, 30
+local STEP_TICKS, THREAT_TICKS = 8, 45
 -- An opening must leave this many ticks for the way in, and for the shot and the way out, with more for an enemy who
 -- strays.
 local APPROACH_PER_PX = 0.12
-local GETAWAY_TICKS, GETAWAY_PER_STRAY = 8, 0.25
+local GETAWAY_TICKS, GETAWAY_PER_STRAY = 8, 0.15
 -- Distances are in px. A line is felt from this far off, and a hazard from this far beyond touching.
-local LINE_BERTH, HAZARD_BERTH = 80, 36
+local LINE_BERTH, HAZARD_BERTH = 105, 36
 -- How far from a line it waits for an opening, with more for an enemy who strays, and how far while it cannot fire.
-local STANDOFF, STANDOFF_PER_STRAY, RETREAT = 60, 1.5, 260
+local STANDOFF, STANDOFF_PER_STRAY, RETREAT = 60, 1.1, 400
 local DASH_LENGTH, DASH_TICKS = 96, 8
 -- How much further it will go for someone who is reloading.
 local OPENING_WORTH = 120
 -- The weights, in px of progress.
-local LINE_COST, HAZARD_COST, ROUTE_WORTH, HABIT_WORTH, WHIM = 150, 400, 30, 5, 12
+local LINE_COST, HAZARD_COST, ROUTE_WORTH, HABIT_WORTH, WHIM = 220, 400, 30, 5, 12
 -- The chance, on each turn, that it stops waiting for an opening, and for how long.
 local LUNGE_CHANCE, LUNGE_TICKS = 0.08, 50
 -- The same for a feint, and how near to the line that goes.
@@ -72,7 +72,7 @@ local function add_echoes(bot: Bot, foe: Foe, lines: { Line })
 		local across = vec(1, 1) - vector.abs(echo.way)
 		local gap = vector.dot(echo.pos - pos, across)
 		if vector.dot(pos - echo.pos, echo.way) > 0 and Legs.is_clear(pos + across * gap, echo.pos) then
-			local image =
+			local image: Foe =
 				{ pos = echo.pos, vel = still, doubt = still, armed_at = foe.armed_at, guarded = true, stray = 0 }
 			table.insert(lines, { foe = image, across = across, gap = gap })
 		end

@@ -34,11 +34,16 @@ function Misses.clear(player: Player)
 	end
 end
 
+-- The reload after a miss, for one whose usual reload is multiplied by `boost`. A miss gets half of that gain.
+function Misses.seconds(miss_seconds: number, boost: number): number
+	return miss_seconds * (1 + boost) / 2
+end
+
 -- A projectile has hit nothing yet, so it is never a miss.
 function Misses.judge(mode: Mode, shot: Shot)
 	local player = shot.player
 	local boost = if player.data.powers and player.data.powers.reload then mode.props.reload_boost else 1
-	local seconds = mode.props.miss_seconds * boost
+	local seconds = Misses.seconds(mode.props.miss_seconds, boost)
 	if seconds <= player.reload or not player.alive or #shot.projectiles > 0 or hit_an_enemy(shot) then
 		return
 	end

@@ -109,7 +109,7 @@ end
 
 function Endless.on_tick(mode: Mode)
 	-- Some kills, such as a keg's, come after their shot was scored.
-	for _, shot in mode.data.killing_shots do
+	for _, shot in mode.data.killing_shots :: { Shot } do
 		if table.find(game.players(), shot.player) then
 			Endless.gadget_struck(mode, shot)
 		end

@@ -3,7 +3,7 @@ local Ring = {}
 
 Ring.COUNTDOWN, Ring.RESPAWN, Ring.SHIELD, Ring.RELOAD, Ring.OUTCOME = 180, 120, 120, 30, 180
 -- The reload after a shot that hits no enemy.
-Ring.MISS = 108
+Ring.MISS = 120
 
 function Ring.clear()
 	for _, bicho in game.bichos() do
