@@ -8,7 +8,6 @@
 --     expert    Also a feint: it does not shoot at someone who may be about to turn back.
 local Eyes = require("base:rival_eyes")
 local Feet = require("base:rival_feet")
-local Skill = require("base:skill")
 local Trigger = require("base:rival_trigger")
 
 local Rival = {}
