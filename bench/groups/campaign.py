@@ -15,8 +15,8 @@ LEVELS = range(1, 51)
 RHYTHMS = 31, 47, 60, 90, 150, 240
 STANDING_SECONDS = 180
 PUZZLE_SEEDS = 2
-# Gold is near an expert's median if it is within these multiples of it.
-NEAR = 0.9, 1.35
+# Gold is near an expert's median if it differs by no more than this share of it, or these seconds.
+NEAR_SHARE, NEAR_SECONDS = 0.3, 3
 
 MOD = 'Mod(name: "trials", version: "0.1.0", title: "Trials", depends: {"base": "*"})\n'
 SCRIPT = """
@@ -65,9 +65,18 @@ def gold(level):
     return float(found[1]) if found else 0
 
 
+def is_near(seconds, expert):
+    return abs(seconds - expert) <= max(NEAR_SHARE * expert, NEAR_SECONDS)
+
+
+def winning_time(won, seconds):
+    """The mean of the matches that were won, so that a bot that is stuck does not make a level seem long."""
+    return mean([each for ended, each in zip(won, seconds) if ended] or [0])
+
+
 def level_row(level, trials):
     won, attempts, _, last, _ = trials["expert"]
-    _, _, seconds, _, failures = trials["normal"]
+    finished, _, seconds, _, failures = trials["normal"]
     (stood,) = trials["stand"]
     at_once = sum(each and tries == 1 for each, tries in zip(won, attempts))
     puzzle = "", ""
@@ -79,8 +88,8 @@ def level_row(level, trials):
         Table.target(f"{sum(won):.0f}/{len(won)}", all(won)),
         at_once,
         median(last),
-        Table.target(f"{gold(level):.0f}", NEAR[0] <= gold(level) / median(last) <= NEAR[1]),
-        mean(seconds),
+        Table.target(f"{gold(level):.0f}", is_near(gold(level), median(last))),
+        winning_time(finished, seconds),
         mean(failures),
         Table.target(f"{sum(stood):.0f}/{len(stood)}", level == 1 or not any(stood)),
         *puzzle,
@@ -102,8 +111,8 @@ def campaign(bench):
 
     table, before, total = Table("World", "Normal wins", "Its minutes", "Its failures a level"), 0, 0
     for world, normals in worlds.items():
-        won, _, seconds, _, failures = (sum(column, ()) for column in zip(*normals))
-        minutes, rate = sum(seconds) / seeds / 60, mean(failures)
+        won, *_, failures = (sum(column, ()) for column in zip(*normals))
+        minutes, rate = sum(winning_time(normal[0], normal[2]) for normal in normals) / 60, mean(failures)
         table.row(world, f"{sum(won):.0f}/{len(won)}", minutes, Table.target(f"{rate:.2f}", rate > before))
         before, total = rate, total + minutes
     table.row("All", "", Table.target(f"{total:.0f}", total >= 30), "")

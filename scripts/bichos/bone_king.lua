@@ -7,14 +7,14 @@ local BONE = "base:bone"
 local WARD_COLOR, WIND_UP_COLOR = "#7fe3ff", "#ff7090"
 -- Each phase's drift in px/s, its rest between attacks in seconds, and the attacks that it takes in turn.
 local PHASES = {
-	{ drift = 70, rest = 3, attacks = { "fan" } },
-	{ drift = 95, rest = 2.6, attacks = { "ring", "fan" } },
-	{ drift = 120, rest = 1.8, attacks = { "charge", "ring", "fan" } },
+	{ drift = 70, rest = 3.6, attacks = { "fan" } },
+	{ drift = 95, rest = 3.2, attacks = { "ring", "fan" } },
+	{ drift = 120, rest = 2.6, attacks = { "charge", "ring", "fan" } },
 }
 -- In seconds: the warning before an attack, a charge, and the ward that opens a phase.
 local WIND_UP, CHARGE_SECONDS, ROAR_SECONDS = 0.7, 1, 1.5
 -- In px/s.
-local BONE_SPEED, CHARGE_SPEED = 170, 440
+local BONE_SPEED, CHARGE_SPEED = 150, 440
 -- The degrees between the bones of a fan and of a ring, and the px between the dots that warn of a charge.
 local FAN, RING, DOT_GAP = 30, 45, 40
 

@@ -35,11 +35,12 @@ end
 
 function Tactics.worth(bot: Bot, bicho: Bicho, spot: vector?, seconds: number?): number?
 	if bicho:is("switch") or bicho:is("breakable") then
-		if table.find(bot.data.keys or {}, bicho) then
+		local keys = bot.data.keys or {}
+		if table.find(keys, bicho) then
 			return KEY
 		end
-		-- The wrong switch would shut a door on it. A puzzle's last shot may touch anything.
-		return if bicho:is("switch") and not bot:hud("hits") then -1 else 0
+		-- The wrong switch would spoil the way that it is opening. A shot at prey, or in a puzzle, may touch anything.
+		return if bicho:is("switch") and #keys > 0 and not bot:hud("hits") then -1 else 0
 	elseif bicho:is("base:keg") then
 		return keg_worth(bot, bicho, spot)
 	elseif bicho:is("base:cannon") or bicho:is("base:bastion") then
