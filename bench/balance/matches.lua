@@ -3,6 +3,7 @@ local Blind = require("blind")
 local Calendar = require("base:daily_calendar")
 local Puzzle = require("base:daily_puzzle")
 local Upgrades = require("base:endless_upgrades")
+local Trial = require("trial")
 
 local Matches = {}
 
@@ -93,5 +94,12 @@ function Matches.make_puzzles(t, ...)
 	end
 	return true
 end
+
+function Matches.campaign_bot(t, number, skill, seed)
+	local result = Trial.bot(t, number, skill, seed)
+	return result.outcome == "won", result.attempts, result.seconds, result.last, result.failures
+end
+
+Matches.campaign_stand, Matches.campaign_puzzle = Trial.stand, Trial.puzzle
 
 return Matches

@@ -8,7 +8,8 @@ import re
 from collections import defaultdict
 from statistics import mean, median
 
-from .harness import ROOT, Failed, Table, write
+from .balance import play
+from .harness import ROOT, Table
 
 LEVELS = range(1, 51)
 # In ticks between shots. The first is as fast as the gun reloads.
@@ -18,46 +19,18 @@ PUZZLE_SEEDS = 2
 # Gold is near an expert's median if it differs by no more than this share of it, or these seconds.
 NEAR_SHARE, NEAR_SECONDS = 0.3, 3
 
-MOD = 'Mod(name: "trials", version: "0.1.0", title: "Trials", depends: {"base": "*"})\n'
-SCRIPT = """
-local Trial = require("trial")
-for seed = {first}, {first} + {seeds} - 1 do
-    test(`seed {{seed}}`, function(t)
-        for _, skill in {{ "expert", "normal" }} do
-            local r = Trial.bot(t, {level}, skill, seed)
-            print("trial", skill, if r.outcome == "won" then 1 else 0, r.attempts, r.seconds, r.last, r.failures)
-        end
-        for _, rhythm in {{ {rhythms} }} do
-            print("trial", "stand", if Trial.stand(t, {level}, rhythm, seed, {standing}) then 1 else 0)
-        end
-        if seed < {first} + {puzzle_seeds} then
-            local open, wait = Trial.puzzle(t, {level}, seed)
-            if open then
-                print("trial", "puzzle", open, wait)
-            end
-        end
-    end)
-end
-"""
 
-
-def play(bench, level, seeds):
-    """For each kind of trial, its columns of figures."""
-    mod = bench.folder() / "trials"
-    write(mod / "mod.ron", MOD)
-    write(mod / "tests/support/trial.lua", (ROOT / "tests/support/trial.lua").read_text())
-    options = {"rhythms": ", ".join(map(str, RHYTHMS)), "standing": STANDING_SECONDS, "puzzle_seeds": PUZZLE_SEEDS}
-    write(mod / "tests/trials.lua", SCRIPT.format(level=level, first=bench.seed, seeds=seeds, **options))
-    with (mod / "log").open("w+") as log:
-        status = bench.start("test", mod, stdout=log, stderr=log).wait()
-        log.seek(0)
-        output = log.read()
-    if status != 0:
-        raise Failed(f"level {level}:\n{output[-1500:]}")
-    rows = defaultdict(list)
-    for kind, figures in re.findall(r"trial\s+(expert|normal|stand|puzzle)\s+(.*)", output):
-        rows[kind].append([float(figure) for figure in figures.split()])
-    return {kind: list(zip(*each)) for kind, each in rows.items()}
+def play_level(bench, level, count):
+    """For each kind of trial, its columns of figures. Only a level with limited hits has the kind "puzzle"."""
+    seeds = range(bench.seed, bench.seed + count)
+    standing = [(level, rhythm, seed, STANDING_SECONDS) for seed in seeds for rhythm in RHYTHMS]
+    rows = {
+        "expert": play(bench, "campaign_bot", [(level, "expert", seed) for seed in seeds]),
+        "normal": play(bench, "campaign_bot", [(level, "normal", seed) for seed in seeds]),
+        "stand": play(bench, "campaign_stand", standing),
+        "puzzle": play(bench, "campaign_puzzle", [(level, seed) for seed in seeds[:PUZZLE_SEEDS]]),
+    }
+    return {kind: list(zip(*each)) for kind, each in rows.items() if each[0]}
 
 
 def gold(level):
@@ -103,7 +76,7 @@ def campaign(bench):
     table = Table("Level", *expert, "Normal's mean, s", "Its failures", "Standing wins", "Open, s", "Longest wait, s")
     worlds = defaultdict(list)
     for level in levels:
-        trials = play(bench, level, seeds)
+        trials = play_level(bench, level, seeds)
         table.row(*level_row(level, trials))
         worlds[(level + 9) // 10].append(trials["normal"])
     if levels is not LEVELS:

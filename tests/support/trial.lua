@@ -138,7 +138,7 @@ function Trial.puzzle(t, number, seed)
 	end
 	start()
 	if (game.props.max_hits or 0) == 0 then
-		return nil
+		return
 	end
 	local shots = winning_shots(t, start)
 	local narrowest, longest = if #shots > 0 then math.huge else 0, 0
