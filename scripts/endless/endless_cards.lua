@@ -32,9 +32,11 @@ function Cards.deal(mode: Mode)
 		end
 		if #hand > 0 then
 			mode.data.hands[player] = hand
-			local countdown = if is_timed() then mode.data.choose_by else nil
-			local title: HudItem = { text = "Choose an upgrade", size = "large", countdown = countdown }
-			player:hud("cards", { at = "center", column = { title, { row = row } } })
+			local column: { HudItem } = { { text = "Choose an upgrade", size = "large" }, { row = row } }
+			if is_timed() then
+				column[#column + 1] = { countdown = mode.data.choose_by }
+			end
+			player:hud("cards", { at = "center", column = column })
 		end
 	end
 end

@@ -14,7 +14,8 @@ export type Upgrade = {
 	needs: string?,
 }
 
-local ICONS_IN_A_ROW = 6
+-- As many as fit in the margin of a 16:9 screen.
+local ICONS_IN_A_ROW = 4
 
 function Upgrades.all(): { Upgrade }
 	local all: { Upgrade } = {}
@@ -32,13 +33,15 @@ function Upgrades.level(player: Player, id: string): number
 end
 
 local function show(player: Player)
-	local rows: any = {}
+	local rows: any, room = {}, 0
 	for _, upgrade in Upgrades.all() do
 		local level = Upgrades.level(player, upgrade.id)
 		if level > 0 then
-			if #rows == 0 or #rows[#rows].row == ICONS_IN_A_ROW then
+			if level > room then
 				table.insert(rows, { row = {} })
+				room = ICONS_IN_A_ROW
 			end
+			room -= level
 			table.insert(rows[#rows].row, { icon = upgrade.icon, count = level })
 		end
 	end

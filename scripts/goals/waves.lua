@@ -15,8 +15,8 @@ local SKULL_SPEED, GUEST_SPEED = 80, 90
 local BOSS_PATIENCE = 3
 -- In px: how far from every player a bicho tries to appear.
 local ELBOW_ROOM = 280
--- In px: the square that must be clear of walls for a plain bicho, and for a guest or a boss.
-local PLAIN_ROOM, ACT_ROOM = 48, 96
+-- In px: the square that must be clear of walls for a plain bicho, for a guest, and for a boss with its shields.
+local PLAIN_ROOM, GUEST_ROOM, BOSS_ROOM = 48, 96, 300
 
 local function quiet_place(size: number): vector
 	local best, best_room = vector.zero, -1
@@ -36,7 +36,7 @@ end
 local function release(type: string, count: number, speed: number, act: any)
 	for _ = 1, count do
 		local vel = game.random_heading() * speed * (0.8 + 0.4 * game.random())
-		local pos = quiet_place(if act then ACT_ROOM else PLAIN_ROOM)
+		local pos = quiet_place(if game.is(type, "boss") then BOSS_ROOM elseif act then GUEST_ROOM else PLAIN_ROOM)
 		game.effect("base:appear", game.spawn(type, { pos = pos, vel = vel, props = act and act.props }))
 	end
 end
