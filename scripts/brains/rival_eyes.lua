@@ -3,6 +3,7 @@
 -- then it can only suppose that everyone has kept going.
 local Legs = require("base:legs")
 local Misses = require("base:misses")
+local Rounds = require("base:rival_rounds")
 local Shield = require("base:shield")
 local Skill = require("base:skill")
 local Teams = require("base:teams")
@@ -53,7 +54,7 @@ type Habit = {
 }
 
 -- The ranks from which it notices these.
-local NOTICES_RELOAD, NOTICES_RHYTHM = 2, 3
+local NOTICES_RELOAD, NOTICES_ROUNDS, NOTICES_RHYTHM = 2, 2, 3
 -- The cross reloads in this many seconds with no power.
 local USUAL_RELOAD = 0.5
 -- What it supposes of a stranger, and how much each sighting changes its mind.
@@ -168,6 +169,19 @@ local function see_foe(bot: Bot, other: Player, seconds: number): Foe
 	}
 end
 
+-- It can follow the round of only one enemy, the nearest.
+local function follow_round(bot: Bot, other: Entity, foe: Foe)
+	local data, traits = bot.data, Skill.of(bot)
+	if data.studied ~= other.id then
+		data.studied, data.study = other.id, Rounds.new()
+	end
+	Rounds.note(data.study, other.pos, GLANCE_TICKS[traits.rank])
+	local pos, vel = Rounds.foresee(data.study, traits.reaction_ticks, GLANCE_TICKS[traits.rank])
+	if pos then
+		foe.pos, foe.vel, foe.doubt = pos, vel, vector.zero
+	end
+end
+
 local function see_shots(me: Player, view: View, seconds: number)
 	for _, hit in game.would_hit(me, view.from, seconds) do
 		if hit:is("player") then
@@ -190,6 +204,9 @@ local function glance(bot: Bot): View
 	for _, other in game.near(me.pos, range, "player") do
 		if Teams.is_enemy(me, other) and is_on_screen(me, other) then
 			table.insert(view.foes, see_foe(bot, other :: Player, seconds))
+			if #view.foes == 1 and Skill.of(bot).rank >= NOTICES_ROUNDS then
+				follow_round(bot, other, view.foes[1])
+			end
 			if #view.foes == MOST_FOES then
 				break
 			end

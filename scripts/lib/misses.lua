@@ -43,7 +43,7 @@ end
 function Misses.judge(mode: Mode, shot: Shot)
 	local player = shot.player
 	local boost = if player.data.powers and player.data.powers.reload then mode.props.reload_boost else 1
-	local seconds = Misses.seconds(mode.props.miss_seconds, boost)
+	local seconds = Misses.seconds(mode.props.miss_seconds or 0, boost)
 	if seconds <= player.reload or not player.alive or #shot.projectiles > 0 or hit_an_enemy(shot) then
 		return
 	end
