@@ -137,11 +137,11 @@ def endless(bench):
 
 
 def upgrades(bench):
-    plain = median(endless_runs(bench, "normal", "", 40)[0])
-    table = Table("A `normal` bot that starts with", "Median, minutes", "Ratio", "Target")
+    plain = mean(endless_runs(bench, "normal", "", 40)[0])
+    table = Table("A `normal` bot that starts with", "Mean, minutes", "Ratio", "Target")
     table.row("Nothing", plain, "", "")
     for gift in play(bench, "upgrades", [()])[0]:
-        minutes = median(endless_runs(bench, "normal", gift, 12)[0])
+        minutes = mean(endless_runs(bench, "normal", gift, 16)[0])
         table.row(f"`{gift}`", minutes, minutes / plain, Table.target("1.5", minutes <= 1.5 * plain))
 
 

@@ -50,6 +50,7 @@ type Habit = {
 	-- The middle of where they have lately been, and above 0 for one who more often comes back to that.
 	haunt: vector,
 	returns: number,
+	dashes: boolean?,
 	mark: { tick: number, pos: vector, vel: vector, haunt: vector }?,
 }
 
@@ -74,6 +75,8 @@ local SIGHT = vec(640, 384)
 local RHYTHM_TICKS = 12
 -- A dash has about this long to go when it is seen.
 local DASH_LEFT_SECONDS = 0.07
+-- It allows this many px more for one whom it has seen dash.
+local DASHER_STRAY = 50
 
 local function is_on_screen(me: Player, other: Entity): boolean
 	local apart = vector.abs(other.pos - me.pos)
@@ -154,6 +157,7 @@ local function see_foe(bot: Bot, other: Player, seconds: number): Foe
 	if traits.rank >= NOTICES_RELOAD then
 		study_course(habit, other.pos, vel, traits.reaction_ticks)
 	end
+	habit.dashes = habit.dashes or vel ~= other.vel
 	local pos = if vel == other.vel
 		then game.forecast(other, seconds)
 		else other.pos + (other.vel - vel) * DASH_LEFT_SECONDS + vel * seconds
@@ -165,7 +169,7 @@ local function see_foe(bot: Bot, other: Player, seconds: number): Foe
 		doubt = if returning then vector.zero else (pos - other.pos) * (habit.trust - share),
 		armed_at = armed_at(bot, habit, other),
 		guarded = other.aura == Shield.GUARD_AURA,
-		stray = habit.stray,
+		stray = habit.stray + if habit.dashes then DASHER_STRAY else 0,
 	}
 end
 
