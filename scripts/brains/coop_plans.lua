@@ -6,7 +6,8 @@ local Senses = require("base:coop_senses")
 local Solver = require("base:solver")
 local Tactics = require("base:coop_tactics")
 
-local Plans = {}
+-- Mods may call `steady_worth` here.
+local Plans = { steady_worth = Judge.steady_worth }
 
 export type Plan = {
 	route: { vector },
