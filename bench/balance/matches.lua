@@ -9,6 +9,7 @@ local Matches = {}
 
 local MINUTE = 3600
 local SAMPLE_TICKS = 15
+local FIRST_BOSS = 5
 local LONGEST_RUN, LONGEST_PUZZLE = 30 * MINUTE, 5 * MINUTE
 
 -- Plays until the outcome or the last tick, and calls `sample` as it goes.
@@ -53,21 +54,18 @@ function Matches.dead(t, skill, stage, bots, seed)
 	return dead / samples
 end
 
-function Matches.upgrades()
-	local ids = {}
-	for index, upgrade in Upgrades.all() do
-		ids[index] = upgrade.id
-	end
-	return table.unpack(ids)
-end
-
--- A lone bot's seconds and last wave. It starts with `gift`, unless that is "".
-function Matches.endless(t, skill, gift, seed)
+-- A lone bot's seconds and last wave, and then each upgrade that it had at the first boss.
+function Matches.endless(t, skill, seed)
 	t:start("base:endless", { players = 0, bots = 1, seed = seed, skill = skill })
-	local bot = game.players()[1]
-	game.emit("grant", bot, gift)
-	play_out(t, LONGEST_RUN)
-	return game.tick / 60, t:hud(bot, "wave").value
+	local bot, first = game.players()[1], {}
+	play_out(t, LONGEST_RUN, function()
+		if #first == 0 and t:hud(bot, "wave").value == FIRST_BOSS then
+			for _, upgrade in Upgrades.all() do
+				first[#first + 1] = if Upgrades.level(bot, upgrade.id) > 0 then upgrade.id else nil
+			end
+		end
+	end)
+	return game.tick / 60, t:hud(bot, "wave").value, table.unpack(first)
 end
 
 -- Whether a lone bot solves a day's puzzle, its seconds over all tries, and the puzzle's layout.

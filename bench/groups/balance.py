@@ -120,29 +120,33 @@ def skills(bench):
         table.row(title, *shares, Table.target("30", max(shares) <= 30))
 
 
-def endless_runs(bench, skill, gift, count):
-    """The minutes and the last wave of each run."""
-    seed = seeds(bench, f"endless {skill} {gift}")
-    runs = play(bench, "endless", [(skill, gift, seed()) for _ in range(count * ROUNDS)])
-    return [seconds / 60 for seconds, _ in runs], [wave for _, wave in runs]
+def endless_runs(bench, skill, count):
+    """The minutes, the last wave and the first upgrades of each run."""
+    seed = seeds(bench, f"endless {skill}")
+    runs = play(bench, "endless", [(skill, seed()) for _ in range(count * ROUNDS)])
+    return [(seconds / 60, wave, upgrades) for seconds, wave, *upgrades in runs]
 
 
 def endless(bench):
-    table = Table("A lone bot", "Runs", "Median, minutes", "Quartiles", "Median wave", "Target")
+    """A bot picks its cards at random, so runs that began with an upgrade can be set beside all runs."""
+    runs = endless_runs(bench, "normal", 120)
+    minutes, waves, _ = zip(*runs)
+    low, middle, high = quantiles(minutes)
+    table = Table("A lone `normal` bot", "Median, minutes", "Quartiles", "Median wave", "Target")
+    met = Table.target("4 to 10", 4 <= middle <= 10)
+    table.row(f"{len(runs)} runs", middle, f"{low:.1f} to {high:.1f}", median(waves), met)
+    table = Table("Among its first four upgrades", "Runs", "Mean, minutes", "Ratio to all runs", "Target")
+    for upgrade in sorted({upgrade for *_, upgrades in runs for upgrade in upgrades}):
+        lengths = [length for length, _, upgrades in runs if upgrade in upgrades]
+        ratio = mean(lengths) / mean(minutes)
+        table.row(f"`{upgrade}`", len(lengths), mean(lengths), ratio, Table.target("1.5", ratio <= 1.5))
+
+
+def endless_skills(bench):
+    table = Table("A lone bot", "Runs", "Median, minutes", "Longest", "Median wave")
     for skill in SKILLS:
-        minutes, waves = endless_runs(bench, skill, "", 40 if skill == "normal" else 5)
-        low, middle, high = quantiles(minutes)
-        met = Table.target("4 to 10", 4 <= middle <= 10) if skill == "normal" else ""
-        table.row(f"`{skill}`", len(minutes), middle, f"{low:.1f} to {high:.1f}", median(waves), met)
-
-
-def upgrades(bench):
-    plain = mean(endless_runs(bench, "normal", "", 40)[0])
-    table = Table("A `normal` bot that starts with", "Mean, minutes", "Ratio", "Target")
-    table.row("Nothing", plain, "", "")
-    for gift in play(bench, "upgrades", [()])[0]:
-        minutes = mean(endless_runs(bench, "normal", gift, 16)[0])
-        table.row(f"`{gift}`", minutes, minutes / plain, Table.target("1.5", minutes <= 1.5 * plain))
+        minutes, waves, _ = zip(*endless_runs(bench, skill, 3))
+        table.row(f"`{skill}`", len(minutes), median(minutes), max(minutes), median(waves))
 
 
 def daily(bench):
