@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use bicho::{content::Level, game::Match};
 
-use crate::support::{BUNDLED, Place, ROOT, start, steps};
+use crate::support::{BUNDLED, Place, root, start, steps};
 
 /// After a change of the rules, run the tests with this variable set to write the file afresh.
 const UPDATE_VARIABLE: &str = "BICHO_UPDATE_DIGESTS";
@@ -25,7 +25,7 @@ fn every_stock_and_bundled_level_plays_to_its_golden_digest() {
             writeln!(digests, "{level} {}", game.digest()).unwrap();
         }
     }
-    let path = format!("{ROOT}/tests/fixtures/digests.txt");
+    let path = format!("{}/tests/fixtures/digests.txt", root());
     if std::env::var_os(UPDATE_VARIABLE).is_some() {
         std::fs::write(&path, &digests).unwrap();
     }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Place, ROOT};
+use crate::support::{Place, root};
 
 fn read(path: &str) -> String {
-    std::fs::read_to_string(format!("{ROOT}/{path}"))
+    std::fs::read_to_string(format!("{}/{path}", root()))
         .unwrap_or_else(|_| panic!("{path} is missing"))
 }
 
@@ -14,13 +14,13 @@ fn sources() -> impl Iterator<Item = (String, String)> {
 }
 
 fn sources_in(folder: &str) -> impl Iterator<Item = (String, String)> {
-    let files = walkdir::WalkDir::new(format!("{ROOT}/{folder}"))
+    let files = walkdir::WalkDir::new(format!("{}/{folder}", root()))
         .into_iter()
         .flatten()
         .map(|entry| entry.path().display().to_string());
     files.filter(|path| path.ends_with(".rs")).map(|path| {
         (
-            path[ROOT.len() + folder.len() + 2..].replace('\\', "/"),
+            path[root().len() + folder.len() + 2..].replace('\\', "/"),
             std::fs::read_to_string(path).unwrap(),
         )
     })

@@ -2,10 +2,10 @@
 
 use bicho::content::sound;
 
-use crate::support::{Place, ROOT, has};
+use crate::support::{Place, has, root};
 
 fn fixture(path: &str) -> Vec<u8> {
-    std::fs::read(format!("{ROOT}/tests/fixtures/{path}")).unwrap()
+    std::fs::read(format!("{}/tests/fixtures/{path}", root())).unwrap()
 }
 
 fn svg(body: &str) -> String {

@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use crate::support::{Place, ROOT, ran};
+use crate::support::{Place, ran, root};
 
 fn screenshot(place: &Place, level: &str) -> RgbaImage {
     let mut command = place.command(&format!(
@@ -34,7 +34,8 @@ fn svg(width: u32, height: u32, body: &str) -> String {
 fn the_usual_formats_are_drawn() {
     let place = Place::with_mod(&[]);
     for format in ["png", "jpg", "gif", "webp", "bmp"] {
-        let bytes = std::fs::read(format!("{ROOT}/tests/fixtures/pictures/red.{format}")).unwrap();
+        let bytes =
+            std::fs::read(format!("{}/tests/fixtures/pictures/red.{format}", root())).unwrap();
         place.write(&format!("m/content/sprites/{format}.{format}"), bytes);
         add_level(&place, format);
         assert!(is_red(&screenshot(&place, format), 200, 450), "{format}");

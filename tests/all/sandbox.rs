@@ -242,7 +242,7 @@ fn the_api_has_all_that_the_definitions_declare_and_game_nothing_else() {
         "../game/testing/api",
     ]
     .map(|file| {
-        std::fs::read_to_string(format!("{}/src/script/{file}.rs", crate::support::ROOT)).unwrap()
+        std::fs::read_to_string(format!("{}/src/script/{file}.rs", crate::support::root())).unwrap()
     })
     .concat();
     let installed: Vec<&str> = [".add_query(", ".add_command(", "t.add("]

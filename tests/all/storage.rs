@@ -6,7 +6,7 @@ use bicho::{
     server::Bans,
 };
 
-use crate::support::{Place, ROOT, has, until};
+use crate::support::{Place, has, root, until};
 
 fn save_and_close(home: &Home, key: &str, json: &str) {
     let (mut storage, mut writer) = DiskStorage::open(home);
@@ -19,9 +19,11 @@ fn load(home: &Home, key: &str) -> Option<String> {
 }
 
 fn with_released_storage() -> Place {
-    let sample =
-        std::fs::read_to_string(format!("{ROOT}/tests/fixtures/format_1/storage/sample.ron"))
-            .unwrap();
+    let sample = std::fs::read_to_string(format!(
+        "{}/tests/fixtures/format_1/storage/sample.ron",
+        root()
+    ))
+    .unwrap();
     Place::new(&[("home/storage/sample.ron", &sample)])
 }
 

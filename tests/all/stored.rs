@@ -5,10 +5,10 @@ use bicho::{
     server::Bans,
 };
 
-use crate::support::{Place, ROOT, has, start};
+use crate::support::{Place, has, root, start};
 
 fn samples() -> Home {
-    Home::at(format!("{ROOT}/tests/fixtures/format_1"))
+    Home::at(format!("{}/tests/fixtures/format_1", root()))
 }
 
 #[test]

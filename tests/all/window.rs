@@ -211,7 +211,10 @@ fn screenshots_look_as_they_did() {
     );
     for (name, args) in cases {
         let shot = picture(&desktop, &format!("{args} --bots 1"));
-        let path = format!("{}/tests/fixtures/screens/{name}.png", crate::support::ROOT);
+        let path = format!(
+            "{}/tests/fixtures/screens/{name}.png",
+            crate::support::root()
+        );
         let small = image::imageops::thumbnail(&shot, shot.width() * 90 / shot.height(), 90);
         if std::env::var_os("BICHO_BLESS").is_some() {
             small.save(&path).unwrap();

@@ -120,10 +120,33 @@ impl World {
     /// A world with only the avatars and copies of these bichos, and the copies' slots, which are consecutive.
     pub fn excerpt(&self, bichos: &[Slot]) -> (Self, Vec<Slot>) {
         let seats = self.pilots.len();
-        // What bends beams comes too, after the copies.
-        let mut optical = self.optical_bichos();
-        optical.retain(|slot| !bichos.contains(slot));
-        let slots = || (0..seats).chain(bichos.iter().chain(&optical).map(|slot| slot.index()));
+        let mut slots: Vec<Slot> = (0..seats as u32)
+            .map(Slot)
+            .chain(bichos.iter().copied())
+            .collect();
+        let place_of = |slot: Slot, slots: &mut Vec<Slot>| {
+            let index = slots
+                .iter()
+                .position(|other| *other == slot)
+                .unwrap_or_else(|| {
+                    slots.push(slot);
+                    slots.len() - 1
+                });
+            Slot(index as u32)
+        };
+        // What bends beams comes too, after the copies, and so does what carries any of them.
+        for slot in self.optical_bichos() {
+            place_of(slot, &mut slots);
+        }
+        let mut entities = Vec::new();
+        while let Some(slot) = slots.get(entities.len()).copied() {
+            let mut entity = self.entities[slot.index()].clone();
+            if let Some(attachment) = &mut entity.properties.attachment {
+                *attachment = self.root(slot);
+                attachment.parent = place_of(attachment.parent, &mut slots);
+            }
+            entities.push(entity);
+        }
         let copy = Self {
             catalog: self.catalog.clone(),
             tick: self.tick,
@@ -138,8 +161,8 @@ impl World {
             census: self.census.clone(),
             stage: self.stage.clone(),
             attractors: self.attractors.clone(),
-            bodies: slots().map(|index| self.bodies[index]).collect(),
-            entities: slots().map(|index| self.entities[index].clone()).collect(),
+            bodies: slots.iter().map(|slot| *self.body(*slot)).collect(),
+            entities,
             ..Self::default()
         };
         (

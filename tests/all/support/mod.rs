@@ -16,7 +16,10 @@ use bicho::{
     script::Scripts,
 };
 
-pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+/// The checkout, as cargo names it now: another checkout that shares the target folder may have built this program.
+pub fn root() -> String {
+    std::env::var("CARGO_MANIFEST_DIR").unwrap()
+}
 pub const BUNDLED: &[&str] = &[
     "ball", "ctf", "hide", "maze", "race", "robots", "scorch", "splitter", "swords", "towers",
     "workshop",
