@@ -2,7 +2,6 @@
 local Blind = require("blind")
 local Calendar = require("base:daily_calendar")
 local Puzzle = require("base:daily_puzzle")
-local Upgrades = require("base:endless_upgrades")
 local Trial = require("trial")
 
 local Matches = {}
@@ -60,8 +59,10 @@ function Matches.endless(t, skill, seed)
 	local bot, first = game.players()[1], {}
 	play_out(t, LONGEST_RUN, function()
 		if #first == 0 and t:hud(bot, "wave").value == FIRST_BOSS then
-			for _, upgrade in Upgrades.all() do
-				first[#first + 1] = if Upgrades.level(bot, upgrade.id) > 0 then upgrade.id else nil
+			for _, line in t:hud(bot, "upgrades").column do
+				for _, item in line.row do
+					table.insert(first, string.match(item.icon, "upgrade_(%w+)"))
+				end
 			end
 		end
 	end)
