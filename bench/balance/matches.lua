@@ -3,6 +3,7 @@ local Blind = require("blind")
 local Calendar = require("base:daily_calendar")
 local Puzzle = require("base:daily_puzzle")
 local Trial = require("trial")
+local Rig = require("rig")
 
 local Matches = {}
 
@@ -83,6 +84,20 @@ function Matches.daily(t, skill, date)
 		ticks += SAMPLE_TICKS
 	end
 	return game.outcome() == "won", ticks / 60, table.concat(layout, " ")
+end
+
+-- Whether the shots that a day's puzzle was made from win it. The player keeps out of the arena in between.
+function Matches.solution(t, date)
+	t:start("base:daily", { seed = date })
+	local player = game.players()[1]
+	for _, meeting in Puzzle.make(date, Calendar.day(date).weekday).meetings do
+		player:remove()
+		t:step(math.round(meeting.seconds * 60) - 1 - game.tick)
+		player:spawn()
+		Rig.fire(t, player, meeting.pos)
+	end
+	t:step()
+	return game.outcome() == "won"
 end
 
 -- Makes these days' puzzles, for timing.

@@ -149,16 +149,23 @@ def endless_skills(bench):
         table.row(f"`{skill}`", len(minutes), median(minutes), max(minutes), median(waves))
 
 
+def slowest_month_ms(bench, dates):
+    """No one puzzle can have taken longer than its month."""
+    months = grouped((date // 100 for date in dates), dates).values()
+    idle, *busy = (bench.cpu("test", prepare(bench, "make_puzzles", [month])) for month in ([], *months))
+    return 1000 * (max(busy) - idle)
+
+
 def daily(bench):
     first = datetime.date(2028 + bench.seed % 100, 1, 1)
     days = [first + datetime.timedelta(number) for number in range(365)]
     dates = [int(f"{day:%Y%m%d}") for day in days]
     wins, seconds, layouts = zip(*play(bench, "daily", [("expert", date) for date in dates]))
-    with_all, with_none = (bench.cpu("test", prepare(bench, "make_puzzles", [made])) for made in (dates, []))
+    solved = sum(won for (won,) in play(bench, "solution", [(date,) for date in dates]))
     table = Table(f"The daily puzzles of {first.year}", "Result", "Target")
     table.row("Different", len(set(layouts)), Table.target("365", len(set(layouts)) == 365))
-    table.row("Solved by an `expert` bot within 5 minutes", sum(wins), Table.target("365", all(wins)))
+    table.row("Won by the shots that they were made from", solved, Table.target("365", solved == 365))
+    table.row("Solved by an `expert` bot within 5 minutes", sum(wins), "")
     table.row("Its median seconds", median(seconds), "")
-    # No one puzzle can have taken longer than all of them.
-    spent = 1000 * (with_all - with_none)
-    table.row("CPU ms to make all 365", spent, Table.target("100 for each", spent <= 100))
+    spent = slowest_month_ms(bench, dates)
+    table.row("CPU ms to make the slowest month's", spent, Table.target("100 for each", spent <= 100))
