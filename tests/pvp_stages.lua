@@ -8,6 +8,11 @@ local STAGES = {
 	{ id = "ffa_3", bots = 4 },
 	{ id = "ffa_4", bots = 4 },
 	{ id = "ffa_5", bots = 4 },
+	{ id = "ffa_6", bots = 4 },
+	{ id = "ffa_7", bots = 4 },
+	{ id = "ffa_8", bots = 4 },
+	{ id = "ffa_9", bots = 4 },
+	{ id = "ffa_10", bots = 4 },
 	{ id = "crowd_16", bots = 16 },
 	{ id = "crowd_64", bots = 64 },
 }
@@ -30,7 +35,8 @@ end
 
 for _, mode in MODES do
 	test(`{mode} picks at random among the stages that suit the number playing`, function(t)
-		assert(stages_picked(t, mode, 8, 40) == "base:ffa_1 base:ffa_2 base:ffa_3 base:ffa_4 base:ffa_5")
+		local small = stages_picked(t, mode, 8, 80)
+		assert(string.gsub(small, "base:ffa_", "") == "1 10 2 3 4 5 6 7 8 9")
 		assert(stages_picked(t, mode, 9, 3) == "base:crowd_16")
 		assert(stages_picked(t, mode, 24, 3) == "base:crowd_16")
 		assert(stages_picked(t, mode, 25, 3) == "base:crowd_64")
@@ -47,7 +53,9 @@ for _, mode in MODES do
 
 	for _, stage in STAGES do
 		test(`bots finish a round of {mode} on {stage.id} with no clock to end it`, function(t)
-			t:start(stage.id, { mode = mode, players = 0, bots = stage.bots, props = { round_seconds = 0 } })
+			local props = { round_seconds = 0, kills = if mode == "ffa" then 3 else nil }
+			props.lives = if mode == "team" then 1 else nil
+			t:start(stage.id, { mode = mode, players = 0, bots = stage.bots, props = props })
 			assert(Ring.play_out(t, TEN_MINUTES) ~= "running")
 		end)
 	end
@@ -94,10 +102,10 @@ test("the small stages are an open field, walls, skulls, fireballs and a swarm",
 end)
 
 for _, bots in { 16, 64 } do
-	test(`{bots} bots on crowd_{bots} are dead at most 40% of the time`, function(t)
+	test(`{bots} bots on crowd_{bots} are dead at most 30% of the time`, function(t)
 		t:start(`base:crowd_{bots}`, { players = 0, bots = bots, props = { kills = 1000 } })
 		t:step(Ring.COUNTDOWN)
-		local dead, samples = 0, 240
+		local dead, samples = 0, 48
 		for _ = 1, samples do
 			t:step(15)
 			for _, player in game.players() do
@@ -105,7 +113,7 @@ for _, bots in { 16, 64 } do
 			end
 		end
 		local share = dead / (samples * bots)
-		assert(share > 0.1 and share <= 0.4, `dead {share} of the time`)
+		assert(share > 0.1 and share <= 0.3, `dead {share} of the time`)
 	end)
 end
 

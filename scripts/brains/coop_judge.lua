@@ -2,10 +2,14 @@
 -- What a shot is worth to a cooperative bot, from the goal's rating and what the bot has seen.
 local Clear = require("base:clear")
 local Freeze = require("base:freeze")
+local Senses = require("base:coop_senses")
+local Tactics = require("base:coop_tactics")
 
 local Judge = {}
 
 local SKULL, TRAITOR = "base:skull", "base:traitor"
+-- In seconds: how long before and after its moment a shot must be as good.
+local STEADY = 2 / 60
 
 -- How many hits the bot may still take, or nil for any number.
 function Judge.hits_left(bot: Bot): number?
@@ -51,31 +55,62 @@ end
 
 -- Whether hitting this would change anything. Over a slow link, what the bot just shot lingers for a moment.
 local function matters(bot: Bot, hit: Entity): boolean
-	if hit.type == "player" or (game.tick < bot.data.settled_at and table.find(bot.data.last_hits, hit)) then
+	if game.tick < bot.data.settled_at and hit.health <= 1 and table.find(bot.data.last_hits, hit) then
 		return false
 	end
 	return not Freeze.is_frozen(hit) or bot:hud("charge") ~= nil
 end
 
 -- Above 0 if a shot that hits these is worth firing.
-function Judge.worth(bot: Bot, hits: { Entity }): number
-	local fresh = {}
+function Judge.worth(bot: Bot, hits: { Entity }, spot: vector?, seconds: number?): number
+	local fresh, extra = {}, 0
 	for _, hit in hits do
-		if matters(bot, hit) then
+		if hit.type == "player" or not Senses.knows(bot, hit) then
+			continue
+		end
+		local known = Tactics.worth(bot, hit :: Bicho, spot, seconds)
+		if known and known < 0 then
+			return 0
+		elseif known then
+			extra += known
+		elseif matters(bot, hit) then
 			table.insert(fresh, hit)
 		end
 	end
 	local hits_left = Judge.hits_left(bot)
-	if #fresh == 0 or hits_left == 0 then
+	if #fresh == 0 then
+		return extra
+	elseif hits_left == 0 or bot.data.tinkering then
 		return 0
 	end
 	local rating = rate(bot, fresh)
-	return if hits_left == 1 and rating < 1 then 0 else rating
+	return if rating <= 0 or (hits_left == 1 and rating < 1) then 0 else rating + extra
+end
+
+-- The worth of a shot from a spot at a moment, if it were a little early or late.
+function Judge.steady_worth(bot: Bot, spot: vector, seconds: number): number
+	local worth = math.huge
+	for _, shift in { 0, STEADY, -STEADY } do
+		local moment = math.max(0, seconds + shift)
+		local hits = game.would_hit(bot.player, spot, moment)
+		worth = if #hits > 0 then math.min(worth, Judge.worth(bot, hits, spot, moment)) else 0
+		if worth <= 0 then
+			break
+		end
+	end
+	return worth
 end
 
 -- Whether it is worth lining up on this bicho.
 function Judge.wants(bot: Bot, bicho: Bicho): boolean
-	return bicho.shootable and matters(bot, bicho) and rate(bot, { bicho }) > 0
+	if not Senses.knows(bot, bicho) then
+		return false
+	end
+	local known = Tactics.worth(bot, bicho)
+	if known then
+		return known > 0
+	end
+	return not bot.data.tinkering and bicho.shootable and matters(bot, bicho) and rate(bot, { bicho }) > 0
 end
 
 return Judge

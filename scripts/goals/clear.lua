@@ -6,22 +6,30 @@ local Clear = {}
 
 -- Shots this soon after a hit are part of it, so friends can share a puzzle.
 local VOLLEY_SECONDS = 0.3
+-- The tag of switches, mirrors and the like. Shooting one spends no hit and spoils nothing.
+local DEVICE = "device"
 
 local function targets(props: Plain): { string }
 	return if #props.targets > 0 then props.targets else { "bicho" }
 end
 
+-- A level whose script has more to bring says how many in its `targets_to_come`.
 local function targets_left(goal: Goal): number
-	local left = 0
+	local left = game.emit("targets_to_come") or 0
 	for _, kind in targets(goal.props) do
 		left += game.count(kind) + game.pending(kind)
 	end
 	return left
 end
 
+-- Nil for any number.
+function Clear.hits_left(goal: Goal): number?
+	return if goal.props.max_hits > 0 then goal.props.max_hits - goal.data.hits else nil
+end
+
 local function show_hits(goal: Goal)
-	if goal.props.max_hits > 0 then
-		local left = goal.props.max_hits - goal.data.hits
+	local left = Clear.hits_left(goal)
+	if left then
 		game.hud("hits", { at = "top", text = { "Hits left: {1}", left }, value = left })
 	end
 end
@@ -44,7 +52,7 @@ Clear.restarted = Clear.on_start
 
 function Clear.on_shot(goal: Goal, shot: Shot)
 	for _, hit in shot.hits do
-		if hit.type == "player" then
+		if hit.type == "player" or game.is(hit.type, DEVICE) then
 			continue
 		end
 		if not goal.data.volley then
@@ -85,6 +93,7 @@ end
 -- The share of the targets that it takes, or 0 if it would fail the level or hit a skull.
 function Clear.rate_shot(props: Plain, hit: Census, all: Census): number
 	local _, others = Census.split(hit, targets(props))
+	others -= Census.split(hit, { DEVICE })
 	if (props.spare_others and others > 0) or Census.split(hit, { "base:skull" }) > 0 then
 		return 0
 	end

@@ -90,6 +90,14 @@ impl<'a> DefinitionReader<'a> {
             self.content.data.push(value.unwrap_or(Value::Bool(false)));
         }
 
+        let medals = self
+            .content
+            .levels
+            .all
+            .iter()
+            .map(|level| level.medals)
+            .collect();
+        let catalog = Catalog { medals, ..catalog };
         let bytes = postcard::to_stdvec(&catalog).unwrap_or_default();
         let offer = Asset {
             hash: Hash::of(&bytes),
@@ -97,6 +105,7 @@ impl<'a> DefinitionReader<'a> {
         };
         self.content.blobs.insert(offer.hash, bytes.into());
         self.content.offer = Some(offer);
+
         self.content.catalog = Arc::new(catalog);
     }
 
@@ -113,6 +122,7 @@ impl<'a> DefinitionReader<'a> {
             tiles: self.definitions(),
             modes: self.definitions(),
             campaigns: self.definitions(),
+            medals: Vec::new(),
             effects: self.definitions(),
             sprites: self.sheets(),
             sounds: self.definitions(),

@@ -173,7 +173,7 @@ impl Runner {
             if is_asleep {
                 woken_by = self.nap(last_ticked.elapsed());
             } else {
-                std::thread::sleep(next_tick - self.shared.clock.now());
+                std::thread::sleep(self.shared.clock.until(next_tick));
             }
 
             // The one reading of the clock for this turn, so that nothing is stamped later than the tick.
@@ -190,6 +190,10 @@ impl Runner {
             } else {
                 self.server.game.set_date(super::clock::unix_time());
                 self.server.tick(now);
+                // Players at other machines have clocks of their own.
+                if self.socket.is_none() {
+                    self.shared.clock.set_pace(self.server.game.pace());
+                }
             }
             self.send_datagrams();
             if is_asleep || now - next_tick > MAX_CATCH_UP {
@@ -389,7 +393,12 @@ fn open_first_server(shared: &Shared) -> Result<(Server, StorageWriter, Option<D
             .unwrap_or_else(|_| Identity::generate())
     };
     let open = |setup: ServerSetup| {
-        let mut game = Match::new(setup.content, rand::random())?;
+        let seed = options.spec.overrides.seed.or(setup.daily_seed());
+        // A Lua number holds a seed of this size exactly.
+        let mut game = Match::new(
+            setup.content,
+            seed.unwrap_or_else(|| rand::random::<u32>().into()),
+        )?;
         let (storage, writer) = DiskStorage::open(&repository.home);
         game.set_storage(Box::new(storage));
         let start_options = StartOptions {

@@ -29,6 +29,12 @@ pub(super) struct State {
     pub expulsions: Vec<Expulsion>,
     /// Those whom `fire` has been called on since the last shots, with the aim that it named.
     pub triggers: BTreeMap<Seat, Option<Angle>>,
+    pub seed: u64,
+    /// As `game.pace` has set it, on this level.
+    pub pace: f32,
+    /// As `game.restart` and `game.forfeit_medal` have asked, on this level.
+    pub wants_restart: bool,
+    pub is_helped: bool,
     /// In seconds since 1970.
     pub date: i64,
     /// When the pause of `game.pause` runs out.
@@ -72,6 +78,10 @@ impl State {
             people: BTreeMap::new(),
             expulsions: Vec::new(),
             triggers: BTreeMap::new(),
+            seed,
+            pace: 1.0,
+            wants_restart: false,
+            is_helped: false,
             date: DEFAULT_DATE,
             paused_until: None,
             next_level: None,
@@ -92,6 +102,9 @@ impl State {
         self.named.clear();
         self.zones.clear();
         self.next_level = None;
+        self.pace = 1.0;
+        self.wants_restart = false;
+        self.is_helped = false;
         self.triggers.clear();
         self.paused_until = None;
         for away in self.away.values_mut() {

@@ -89,6 +89,10 @@ fn from_the_main_menu_into_level_one_a_player_moves_fires_and_wins() {
             r#"Level(script: "still")"#,
         ),
         ("home/mods/m/scripts/still.lua", script),
+        (
+            "home/progress.ron",
+            r#"Progress(reached: ["base:coop_01"])"#,
+        ),
     ]);
     let game = desktop.open(desktop.place.command(""));
     until("level one is played", || {
@@ -207,7 +211,10 @@ fn screenshots_look_as_they_did() {
     );
     for (name, args) in cases {
         let shot = picture(&desktop, &format!("{args} --bots 1"));
-        let path = format!("{}/tests/fixtures/screens/{name}.png", crate::support::ROOT);
+        let path = format!(
+            "{}/tests/fixtures/screens/{name}.png",
+            crate::support::root()
+        );
         let small = image::imageops::thumbnail(&shot, shot.width() * 90 / shot.height(), 90);
         if std::env::var_os("BICHO_BLESS").is_some() {
             small.save(&path).unwrap();
