@@ -138,7 +138,7 @@ pub fn screenshot(
                 ui.ctx(),
                 hud::Space {
                     pane: area,
-                    arena: camera.map_or(area, |camera| camera.area),
+                    camera,
                 },
                 &frame,
                 &hud::HudViewers {

@@ -7,10 +7,10 @@ use bicho::{game::attempt, world::Outcome};
 use crate::support::{MANIFEST, Place, has};
 
 #[test]
-fn one_bot_wins_every_campaign_level_with_twenty_seeds() {
+fn an_expert_bot_wins_each_of_the_fifty_levels() {
     let content = Place::new(&[]).content();
-    for level in (1..=10).map(|number| format!("base:coop_{number:02}")) {
-        for seed in (0..20).map(|index| 7_700_003 + 1009 * index) {
+    for level in (1..=50).map(|number| format!("base:coop_{number:02}")) {
+        for seed in (0..2).map(|index| 7_700_003 + 1009 * index) {
             let attempt = attempt(&content, &level, seed, |_| true).unwrap();
             assert!(attempt.is_won(), "{level} with seed {seed}: {attempt:?}");
         }

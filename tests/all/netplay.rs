@@ -161,7 +161,7 @@ fn nobody_is_dropped_at_a_quarter_loss_or_across_three_seconds_of_silence() {
 }
 
 #[test]
-fn bots_win_the_campaign_over_the_bad_link() {
+fn bots_win_the_first_world_over_the_bad_link() {
     let mut net = Net::new(
         &Place::new(&[]).content(),
         Config {

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     content::View,
-    frame::{Frame, Participant},
+    frame::{BichoFigure, Frame, Participant},
     view::{
-        draw::{Atlas, Tint},
+        draw::{Atlas, Camera, Tint},
         lang::{self, tf},
         theme::{CYAN, FAINT, GOLD, RED, TEXT},
     },
@@ -67,23 +67,40 @@ pub struct HudViewers<'a> {
 #[derive(Clone, Copy)]
 pub struct Space {
     pub pane: Rect,
-    pub arena: Rect,
+    /// A first-person view has none.
+    pub camera: Option<Camera>,
 }
 
 impl Space {
+    fn arena(self) -> Rect {
+        self.camera.map_or(self.pane, |camera| camera.area)
+    }
+
+    /// Where the bichos that can be shot are on the screen. Among a crowd, nothing could keep clear of them.
+    fn bichos(self, frame: &Frame) -> Vec<Rect> {
+        const CROWD: usize = 300;
+        let Some(camera) = self.camera.filter(|_| frame.bichos.len() < CROWD) else {
+            return Vec::new();
+        };
+        let shootable = frame.bichos.iter().filter(|figure| frame.catalog.bichos[figure.kind].shootable);
+        let on_screen = |figure: &BichoFigure| {
+            Rect::from_min_max(camera.to_screen(figure.pos - figure.half), camera.to_screen(figure.pos + figure.half))
+        };
+        shootable.map(on_screen).collect()
+    }
     /// The width beside the arena, if the HUD fits in that.
     fn side_margin(self) -> Option<f32> {
         const NARROWEST: f32 = 150.0;
-        Some(self.arena.left() - self.pane.left()).filter(|width| *width >= NARROWEST)
+        Some(self.arena().left() - self.pane.left()).filter(|width| *width >= NARROWEST)
     }
 
     /// The arena, with those of its margins that have room for the HUD.
     pub fn usable(self) -> Rect {
         const LOWEST: f32 = 48.0;
-        if self.side_margin().is_some() || self.arena.top() - self.pane.top() >= LOWEST {
+        if self.side_margin().is_some() || self.arena().top() - self.pane.top() >= LOWEST {
             self.pane
         } else {
-            self.arena
+            self.arena()
         }
     }
 }
@@ -126,6 +143,7 @@ pub fn show(
         is_split,
         scale,
         side_margin: space.side_margin(),
+bichos: space.bichos(frame),
         rows: Vec::new(),
         buttons: Vec::new(),
     };
@@ -140,7 +158,7 @@ pub fn show(
     hud.add_notes();
     hud.add_opening_words();
 
-    let ui = Ui::new(
+    let mut ui = Ui::new(
         egui.clone(),
         Id::new(("hud", viewers.seats)),
         egui::UiBuilder::new().max_rect(area),
@@ -152,11 +170,11 @@ pub fn show(
         Anchor::Bottom,
         Anchor::BottomRight,
     ] {
-        hud.paint_stack(&ui, area, anchor);
+        hud.paint_stack(&mut ui, area, anchor);
     }
     let margins = Margins {
-        top_right: hud.paint_stack(&ui, area, Anchor::TopRight),
-        bottom_left: hud.paint_stack(&ui, area, Anchor::BottomLeft),
+        top_right: hud.paint_stack(&mut ui, area, Anchor::TopRight),
+        bottom_left: hud.paint_stack(&mut ui, area, Anchor::BottomLeft),
     };
     (margins, hud.buttons)
 }
@@ -169,7 +187,8 @@ struct Hud<'a> {
     is_split: bool,
     scale: f32,
     side_margin: Option<f32>,
-    rows: Vec<(Anchor, HudRow)>,
+bichos: Vec<Rect>,
+rows: Vec<(Anchor, HudRow)>,
     buttons: Vec<PaintedButton>,
 }
 
@@ -341,7 +360,7 @@ impl Hud<'_> {
     }
 
     /// Paints the rows at one anchor, and returns the height that they take.
-    fn paint_stack(&mut self, ui: &Ui, area: Rect, anchor: Anchor) -> f32 {
+    fn paint_stack(&mut self, ui: &mut Ui, area: Rect, anchor: Anchor) -> f32 {
         let align = match anchor {
             Anchor::TopLeft => Align2::LEFT_TOP,
             Anchor::Top | Anchor::Center => Align2::CENTER_TOP,
@@ -377,7 +396,8 @@ impl Hud<'_> {
             ui,
             wrap_width,
             frame: self.frame,
-            scale,
+bichos: &self.bichos,
+scale,
             highlighted: self.viewers.highlighted,
             buttons: &mut self.buttons,
         };

@@ -48,7 +48,9 @@ pub(super) struct HudRow {
 
 /// What painting needs, and what it finds out.
 pub(super) struct HudPainter<'a> {
-    pub ui: &'a Ui,
+    pub ui: &'a mut Ui,
+/// What the HUD must not hide.
+pub bichos: &'a [Rect],
     pub frame: &'a Frame<'a>,
     pub scale: f32,
     pub wrap_width: f32,
@@ -180,25 +182,28 @@ impl HudPainter<'_> {
         }
         if let Some(offset) = row.extras.offset {
             let shift = vec2(offset.x.into(), offset.y.into()) * self.scale;
-            self.paint(
-                &block,
-                align
-                    .align_size_within_rect(block.size, whole)
-                    .translate(shift),
-                false,
-            );
-            return;
+            let rect = align.align_size_within_rect(block.size, whole);
+            return self.paint_clear_of_bichos(&block, rect.translate(shift));
         }
-        self.paint(
-            &block,
-            align.align_size_within_rect(block.size, *room),
-            false,
-        );
-        if align.y() == Align::Max {
+        self.paint_clear_of_bichos(&block, align.align_size_within_rect(block.size, *room));
+if align.y() == Align::Max {
             room.max.y -= block.size.y + ROW_GAP;
         } else {
             room.min.y += block.size.y + ROW_GAP;
         }
+    }
+
+    /// Words fade as a bicho comes under them. What can be pressed stays as it is.
+    fn paint_clear_of_bichos(&mut self, block: &Block, rect: Rect) {
+        const FAINTEST: f32 = 0.4;
+        /// In points.
+        const FADE_DISTANCE: f32 = 20.0;
+        let gap_to = |bicho: &Rect| rect.expand2(bicho.size() / 2.0).distance_to_pos(bicho.center());
+        let gap = self.bichos.iter().map(gap_to).fold(FADE_DISTANCE, f32::min);
+        let may_fade = block.row.children.is_empty() && block.row.extras.button.is_none();
+        let opacity = egui::lerp(FAINTEST..=1.0, gap / FADE_DISTANCE);
+        self.ui.set_opacity(if may_fade { opacity } else { 1.0 });
+        self.paint(block, rect, false);
     }
 
     fn lay_out<'a>(&self, row: &'a HudRow, align: Align, wrap_width: f32) -> Block<'a> {

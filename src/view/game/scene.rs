@@ -237,7 +237,8 @@ impl GameState {
             is_avatar_on_right,
         });
 
-        let notes = notes(context, frame, player, seats[0]);
+        let space = hud::Space { pane: rect, camera };
+let notes = notes(context, frame, player, seats[0]);
         let viewers = hud::HudViewers {
             seats,
             notes: &notes,
@@ -246,10 +247,7 @@ impl GameState {
         };
         let (margins, buttons) = hud::show(
             ui.ctx(),
-            hud::Space {
-                pane: rect,
-                arena: area,
-            },
+            space,
             frame,
             &viewers,
             &context.canvas.atlas,
@@ -260,10 +258,7 @@ impl GameState {
         // With nobody in range to follow, it asks to be told of the middle of the arena.
         let looks_at = followed.map_or(units::px(frame.stage.size) / 2.0, |followed| followed.pos);
         Layout {
-            area: hud::Space {
-                pane: rect,
-                arena: area,
-            }
+            area: space
             .usable(),
             margins,
             focus: (!is_in_action).then(|| looks_at.round()),
