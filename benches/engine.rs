@@ -14,8 +14,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use bicho::{
-    client::Bundle,
-    content::{Content, File},
+    content::{Bundle, Content, File},
     frame::Frame,
     game::{Match, Plan},
     net::message::Profile,

@@ -15,6 +15,8 @@ pub mod game;
 
 pub mod net;
 
+pub mod replay;
+
 pub mod server;
 
 pub mod client;

@@ -8,6 +8,7 @@ mod id;
 mod install;
 mod new;
 mod pack;
+mod replay;
 #[cfg(feature = "window")]
 mod screenshot;
 mod serve;
@@ -61,6 +62,8 @@ enum Command {
     Admin(admin::Args),
     Id(id::Args),
     Sim(sim::Args),
+    #[command(subcommand)]
+    Replay(replay::Command),
     Check(check::Args),
     Test(test::Args),
     New(new::Args),
@@ -138,6 +141,7 @@ pub fn main() -> ExitCode {
             Some(Command::Admin(args)) => admin::run(&setting, &args),
             Some(Command::Id(args)) => id::run(&setting, &args),
             Some(Command::Sim(args)) => sim::run(&setting, &args),
+            Some(Command::Replay(command)) => replay::run(setting, command),
             Some(Command::Check(args)) => check::run(setting, args),
             Some(Command::Test(args)) => test::run(setting, args),
             Some(Command::New(args)) => new::run(&args),

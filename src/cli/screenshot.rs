@@ -26,7 +26,7 @@ pub struct Args {
     output: PathBuf,
 }
 
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
+pub(super) fn size(text: &str) -> Result<[u32; 2], &'static str> {
     let side = |side: &str| side.parse().ok().filter(|side| (64..=8192).contains(side));
     text.split_once('x')
         .and_then(|(width, height)| Some([side(width)?, side(height)?]))

@@ -1,16 +1,21 @@
 //! `bicho sim`
 
-use std::time::Instant;
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::{Setting, report, say};
 use crate::{
-    content::Diagnostic,
+    content::{Bundle, Diagnostic},
     game::{Match, Plan},
+    replay::Recorder,
+    runtime::{replays::ReplayFile, unix_time},
     script::Skill,
-    world::{Outcome, Player, Slot, World, units},
+    world::{Changes, Outcome, Player, Slot, World, units},
 };
 
 /// Runs one level without window or network, flat out, until its outcome or the last tick
@@ -23,6 +28,9 @@ pub struct Args {
     /// Prints the final state as one JSON object
     #[arg(long)]
     json: bool,
+    /// Writes a replay
+    #[arg(long, value_name = "FILE.replay")]
+    record: Option<PathBuf>,
 }
 
 /// A level with bots in it.
@@ -63,13 +71,22 @@ impl Scenario {
 
 pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
     let mut game = args.scenario.start(setting)?;
+    let recording = args
+        .record
+        .as_deref()
+        .map(|path| Recording::start(path, &game));
+    let mut recording = recording.transpose()?;
     let started = Instant::now();
     let mut ticks = 0;
     while ticks < args.ticks && game.world().outcome == Outcome::Running {
-        game.step(Vec::new());
+        let changes = game.step(Vec::new());
+        if let Some(recording) = &mut recording {
+            recording.add(game.world(), &changes)?;
+        }
         ticks += 1;
     }
     let ns_per_tick = (started.elapsed().as_nanos() / u128::from(ticks.max(1))) as u64;
+    recording.map(Recording::finish).transpose()?;
     let errors = game.take_errors();
     let digest = game.digest();
     let world = game.world();
@@ -95,17 +112,56 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
         say(format_args!(
             "{outcome} after {ticks} ticks, with {bichos} bichos; {ns_per_tick} ns a tick; digest {digest}"
         ))?;
-        for Player {
-            name, lives, score, ..
-        } in players
-        {
-            say(format_args!("{name}: {lives} lives, score {score}"))?;
+        for player in players {
+            say(player_line(player))?;
         }
     }
     Ok(is_clean)
 }
 
-fn player_json(player: &Player) -> serde_json::Value {
+/// With no match to hold up, it is written on the spot.
+struct Recording {
+    recorder: Recorder,
+    file: ReplayFile,
+}
+
+impl Recording {
+    fn start(path: &Path, game: &Match) -> Result<Self> {
+        let mut recording = Self {
+            recorder: Recorder::new(unix_time()),
+            file: ReplayFile::create(path)?,
+        };
+        recording.recorder.supply(&Bundle::of(&game.content()));
+        recording.add(game.world(), &Changes::default())?;
+        Ok(recording)
+    }
+
+    fn add(&mut self, world: &World, changes: &Changes) -> Result<()> {
+        self.recorder.record_match(world, changes);
+        self.write()
+    }
+
+    fn write(&mut self) -> Result<()> {
+        for piece in self.recorder.take_pieces() {
+            self.file.write(&piece)?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.recorder.flush();
+        self.write()
+    }
+}
+
+pub(super) fn player_line(player: &Player) -> String {
+    let Player {
+        name, lives, score, ..
+    } = player;
+    format!("{name}: {lives} lives, score {score}")
+}
+
+pub(super) fn player_json(player: &Player) -> serde_json::Value {
     json!({"name": player.name, "lives": player.lives, "score": player.score})
 }
 

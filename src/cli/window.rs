@@ -1,10 +1,12 @@
 //! `bicho` itself, and the commands that open its window straight into a game: `play`, `host` and `join`.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
 
 use super::{BadLink, Setting};
 use crate::{
-    runtime::{self, HostOptions, Overrides, ServerSpec},
+    runtime::{self, HostOptions, Overrides, ServerSpec, replays::ReplayFile},
     script::Skill,
     server::Config,
     view::{AppContext, Arcade, Audio, Devices, Launch, shell},
@@ -17,6 +19,9 @@ struct Player {
     /// In place of the name in your settings
     #[arg(long)]
     name: Option<String>,
+    /// Records the game to this file, and not among your recent replays
+    #[arg(long, value_name = "FILE.replay")]
+    record: Option<PathBuf>,
 }
 
 /// Plays alone, opening no socket
@@ -74,11 +79,15 @@ fn open(
     link: Option<&BadLink>,
     launch: impl FnOnce(&AppContext) -> Option<Launch>,
 ) -> Result<bool> {
+    if let Some(path) = &player.record {
+        ReplayFile::check_target(path)?;
+    }
     let arcade = shell::with_error_dialog(TITLE, || {
         let context = AppContext::new(setting.repository, Audio::open(), Devices::open())?;
         let launch = launch(&context);
         let mut arcade = Arcade::new(context, setting.mods);
         arcade.name = player.name;
+        arcade.record_to = player.record;
         arcade.conditions = link.map(BadLink::conditions).unwrap_or_default();
         let start = || {
             launch
@@ -97,6 +106,12 @@ fn open(
 
 pub fn menu(setting: Setting) -> Result<bool> {
     open(setting, Player::default(), None, |_| None)
+}
+
+pub fn watch(setting: Setting, file: PathBuf) -> Result<bool> {
+    open(setting, Player::default(), None, |_| {
+        Some(Launch::Replay(file))
+    })
 }
 
 pub fn play(

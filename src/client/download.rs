@@ -2,9 +2,8 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::Bundle;
 use crate::{
-    content::{Asset, Catalog, Hash, limits},
+    content::{Asset, Bundle, Catalog, Hash, limits},
     net::message::{ClientMessage, Compressed, FileRequest, ServerMessage},
 };
 

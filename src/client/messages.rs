@@ -10,6 +10,7 @@ use crate::{
         message::{ClientMessage, Compressed, DisconnectReason, ServerMessage, Snapshot},
         text::{self, clean},
     },
+    replay::Recorder,
     world::{Notice, Seat, Text},
 };
 
@@ -57,6 +58,8 @@ impl Client {
             ServerMessage::Said { name, color, text } => {
                 let speaker = Some((clean(&name, text::MAX_SHOWN_NAME), color));
                 let text = Text::new("{1}", &[&clean(&text, text::MAX_CHAT)]);
+                self.tap
+                    .with(|recorder| recorder.add_chat(speaker.clone(), text.clone()));
                 keep(
                     &mut self.chat,
                     ChatLine {
@@ -83,16 +86,25 @@ impl Client {
 
     fn handle_notice(&mut self, to: Option<Seat>, notice: Notice, now: Time) {
         match (notice, &mut self.predictor) {
-            (Notice::Chat(text), _) => keep(
-                &mut self.chat,
-                ChatLine {
-                    speaker: None,
-                    text,
-                    at: now,
-                },
-            ),
+            (Notice::Chat(text), _) => {
+                // A line for one player alone, such as the answer to an admin's command, is kept out of replays.
+                if to.is_none() {
+                    self.tap
+                        .with(|recorder| recorder.add_chat(None, text.clone()));
+                }
+                keep(
+                    &mut self.chat,
+                    ChatLine {
+                        speaker: None,
+                        text,
+                        at: now,
+                    },
+                );
+            }
             (Notice::Sound(sound), Some(predictor)) => {
-                predictor.events.push(Event::Sound { sound, pos: None })
+                let event = Event::Sound { sound, pos: None };
+                self.tap.with(|recorder| recorder.add_event(event.clone()));
+                predictor.events.push(event);
             }
             (notice, Some(predictor)) => _ = predictor.world_mut().screens.apply(to, &notice),
             (_, None) => {}
@@ -114,6 +126,7 @@ impl Client {
             .is_some_and(|bundle| bundle.catalog_hash == catalog);
         let is_wanted_now = is_complete || (self.predictor.is_some() && !has_catalog);
         if is_wanted_now && let Some(bundle) = download.bundle(self.bundle.as_deref()) {
+            self.tap.with(|recorder| recorder.supply(&bundle));
             self.bundle = Some(bundle);
             self.send(&ClientMessage::Ready(catalog));
         }
@@ -139,8 +152,10 @@ impl Client {
             return Ok(());
         };
         let lobby = snapshot.lobby;
-        let replica =
+        let mut replica =
             Replica::new(snapshot, bundle.catalog.clone()).map_err(|_| Ending::malformed())?;
+        replica.tap = self.tap.clone();
+        self.tap.with(Recorder::resync);
         let round_trip = self.link().map(Link::round_trip).unwrap_or_default();
         let predictor = if let Some(predictor) = &mut self.predictor {
             predictor.restart(replica);

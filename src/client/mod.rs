@@ -3,7 +3,7 @@
 //! It does no I/O. Give a [`Client`] each datagram with `handle_datagram`, and send what `poll` returns.
 
 mod bot;
-mod bundle;
+
 mod clock;
 mod download;
 mod ending;
@@ -16,20 +16,21 @@ mod trail;
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 pub use bot::Bot;
-pub use bundle::{Blob, Bundle};
+
 use download::Download;
 pub use download::{DownloadProgress, Store};
 pub use ending::Ending;
 pub use predictor::{PredictionStats, Predictor};
 
 use crate::{
-    content::Color,
+    content::{Bundle, Color},
     net::{
         self, Datagram, Identity, Key, Link, Route, Time,
         handshake::{self, Connector, ConnectorEvent, Established, Refusal},
         message::{ClientMessage, Profile, ServerMessage, Token},
         update::Update,
     },
+    replay::Tap,
     world::Text,
 };
 
@@ -102,6 +103,7 @@ pub struct Client {
     download: Option<Download>,
     predictor: Option<Predictor>,
     token: Option<Token>,
+    tap: Tap,
     /// The desyncs that a repair has been asked for.
     repaired: u32,
     pub bundle: Option<Arc<Bundle>>,
@@ -128,6 +130,7 @@ impl Client {
             download: None,
             predictor: None,
             token: None,
+            tap: Tap::default(),
             repaired: 0,
             bundle: None,
             admin: false,
@@ -136,6 +139,11 @@ impl Client {
             fetched: 0,
             drops: 0,
         }
+    }
+
+    /// Records the match as this client is told of it. Call it before the first [`Self::poll`].
+    pub fn record_to(&mut self, tap: Tap) {
+        self.tap = tap;
     }
 
     pub fn phase(&self) -> Phase {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::trail::{Trail, TrailPoint};
 use crate::{
     content::{Catalog, limits},
-    frame::Event,
+    frame::{Event, Frame},
     net::{
         MAX_LOCAL_PLAYERS,
         crowd::{Corrections, Course},
@@ -17,9 +17,9 @@ use crate::{
         text::{MAX_SHOWN_NAME, clean},
         update::{Chunk, Sample, Update},
     },
+    replay::Tap,
     world::{
-        Attractor, Body, Muzzle, Property, Screen, Seat, Slot, Stat, Steering, Tick, TileRun,
-        World, units,
+        Attractor, Body, Muzzle, Screen, Seat, Slot, Stat, Steering, Tick, TileRun, World, units,
     },
 };
 
@@ -74,6 +74,10 @@ pub(super) struct Replica {
     courses: FxHashMap<Slot, ShownCourse>,
     /// How far off the server says that a driven bicho may be, in px.
     pub view_error: u16,
+    /// It is given each tick once that is whole.
+    pub tap: Tap,
+    /// No tick has been applied yet.
+    is_fresh: bool,
 }
 
 /// A driven bicho. It is shown gliding onto its corrected course, and not jumping there.
@@ -91,8 +95,7 @@ fn is_within_limits(snapshot: &Snapshot) -> bool {
             .0
             .values()
             .all(|screen| screen.hud.len() <= Screen::MAX_ITEMS)
-        && snapshot.scene.lights.len() <= limits::LIGHTS
-        && snapshot.scene.layers.len() <= limits::LAYERS
+        && snapshot.scene.is_within_limits()
         && snapshot.stage.is_within_limits()
         && (1..=MAX_LOCAL_PLAYERS).contains(&snapshot.seats.len())
 }
@@ -124,6 +127,8 @@ impl Replica {
             trails: FxHashMap::default(),
             courses: FxHashMap::default(),
             view_error: 0,
+            tap: Tap::default(),
+            is_fresh: true,
         })
     }
 
@@ -174,10 +179,19 @@ impl Replica {
             while let Some(op) = self.pop_op_if(|op| *op != Op::Tick) {
                 self.apply_op(op, drawn, &mut applied);
             }
+            let hurt = self.world.take_hurt();
+            self.show(hurt.into_iter().map(Event::Hurt), &mut applied);
             applied.touched.extend(self.world.forget_changes());
             if self.world.tick >= until || self.pop_op_if(|op| *op == Op::Tick).is_none() {
                 return applied;
             }
+            if std::mem::take(&mut self.is_fresh) {
+                self.show(
+                    Event::of_campaign_run(&self.world, self.own[0]),
+                    &mut applied,
+                );
+            }
+            self.record();
             while let Some(op) = self.pop_op_if(|op| matches!(op, Op::Steer(_))) {
                 self.apply_op(op, drawn, &mut applied);
             }
@@ -187,6 +201,45 @@ impl Replica {
                 self.follow_courses();
             }
         }
+    }
+
+    /// Passes events on to the view, and to the replay.
+    fn show(&self, events: impl IntoIterator<Item = Event>, applied: &mut Applied) {
+        for event in events {
+            self.tap.with(|recorder| recorder.add_event(event.clone()));
+            applied.events.push(event);
+        }
+    }
+
+    /// Gives events to the replay alone. The view has had them as they were predicted.
+    fn record_events<E: IntoIterator<Item = Event>>(&self, events: impl FnOnce() -> E) {
+        self.tap.with(|recorder| {
+            for event in events() {
+                recorder.add_event(event);
+            }
+        });
+    }
+
+    fn record(&self) {
+        let world = &self.world;
+        for seat in self
+            .own
+            .iter()
+            .copied()
+            .filter(|seat| world.exists(seat.slot()))
+        {
+            let started = world.pilots[seat.index()].moves.started;
+            self.record_events(|| {
+                Event::of_moves(world, seat, started, world.body(seat.slot()).pos)
+            });
+        }
+        self.tap.with(|recorder| {
+            let mut frame = Frame::of(world, 0.0);
+            for participant in &mut frame.players {
+                participant.is_local = self.own.contains(&participant.seat);
+            }
+            recorder.record(&frame, &[]);
+        });
     }
 
     fn follow_courses(&mut self) {
@@ -290,7 +343,7 @@ impl Replica {
                     });
                 }
             }
-            Op::Set { slot, property } => self.set_property(slot, property, applied),
+            Op::Set { slot, property } => world.set(slot, property),
             Op::Move { slot, motion } => {
                 let aim = motion.pilot.aim;
                 if let Some(seat) = self.own_seat(slot)
@@ -317,7 +370,7 @@ impl Replica {
             } => world.set_stat(seat, Stat::Name(clean(&name, MAX_SHOWN_NAME))),
             Op::Stat { seat, stat } => world.set_stat(seat, stat),
             Op::Tiles(run) => self.set_tiles(run, applied),
-            Op::Cue(cue) => applied.events.extend(Event::of_cue(world, cue)),
+            Op::Cue(cue) => self.show(Event::of_cue(&self.world, cue), applied),
             Op::Attractor { index, attractor } => {
                 world
                     .attractors
@@ -327,21 +380,11 @@ impl Replica {
             }
             Op::Outcome(outcome) => {
                 world.outcome = outcome;
-                applied.events.push(Event::Ended(outcome));
+                self.show([Event::Ended(outcome)], applied);
+                self.show(Event::of_campaign_run(&self.world, self.own[0]), applied);
             }
             Op::Check(sum) => self.check(sum, applied),
         }
-    }
-
-    fn set_property(&mut self, slot: Slot, property: Property, applied: &mut Applied) {
-        let world = &mut self.world;
-        let is_hurt =
-            matches!(property, Property::Health(health) if health < world.properties(slot).health);
-        // What it is told just as it appears is no wound.
-        if is_hurt && world.entities[slot.index()].born < world.tick {
-            applied.events.push(Event::Hurt(slot));
-        }
-        world.set(slot, property);
     }
 
     fn show_moves(
@@ -351,11 +394,9 @@ impl Replica {
         hook: Option<(glam::IVec2, u8)>,
         applied: &mut Applied,
     ) {
+        let pos = self.world.body(seat.slot()).pos;
+        self.show(Event::of_moves(&self.world, seat, started, pos), applied);
         let world = &mut self.world;
-        let pos = world.body(seat.slot()).pos;
-        applied
-            .events
-            .extend(Event::of_moves(world, seat, started, pos));
         // The moves of an avatar that is not driven have been worked out here.
         if world.body(seat.slot()).driven {
             let moves = &mut world.pilots[seat.index()].moves;
@@ -384,27 +425,25 @@ impl Replica {
     fn fire(&mut self, seat: Seat, muzzle: Option<Muzzle>, applied: &mut Applied) {
         let world = &mut self.world;
         world.pilots[seat.index()].loaded_at = world.tick + world.properties(seat.slot()).reload;
+        let world = &self.world;
+        let known = Muzzle {
+            pos: world.body(seat.slot()).pos,
+            aim: world.pilots[seat.index()].aim,
+        };
+        let events = || Event::of_shot(world, seat, muzzle.unwrap_or(known), Vec::new());
         if self.own.contains(&seat) {
             applied.own_shots.push(OwnShot {
                 seat,
                 tick: world.tick,
             });
-            return;
+            self.record_events(events);
+        } else {
+            self.show(events(), applied);
         }
-        let known = Muzzle {
-            pos: world.body(seat.slot()).pos,
-            aim: world.pilots[seat.index()].aim,
-        };
-        applied.events.extend(Event::of_shot(
-            world,
-            seat,
-            muzzle.unwrap_or(known),
-            Vec::new(),
-        ));
     }
 
     fn remove(&mut self, slot: Slot, died: bool, drawn: &[Body], applied: &mut Applied) {
-        let world = &mut self.world;
+        let world = &self.world;
         if died {
             // It dies where the player saw it, which for a ballistic bicho is ahead of the replica.
             let is_free = world.properties(slot).attachment.is_none();
@@ -416,11 +455,11 @@ impl Replica {
                 slot,
                 seen.unwrap_or(world.body(slot)).pos,
             ));
+            self.record_events(|| Event::of_death(world, slot, world.body(slot).pos));
         }
-        world.remove(slot, died);
+        self.world.remove(slot, died);
         self.stop_driving(slot);
     }
-
     fn set_tiles(&mut self, run: TileRun, applied: &mut Applied) {
         let end = run
             .first

@@ -29,7 +29,7 @@ pub trait Named {
 macro_rules! kinds {
     ($($kind:ident $folder:literal),*) => {
         /// What an id names. Each kind has its own ids.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Kind { $($kind),* }
 
         impl Kind {
@@ -110,6 +110,12 @@ pub struct Picture {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Names(pub(super) [Vec<String>; 13]);
 
+impl From<[Vec<String>; Kind::ALL.len()]> for Names {
+    fn from(lists: [Vec<String>; Kind::ALL.len()]) -> Self {
+        Self(lists)
+    }
+}
+
 impl Names {
     pub fn of(&self, kind: Kind) -> &[String] {
         &self.0[kind as usize]
@@ -125,10 +131,12 @@ impl Names {
 
     /// Looks up an id that has its prefix.
     pub fn exact<T: Named>(&self, id: &str) -> Option<Id<T>> {
-        self.of(T::KIND)
-            .binary_search_by(|name| name.as_str().cmp(id))
-            .ok()
-            .map(|index| Id::new(index as u16))
+        self.index_of(T::KIND, id).map(Id::new)
+    }
+
+    pub fn index_of(&self, kind: Kind, id: &str) -> Option<u16> {
+        let found = self.of(kind).binary_search_by(|name| name.as_str().cmp(id));
+        found.ok().map(|index| index as u16)
     }
 
     /// Looks up an id as the mod `writer` wrote it.

@@ -1,6 +1,7 @@
 //! RON formats, mod order, validation and diagnostics. Takes files as bytes and gives checked [`Content`].
 
 mod abilities;
+mod bundle;
 mod campaign;
 mod catalog;
 mod checks;
@@ -25,6 +26,7 @@ pub mod unloaded;
 mod value;
 
 pub use abilities::*;
+pub use bundle::{Blob, Bundle};
 pub use campaign::*;
 pub use catalog::{Asset, Catalog, Content, Defs, Hash, Logic, Mod, ScriptUse};
 pub use checks::{PropFault, Undeclared};

@@ -73,6 +73,7 @@ impl<'a> Frame<'a> {
             is_paused: world.pause.is_on,
             seconds: capture.seconds_since(world.scene.started),
             bichos: capture.bichos(),
+            ghost: None,
             previews: placement
                 .previews
                 .iter()

@@ -5,7 +5,8 @@ use glam::{IVec2, Vec2};
 use crate::{
     content::{Color, Effect, Id, Sound},
     world::{
-        Angle, Beam, Changes, Cue, Dirty, Muzzle, Outcome, Seat, Slot, Spot, Text, World, units,
+        Angle, Beam, Changes, Cue, Dirty, Muzzle, Outcome, Seat, Slot, Spot, Text, Winner, World,
+        units,
     },
 };
 
@@ -49,6 +50,17 @@ pub enum Event {
     Ended(Outcome),
     /// A level has begun, or has been joined.
     Began,
+    /// A script has marked this moment, with whom to watch.
+    Marked {
+        text: Text,
+        seat: Option<Seat>,
+    },
+    /// A player's timed run has begun or been finished, at this age of the level.
+    Run {
+        seat: Seat,
+        is_finished: bool,
+        age: u32,
+    },
 }
 
 impl Event {
@@ -160,16 +172,46 @@ impl Event {
                 color,
             },
             Cue::Feed { killer, victim } => Self::Feed { killer, victim },
+            Cue::Mark { text, seat } => Self::Marked { text, seat },
+            Cue::Run { seat, is_finished } => Self::Run {
+                seat,
+                is_finished,
+                age: world.age(),
+            },
+        })
+    }
+
+    /// A campaign's level is a run, from its start to a win without help. This is its start or its finish, if the
+    /// world has just come to either.
+    pub fn of_campaign_run(world: &World, seat: Seat) -> Option<Self> {
+        /// Someone who comes later than this has not played it all.
+        const LATEST_START: u32 = 30;
+        let campaigns = &world.catalog.campaigns.all;
+        let is_in_campaign = campaigns
+            .iter()
+            .any(|campaign| campaign.levels.contains(&world.scene.level));
+        if !is_in_campaign || !world.players[seat.index()].playing {
+            return None;
+        }
+        let (is_finished, age) = match world.outcome {
+            Outcome::Running if world.age() <= LATEST_START => (false, 0),
+            Outcome::Won(Winner::Everyone) => (true, world.age()),
+            _ => return None,
+        };
+        Some(Self::Run {
+            seat,
+            is_finished,
+            age,
         })
     }
 
     /// What a tick of a match that is watched directly, with no client, gives to see.
-    pub fn of_tick(world: &World, changes: Changes) -> Vec<Self> {
-        let mut events = Vec::new();
-        for firing in changes.fired {
+    pub fn of_tick(world: &World, changes: &Changes) -> Vec<Self> {
+        let mut events: Vec<Self> = changes.hurt.iter().copied().map(Self::Hurt).collect();
+        for firing in &changes.fired {
             events.extend(Self::of_shot(world, firing.seat, firing.muzzle, Vec::new()));
         }
-        for seat in changes.moved {
+        for seat in changes.moved.iter().copied() {
             let started = world.pilots[seat.index()].moves.started;
             events.extend(Self::of_moves(
                 world,
@@ -192,8 +234,8 @@ impl Event {
         events.extend(
             changes
                 .cues
-                .into_iter()
-                .filter_map(|cue| Self::of_cue(world, cue)),
+                .iter()
+                .filter_map(|cue| Self::of_cue(world, cue.clone())),
         );
         if changes.outcome {
             events.push(Self::Ended(world.outcome));

@@ -1,11 +1,14 @@
 //! One instant of a match, as it is shown: what is where, how it looks, and each player's HUD.
 //!
 //! A [`Frame`] and the [`Event`]s since the last are all that the view draws and sounds. They are plain data, in px and
-//! seconds, with no motion and no rules, so that anything can supply them: [`Frame::capture`] does so for a world.
+//! seconds, with no motion and no rules, so that anything can supply them: [`Frame::capture`] does so for a world,
+//! and a replay for what it holds.
 
 mod capture;
 mod clips;
 mod event;
+
+use std::sync::Arc;
 
 pub use capture::{OwnAvatar, Placement, PredictedProjectile};
 pub use event::Event;
@@ -16,9 +19,13 @@ use crate::{
     world::{Angle, Outcome, Player, Scene, Screens, Seat, Slot, Stage},
 };
 
+/// What the view shows and plays of the stock game in any match, whatever its frames name.
+pub const STOCK_SPRITES: [&str; 3] = ["icon_cross", "spark", "heart"];
+pub const STOCK_SOUNDS: [&str; 3] = ["win", "lose", "click"];
+
 pub struct Frame<'a> {
     /// How each type of thing looks and sounds.
-    pub catalog: &'a Catalog,
+    pub catalog: &'a Arc<Catalog>,
     pub scene: &'a Scene,
     pub stage: &'a Stage,
     /// The HUDs, menus and music that scripts have set.
@@ -35,6 +42,8 @@ pub struct Frame<'a> {
     pub previews: Vec<BichoFigure<'a>>,
     /// Everyone who has a seat, in join order.
     pub players: Vec<Participant<'a>>,
+    /// A local player as they were in their best run. Its guides are that run's shots.
+    pub ghost: Option<Participant<'a>>,
 }
 
 #[derive(Clone, Debug)]
@@ -107,7 +116,7 @@ pub struct Participant<'a> {
     pub seconds_out: Option<f32>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct AvatarFigure<'a> {
     pub kind: Id<Avatar>,
     pub half: Vec2,

@@ -73,7 +73,7 @@ impl Clock {
 }
 
 /// Seconds since 1970.
-pub(super) fn unix_time() -> i64 {
+pub fn unix_time() -> i64 {
     std::time::UNIX_EPOCH
         .elapsed()
         .map_or(0, |elapsed| elapsed.as_secs() as i64)

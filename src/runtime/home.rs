@@ -181,9 +181,16 @@ impl Stored for crate::server::Bans {
 
 /// Replaces a file so that a crash leaves the old one or the new one. A link is followed, and permissions are kept.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
+    save_with(path, |draft| Ok(fs::write(draft, bytes)?))
+}
+
+/// The same for a file that `write` makes, at the path that it is given.
+pub fn save_with(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let replace = || {
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let mut file = draft(&target, bytes)?;
+        let mut file = blank_draft(&target)?;
+        write(file.path())?;
+        file.as_file().sync_all()?;
         match fs::metadata(&target) {
             Ok(old) => file.as_file_mut().set_permissions(old.permissions())?,
             #[cfg(unix)]
@@ -193,20 +200,21 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
             #[cfg(not(unix))]
             Err(_) => {}
         }
-        file.persist(target).map(drop).map_err(io::Error::from)
+        file.persist(target).map_err(io::Error::from)?;
+        anyhow::Ok(())
     };
-    write().with_context(|| format!("cannot save {}", path.display()))
+    replace().with_context(|| format!("cannot save {}", path.display()))
 }
-
 /// Creates a file that only this user can read, unless there is one.
 pub fn save_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Ok(draft(&std::path::absolute(path)?, bytes)?
-        .persist_noclobber(path)
-        .map(drop)?)
+    let mut file = blank_draft(&std::path::absolute(path)?)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file.persist_noclobber(path).map(drop)?)
 }
 
-/// A complete file beside `path`, which only this user can read.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+/// An empty file beside `path`, which only this user can read.
+fn blank_draft(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder).map_err(|error| {
         io::Error::other(format!(
@@ -214,8 +222,5 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
             folder.display()
         ))
     })?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(file)
+    tempfile::NamedTempFile::new_in(folder)
 }

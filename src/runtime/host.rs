@@ -25,6 +25,7 @@ use crate::{
         Identity, LinkConditions, Route,
         message::{Load, Profile},
     },
+    replay::Tap,
     server::{Answer, Server},
 };
 
@@ -129,7 +130,12 @@ impl Host {
     }
 
     /// Joins players to it through memory.
-    pub fn connect(&self, players: Vec<Profile>, conditions: LinkConditions) -> Connection {
+    pub fn connect(
+        &self,
+        players: Vec<Profile>,
+        conditions: LinkConditions,
+        tap: Tap,
+    ) -> Connection {
         let (to_client, from_server) = mpsc::channel();
         _ = self.events.send(RunnerEvent::LocalClient(to_client));
         let options = Options {
@@ -139,11 +145,12 @@ impl Host {
             password: String::new(),
             players,
         };
-        let client = Client::new(
+        let mut client = Client::new(
             options,
             Box::new(Cache::new(None, self.content.clone())),
             self.clock.now(),
         );
+        client.record_to(tap);
         Connection::start(
             client,
             Transport::memory(self.events.clone(), from_server, conditions),

@@ -13,6 +13,7 @@ pub mod log;
 pub mod merge;
 mod meter;
 mod mod_folder;
+pub mod replays;
 mod repository;
 mod runner;
 mod socket;
@@ -24,8 +25,8 @@ pub mod upnp;
 mod watch;
 
 pub use cache::Cache;
-pub use clock::Clock;
-pub use home::{Home, Stored, save, save_private};
+pub use clock::{Clock, unix_time};
+pub use home::{Home, Stored, save, save_private, save_with};
 pub use host::{Host, HostOptions, Status, StopReason};
 pub use keys::KnownServers;
 pub use mod_folder::{mod_above, read_file};

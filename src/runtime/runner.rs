@@ -15,12 +15,18 @@ use tracing::{error, info, warn};
 
 use super::{
     Clock, DiskStorage, HostOptions, ModRepository, Selection, ServerSetup, Status, StopReason,
-    StorageWriter, SyncedFile, crash, loader::Loader, lock, meter::Meter, socket::ServerSocket,
+    StorageWriter, SyncedFile, crash,
+    loader::Loader,
+    lock,
+    meter::Meter,
+    replays::{Destination, Recording, Retention},
+    socket::ServerSocket,
 };
 use crate::{
     content::{Content, Diagnostic, Diagnostics},
     game::Match,
     net::{Identity, Route, Time, message::DisconnectReason},
+    replay::Tap,
     server::{self, Answer, Bans, Config, Request, Server, StartOptions, Ticket},
     world::{Text, units::TICKS_PER_SECOND},
 };
@@ -84,6 +90,8 @@ pub(super) struct Runner {
     consoles: BTreeMap<Ticket, Sender<Answer>>,
     tickets_issued: u64,
     meter: Meter,
+    /// While the configuration asks for one, and anyone is connected.
+    recording: Option<Recording>,
     /// Why the last load failed, if it did.
     load_failure: Option<Diagnostics>,
     logged_warnings: Vec<Diagnostic>,
@@ -127,6 +135,7 @@ impl Runner {
             consoles: BTreeMap::new(),
             tickets_issued: 0,
             meter: Meter::default(),
+            recording: None,
             load_failure,
             logged_warnings: Vec::new(),
             stop_by: None,
@@ -207,6 +216,7 @@ impl Runner {
 
             self.handle_requests(now);
             self.sync_bans();
+            self.sync_recording();
             self.publish_status(now);
             if self
                 .stop_by
@@ -343,6 +353,30 @@ impl Runner {
         }
         if let Some(bans) = file.poll_changes() {
             self.server.set_bans(bans);
+        }
+    }
+
+    fn sync_recording(&mut self) {
+        let config = self.server.config();
+        let is_wanted = config.record && !self.server.is_empty();
+        match &mut self.recording {
+            Some(recording) if is_wanted => {
+                if let Some(failure) = recording.poll() {
+                    error!("the recording has stopped: {failure}");
+                }
+            }
+            None if is_wanted => {
+                let retention = Retention::of_server(config.replay_megabytes);
+                let home = &self.shared.repository.home;
+                let recording = Recording::start(Destination::Shelf(home.clone(), retention));
+                self.server.record_to(recording.tap());
+                self.recording = Some(recording);
+            }
+            Some(_) => {
+                self.server.record_to(Tap::default());
+                self.recording = None;
+            }
+            None => {}
         }
     }
 

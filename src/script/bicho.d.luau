@@ -168,6 +168,10 @@ declare extern type Player extends Entity with
 	function preview(self, preview: Preview?): ()
 	--- Takes over their view, or with nil gives it back to the level.
 	function camera(self, camera: Camera?): ()
+	--- Starts a timed run. Their own machine shows the ghost of their best on this level. A campaign's level needs no call.
+	function start_run(self): ()
+	--- Finishes it. Their own machine keeps it if it is their best.
+	function finish_run(self): ()
 	--- Puts them in the arena, at `pos` or else their start, with a loaded weapon. Runs the rules' `on_spawn`. For one
 	--- who is out of the arena and has lost their connection, all that waits until they are back.
 	function spawn(self, pos: vector?): ()
@@ -565,6 +569,9 @@ declare game: {
 	say: (text: Text) -> (),
 	--- Adds a line to the kill feed.
 	feed: (killer: Player?, victim: Player) -> (),
+	--- Marks this moment on a replay's timeline. If the round ends within 6 s, it is shown again with the results in
+	--- place of the last shot, following `player`.
+	mark: (text: Text, player: Player?) -> (),
 	--- Plays an effect at a point, or on an entity and in its colour.
 	effect: (effect: string, at: Entity | vector, color: string?) -> (),
 	--- Floats a short text up from a point.

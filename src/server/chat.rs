@@ -14,7 +14,7 @@ use crate::{
         message::ServerMessage,
         text::{MAX_CHAT, clean},
     },
-    world::{Seat, Text},
+    world::{Notice, Seat, Text},
 };
 
 const CHAT_LINES: Rate = Rate {
@@ -43,12 +43,16 @@ pub fn shadowed_commands(game: &Match) -> Vec<Diagnostic> {
 impl Server {
     /// Writes a line in the chat of all who are seated.
     pub(super) fn announce(&mut self, text: &Text) {
+        self.tap
+            .with(|recorder| recorder.add_chat(None, text.clone()));
         for session in self
             .sessions
             .values_mut()
             .filter(|session| session.is_seated())
         {
-            session.tell(text.clone());
+            session
+                .link
+                .send(&ServerMessage::Notice(None, Notice::Chat(text.clone())));
         }
     }
 
@@ -106,14 +110,16 @@ impl Server {
         let Some(line) = self.game.chat(speaker, line, to_team) else {
             return;
         };
+        let color = self.game.world().color_of(speaker);
+        let text = clean(&line.text, MAX_CHAT);
         if line.is_private {
             name.insert_str(0, "» ");
+        } else {
+            let speaker = Some((name.clone(), color));
+            self.tap
+                .with(|recorder| recorder.add_chat(speaker, Text::new("{1}", &[&text])));
         }
-        let said = ServerMessage::Said {
-            name,
-            color: self.game.world().color_of(speaker),
-            text: clean(&line.text, MAX_CHAT),
-        };
+        let said = ServerMessage::Said { name, color, text };
         for session in self.sessions.values_mut() {
             if session.seats.iter().any(|seat| line.readers.contains(seat)) {
                 session.link.send(&said);

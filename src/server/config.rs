@@ -33,6 +33,8 @@ pub struct Config {
     pub idle_seconds: u32,
     pub download_kb_per_s: u32,
     pub update_bytes: Count<4000>,
+    pub record: bool,
+    pub replay_megabytes: u32,
     /// The level to begin with, when there is no rotation. Only the game sets it.
     #[serde(skip)]
     pub start: Option<String>,
@@ -59,6 +61,8 @@ impl Default for Config {
             idle_seconds: 300,
             download_kb_per_s: 4000,
             update_bytes: Count(160),
+            record: false,
+            replay_megabytes: 1000,
             start: None,
         }
     }

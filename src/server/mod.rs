@@ -30,13 +30,14 @@ use seating::HeldSeats;
 use session::Session;
 
 use crate::{
-    content::{Content, Diagnostic, Diagnostics},
+    content::{Bundle, Content, Diagnostic, Diagnostics},
     game::{Match, Plan},
     net::{
         ConnectionId, Datagram, DownloadRate, Identity, Key, Route, Time, Traffic,
         handshake::Acceptor,
         message::{DisconnectReason, Load, ServerInfo, ServerMessage, Token},
     },
+    replay::Tap,
     world::Text,
 };
 
@@ -70,6 +71,7 @@ pub struct Server {
     pub addresses: Vec<SocketAddr>,
     pub sent: Traffic,
     pub received: Traffic,
+    tap: Tap,
     config: Config,
     in_lobby: bool,
     is_closing: bool,
@@ -107,6 +109,7 @@ impl Server {
             addresses: Vec::new(),
             sent: Traffic::default(),
             received: Traffic::default(),
+            tap: Tap::default(),
             config,
             in_lobby: start_options.lobby,
             is_closing: false,
@@ -144,6 +147,12 @@ impl Server {
         }
     }
 
+    /// Records the whole match from now on, or with the default tap no longer.
+    pub fn record_to(&mut self, tap: Tap) {
+        tap.with(|recorder| recorder.supply(&Bundle::of(&self.game.content())));
+        self.tap = tap;
+    }
+
     pub fn config(&self) -> &Config {
         &self.config
     }
@@ -159,6 +168,7 @@ impl Server {
         }
         let old_offer = self.game.content().offer;
         self.game.reload(content.clone())?;
+        self.record_to(self.tap.clone());
         self.config = config;
         if let Some(offer) = content.offer.filter(|_| content.offer != old_offer) {
             for session in self
@@ -226,6 +236,10 @@ impl Server {
             inputs.extend(session.inputs.take(&session.seats, tick));
         }
         let changes = self.game.is_started().then(|| self.game.step(inputs));
+        if let Some(changes) = &changes {
+            self.tap
+                .with(|recorder| recorder.record_match(self.game.world(), changes));
+        }
         self.send_downloads();
         self.send_updates(changes.as_ref());
     }

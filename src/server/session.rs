@@ -103,10 +103,11 @@ impl Session {
         self.link.backlog(Channel::Messages) > MAX_BACKLOG
     }
 
-    /// Writes a line in its chat.
+    /// Writes a line in this client's chat alone.
     pub fn tell(&mut self, text: Text) {
+        let to = self.seats.first().copied().unwrap_or_default();
         self.link
-            .send(&ServerMessage::Notice(None, Notice::Chat(text)));
+            .send(&ServerMessage::Notice(Some(to), Notice::Chat(text)));
     }
 
     pub fn say_goodbye(&mut self, reason: DisconnectReason, now: Time) {

@@ -4,10 +4,12 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
-use super::{Audio, Devices, Progress, Settings, Wishes, draw::Canvas, lang, theme::Fallbacks};
+use super::{
+    Audio, Devices, Progress, Settings, Wishes, draw::Canvas, lang, notices::Notices,
+    replay::Export, theme::Fallbacks,
+};
 use crate::{
-    client::Bundle,
-    content::{Content, picture},
+    content::{Bundle, Content, picture},
     runtime::{ModRepository, Selection, SyncedFile, lock},
 };
 
@@ -26,6 +28,9 @@ pub struct AppContext {
     pub wishes: Wishes,
     /// Things that the player must be told, oldest first.
     pub messages: Vec<String>,
+    /// The clip that is being saved while play goes on.
+    pub clip: Option<Export>,
+    notices: Notices,
     /// The window is minimised or covered.
     pub hidden: bool,
     /// Since the last frame.
@@ -70,6 +75,8 @@ impl AppContext {
             progress,
             wishes: Wishes::default(),
             messages,
+            clip: None,
+            notices: Notices::default(),
             hidden: false,
             seconds: 0.0,
             language: None,
@@ -92,6 +99,11 @@ impl AppContext {
     pub fn install(&mut self, content: Arc<Content>) {
         *lock(&self.installed) = content;
         self.language = None;
+    }
+
+    /// Tells the player something in passing, without holding up what they are doing.
+    pub fn notify(&mut self, text: String) {
+        self.notices.push(text);
     }
 
     /// Makes pictures and sounds mean this bundle's.
@@ -128,6 +140,13 @@ impl AppContext {
     }
 
     pub(super) fn end_frame(&mut self, egui: &egui::Context) {
+        if let Some(mut clip) = self.clip.take()
+            && !clip.poll(self)
+        {
+            self.clip = Some(clip);
+        }
+        self.notices
+            .show(egui, self.clip.as_ref().map(Export::share));
         self.devices.end_frame();
         if self.wishes.grab_mouse {
             egui.set_cursor_icon(egui::CursorIcon::None);
@@ -176,10 +195,12 @@ impl AppContext {
         is_news
     }
 
-    /// Waits until the settings and the progress are stored. It is an error if they cannot be.
+    /// Waits until the settings, the progress and a clip are stored. It is an error if they cannot be.
     pub fn close_files(&mut self) -> Result<()> {
         self.save();
         let settings_saved = self.settings_file.close();
-        self.progress_file.close().and(settings_saved)
+        let progress_saved = self.progress_file.close();
+        let clip_saved = self.clip.take().map_or(Ok(()), |mut clip| clip.wait());
+        progress_saved.and(settings_saved).and(clip_saved)
     }
 }

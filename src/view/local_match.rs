@@ -5,14 +5,12 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{
-    Renderer,
     draw::{Canvas, MatchRenderer, Viewer},
     game::hud,
-    lang,
+    offscreen::Offscreen,
 };
 use crate::{
-    client::Bundle,
-    content::Content,
+    content::{Bundle, Content},
     frame::{Event, Frame},
     game::{Match, Plan},
     world::units::TICKS_PER_SECOND,
@@ -51,7 +49,7 @@ impl LocalMatch {
     pub fn step(&mut self) -> Vec<Event> {
         let epoch = self.game.epoch();
         let changes = self.game.step(Vec::new());
-        let mut events = Event::of_tick(self.game.world(), changes);
+        let mut events = Event::of_tick(self.game.world(), &changes);
         if self.game.epoch() != epoch {
             events.insert(0, Event::Began);
         }
@@ -94,70 +92,29 @@ pub fn screenshot(
     size: [u32; 2],
     language: &str,
 ) -> Result<image::RgbaImage> {
-    let mut renderer = Renderer::headless()?;
-    let mut canvas = Canvas::default();
     let content = watched.game.content();
-    let bundle = Bundle::of(&content);
-    renderer.adopt(&mut canvas);
-    lang::choose(language, &content.catalog);
-    if language != "en" {
-        super::theme::Fallbacks::find().wait(&renderer.egui);
-    }
-    let scale = (size[0] as f32 / 1024.0).min(size[1] as f32 / 768.0);
-    let area = egui::Rect::from_min_size(
-        egui::Pos2::ZERO,
-        egui::vec2(size[0] as f32, size[1] as f32) / scale,
-    );
     let mut world = watched.game.world().clone();
     let seat = world.living().next().or(world.seats.first().copied());
     for slot in seat.map(|seat| world.hidden_from(seat)).unwrap_or_default() {
         world.remove(slot, false);
     }
     let frame = Frame::of(&world, 0.0);
-    canvas.atlas.pixels_per_point = scale;
-    let mut draw_at = |time: f64| {
-        canvas.review_pictures();
-        canvas.atlas.show(&bundle, true);
-        let mut input = egui::RawInput {
-            screen_rect: Some(area),
-            time: Some(time),
-            ..Default::default()
+    let mut screen = Offscreen::new(size, language, &content.catalog)?;
+    screen.shoot(&Bundle::of(&content), |ui, canvas| {
+        let area = ui.ctx().content_rect();
+        let camera = watched
+            .renderer
+            .draw(&frame, Viewer { area, seat }, canvas, ui.painter());
+        let space = hud::Space {
+            pane: area,
+            arena: camera.map_or(area, |camera| camera.area),
         };
-        input
-            .viewports
-            .entry(egui::ViewportId::ROOT)
-            .or_default()
-            .native_pixels_per_point = Some(scale);
-        let output = renderer.egui.run_ui(input, |ui| {
-            canvas.clear();
-            let camera =
-                watched
-                    .renderer
-                    .draw(&frame, Viewer { area, seat }, &mut canvas, ui.painter());
-            hud::show(
-                ui.ctx(),
-                hud::Space {
-                    pane: area,
-                    arena: camera.map_or(area, |camera| camera.area),
-                },
-                &frame,
-                &hud::HudViewers {
-                    seats: seat.as_slice(),
-                    notes: &[],
-                    seen_for: frame.seconds,
-                    highlighted: &[],
-                },
-                &canvas.atlas,
-            );
-        });
-        renderer.keep_textures(&output.textures_delta);
-        output
-    };
-    // egui needs a frame to measure and time to fade in, and the atlas a frame to load a picture and one to sharpen it.
-    let output = [0.0, 1.0, 2.0, 3.0]
-        .map(&mut draw_at)
-        .into_iter()
-        .last()
-        .unwrap_or_default();
-    renderer.capture(&mut canvas, output, size)
+        let viewers = hud::HudViewers {
+            seats: seat.as_slice(),
+            notes: &[],
+            seen_for: frame.seconds,
+            highlighted: &[],
+        };
+        hud::show(ui.ctx(), space, &frame, &viewers, &canvas.atlas);
+    })
 }

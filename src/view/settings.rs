@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::draw::Comfort;
 use crate::{
     content::{Color, Count, Num, Share},
     game::Plan,
@@ -49,6 +50,9 @@ pub struct Settings {
     pub reduce_shake: bool,
     pub reduce_flashes: bool,
     pub mouse_speed: Num<0, 10>,
+    /// Whether matches are kept as replays, and whether a best run is shown beside a new one.
+    pub record: bool,
+    pub ghosts: bool,
     /// For each player, the actions that they have given other keys.
     pub keys: Vec<Bindings>,
 }
@@ -78,6 +82,8 @@ impl Default for Settings {
             reduce_shake: false,
             reduce_flashes: false,
             mouse_speed: Num(1.0),
+            record: true,
+            ghosts: true,
             keys: Vec::new(),
         }
     }
@@ -137,6 +143,8 @@ impl Merge for Settings {
                 &theirs.reduce_flashes,
             ),
             mouse_speed: merge::value(&base.mouse_speed, &ours.mouse_speed, &theirs.mouse_speed),
+            record: merge::value(&base.record, &ours.record, &theirs.record),
+            ghosts: merge::value(&base.ghosts, &ours.ghosts, &theirs.ghosts),
             favourites: merge::list(&base.favourites, &ours.favourites, &theirs.favourites),
             recent: merge::list(&base.recent, &ours.recent, &theirs.recent),
             disabled_mods: merge::set(
@@ -153,6 +161,13 @@ impl Settings {
     pub const FILE: &str = "settings.ron";
     /// How many of the named colours, from the first, players choose from.
     pub const PLAYER_COLORS: usize = 8;
+
+    pub fn comfort(&self) -> Comfort {
+        Comfort {
+            no_shake: self.reduce_shake,
+            no_flashes: self.reduce_flashes,
+        }
+    }
 
     pub fn player_count(&self) -> usize {
         (self.players.0 as usize).clamp(1, MAX_LOCAL_PLAYERS)

@@ -56,6 +56,16 @@ pub enum Cue {
         killer: Option<Seat>,
         victim: Seat,
     },
+    /// A moment for a replay's timeline, with whom to watch.
+    Mark {
+        text: Text,
+        seat: Option<Seat>,
+    },
+    /// A player's timed run begins, or is finished.
+    Run {
+        seat: Seat,
+        is_finished: bool,
+    },
 }
 
 /// Neighbouring tiles, counted along the rows, that became the same.
@@ -109,6 +119,8 @@ pub struct Changes {
     /// The avatars that started a move, or let go of a hook.
     pub moved: Vec<Seat>,
     pub entities: Vec<EntityChange>,
+    /// The entities that lost health.
+    pub hurt: Vec<Slot>,
     /// The bits of the fields of each [`Player`](super::Player) that changed.
     pub stats: BTreeMap<Seat, u32>,
     pub tiles: Vec<TileRun>,
@@ -297,7 +309,12 @@ impl World {
         bits & !Dirty::NUDGED
     }
 
-    /// The same for a client's copy, which is told where each entity goes. Returns the entities that changed.
+    /// The entities that have lost health since the last call, for a client's copy.
+    pub fn take_hurt(&mut self) -> Vec<Slot> {
+        std::mem::take(&mut self.changes.hurt)
+    }
+
+    /// Closes a tick of a client's copy, which is told where each entity goes. Returns the entities that changed.
     pub fn forget_changes(&mut self) -> impl Iterator<Item = Slot> + use<> {
         let changes = std::mem::take(&mut self.changes);
         for change in &changes.entities {

@@ -152,6 +152,7 @@ macro_rules! replicated {
     ($(#[$doc:meta])* $name:ident, $one:ident { $($(#[$about:meta])* $variant:ident $field:ident: $type:ty,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default)]
         pub struct $name { $($(#[$about])* pub $field: $type,)* }
 
         /// One field, with its value.

@@ -29,6 +29,7 @@ pub enum TextSize {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct HudItem {
     pub at: Anchor,
     pub text: Option<Text>,
@@ -47,6 +48,7 @@ pub struct HudItem {
 
 /// What an item has for layout and for being pressed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct HudExtras {
     pub detail: Option<Text>,
     /// In points.
@@ -149,6 +151,7 @@ pub struct PlacementPreview {
 
 /// A script's hold on a player's view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct CameraRig {
     pub zoom: Zoom,
     pub target: CameraTarget,

@@ -418,7 +418,15 @@ impl World {
     pub fn set(&mut self, slot: Slot, property: Property) {
         self.has_lines |= matches!(property, Property::Line(Some(_)));
         let exists = self.exists(slot);
-        let properties = &mut self.entities[slot.index()].properties;
+        let Entity {
+            properties, born, ..
+        } = &mut self.entities[slot.index()];
+        // What it is given just as it appears is no wound.
+        if matches!(property, Property::Health(health) if health < properties.health)
+            && *born < self.tick
+        {
+            self.changes.hurt.push(slot);
+        }
         let before = follows(properties);
         let bit = properties.set(property.bounded());
         if bit != 0 && exists {

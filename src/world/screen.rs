@@ -9,6 +9,7 @@ use crate::content::{Id, Names, Picture, Sound};
 
 /// A template such as `{1} wins` and its arguments. Each client translates it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Text {
     pub template: String,
     pub args: Vec<Arg>,
@@ -138,7 +139,7 @@ impl Notice {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Screen {
     pub hud: BTreeMap<String, HudItem>,
     pub menu: Option<Menu>,
@@ -156,7 +157,7 @@ impl Screen {
 }
 
 /// Everyone's screen under `None`, and each player's own.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Screens(pub BTreeMap<Option<Seat>, Screen>);
 
 impl Screens {

@@ -275,7 +275,11 @@ impl super::Cue {
             }
             | Self::Sound { pos: Some(pos), .. }
             | Self::Popup { pos, .. } => perception.sees_point(pos.as_ivec2() * units::PX),
-            Self::Sound { pos: None, .. } | Self::Feed { .. } => true,
+            Self::Mark {
+                seat: Some(seat), ..
+            }
+            | Self::Run { seat, .. } => perception.sees(seat.slot()),
+            Self::Sound { pos: None, .. } | Self::Feed { .. } | Self::Mark { .. } => true,
         }
     }
 }

@@ -40,6 +40,7 @@ impl Outcome {
 
 /// What players are told of the level being played.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Scene {
     pub level: Id<Level>,
     pub mode: Id<Mode>,
@@ -60,6 +61,10 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// Whether one from a stranger keeps to the limits.
+    pub fn is_within_limits(&self) -> bool {
+        self.lights.len() <= limits::LIGHTS && self.layers.len() <= limits::LAYERS
+    }
     /// A level's looks, without its rules.
     pub fn of(level: &Level) -> Self {
         let Level {
@@ -116,6 +121,7 @@ pub struct Ray {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Stage {
     pub size: IVec2,
     pub wrap: bool,
@@ -177,7 +183,7 @@ impl Stage {
         stage
     }
 
-    /// Whether a stage that a server sent keeps to the limits.
+    /// Whether a stage from a stranger keeps to the limits.
     pub fn is_within_limits(&self) -> bool {
         let sized = self.size.min_element() >= units::PX
             && self.size.max_element() <= limits::ARENA_PX * units::PX;

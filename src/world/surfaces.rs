@@ -55,7 +55,7 @@ impl Stage {
         }
     }
 
-    pub(super) fn notice_surface(&mut self, cell: super::Cell) {
+    pub fn notice_surface(&mut self, cell: super::Cell) {
         let surface = self.surface_of(cell);
         let usual_optics = if cell.is_solid() {
             Optics::Stop

@@ -102,9 +102,9 @@ fn the_examples_in_the_docs_run() {
 
 #[test]
 fn a_module_imports_only_those_above_it() {
-    const ORDER: [&str; 11] = [
-        "content", "world", "frame", "script", "game", "net", "server", "client", "runtime",
-        "view", "cli",
+    const ORDER: [&str; 12] = [
+        "content", "world", "frame", "script", "game", "net", "replay", "server", "client",
+        "runtime", "view", "cli",
     ];
     for (path, text) in sources() {
         let Some(rank) = ORDER

@@ -1,7 +1,7 @@
 //! The window's screens and sound, with no display or device.
 
 use bicho::{
-    client::Bundle,
+    content::Bundle,
     frame::{Event, Frame},
     runtime::lock,
     view::{

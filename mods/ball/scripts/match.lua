@@ -95,6 +95,7 @@ function Match.ball_entered(mode: Mode, ball: Bicho, zone: string)
 		banner.detail = { "{1} scores", scorer.name }
 	end
 	mode.data.goals[team] += 1
+	game.mark("GOAL!", scorer)
 	game.effect("goal", ball.pos, COLORS[team])
 	ball:destroy(true)
 	set_phase(mode, "cheer", banner)

@@ -23,7 +23,9 @@ local function capture(self: Bicho, player: Player)
 		if flag.parent == player then
 			flag:send("go_home")
 			game.effect("capture", self)
-			game.say({ "{1} captured the {2} flag", player.name, { flag.props.team } })
+			local news: Text = { "{1} captured the {2} flag", player.name, { flag.props.team } }
+			game.say(news)
+			game.mark(news, player)
 			game.emit("flag_captured", player)
 		end
 	end

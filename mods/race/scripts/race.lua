@@ -32,6 +32,9 @@ local function enrol(mode: Mode, player: Player)
 	local run: Run = { splits = {}, path = {}, started = if mode.data.started then game.tick else nil }
 	player.data.run = run
 	player:spawn()
+	if run.started then
+		player:start_run()
+	end
 	Display.progress(mode, player)
 	Display.targets(mode, player)
 end
@@ -53,6 +56,8 @@ end
 
 local function finish(mode: Mode, player: Player, run: Run)
 	run.time = run.splits[#run.splits]
+	player:finish_run()
+	game.mark({ "{1} finishes", player.name }, player)
 	game.effect("race:finish", player)
 	local feat = Records.enter(player, run.splits, run.path)
 	Display.result(mode, player, feat)
@@ -94,6 +99,7 @@ function Race.go(mode: Mode)
 	mode.data.started = true
 	for _, player in game.players() do
 		player.data.run.started, player.can_move = game.tick, true
+		player:start_run()
 		Display.progress(mode, player)
 	end
 	local record = Records.record()

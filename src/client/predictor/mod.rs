@@ -194,6 +194,16 @@ impl Predictor {
         self.tick
     }
 
+    /// The level's age where the own avatars are drawn, in ticks.
+    pub fn predicted_age(&self) -> f32 {
+        let lead = if self.world().pause.is_on {
+            0.0
+        } else {
+            self.lead()
+        };
+        self.world().age_at(self.tick) as f32 + lead
+    }
+
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)
     }

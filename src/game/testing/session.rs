@@ -267,8 +267,8 @@ impl TestSession {
             let what = match cue {
                 Cue::Effect { effect, .. } => names.name(*effect).to_owned(),
                 Cue::Sound { sound, .. } => names.name(*sound).to_owned(),
-                Cue::Popup { text, .. } => text.render(None),
-                Cue::Feed { .. } => continue,
+                Cue::Popup { text, .. } | Cue::Mark { text, .. } => text.render(None),
+                Cue::Feed { .. } | Cue::Run { .. } => continue,
             };
             let is_reached = |seat: &Seat| {
                 world

@@ -45,12 +45,17 @@ impl Vm {
         )
     }
 
+    fn mark_run(&self, player: Handle, is_finished: bool) -> Result<()> {
+        let seat = self.state().seat(player)?;
+        self.cue(Cue::Run { seat, is_finished })
+    }
+
     fn cue(&self, cue: Cue) -> Result<()> {
         /// A cue travels as one op.
         const MAX_BYTES: usize = 200;
         if postcard::to_slice(&cue, &mut [0; MAX_BYTES]).is_err() {
             return Err(Error::runtime(
-                "a pop-up is limited to about 180 bytes of text",
+                "a pop-up or a mark is limited to about 180 bytes of text",
             ));
         }
         self.world_mut().cue(cue);
@@ -100,7 +105,18 @@ pub(super) fn install(game: &ApiTable, methods: &ApiTable) -> Result<()> {
             Notice::Camera(camera.map(|camera| vm.camera(camera)).transpose()?),
         )
     })?;
+    install_marks(game, methods)?;
     install_cues(game)
+}
+
+/// What replays and ghosts go by.
+fn install_marks(game: &ApiTable, methods: &ApiTable) -> Result<()> {
+    game.add_command("mark", |vm, (text, player): (Text, Option<Handle>)| {
+        let seat = player.map(|player| vm.state().seat(player)).transpose()?;
+        vm.cue(Cue::Mark { text, seat })
+    })?;
+    methods.add_command("start_run", |vm, player| vm.mark_run(player, false))?;
+    methods.add_command("finish_run", |vm, player| vm.mark_run(player, true))
 }
 
 fn install_cues(game: &ApiTable) -> Result<()> {

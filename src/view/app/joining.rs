@@ -83,8 +83,11 @@ impl Arcade {
         };
         let cache = Cache::new(Some(home.cache.clone()), self.context.installed.clone());
         let clock = Clock::start();
-        let client = Client::new(options, Box::new(cache), clock.now());
-        self.game = Some(GameScreen::new(Connection::start(client, transport, clock)));
+        let mut client = Client::new(options, Box::new(cache), clock.now());
+        let recording = self.start_recording();
+        client.record_to(recording.tap());
+        let connection = Connection::start(client, transport, clock);
+        self.game = Some(GameScreen::new(connection, recording, home));
         Ok(())
     }
 
@@ -100,6 +103,7 @@ impl Arcade {
             return Ok(());
         };
         remote.has_admitted = true;
+        self.record_to = None;
         self.failure = None;
         let recent = &mut self.context.settings.recent;
         recent.retain(|address| *address != remote.address);

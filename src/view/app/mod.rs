@@ -4,7 +4,7 @@ mod backdrop;
 mod joining;
 mod questions;
 
-use std::thread::JoinHandle;
+use std::{path::PathBuf, thread::JoinHandle};
 
 use anyhow::{Result, anyhow};
 
@@ -13,12 +13,16 @@ use super::{
     App, AppContext, ModLibrary,
     game::{Exit, GameScreen, Hosted},
     lang::{self, tf},
-    pages::{self, Page},
+    pages::{self, Page, ReplaysPage},
+    replay::ReplayScreen,
 };
 use crate::{
     client::Ending,
     net::{LinkConditions, text},
-    runtime::{Host, HostOptions},
+    runtime::{
+        Host, HostOptions,
+        replays::{Destination, Recording, Retention},
+    },
 };
 
 /// The most characters of a server's parting words that go into the log.
@@ -36,6 +40,7 @@ pub enum Launch {
         address: String,
         password: String,
     },
+    Replay(PathBuf),
     /// Goes back into the game that this window hosts.
     Rejoin,
     /// Ends the game that this window hosts.
@@ -68,6 +73,7 @@ pub struct Arcade {
     hosted: Option<Hosted>,
     /// Someone else's server, if the last game was joined and not hosted.
     remote: Option<RemoteServer>,
+    replay: Option<ReplayScreen>,
     context: AppContext,
     page: Page,
     question: Option<Question>,
@@ -80,6 +86,8 @@ pub struct Arcade {
     /// In place of the name in the settings.
     pub name: Option<String>,
     pub conditions: LinkConditions,
+    /// Where the first game is recorded, in place of the recent replays.
+    pub record_to: Option<PathBuf>,
     /// Why the last game could not be joined, if none has been since.
     pub failure: Option<String>,
 }
@@ -90,6 +98,8 @@ impl Arcade {
             game: None,
             hosted: None,
             remote: None,
+            replay: None,
+            record_to: None,
             page: Page::Opening { seconds_shown: 0.0 },
             question: None,
             backdrop: Backdrop::new(&context.stock),
@@ -109,6 +119,8 @@ impl Arcade {
     pub fn screen(&self) -> &'static str {
         if self.game.is_some() {
             "game"
+        } else if self.replay.is_some() {
+            "replay"
         } else {
             self.page.name()
         }
@@ -156,6 +168,11 @@ impl Arcade {
                 forward_port,
             } => self.start_server(*options, forward_port)?,
             Launch::Rejoin => self.join_own_server(),
+            Launch::Replay(path) => {
+                let replay = ReplayScreen::open(&path, &mut self.context)?;
+                self.leave_game(Exit::Menu)?;
+                self.replay = Some(replay);
+            }
             Launch::Join { address, password } => {
                 self.remote = Some(RemoteServer::look_up(&address, password));
                 self.page = Page::Main;
@@ -197,12 +214,31 @@ impl Arcade {
         Ok(())
     }
 
+    /// For the game that is about to be joined.
+    fn start_recording(&self) -> Recording {
+        let home = &self.context.repository.home;
+        Recording::with_memory(match &self.record_to {
+            Some(path) => Destination::File(path.clone()),
+            None if self.context.settings.record => {
+                Destination::Shelf(home.clone(), Retention::PLAYER)
+            }
+            None => Destination::Nowhere,
+        })
+    }
+
     fn join_own_server(&mut self) {
         if let Some(hosted) = &self.hosted {
             let players = self.context.settings.profiles(self.name.as_deref());
+            let recording = self.start_recording();
+            let connection = hosted
+                .host
+                .connect(players, self.conditions, recording.tap());
             self.game = Some(GameScreen::new(
-                hosted.host.connect(players, self.conditions),
+                connection,
+                recording,
+                &self.context.repository.home,
             ));
+            self.record_to = None;
         }
         self.page = Page::Main;
         self.remote = None;
@@ -290,6 +326,31 @@ impl Arcade {
         self.remote.is_some() && client.predictor().is_none() && client.drops == 0
     }
 
+    fn open_dropped_file(&mut self, egui: &egui::Context) -> Result<()> {
+        let Some(path) = egui.input(|input| input.raw.dropped_files.first()?.path.clone()) else {
+            return Ok(());
+        };
+        if self.game.is_some() {
+            self.question = Some(Question::LeaveGame(Launch::Replay(path)));
+            return Ok(());
+        }
+        self.launch(Launch::Replay(path))
+    }
+
+    fn show_replay(&mut self, ui: &mut egui::Ui) -> Result<()> {
+        let Some(replay) = &mut self.replay else {
+            return Ok(());
+        };
+        let is_done = replay.update(ui, &mut self.context);
+        if !matches!(is_done, Ok(false)) {
+            self.replay = None;
+            if !matches!(self.page, Page::Replays(_)) {
+                self.page = Page::Replays(ReplaysPage::new(&self.context.repository.home));
+            }
+        }
+        is_done.map(drop)
+    }
+
     fn show_screen(&mut self, ui: &mut egui::Ui) -> Result<()> {
         if self
             .next_library
@@ -300,6 +361,10 @@ impl Arcade {
         }
         self.watch_server()?;
         self.advance_joining()?;
+        self.open_dropped_file(ui.ctx())?;
+        if self.replay.is_some() {
+            return self.show_replay(ui);
+        }
         if self.game.is_none() || self.is_connecting() {
             self.backdrop.show(ui, &mut self.context, &self.page);
         }

@@ -20,6 +20,8 @@ pub(super) enum Question {
     NewKey(Key),
     /// Whether to end a game that others are playing, in order to do this.
     EndGame(Launch),
+    /// Whether to leave the game that is being played, in order to do this.
+    LeaveGame(Launch),
 }
 
 impl Arcade {
@@ -33,6 +35,7 @@ impl Arcade {
             Question::Password(typed) => ask_for_password(egui, typed),
             Question::NewKey(key) => ask_to_trust(egui, *key),
             Question::EndGame(_) => ask_to_end_game(egui, self.guest_count()),
+            Question::LeaveGame(_) => ask_to_leave_game(egui),
         };
         match agreed {
             Some(true) => return self.proceed(question),
@@ -53,7 +56,7 @@ impl Arcade {
     /// Does what the player has agreed to.
     fn proceed(&mut self, question: Question) -> Result<()> {
         match (question, &self.remote) {
-            (Question::EndGame(launch), _) => self.carry_out(launch),
+            (Question::EndGame(launch) | Question::LeaveGame(launch), _) => self.carry_out(launch),
             (Question::Password(password), Some(remote)) => self.launch(Launch::Join {
                 address: remote.address.clone(),
                 password,
@@ -107,5 +110,11 @@ fn ask_to_end_game(egui: &egui::Context, guests: usize) -> Option<bool> {
         &[&guests.to_string()],
     );
     let button = theme::dialog(egui, &text, &[&t("End the game"), &t("Cancel")], |_| ())?;
+    Some(button == 0)
+}
+
+fn ask_to_leave_game(egui: &egui::Context) -> Option<bool> {
+    let text = t("Leave this game to open the file?");
+    let button = theme::dialog(egui, &text, &[&t("Leave"), &t("Cancel")], |_| ())?;
     Some(button == 0)
 }

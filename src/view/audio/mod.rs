@@ -15,8 +15,7 @@ use synth::Clip;
 
 use super::draw::{Hearing, MatchRenderer};
 use crate::{
-    client::Bundle,
-    content::{BASE, Hash, Id, Sound, View, sound},
+    content::{BASE, Bundle, Hash, Id, Sound, View, sound},
     frame::{Event, Frame},
     runtime::{crash, lock},
     world::{Outcome, Seat, Winner},

@@ -17,10 +17,7 @@ use super::{
     Fill,
     rasterizer::{BORDER, Raster, RasterJob, Rasterizer, SIDE, SheetKey},
 };
-use crate::{
-    client::Bundle,
-    content::{BASE, Picture},
-};
+use crate::content::{BASE, Bundle, Picture};
 
 /// Pictures are loaded ahead at their own size until this share of the texture is taken, then small until the next.
 const FULL_SIZE_SHARE: f32 = 0.4;

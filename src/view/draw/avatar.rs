@@ -26,6 +26,7 @@ const RIPPLE_RADIUS: f32 = 180.0;
 impl<'a> FlatView<'a> {
     /// Local players are drawn last, and so on top.
     pub fn avatars(&mut self, captions: &mut Vec<Caption<'a>>) {
+        self.ghost();
         for is_local in [false, true] {
             for (participant, figure) in self
                 .frame
@@ -34,6 +35,24 @@ impl<'a> FlatView<'a> {
             {
                 self.avatar(participant, figure, captions);
             }
+        }
+    }
+
+    fn ghost(&mut self) {
+        const OPACITY: f32 = 0.35;
+        let Some(ghost) = &self.frame.ghost else {
+            return;
+        };
+        let Some(figure) = &ghost.avatar else { return };
+        let tint = Tint::from(ghost.color).faded(OPACITY);
+        for shot in &figure.guides {
+            let line = Quad::line(Fill::Box, shot.from, shot.to, shot.width, tint);
+            self.layers.lowest().push(line);
+        }
+        let first = self.layers.entities(LAYER).len();
+        self.body(ghost, figure);
+        for quad in &mut self.layers.entities(LAYER)[first..] {
+            *quad = quad.faded(OPACITY);
         }
     }
 

@@ -180,6 +180,10 @@ impl Effects {
     const MAX_GROUND: usize = 400;
     const MAX_OTHERS: usize = 256;
 
+    pub fn reseed(&mut self, seed: u32) {
+        self.rng = Pcg64Mcg::seed_from_u64(seed.into());
+    }
+
     /// Starts an effect's particles.
     pub fn spray(&mut self, effect: &Effect, source: Emitter) {
         const MAX_SPRAYS: usize = 32;

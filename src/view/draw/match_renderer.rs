@@ -9,6 +9,7 @@ use super::{
     effects::{Effects, Emitter, Flash, Popup},
     first_person::{self, Eye, wall_height},
     flat::FlatView,
+    letterbox::draw_letterbox,
     ripples::Ripples,
     walls::WallMesh,
 };
@@ -150,13 +151,25 @@ impl MatchRenderer {
             Event::Hurt(slot) if self.wounds.len() < MAX_WOUNDS => {
                 self.wounds.push(Wound { slot, left: 1.0 })
             }
-            Event::Began => {
-                self.effects = Effects::default();
-                self.ripples = Ripples::default();
-                self.wounds.clear();
-            }
+            Event::Began => self.clear_effects(),
             _ => {}
         }
+    }
+
+    pub fn clear_effects(&mut self) {
+        self.effects = Effects::default();
+        self.ripples = Ripples::default();
+        self.wounds.clear();
+    }
+
+    /// These two make a replay's tick give the same sparks and trails, however it was reached.
+    pub fn reseed(&mut self, tick: u32) {
+        self.effects.reseed(tick);
+    }
+
+    pub fn keep_time(&mut self, tick: u32) {
+        let into_interval = tick % units::ticks(TRAIL_INTERVAL);
+        self.seconds_since_trails = (into_interval as f32 + 0.5) / units::TICKS_PER_SECOND as f32;
     }
 
     /// Lets effects age, and lays trails.
@@ -250,11 +263,24 @@ impl MatchRenderer {
         if self.viewers.is_empty() {
             self.viewers.extend(viewer.seat);
         }
-        if camera.area.area() < viewer.area.area() * 0.995 {
-            draw_letterbox(frame, camera.area, viewer.area, canvas);
-        }
+        draw_letterbox(frame, camera.area, viewer.area, canvas);
         self.draw_flat(frame, camera, canvas, painter);
         Some(camera)
+    }
+
+    /// Draws a view from above that is nobody's, within an area.
+    pub fn draw_unowned(
+        &mut self,
+        frame: &Frame,
+        camera: Camera,
+        area: Rect,
+        canvas: &mut Canvas,
+        painter: &Painter,
+    ) {
+        self.owner = None;
+        self.viewers.clear();
+        draw_letterbox(frame, camera.area, area, canvas);
+        self.draw_flat(frame, camera, canvas, painter);
     }
 
     /// Draws the arena from above, whatever the level's view.
@@ -495,39 +521,4 @@ fn write_shadowed(painter: &Painter, at: Pos2, text: &str, size: f32, color: Col
         shadow,
     );
     painter.text(at, Align2::CENTER_BOTTOM, text, font, color);
-}
-
-/// Fills what an arena leaves of its part of the window with the level's colours, dimmed, and rims the arena.
-fn draw_letterbox(frame: &Frame, arena: Rect, area: Rect, canvas: &mut Canvas) {
-    const RIM: Tint = Tint([50, 90, 170, 0]);
-    let camera = Camera {
-        area,
-        centre: Vec2::ZERO,
-        zoom: 1.0,
-    };
-    let (top, bottom) = frame.scene.background;
-    let dimmed = |color: Color| Tint::from(color).darkened(0.35);
-    let inner = Vec2::new(arena.width(), arena.height()) / 2.0;
-    let outer = camera.reach();
-    let mut layers = canvas.blank_layers();
-    for side in [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y] {
-        if (outer - inner).dot(side.abs()) <= 1.0 {
-            continue;
-        }
-        let half = (outer - inner) / 2.0 * side.abs() + outer * side.perp().abs();
-        layers.ground().push(Quad::new(
-            Fill::Fade(dimmed(bottom)),
-            (inner + outer) / 2.0 * side,
-            half,
-            dimmed(top),
-        ));
-        layers.air().push(Quad::line(
-            Fill::Beam,
-            inner * (side - side.perp()),
-            inner * (side + side.perp()),
-            28.0,
-            RIM,
-        ));
-    }
-    canvas.push_flat(camera, layers);
 }

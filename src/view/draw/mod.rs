@@ -9,6 +9,7 @@ mod first_person;
 mod flat;
 pub(super) mod gpu;
 mod ground;
+mod letterbox;
 mod match_renderer;
 mod pipelines;
 mod rasterizer;

@@ -15,6 +15,9 @@ use crate::{
 };
 
 const MAX_ROWS: usize = 16;
+/// In points, without its frame and with it.
+const INNER_WIDTH: f32 = 400.0;
+pub(super) const WIDTH: f32 = INNER_WIDTH + 64.0;
 
 struct Row {
     name: RichText,
@@ -25,13 +28,7 @@ struct Row {
 }
 
 /// The outcome, if there is one, over the players by score. The round has taken `ticks`.
-pub(super) fn show(
-    egui: &Context,
-    area: Rect,
-    frame: &Frame,
-    ticks: u32,
-    achievement: &Achievement,
-) {
+pub fn show(egui: &Context, area: Rect, frame: &Frame, ticks: u32, achievement: &Achievement) {
     let tenths = ticks % TICKS_PER_SECOND * 10 / TICKS_PER_SECOND;
     let time = format!("{}.{tenths}", clock(ticks / TICKS_PER_SECOND));
     overlay(
@@ -42,7 +39,7 @@ pub(super) fn show(
         egui::Vec2::ZERO,
         |ui| {
             theme::pane().show(ui, |ui| {
-                ui.set_width(470.0);
+                ui.set_width(INNER_WIDTH);
                 ui.vertical_centered(|ui| {
                     ui.add(egui::Label::new(title(frame).size(38.0)).wrap());
                     ui.label(RichText::new(tf("Time {1}", &[&time])).color(FAINT));

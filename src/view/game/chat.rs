@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Context, Rect, RichText, Ui, vec2};
+use egui::{Align2, Context, Pos2, Rect, RichText, Ui, vec2};
 
 use crate::{
     client::{ChatLine, Client},
-    content::Catalog,
+    content::{Catalog, Color},
     net::{Time, text::MAX_CHAT},
+    replay::Chat,
     view::{
         lang::{self, t},
         theme::{self, GOLD},
     },
+    world::{Text, units},
 };
 
 /// How many lines are shown while playing, and for how long.
@@ -41,19 +43,10 @@ pub(super) fn show(
             .collect()
     };
     let mut sent = None;
-    let panel = egui::Area::new(egui::Id::new("chat"))
-        .interactable(is_open)
-        .fade_in(false)
-        .pivot(Align2::LEFT_BOTTOM)
-        .fixed_pos(area.left_bottom() + vec2(12.0, -12.0 - lift));
-    panel.show(egui, |ui| {
-        ui.set_width(if is_open { 440.0 } else { 330.0 });
-        ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
-        ui.spacing_mut().interact_size.y = 0.0;
+    let corner = area.left_bottom() - vec2(0.0, lift);
+    show_panel(egui, corner, is_open, |ui| {
         for line in lines.into_iter().rev() {
-            theme::strip().show(ui, |ui| {
-                ui.horizontal_top(|ui| show_line(ui, line, catalog))
-            });
+            show_line(ui, line.speaker.as_ref(), &line.text, catalog);
         }
         let Some(text) = draft else { return };
         let edit = egui::TextEdit::singleline(text)
@@ -70,15 +63,45 @@ pub(super) fn show(
     sent.filter(|line| !line.trim().is_empty())
 }
 
+/// Shows the chat of a replay as it stood at a tick.
+pub fn show_recorded(egui: &Context, corner: Pos2, chat: &[Chat], tick: u32, catalog: &Catalog) {
+    let said = &chat[..chat.partition_point(|line| line.tick <= tick)];
+    let shown_ticks = units::ticks(GLANCE_TIME.as_secs_f32());
+    show_panel(egui, corner, false, |ui| {
+        for line in &said[said.len().saturating_sub(GLANCE_LINES)..] {
+            if tick - line.tick < shown_ticks {
+                show_line(ui, line.speaker.as_ref(), &line.text, catalog);
+            }
+        }
+    });
+}
+
+fn show_panel(egui: &Context, corner: Pos2, is_open: bool, body: impl FnOnce(&mut Ui)) {
+    let panel = egui::Area::new(egui::Id::new("chat"))
+        .interactable(is_open)
+        .fade_in(false)
+        .pivot(Align2::LEFT_BOTTOM)
+        .fixed_pos(corner + vec2(12.0, -12.0));
+    panel.show(egui, |ui| {
+        ui.set_width(if is_open { 440.0 } else { 330.0 });
+        ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
+        ui.spacing_mut().interact_size.y = 0.0;
+        body(ui);
+    });
+}
+
 /// The words have a column of their own, so a wrapped line can never pass for another speaker's.
-fn show_line(ui: &mut Ui, line: &ChatLine, catalog: &Catalog) {
+fn show_line(ui: &mut Ui, speaker: Option<&(String, Color)>, text: &Text, catalog: &Catalog) {
     const SIZE: f32 = 16.0;
-    let mut words = RichText::new(lang::text(&line.text, catalog)).size(SIZE);
-    if let Some((name, color)) = &line.speaker {
-        ui.label(theme::colored(&format!("{name}:"), *color).size(SIZE));
-    } else {
-        ui.label(RichText::new("•").color(GOLD).size(SIZE));
-        words = words.color(GOLD);
-    }
-    ui.add(egui::Label::new(words).wrap());
+    let words = RichText::new(lang::text(text, catalog)).size(SIZE);
+    let (lead, words) = match speaker {
+        Some((name, color)) => (theme::colored(&format!("{name}:"), *color), words),
+        None => (RichText::new("•").color(GOLD), words.color(GOLD)),
+    };
+    theme::strip().show(ui, |ui| {
+        ui.horizontal_top(|ui| {
+            ui.label(lead.size(SIZE));
+            ui.add(egui::Label::new(words).wrap());
+        })
+    });
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use egui::{Color32, FontId, Pos2, Rect, Ui, vec2};
 
 use crate::{
-    frame::Frame,
+    frame::{Event, Frame},
     view::draw::{Atlas, Tint},
     world::Seat,
 };
@@ -31,10 +31,13 @@ struct Kill {
 }
 
 #[derive(Default)]
-pub(super) struct KillFeed(VecDeque<Kill>);
+pub struct KillFeed(VecDeque<Kill>);
 
 impl KillFeed {
-    pub fn push(&mut self, frame: &Frame, killer: Option<Seat>, victim: Seat) {
+    pub fn handle_event(&mut self, event: &Event, frame: &Frame) {
+        let Event::Feed { killer, victim } = *event else {
+            return;
+        };
         let name_of = |seat: Seat| {
             let participant = frame.participant(seat)?;
             Some(Name {
@@ -56,12 +59,15 @@ impl KillFeed {
         });
     }
 
-    /// Lets `seconds` pass, and paints the rows downward and leftward from a corner.
-    pub fn show(&mut self, ui: &Ui, corner: Pos2, atlas: &Atlas, seconds: f32) {
+    pub fn advance(&mut self, seconds: f32) {
         for kill in &mut self.0 {
             kill.seconds_left -= seconds;
         }
         self.0.retain(|kill| kill.seconds_left > 0.0);
+    }
+
+    /// Paints the rows downward and leftward from a corner.
+    pub fn show(&self, ui: &Ui, corner: Pos2, atlas: &Atlas) {
         for (index, kill) in self.0.iter().enumerate() {
             kill.paint(ui, corner + vec2(0.0, index as f32 * ROW_SPACING), atlas);
         }

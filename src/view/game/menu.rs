@@ -21,7 +21,7 @@ const ANSWER_SECONDS: f32 = 0.15;
 
 /// Where a player is in their menu. It stays while menus of the same id follow each other.
 #[derive(Default)]
-pub(super) struct MenuCursor {
+pub struct MenuCursor {
     menu: String,
     item: String,
     index: usize,
@@ -97,7 +97,7 @@ impl MenuCursor {
     }
 
     /// Shows the menu, and returns the id of the item that was chosen.
-    pub fn show(
+    pub(super) fn show(
         &mut self,
         egui: &Context,
         place: MenuPlace,
@@ -154,6 +154,28 @@ impl MenuCursor {
         }
         self.ignores_presses_for = ANSWER_SECONDS;
         Some(item.id.clone())
+    }
+
+    /// Shows a menu of a replay, which nothing answers.
+    pub fn show_idle(
+        &mut self,
+        egui: &Context,
+        area: Rect,
+        menu: &Menu,
+        catalog: &Catalog,
+        atlas: &Atlas,
+    ) {
+        let place = MenuPlace {
+            area,
+            align: Align2::RIGHT_CENTER,
+            player: 0,
+        };
+        let input = MenuInput {
+            input: Input::default(),
+            enter: false,
+            seconds: 0.0,
+        };
+        self.show(egui, place, menu, &input, catalog, atlas);
     }
 
     /// Stays on the same item while a script changes the menu around it.

@@ -1,20 +1,23 @@
 //! The game screen: one connection, drawn, heard and steered.
 
-mod board;
+pub(super) mod board;
 mod buttons;
-mod chat;
+pub(super) mod chat;
 mod console;
 mod controls;
 mod debug_overlay;
+mod ghost;
 mod graph;
 mod hosted;
 pub(super) mod hud;
 mod hud_row;
 mod kill_feed;
+mod last_shot;
 mod menu;
 mod minimap;
 mod pointer;
 mod prompts;
+mod recorded;
 mod scene;
 
 use std::sync::Arc;
@@ -24,9 +27,10 @@ use console::Console;
 use egui::{Context, Rect, Ui};
 use graph::NetGraph;
 pub use hosted::Hosted;
-use kill_feed::KillFeed;
-use menu::MenuCursor;
+pub(super) use kill_feed::KillFeed;
+pub(super) use menu::MenuCursor;
 use pointer::Pointer;
+use recorded::Recorded;
 use scene::{Layout, Pane};
 
 use super::{
@@ -38,7 +42,7 @@ use crate::{
     client::{Client, Ending, Phase, Predictor},
     content::{Id, Level},
     net::{MAX_LOCAL_PLAYERS, Time, message::ClientMessage},
-    runtime::Connection,
+    runtime::{Connection, Home, replays::Recording},
     world::Angle,
 };
 
@@ -104,6 +108,8 @@ struct GameState {
     /// Whom a spectator follows, counted among the living.
     watching: usize,
     kill_feed: KillFeed,
+    /// A playtest has none.
+    recorded: Option<Recorded>,
     /// The level that last began.
     level: Option<Id<Level>>,
     achievement: Achievement,
@@ -112,10 +118,14 @@ struct GameState {
 }
 
 impl GameScreen {
-    pub fn new(connection: Connection) -> Self {
+    /// `recording` is the one that the connection's client feeds.
+    pub fn new(connection: Connection, recording: Recording, home: &Home) -> Self {
         Self {
             connection,
-            state: GameState::default(),
+            state: GameState {
+                recorded: Some(Recorded::new(recording, home.clone())),
+                ..GameState::default()
+            },
         }
     }
 
@@ -201,7 +211,7 @@ impl GameState {
         exit: &mut Option<Exit>,
     ) -> Layout {
         let events = predictor.take_events();
-        let frame = predictor.frame();
+        let mut frame = predictor.frame();
         let seats = predictor.seats();
         self.advance(context, &frame, seats);
         for event in &events {
@@ -209,7 +219,18 @@ impl GameState {
                 exit.get_or_insert(reason);
             }
         }
-        let layout = self.draw(ui, context, &frame, seats);
+        if let Some(recorded) = &mut self.recorded {
+            recorded.update(context);
+            if context.settings.ghosts {
+                frame.ghost = recorded
+                    .ghosts
+                    .figure(&frame, seats[0], predictor.predicted_age());
+            }
+        }
+        let layout = match self.draw_last_shot(ui, context) {
+            Some(layout) => layout,
+            None => self.draw(ui, context, &frame, seats),
+        };
         self.draw_reports(ui, context, &frame, layout);
         predictor.focus = layout.focus;
         layout

@@ -3,13 +3,13 @@
 use egui::{Align2, Rect, Ui, vec2};
 use glam::Vec2;
 
-use super::{CampaignEnding, Exit, GameState, board, hud};
+use super::{CampaignEnding, Exit, GameState, Recorded, board, hud};
 use crate::{
     content::{Action, View},
     frame::{Event, Frame},
     view::{
         AppContext, Progress,
-        draw::{Camera, Comfort, Tint, Viewer},
+        draw::{Camera, Fill, Tint, Viewer},
         input::key_names,
         lang::{self, t, tf},
         theme,
@@ -37,6 +37,8 @@ pub(super) struct Layout {
     pub margins: hud::Margins,
     /// What the first player looks at, while they are not in the arena.
     pub focus: Option<Vec2>,
+    /// Where the scoreboard goes, if not in the middle.
+    pub board: Option<Rect>,
 }
 
 /// What stops a player who has won this level from going on with its campaign: its end, or a world that is closed.
@@ -81,11 +83,8 @@ fn is_playing(frame: &Frame, seat: Seat) -> bool {
 impl GameState {
     /// Lets a frame's time pass for effects and music.
     pub(super) fn advance(&mut self, context: &mut AppContext, frame: &Frame, seats: &[Seat]) {
-        let settings = &context.settings;
-        self.renderer.comfort = Comfort {
-            no_shake: settings.reduce_shake,
-            no_flashes: settings.reduce_flashes,
-        };
+        self.renderer.comfort = context.settings.comfort();
+        self.kill_feed.advance(context.seconds);
         self.renderer.advance(frame, context.seconds);
         // The opening words wait until a menu that the level begins with has been answered.
         if self.seen_for > 1.0 || seats.iter().all(|seat| frame.screens.menu(*seat).is_none()) {
@@ -107,12 +106,16 @@ impl GameState {
         context
             .audio
             .handle_event(event, frame, &self.renderer, Some(seats[0]));
+        self.kill_feed.handle_event(event, frame);
+        if let Some(recorded) = &mut self.recorded {
+            recorded.handle_event(event, frame, seats[0]);
+        }
         match *event {
             Event::Turned { seat, aim } => {
                 let player = seats.iter().position(|own| *own == seat)?;
                 self.aims[player] = aim;
             }
-            Event::Feed { killer, victim } => self.kill_feed.push(frame, killer, victim),
+
             Event::Ended(outcome) => {
                 self.decided_at = Some(frame.age);
                 let is_won = matches!(
@@ -146,6 +149,30 @@ impl GameState {
             _ => {}
         }
         None
+    }
+
+    /// After a round, its last shot takes the place of the match, beside the results.
+    pub(super) fn draw_last_shot(&mut self, ui: &Ui, context: &mut AppContext) -> Option<Layout> {
+        let last_shot = &mut self.recorded.as_mut()?.last_shot;
+        let shot = last_shot.as_mut()?;
+        let window = ui.ctx().content_rect();
+        let (pane, board) = window.split_left_right_at_x(window.right() - board::WIDTH);
+        context
+            .canvas
+            .cover(window, Fill::Water(0.0), Tint::WHITE.darkened(0.4));
+        let pane = Rect::from_center_size(
+            pane.center(),
+            pane.size().min(egui::Vec2::splat(pane.width())),
+        );
+        if shot.show(ui, context, pane).is_err() {
+            *last_shot = None;
+        }
+        Some(Layout {
+            area: window,
+            margins: hud::Margins::default(),
+            focus: None,
+            board: Some(board),
+        })
     }
 
     /// Draws the match and its HUD. Where each player has a view of their own, the window is split.
@@ -267,6 +294,7 @@ impl GameState {
             .usable(),
             margins,
             focus: (!is_in_action).then(|| looks_at.round()),
+            board: None,
         }
     }
 
@@ -285,8 +313,7 @@ impl GameState {
     ) {
         let area = layout.area;
         let corner = area.right_top() + vec2(-12.0, 12.0 + layout.margins.top_right);
-        self.kill_feed
-            .show(ui, corner, &context.canvas.atlas, context.seconds);
+        self.kill_feed.show(ui, corner, &context.canvas.atlas);
 
         let devices = &context.devices;
         let holds_select = devices
@@ -294,10 +321,12 @@ impl GameState {
             .iter()
             .any(|pad| pad.held.contains(&gilrs::Button::Select));
         let wants_board = context.wishes.playing && (devices.is_held("Tab") || holds_select);
-        if (wants_board || frame.outcome != Outcome::Running) && !self.open.pause {
+        let is_held = self.recorded.as_ref().is_some_and(Recorded::holds_results);
+        let has_results = frame.outcome != Outcome::Running && !is_held;
+        if (wants_board || has_results) && !self.open.pause {
             board::show(
                 ui.ctx(),
-                area,
+                layout.board.unwrap_or(area),
                 frame,
                 self.decided_at.unwrap_or(frame.age),
                 &self.achievement,

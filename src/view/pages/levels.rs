@@ -12,8 +12,7 @@ use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 
 use super::thumbnails::{self, Patch, Thumbnail};
 use crate::{
-    client::Bundle,
-    content::{BASE, Campaign, Content, Id, Level, ModIndex},
+    content::{BASE, Bundle, Campaign, Content, Id, Level, ModIndex},
     runtime::{HostOptions, ServerSpec},
     server::Config,
     view::{

@@ -58,7 +58,7 @@ fn paint_logo(ui: &Ui, context: &AppContext) -> egui::Pos2 {
 }
 
 fn show_buttons(ui: &mut Ui, context: &mut AppContext) -> Option<Launch> {
-    ui.spacing_mut().item_spacing.y = 13.5;
+    ui.spacing_mut().item_spacing.y = 9.0;
     let mut page = None;
     if theme::first(theme::button(ui, &t("Campaign"))).clicked() {
         page = Some(Page::Levels(Default::default()));
@@ -68,6 +68,11 @@ fn show_buttons(ui: &mut Ui, context: &mut AppContext) -> Option<Launch> {
     }
     if theme::button(ui, &t("Join")).clicked() {
         page = Some(Page::Join(JoinPage::new(&context.settings)));
+    }
+    if theme::button(ui, &t("Replays")).clicked() {
+        page = Some(Page::Replays(super::ReplaysPage::new(
+            &context.repository.home,
+        )));
     }
     if theme::button(ui, &t("Mods")).clicked() {
         page = Some(Page::Mods(Default::default()));

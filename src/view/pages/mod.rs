@@ -5,6 +5,7 @@ mod join;
 mod levels;
 mod main;
 mod mods;
+mod replays;
 mod settings;
 mod thumbnails;
 mod title;
@@ -12,6 +13,7 @@ mod title;
 use std::collections::BTreeSet;
 
 use egui::Ui;
+pub(super) use replays::ReplaysPage;
 
 use super::{
     AppContext, Launch, ModLibrary,
@@ -30,6 +32,7 @@ pub enum Page {
     Host(host::HostForm),
     Join(join::JoinPage),
     Mods(mods::ModsPage),
+    Replays(ReplaysPage),
     Settings(settings::SettingsPage),
     Ending {
         ending: CampaignEnding,
@@ -45,6 +48,7 @@ impl Page {
             Self::Host(_) => "host",
             Self::Join(_) => "join",
             Self::Mods(_) => "mods",
+            Self::Replays(_) => "replays",
             Self::Settings(_) => "settings",
             Self::Ending { .. } => "ending",
         }
@@ -77,6 +81,9 @@ pub(super) fn show(
         }),
         Page::Mods(mods) => theme::page(ui, &t("Mods"), |ui| {
             launch = mods.show(ui, context, library)
+        }),
+        Page::Replays(replays) => theme::page(ui, &t("Replays"), |ui| {
+            launch = replays.show(ui, context, library)
         }),
         Page::Settings(settings) => {
             settings.capture_key(ui, context);

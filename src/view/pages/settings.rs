@@ -174,6 +174,9 @@ fn show_play(ui: &mut Ui, context: &mut AppContext, catalog: &Catalog) {
         theme::chooser(ui, &mut settings.skill, &skills)
     });
 
+    ui.checkbox(&mut settings.record, t("Keep replays of my matches"));
+    ui.checkbox(&mut settings.ghosts, t("Race the ghost of my best run"));
+
     let rewards = context.progress.rewards(catalog);
     let mut trails = vec![(String::new(), t("None"))];
     let mut beams = vec![(String::new(), t("Your colour"))];

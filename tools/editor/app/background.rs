@@ -6,8 +6,7 @@ use std::{
 };
 
 use bicho::{
-    client::Bundle,
-    content::File,
+    content::{Bundle, File},
     runtime::{self, Selection, Watcher},
     view::{
         ModLibrary,

@@ -9,7 +9,7 @@ use std::{path::PathBuf, sync::Arc};
 use anyhow::Result;
 use background::Jobs;
 use bicho::{
-    client::Bundle,
+    content::Bundle,
     runtime::ServerSpec,
     server::Config,
     view::{

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use crate::content::{Asset, Catalog, Content, Hash, Kind};
+use super::{Asset, Catalog, Content, Hash, Kind};
 
 /// A file's bytes, with their hash.
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ impl Bundle {
     }
 
     /// What `files` lacks is taken from the `previous` bundle, by name.
-    pub(super) fn new(
+    pub fn new(
         catalog_hash: Hash,
         catalog: Arc<Catalog>,
         files: &BTreeMap<Hash, Arc<[u8]>>,
@@ -78,7 +78,7 @@ impl Bundle {
             .as_ref()
     }
 
-    pub(super) fn files(&self) -> BTreeMap<Hash, Arc<[u8]>> {
+    pub fn files(&self) -> BTreeMap<Hash, Arc<[u8]>> {
         self.pictures
             .iter()
             .chain(&self.recordings)
