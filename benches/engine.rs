@@ -280,7 +280,11 @@ fn playtest(repository: &ModRepository, text: &str, count: usize) -> Result<()> 
             },
         )
         .ok()?;
-        let connection = host.connect(vec![Profile::default()], Default::default());
+        let connection = host.connect(
+            vec![Profile::default()],
+            Default::default(),
+            Default::default(),
+        );
         while connection
             .client()
             .predictor()

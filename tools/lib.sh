@@ -12,7 +12,7 @@ export CARGO_TARGET_DIR
 # Debian's and Ubuntu's packages.
 BUILD_PACKAGES=(build-essential pkg-config libasound2-dev libudev-dev)
 WINDOW_PACKAGES=(libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
-TEST_PACKAGES=(xvfb xauth xdotool openbox iproute2 libegl1 libgl1-mesa-dri libgles2)
+TEST_PACKAGES=(ffmpeg xvfb xauth xdotool openbox iproute2 libegl1 libgl1-mesa-dri libgles2)
 # Names and chat may be in Chinese, which the embedded fonts do not cover.
 FONT_PACKAGE=fonts-wqy-microhei
 PLAY_PACKAGES=("${BUILD_PACKAGES[@]}" "${WINDOW_PACKAGES[@]}")

@@ -58,7 +58,7 @@ pub struct Piece {
     pub(super) kind: PieceKind,
     /// How many ticks it adds.
     pub(super) ticks: u16,
-    pub(super) bytes: Arc<[u8]>,
+    pub bytes: Arc<[u8]>,
     /// It begins a replay.
     pub is_first: bool,
 }
@@ -66,10 +66,6 @@ pub struct Piece {
 impl Piece {
     pub fn ticks(&self) -> u32 {
         self.ticks.into()
-    }
-
-    pub fn size(&self) -> usize {
-        self.bytes.len()
     }
 }
 

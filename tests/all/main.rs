@@ -26,6 +26,7 @@ mod pictures;
 mod prediction;
 mod processes;
 mod reload;
+mod replays;
 mod router;
 mod sandbox;
 mod secrets;

@@ -138,7 +138,7 @@ fn the_first_screen_works_by_keyboard_and_remembers_its_choices() {
     );
     assert_ne!(saved.icon, Settings::default().icon);
     keys.press(&[Key::Escape]);
-    keys.enter(6, "main");
+    keys.enter(7, "main");
     assert!(keys.app.context().wishes.quit);
 }
 
@@ -176,6 +176,64 @@ fn the_campaign_chat_scores_and_the_pause_menu_work_by_keyboard() {
 }
 
 #[test]
+fn a_replay_is_listed_starred_and_played_by_keyboard_and_gamepad() {
+    let mut keys = Keyboard::new(&[("home/replays/recent/broken.replay", "?")]);
+    keys.place
+        .run("sim base:ffa_1 --bots 3 --ticks 1200 --record home/replays/recent/a.replay")
+        .ok();
+    keys.enter(3, "replays");
+    keys.wait_for("this is not a replay");
+    has(&keys.text, &["0:20", "Bot 1, Bot 2, Bot 3"]);
+    keys.press(&[Key::Tab, Key::Enter]);
+    assert!(
+        keys.place
+            .path
+            .join("home/replays/starred/a.replay")
+            .exists()
+    );
+    keys.press(&[Key::ArrowLeft, Key::Enter]);
+    assert_eq!(keys.app.screen(), "replay");
+    keys.press(&[
+        Key::Space,
+        Key::Home,
+        Key::ArrowRight,
+        Key::ArrowRight,
+        Key::Comma,
+        Key::F,
+        Key::V,
+    ]);
+    has(&keys.text, &["0:09 / 0:20", "Bot 2", "First person"]);
+    keys.press(&[Key::ArrowDown; 4]);
+    has(&keys.text, &["−1/8×"]);
+    keys.app.context().devices.pads = vec![Pad::default()];
+    for button in [
+        gilrs::Button::North,
+        gilrs::Button::Select,
+        gilrs::Button::DPadRight,
+        gilrs::Button::Select,
+        gilrs::Button::Select,
+    ] {
+        keys.app.context().devices.pads[0].pressed = vec![button];
+        keys.frame(Vec::new());
+    }
+    keys.wait_for("A clip from 0:09 to 0:14");
+    has(&keys.text, &["Free camera"]);
+    keys.press(&[Key::Escape, Key::Escape]);
+    assert_eq!(keys.app.screen(), "replays");
+
+    let dropped = egui::DroppedFile {
+        path: Some(keys.place.path.join("home/replays/starred/a.replay")),
+        ..Default::default()
+    };
+    let input = egui::RawInput {
+        dropped_files: vec![dropped],
+        ..Default::default()
+    };
+    _ = shell::step(&mut keys.app, &keys.egui, input);
+    assert_eq!(keys.app.screen(), "replay");
+}
+
+#[test]
 fn a_game_with_bots_starts_from_the_host_screen_by_keyboard() {
     let mut keys = Keyboard::new(&[("home/settings.ron", r#"Settings(mode: "swords:swords")"#)]);
     keys.enter(1, "host");
@@ -189,7 +247,7 @@ fn the_mods_screen_shows_errors_and_switches_mods_by_keyboard() {
         ("home/mods/a/mod.ron", r#"Mod(name: "a", version: "1.0.0")"#),
         ("home/mods/a/content/bichos/b.ron", "Bicho(sise: 1)"),
     ]);
-    keys.enter(3, "mods");
+    keys.enter(4, "mods");
     has(&keys.text, &["did you mean \"size\"?"]);
     keys.press(&[Key::Enter, Key::Escape]);
     assert_eq!(
@@ -204,10 +262,10 @@ fn the_mods_screen_shows_errors_and_switches_mods_by_keyboard() {
 #[test]
 fn settings_change_language_and_keys_by_keyboard() {
     let mut keys = Keyboard::new(&[]);
-    keys.enter(5, "settings");
+    keys.enter(6, "settings");
     keys.press(&[Key::ArrowDown, Key::ArrowRight]);
     has(&keys.text, &["设置"]);
-    keys.press(&[[Key::Tab; 10].as_slice(), &[Key::Enter, Key::Q]].concat());
+    keys.press(&[[Key::Tab; 15].as_slice(), &[Key::Enter, Key::Q]].concat());
     let saved = keys.saved();
     assert_eq!(saved.language, "zh-cn");
     assert_eq!(saved.keys_of(0, "left", None), ["Q"]);

@@ -67,7 +67,7 @@ impl ReplayFile {
 
     pub fn write(&mut self, piece: &Piece) -> Result<()> {
         let mut write = || {
-            let fits = self.bytes + (piece.size() as u64) < MAX_FILE_BYTES;
+            let fits = self.bytes + (piece.bytes.len() as u64) < MAX_FILE_BYTES;
             ensure!(fits, Fault::TooLarge("a file, 512 MB"));
             self.bytes += self.packer.write(piece, &mut self.file)? as u64;
             self.ticks += piece.ticks();
@@ -181,7 +181,7 @@ impl Recording {
             if let Some(writer) = &self.writer {
                 self.status
                     .backlog_bytes
-                    .fetch_add(piece.size(), Ordering::Relaxed);
+                    .fetch_add(piece.bytes.len(), Ordering::Relaxed);
                 // If the thread has ended, the next poll says why.
                 _ = writer.pieces.send(piece);
             }
@@ -237,7 +237,7 @@ fn write_files(
         file.write(&piece)?;
         status
             .backlog_bytes
-            .fetch_sub(piece.size(), Ordering::Relaxed);
+            .fetch_sub(piece.bytes.len(), Ordering::Relaxed);
         if let Destination::Shelf(_, retention) = destination {
             let share = retention.bytes.min(MAX_FILE_BYTES) / FILES_A_SHELF;
             // A file with large pictures is full at once, and must not be begun again and again.

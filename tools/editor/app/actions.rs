@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use bicho::{
     net::LinkConditions,
+    replay::Tap,
     runtime::{self, Host, HostOptions, archive},
     view::{
         game::{GameScreen, Hosted},
@@ -222,6 +223,7 @@ impl Editor {
         let connection = host.connect(
             self.context.settings.profiles(None),
             LinkConditions::default(),
+            Tap::default(),
         );
         self.playtest = Some(Playtest {
             screen: GameScreen::playtest(connection),
