@@ -31,7 +31,11 @@ fn play(place: &Place, mods: &[&str]) -> (Host, bicho::runtime::Connection) {
         },
     )
     .unwrap();
-    let connection = host.connect(vec![Profile::default()], Default::default(), Default::default());
+    let connection = host.connect(
+        vec![Profile::default()],
+        Default::default(),
+        Default::default(),
+    );
     until("the game is on", || {
         connection.client().phase() == Phase::Playing
     });

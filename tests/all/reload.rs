@@ -149,7 +149,11 @@ fn a_game_that_starts_with_a_broken_mod_loads_it_once_it_is_mended() {
         },
     )
     .unwrap();
-    let connection = host.connect(vec![Profile::default()], Default::default(), Default::default());
+    let connection = host.connect(
+        vec![Profile::default()],
+        Default::default(),
+        Default::default(),
+    );
     has(&host.status().problems[0].brief(), &["blob.lua:1"]);
     assert_eq!(host.address, None);
     place.write("m/scripts/blob.lua", MODDED[3].1);
