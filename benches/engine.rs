@@ -14,8 +14,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use bicho::{
-    client::Bundle,
-    content::{Content, File},
+    content::{Bundle, Content, File},
     frame::Frame,
     game::{Match, Plan},
     net::message::Profile,
@@ -281,7 +280,11 @@ fn playtest(repository: &ModRepository, text: &str, count: usize) -> Result<()> 
             },
         )
         .ok()?;
-        let connection = host.connect(vec![Profile::default()], Default::default());
+        let connection = host.connect(
+            vec![Profile::default()],
+            Default::default(),
+            Default::default(),
+        );
         while connection
             .client()
             .predictor()
