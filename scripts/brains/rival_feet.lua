@@ -37,6 +37,8 @@ local GETAWAY_TICKS, GETAWAY_PER_STRAY = 8, 0.15
 local LINE_BERTH, HAZARD_BERTH = 105, 36
 -- How far from a line it waits for an opening, with more for an enemy who strays, and how far while it cannot fire.
 local STANDOFF, STANDOFF_PER_STRAY, RETREAT = 60, 1.1, 400
+-- With less than this between a line and the arena's edge, it would be pinned there.
+local ELBOW_ROOM = 150
 local DASH_LENGTH, DASH_TICKS = 96, 8
 -- How much further it will go for someone who is reloading.
 local OPENING_WORTH = 120
@@ -176,9 +178,13 @@ local function gap_after(line: Line, step: vector, ticks: number): number
 	return math.abs(line.gap + vector.dot(line.foe.vel - step, line.across) * ticks)
 end
 
--- The same for keeping clear, when it does not count on the enemy holding their course.
+-- The same for keeping clear, when it does not count on the enemy holding their course. It is below 0 on a side of the
+-- line where it would be pinned, so it leaves by the open side.
 local function berth_after(line: Line, step: vector): number
-	return math.abs(line.gap + vector.dot(line.foe.doubt - step * STEP_TICKS, line.across))
+	local gap = line.gap + vector.dot(line.foe.doubt - step * STEP_TICKS, line.across)
+	local place = vector.dot(line.foe.pos + line.foe.doubt, line.across)
+	local room = if gap > 0 then place else vector.dot(game.size, line.across) - place
+	return if room < ELBOW_ROOM then -math.abs(gap) else math.abs(gap)
 end
 
 local function line_cost(step: vector, lines: { Line }, quarry: Foe?): number
