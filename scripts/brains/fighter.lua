@@ -2,6 +2,7 @@
 -- A simple brain for the cross, which mods build on: stalks an enemy while it can fire, and keeps moving while it cannot.
 local Gunner = require("base:gunner")
 local Legs = require("base:legs")
+local Reaction = require("base:reaction")
 
 local Fighter = {}
 
@@ -15,13 +16,14 @@ function Fighter.on_think(bot: Bot)
 	if not Legs.is_turn(bot) or not me.alive then
 		return
 	end
+	local target = Gunner.target(bot)
+	local seen = Reaction.recall(bot, "target", target and target.pos)
 	local aiming = Gunner.aim(bot)
 	if Legs.is_busy(bot) or aiming then
 		return
 	end
-	local target = Gunner.target(bot)
-	if target and me.loaded and me.can_fire and game.random() > FEINT_CHANCE then
-		Gunner.stalk(bot, target)
+	if seen and me.loaded and me.can_fire and game.random() > FEINT_CHANCE then
+		Gunner.line_up(bot, seen)
 	else
 		Legs.wander(bot, WANDER_SECONDS)
 	end

@@ -8,6 +8,7 @@
 --     expert    Also a feint: it does not shoot at someone who may be about to turn back.
 local Eyes = require("base:rival_eyes")
 local Feet = require("base:rival_feet")
+local Reaction = require("base:reaction")
 local Trigger = require("base:rival_trigger")
 
 local Rival = {}
@@ -25,7 +26,8 @@ end
 
 function Rival.on_think(bot: Bot)
 	if not bot.player.alive then
-		bot.data.glances, bot.data.fire_tick, bot.data.path = nil, nil, nil
+		bot.data.fire_tick, bot.data.path = nil, nil
+		Reaction.forget(bot)
 		return
 	end
 	local view = Eyes.look(bot)

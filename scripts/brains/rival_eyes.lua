@@ -3,6 +3,7 @@
 -- then it can only suppose that everyone has kept going.
 local Legs = require("base:legs")
 local Misses = require("base:misses")
+local Reaction = require("base:reaction")
 local Rounds = require("base:rival_rounds")
 local Shield = require("base:shield")
 local Skill = require("base:skill")
@@ -25,7 +26,6 @@ export type Foe = {
 export type Hazard = { pos: vector, vel: vector, radius: number }
 
 export type View = {
-	due: number,
 	foes: { Foe },
 	hazards: { Hazard },
 	-- Where the bot will be if it keeps going, and what a shot from there would do that it cannot work out from `foes`.
@@ -199,11 +199,9 @@ local function see_shots(me: Player, view: View, seconds: number)
 end
 
 local function glance(bot: Bot): View
-	local me, ticks = bot.player, Skill.of(bot).reaction_ticks
-	local seconds = ticks / 60
+	local me, seconds = bot.player, Reaction.seconds(bot)
 	local from = game.forecast(me, seconds)
-	local view: View =
-		{ due = game.tick + ticks, foes = {}, hazards = {}, from = from, bank_shot = false, power_shot = false }
+	local view: View = { foes = {}, hazards = {}, from = from, bank_shot = false, power_shot = false }
 	local range = vector.magnitude(if game.size.y <= 2 * SIGHT.y then game.size else SIGHT)
 	for _, other in game.near(me.pos, range, "player") do
 		if Teams.is_enemy(me, other) and is_on_screen(me, other) then
@@ -229,15 +227,8 @@ end
 
 -- Call it on every tick. Returns a glance on the tick that it arrives.
 function Eyes.look(bot: Bot): View?
-	local data = bot.data
-	if not data.glances then
-		data.glances, data.habits = {}, data.habits or {}
-	end
-	if (game.tick + bot.player.id) % GLANCE_TICKS[Skill.of(bot).rank] == 0 then
-		table.insert(data.glances, glance(bot))
-	end
-	local oldest = data.glances[1]
-	return if oldest and game.tick >= oldest.due then table.remove(data.glances, 1) else nil
+	bot.data.habits = bot.data.habits or {}
+	return Reaction.look(bot, GLANCE_TICKS[Skill.of(bot).rank], glance)
 end
 
 return Eyes

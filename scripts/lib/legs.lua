@@ -1,5 +1,7 @@
 --!strict
 -- Walking, for the brain of an avatar with `Walk` controls. The stick stays on whole steps, which cost least traffic.
+local Reaction = require("base:reaction")
+
 local Legs = {}
 
 -- How often a brain that uses these should think.
@@ -10,7 +12,7 @@ local SLACK = 15
 local PATH_TICKS = 90
 local STRIDE_SECONDS = 0.2
 local WALL_RANGE = 64
-local DODGE_RANGE = 80
+local WATCH_RANGE, DODGE_RANGE = 260, 80
 local DODGE_SECONDS = 0.15
 
 local function step(offset: number): number
@@ -47,17 +49,29 @@ function Legs.wander(bot: Bot, seconds: number)
 	Legs.keep_going(bot, seconds)
 end
 
+-- The stick that leads away from a hazard that will be near, and closing in, by the time that the bot reacts.
+local function way_to_dodge(bot: Bot): vector?
+	local me, seconds = bot.player, Reaction.seconds(bot, Legs.THINK_TICKS)
+	for _, hazard in game.near(me.pos, WATCH_RANGE, "hazard") do
+		local away = game.forecast(me, seconds) - game.forecast(hazard, seconds)
+		if vector.magnitude(away) < DODGE_RANGE + hazard.size.x / 2 and vector.dot(hazard.vel - me.vel, away) > 0 then
+			return vector.sign(away - hazard.vel * DODGE_SECONDS)
+		end
+	end
+	return nil
+end
+
 -- Call it first on every turn. Returns true while the legs are taken: dodging a hazard, wandering, or getting unstuck.
 function Legs.is_busy(bot: Bot): boolean
 	local pos, data = bot.player.pos, bot.data
 	local stuck = pos == data.last_pos and bot.move ~= vector.zero
 	data.last_pos = pos
 
-	local hazard = game.near(pos, DODGE_RANGE, "hazard")[1]
+	local dodge = Reaction.recall(bot, "dodge", way_to_dodge(bot))
 	if stuck then
 		Legs.wander(bot, 0.2)
-	elseif hazard and vector.dot(hazard.vel - bot.player.vel, pos - hazard.pos) > 0 then
-		bot.move = vector.sign(pos - hazard.pos - hazard.vel * DODGE_SECONDS)
+	elseif dodge then
+		bot.move = dodge
 		data.busy_until = game.tick + 2 * Legs.THINK_TICKS
 	end
 	return game.tick < (data.busy_until or 0)

@@ -1,9 +1,14 @@
 --!strict
 -- The bot of each team that is nearest to the ball gets behind it. The others cover their goal.
+local Reaction = require("base:reaction")
 local Skill = require("base:skill")
 
 local Brain = {}
 
+-- Where it expects the ball to be when it acts, and a moment after that.
+type View = { ball: vector, ahead: vector, is_nearest: boolean }
+
+local LEAD_SECONDS = 0.25
 local THINK_TICKS = 8
 local ALERTNESS = 0.45 -- The chance of taking a shot on each thought.
 local IN_LINE = 24 -- Distances are in px.
@@ -21,12 +26,23 @@ local function is_nearest(me: Player, ball: Entity): boolean
 	return true
 end
 
+local function glance(bot: Bot): View?
+	local me, seconds = bot.player, Reaction.seconds(bot)
+	local ball = game.nearest(me.pos, "ball:ball")
+	if not ball then
+		return nil
+	end
+	return {
+		ball = game.forecast(ball, seconds),
+		ahead = game.forecast(ball, seconds + LEAD_SECONDS),
+		is_nearest = is_nearest(me, ball),
+	}
+end
+
 function Brain.on_think(bot: Bot)
 	local me = bot.player
-	local ball = me.alive
-		and (game.tick + me.id) % Skill.delay(bot, THINK_TICKS) == 0
-		and game.nearest(me.pos, "ball:ball")
-	if not ball then
+	local view: View? = if me.alive then Reaction.look(bot, Skill.delay(bot, THINK_TICKS), glance) else nil
+	if not view then
 		return
 	end
 	local goals: { [boolean]: vector } = {}
@@ -34,15 +50,15 @@ function Brain.on_think(bot: Bot)
 		goals[zone.name == me.team] = zone.pos
 	end
 	local ours, theirs = goals[true], goals[false]
-	local ahead = game.forecast(ball, 0.25)
-	local to_goal, to_ball = theirs - ahead, ball.pos - me.pos
+	local ahead = view.ahead
+	local to_goal, to_ball = theirs - ahead, view.ball - me.pos
 
 	local push = vec(math.sign(theirs.x - ours.x), 0)
 	if math.abs(to_goal.x) < CROSSING_RANGE and math.abs(to_goal.y) > MOUTH then
 		push = vec(0, math.sign(to_goal.y))
 	end
 	local spot = ahead - push * RUN_UP
-	if not is_nearest(me, ball) then
+	if not view.is_nearest then
 		spot = ours + (ahead - ours) * (0.2 + me.id % 3 * 0.15)
 	elseif vector.dot(to_ball, push) < 0 then -- On the wrong side, it goes round the ball.
 		local side = vec(push.y, push.x)

@@ -3,6 +3,7 @@
 local Fighter = require("base:fighter")
 local Gunner = require("base:gunner")
 local Legs = require("base:legs")
+local Reaction = require("base:reaction")
 
 local Runner = {}
 
@@ -46,7 +47,9 @@ function Runner.on_think(bot: Bot)
 	if not Legs.is_turn(bot) or not me.alive then
 		return
 	end
-	local flag = choose_flag(me)
+	local chosen = choose_flag(me)
+	local flag =
+		Reaction.recall(bot, "flag", chosen and { pos = (chosen.parent or chosen).pos, carried = chosen.parent ~= nil })
 	if not flag or not me.can_fire then
 		Fighter.on_think(bot)
 		return
@@ -54,8 +57,8 @@ function Runner.on_think(bot: Bot)
 	local aiming = Gunner.aim(bot)
 	if Legs.is_busy(bot) or aiming then
 		return
-	elseif flag.parent then
-		Gunner.stalk(bot, flag.parent)
+	elseif flag.carried then
+		Gunner.line_up(bot, flag.pos)
 	else
 		Legs.walk_to(bot, flag.pos)
 		hook_toward(bot, flag.pos)

@@ -1,11 +1,23 @@
 --!strict
--- A bot knows only what its player would: its own HUD, the map, and what it sees.
+-- A bot knows only what its player would: its own HUD, the map, and what it saw a reaction time ago.
 --
 -- As a hider it lights lanterns, and turns on anyone whom it saw beside a catch or a snuffed lantern. As a seeker it
 -- acts the same, until it can grab and has a hider to itself.
+local Reaction = require("base:reaction")
 local Skill = require("base:skill")
 
 local Brain = {}
+
+-- A stranger's `pos` is where the bot expects them to be when it acts.
+type Stranger = { id: number, pos: vector, still: boolean }
+type Plinth = { pos: vector, tile: string?, taken: boolean }
+type View = {
+	strangers: { Stranger },
+	plinths: { Plinth },
+	footprint: { pos: vector, angle: number }?,
+	errand: vector?,
+	suspect: number?,
+}
 
 local THINK_TICKS = 6
 local ARRIVED = 30 -- Distances are in px.
@@ -62,26 +74,27 @@ local function find_plinths(): { vector }
 end
 
 -- Chooses a nearby plinth of this kind, other than the last one.
-local function choose_plinth(bot: Bot, tile: string): vector?
+local function choose_plinth(bot: Bot, view: View, tile: string): number?
 	local best, best_cost = nil, math.huge
-	for _, pos in bot.data.plinths do
-		local cost = distance(bot.player.pos, pos) + game.random() * WHIM + (if pos == bot.data.goal then WHIM else 0)
-		if game.tile(pos) == tile and cost < best_cost then
-			best, best_cost = pos, cost
+	for index, plinth in view.plinths do
+		local cost = distance(bot.player.pos, plinth.pos)
+			+ game.random() * WHIM
+			+ (if index == bot.data.goal then WHIM else 0)
+		if plinth.tile == tile and cost < best_cost then
+			best, best_cost = index, cost
 		end
 	end
 	return best
 end
 
 -- Goes from one plinth of this kind to the next. It leaves one that somebody else is tending, if there is another.
-local function tend(bot: Bot, tile: string)
-	local me, goal = bot.player, bot.data.goal
-	local tender = goal and game.near(goal, ARRIVED, "player")[1]
-	if not goal or game.tile(goal) ~= tile or (tender and tender ~= me and game.random() < 0.1) then
-		bot.data.goal = choose_plinth(bot, tile)
+local function tend(bot: Bot, view: View, tile: string)
+	local goal = bot.data.goal and view.plinths[bot.data.goal]
+	if not goal or goal.tile ~= tile or (goal.taken and game.random() < 0.1) then
+		bot.data.goal = choose_plinth(bot, view, tile)
 	end
 	if bot.data.goal then
-		use_at(bot, bot.data.goal)
+		use_at(bot, view.plinths[bot.data.goal].pos)
 	else
 		bot.move = vector.zero
 	end
@@ -102,16 +115,16 @@ local function strangers(me: Player): { Entity }
 	return found
 end
 
-local function chase(bot: Bot, quarry: Entity)
+local function chase(bot: Bot, view: View, quarry: Stranger)
 	local me, data = bot.player, bot.data
 	data.last_seen, data.seen_until = quarry.pos, game.tick + MEMORY_TICKS
 	walk_to(bot, quarry.pos)
 	if distance(me.pos, quarry.pos) > GRAB_RANGE then
 		return
 	end
-	bot.move, bot.aim = if quarry.vel == vector.zero then vector.zero else bot.move, game.angle(quarry.pos - me.pos)
+	bot.move, bot.aim = if quarry.still then vector.zero else bot.move, game.angle(quarry.pos - me.pos)
 	data.waited = (data.waited or 0) + 1
-	if data.waited >= Skill.delay(bot, HESITATION) and strangers(me)[1] == quarry then
+	if data.waited >= Skill.delay(bot, HESITATION) and view.strangers[1] == quarry then
 		data.waited = 0
 		bot:press("fire")
 	end
@@ -141,8 +154,8 @@ local function find_errand(me: Player): vector?
 end
 
 -- The place is remembered, since the way there may lead out of sight of it. Returns whether there is an errand.
-local function run_errand(bot: Bot): boolean
-	local errand = bot.data.errand or find_errand(bot.player)
+local function run_errand(bot: Bot, view: View): boolean
+	local errand = bot.data.errand or view.errand
 	if not errand then
 		return false
 	end
@@ -153,63 +166,77 @@ local function run_errand(bot: Bot): boolean
 	return true
 end
 
-local function think_as_hider(bot: Bot, can_grab: boolean)
-	for _, other in strangers(bot.player) do
-		if can_grab and other.id == bot.data.suspect then
-			chase(bot, other)
+local function think_as_hider(bot: Bot, view: View, can_grab: boolean)
+	for _, other in view.strangers do
+		if can_grab and other.id == view.suspect then
+			chase(bot, view, other)
 			return
 		end
 	end
-	if not (follow_up(bot) or run_errand(bot)) then
-		tend(bot, COLD)
+	if not (follow_up(bot) or run_errand(bot, view)) then
+		tend(bot, view, COLD)
 	end
 end
 
-local function think_as_seeker(bot: Bot, can_grab: boolean)
-	local others = strangers(bot.player)
-	local footprints = game.bichos("hide:footprint")
+local function think_as_seeker(bot: Bot, view: View, can_grab: boolean)
+	local others, freshest = view.strangers, view.footprint
 	local lit = 0
-	for _, pos in bot.data.plinths do
-		lit += if game.tile(pos) == WARM then 1 else 0
+	for _, plinth in view.plinths do
+		lit += if plinth.tile == WARM then 1 else 0
 	end
-	local desperate = lit >= #bot.data.plinths - 1
+	local desperate = lit >= #view.plinths - 1
 	if can_grab and (#others == 1 or (desperate and #others > 0)) then
-		chase(bot, others[1])
+		chase(bot, view, others[1])
 	elseif can_grab and #others == 0 and follow_up(bot) then
 		return
-	elseif can_grab and #others == 0 and #footprints > 0 then
-		local freshest = footprints[#footprints]
+	elseif can_grab and #others == 0 and freshest then
 		bot.data.last_seen = game.raycast(freshest.pos, freshest.pos + game.heading(freshest.angle) * TRAIL_LEAD)
 		bot.data.seen_until = game.tick + MEMORY_TICKS
 		walk_to(bot, freshest.pos)
 	elseif lit > 0 and (#others == 0 or desperate) then
-		tend(bot, WARM)
+		tend(bot, view, WARM)
 	else
-		tend(bot, COLD)
+		tend(bot, view, COLD)
 		if #others == 0 then -- It helps only while it is watched.
 			bot:hold("use", false)
 		end
 	end
 end
 
+local function glance(bot: Bot): View
+	local me, data = bot.player, bot.data
+	local view: View = { strangers = {}, plinths = {}, errand = find_errand(me), suspect = data.suspect }
+	for index, other in strangers(me) do
+		local pos = game.forecast(other, Reaction.seconds(bot))
+		view.strangers[index] = { id = other.id, pos = pos, still = other.vel == vector.zero }
+	end
+	data.plinths = data.plinths or find_plinths()
+	for index, pos in data.plinths do
+		local tender = game.near(pos, ARRIVED, "player")[1]
+		view.plinths[index] = { pos = pos, tile = game.tile(pos), taken = tender ~= nil and tender ~= me }
+	end
+	local freshest = table.remove(game.bichos("hide:footprint"))
+	view.footprint = freshest and { pos = freshest.pos, angle = freshest.angle }
+	return view
+end
+
 function Brain.on_think(bot: Bot)
-	local me = bot.player
-	if not me.alive or (game.tick + me.id) % THINK_TICKS ~= 0 then
+	local view: View? = if bot.player.alive then Reaction.look(bot, THINK_TICKS, glance) else nil
+	if not view then
 		return
 	end
-	bot.data.plinths = bot.data.plinths or find_plinths()
 	local card, grab = bot:hud("card"), bot:hud("grab")
 	local seeker, can_grab = card ~= nil and card.value == 1, grab ~= nil and grab.countdown == nil
 	if card and not grab then -- A ghost.
 		if seeker then
 			bot.move = vector.zero
 		else
-			tend(bot, COLD)
+			tend(bot, view, COLD)
 		end
 	elseif seeker then
-		think_as_seeker(bot, can_grab)
+		think_as_seeker(bot, view, can_grab)
 	else
-		think_as_hider(bot, can_grab)
+		think_as_hider(bot, view, can_grab)
 	end
 end
 

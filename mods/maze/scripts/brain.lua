@@ -1,12 +1,17 @@
 --!strict
 -- A bot fights whom it can see, and otherwise walks to a pickup or toward another player.
 -- Like a person, it sees only ahead, needs a moment to react, turns at a limited rate and aims imperfectly.
+local Reaction = require("base:reaction")
 local Skill = require("base:skill")
 
 local Brain = {}
 
+-- A foe's `pos` is where the bot expects them to be when it acts.
+type Foe = { pos: vector, vel: vector }
+type View = { foe: Foe?, goal: vector? }
+
 local THINK_TICKS = 6
-local REACTION_TICKS = 30
+local STEADYING_TICKS = 10 -- From reacting to a foe until its first shot.
 local REPLAN_TICKS = 90
 local TURN = 36 -- degrees a thought
 local VIEW = 60 -- degrees to each side
@@ -40,7 +45,7 @@ local function spot_foe(bot: Bot, wounded: boolean): Entity?
 	return nil
 end
 
-local function fight(bot: Bot, foe: Entity)
+local function fight(bot: Bot, foe: Foe)
 	local me, data = bot.player, bot.data
 	local range = vector.magnitude(foe.pos - me.pos)
 	local ahead = foe.pos + foe.vel * (range / BULLET_SPEED * game.random())
@@ -54,20 +59,20 @@ local function fight(bot: Bot, foe: Entity)
 	end
 end
 
-local function choose_goal(me: Player): vector
+local function choose_goal(me: Player): vector?
 	local wanted = if me.health <= 50 then "maze:medkit" elseif me.weapon == "maze:blaster" then "crate" else nil
 	local pickup = wanted and game.nearest(me.pos, wanted)
 	if pickup and vector.magnitude(pickup.pos - me.pos) < SIGHT / 2 then
 		return pickup.pos
 	end
 	local other = game.nearest(me.pos, "player", me)
-	return if other then other.pos else game.random_place(me.size.x)
+	return other and other.pos
 end
 
-local function roam(bot: Bot)
+local function roam(bot: Bot, goal: vector?)
 	local me, data = bot.player, bot.data
 	if not data.path or #data.path == 0 or game.tick >= data.replan then
-		data.path = game.path(me.pos, choose_goal(me), me.size.x + 8) or {}
+		data.path = game.path(me.pos, goal or game.random_place(me.size.x), me.size.x + 8) or {}
 		data.replan = game.tick + REPLAN_TICKS
 	end
 	while data.path[1] and vector.magnitude(data.path[1] - me.pos) < 18 do
@@ -82,25 +87,32 @@ local function roam(bot: Bot)
 	end
 end
 
-function Brain.on_think(bot: Bot)
+local function glance(bot: Bot): View
 	local me, data = bot.player, bot.data
-	if (game.tick + me.id) % THINK_TICKS ~= 0 then
-		return
-	end
-	local foe = if me.alive then spot_foe(bot, me.health < (data.health or 0)) else nil
-	if foe and not data.foe then
-		data.ready, data.path = game.tick + Skill.delay(bot, REACTION_TICKS), nil
-	end
+	local foe = spot_foe(bot, me.health < (data.health or 0))
 	data.foe, data.health = foe, me.health
 	if foe then
-		fight(bot, foe)
+		return { foe = { pos = game.forecast(foe, Reaction.seconds(bot)), vel = foe.vel } }
+	end
+	return { goal = choose_goal(me) }
+end
+
+function Brain.on_think(bot: Bot)
+	local data = bot.data
+	if not bot.player.alive then
+		data.foe, data.health, data.ready, data.path = nil, nil, nil, nil
+		bot:hold("fire", false)
+		Reaction.forget(bot)
 		return
 	end
-	bot:hold("fire", false)
-	if me.alive then
-		roam(bot)
-	else
-		data.path = nil
+	local view: View? = Reaction.look(bot, THINK_TICKS, glance)
+	if view and view.foe then
+		data.ready, data.path = data.ready or game.tick + Skill.delay(bot, STEADYING_TICKS), nil
+		fight(bot, view.foe)
+	elseif view then
+		data.ready = nil
+		bot:hold("fire", false)
+		roam(bot, view.goal)
 	end
 end
 
