@@ -48,8 +48,18 @@ function Duel.on_start(mode: Mode)
 	show_queue()
 end
 
+-- A person goes before the bots that wait, and before all bots if the round has yet to start.
+local function place_for(player: Player, starting: boolean): number
+	for place = if starting then 1 else 3, #queue() do
+		if queue()[place].bot and not player.bot then
+			return place
+		end
+	end
+	return #queue() + 1
+end
+
 function Duel.on_join(mode: Mode, player: Player, starting: boolean)
-	table.insert(queue(), player)
+	table.insert(queue(), place_for(player, starting), player)
 	bench(player)
 	if starting or game.outcome() ~= "running" then
 		return

@@ -108,6 +108,16 @@ fn info(args: &Info) -> Result<bool> {
         }
         players.push(player);
     }
+    if at.is_none() {
+        let has_left = |name: &&String| frame.players.iter().all(|one| one.player.name != **name);
+        players.extend(
+            replay
+                .players
+                .iter()
+                .filter(has_left)
+                .map(|name| json!({"name": name})),
+        );
+    }
     let mut answer = json!({
         "seconds": replay.seconds(),
         "level": level,

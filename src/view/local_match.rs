@@ -105,10 +105,7 @@ pub fn screenshot(
         let camera = watched
             .renderer
             .draw(&frame, Viewer { area, seat }, canvas, ui.painter());
-        let space = hud::Space {
-            pane: area,
-            camera,
-        };
+        let space = hud::Space { pane: area, camera };
         let viewers = hud::HudViewers {
             seats: seat.as_slice(),
             notes: &[],

@@ -320,7 +320,10 @@ fn a_way_that_is_held_on_a_gamepad_repeats() {
 
 #[test]
 fn an_input_method_composes_in_the_chat_without_being_interrupted() {
-    let mut keys = Keyboard::new(&[("home/progress.ron", r#"Progress(reached: ["base:coop_01"])"#)]);
+    let mut keys = Keyboard::new(&[(
+        "home/progress.ron",
+        r#"Progress(reached: ["base:coop_01"])"#,
+    )]);
     keys.enter(0, "levels");
     keys.press(&[Key::Enter]);
     keys.wait_for("First hunt\n");

@@ -251,6 +251,8 @@ impl Atlas {
     fn submit(&mut self, job: RasterJob) {
         if self.in_progress.insert(job.key) {
             self.rasterizer.submit(job);
+        } else if job.is_needed {
+            self.rasterizer.hurry(job.key);
         }
     }
 

@@ -1,8 +1,11 @@
 //! The thread that decodes pictures, scales them, and cuts them into the atlas's cells.
 
-use std::sync::{
-    Arc,
-    mpsc::{self, Receiver, Sender},
+use std::{
+    collections::VecDeque,
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, Sender},
+    },
 };
 
 use glam::UVec2;
@@ -52,7 +55,7 @@ pub(super) struct Raster {
 }
 
 pub(super) struct Rasterizer {
-    jobs: Sender<RasterJob>,
+    jobs: Sender<Request>,
     results: Receiver<(RasterJob, Raster)>,
 }
 
@@ -60,10 +63,11 @@ impl Rasterizer {
     pub fn start() -> Self {
         /// Each result may be tens of megabytes.
         const MAX_WAITING: usize = 32;
-        let (jobs, inbox) = mpsc::channel::<RasterJob>();
+        let (jobs, inbox) = mpsc::channel();
         let (outbox, results) = mpsc::sync_channel(MAX_WAITING);
         std::thread::spawn(move || {
-            for job in inbox {
+            let mut waiting = VecDeque::new();
+            while let Some(job) = next_job(&inbox, &mut waiting) {
                 let rendered =
                     crash::catch(|| rasterize(&job)).unwrap_or_else(|crash| Err(crash.to_string()));
                 let raster = rendered.unwrap_or_else(|problem| {
@@ -84,7 +88,12 @@ impl Rasterizer {
     }
 
     pub fn submit(&self, job: RasterJob) {
-        _ = self.jobs.send(job);
+        _ = self.jobs.send(Request::Job(job));
+    }
+
+    /// Puts a job that is waiting before the others.
+    pub fn hurry(&self, key: SheetKey) {
+        _ = self.jobs.send(Request::Hurry(key));
     }
 
     pub fn poll(&self, wait: bool) -> Option<(RasterJob, Raster)> {
@@ -92,6 +101,35 @@ impl Rasterizer {
             self.results.recv().ok()
         } else {
             self.results.try_recv().ok()
+        }
+    }
+}
+
+enum Request {
+    Job(RasterJob),
+    Hurry(SheetKey),
+}
+
+/// What is on the screen comes before what is only preloaded. It gives nothing once the atlas has gone.
+fn next_job(
+    inbox: &mpsc::Receiver<Request>,
+    waiting: &mut VecDeque<RasterJob>,
+) -> Option<RasterJob> {
+    loop {
+        let request = if waiting.is_empty() {
+            Some(inbox.recv().ok()?)
+        } else {
+            inbox.try_recv().ok()
+        };
+        match request {
+            Some(Request::Job(job)) if job.is_needed => waiting.push_front(job),
+            Some(Request::Job(job)) => waiting.push_back(job),
+            Some(Request::Hurry(key)) => {
+                if let Some(index) = waiting.iter().position(|job| job.key == key) {
+                    waiting.make_contiguous()[..=index].rotate_right(1);
+                }
+            }
+            None => return waiting.pop_front(),
         }
     }
 }

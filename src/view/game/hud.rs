@@ -82,9 +82,15 @@ impl Space {
         let Some(camera) = self.camera.filter(|_| frame.bichos.len() < CROWD) else {
             return Vec::new();
         };
-        let shootable = frame.bichos.iter().filter(|figure| frame.catalog.bichos[figure.kind].shootable);
+        let shootable = frame
+            .bichos
+            .iter()
+            .filter(|figure| frame.catalog.bichos[figure.kind].shootable);
         let on_screen = |figure: &BichoFigure| {
-            Rect::from_min_max(camera.to_screen(figure.pos - figure.half), camera.to_screen(figure.pos + figure.half))
+            Rect::from_min_max(
+                camera.to_screen(figure.pos - figure.half),
+                camera.to_screen(figure.pos + figure.half),
+            )
         };
         shootable.map(on_screen).collect()
     }
@@ -143,7 +149,7 @@ pub fn show(
         is_split,
         scale,
         side_margin: space.side_margin(),
-bichos: space.bichos(frame),
+        bichos: space.bichos(frame),
         rows: Vec::new(),
         buttons: Vec::new(),
     };
@@ -187,8 +193,8 @@ struct Hud<'a> {
     is_split: bool,
     scale: f32,
     side_margin: Option<f32>,
-bichos: Vec<Rect>,
-rows: Vec<(Anchor, HudRow)>,
+    bichos: Vec<Rect>,
+    rows: Vec<(Anchor, HudRow)>,
     buttons: Vec<PaintedButton>,
 }
 
@@ -396,8 +402,8 @@ impl Hud<'_> {
             ui,
             wrap_width,
             frame: self.frame,
-bichos: &self.bichos,
-scale,
+            bichos: &self.bichos,
+            scale,
             highlighted: self.viewers.highlighted,
             buttons: &mut self.buttons,
         };

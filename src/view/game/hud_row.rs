@@ -49,8 +49,8 @@ pub(super) struct HudRow {
 /// What painting needs, and what it finds out.
 pub(super) struct HudPainter<'a> {
     pub ui: &'a mut Ui,
-/// What the HUD must not hide.
-pub bichos: &'a [Rect],
+    /// What the HUD must not hide.
+    pub bichos: &'a [Rect],
     pub frame: &'a Frame<'a>,
     pub scale: f32,
     pub wrap_width: f32,
@@ -186,7 +186,7 @@ impl HudPainter<'_> {
             return self.paint_clear_of_bichos(&block, rect.translate(shift));
         }
         self.paint_clear_of_bichos(&block, align.align_size_within_rect(block.size, *room));
-if align.y() == Align::Max {
+        if align.y() == Align::Max {
             room.max.y -= block.size.y + ROW_GAP;
         } else {
             room.min.y += block.size.y + ROW_GAP;
@@ -195,10 +195,13 @@ if align.y() == Align::Max {
 
     /// Words fade as a bicho comes under them. What can be pressed stays as it is.
     fn paint_clear_of_bichos(&mut self, block: &Block, rect: Rect) {
-        const FAINTEST: f32 = 0.4;
+        const FAINTEST: f32 = 0.55;
         /// In points.
         const FADE_DISTANCE: f32 = 20.0;
-        let gap_to = |bicho: &Rect| rect.expand2(bicho.size() / 2.0).distance_to_pos(bicho.center());
+        let gap_to = |bicho: &Rect| {
+            rect.expand2(bicho.size() / 2.0)
+                .distance_to_pos(bicho.center())
+        };
         let gap = self.bichos.iter().map(gap_to).fold(FADE_DISTANCE, f32::min);
         let may_fade = block.row.children.is_empty() && block.row.extras.button.is_none();
         let opacity = egui::lerp(FAINTEST..=1.0, gap / FADE_DISTANCE);

@@ -157,13 +157,7 @@ impl GameState {
         let shot = last_shot.as_mut()?;
         let window = ui.ctx().content_rect();
         let (pane, board) = window.split_left_right_at_x(window.right() - board::WIDTH);
-        context
-            .canvas
-            .cover(window, Fill::Water(0.0), Tint::WHITE.darkened(0.4));
-        let pane = Rect::from_center_size(
-            pane.center(),
-            pane.size().min(egui::Vec2::splat(pane.width())),
-        );
+        context.canvas.cover(board, Fill::Box, Tint::BLACK);
         if shot.show(ui, context, pane).is_err() {
             *last_shot = None;
         }
@@ -265,28 +259,21 @@ impl GameState {
         });
 
         let space = hud::Space { pane: rect, camera };
-let notes = notes(context, frame, player, seats[0]);
+        let notes = notes(context, frame, player, seats[0]);
         let viewers = hud::HudViewers {
             seats,
             notes: &notes,
             seen_for: self.seen_for,
             highlighted: &self.buttons.highlighted(players),
         };
-        let (margins, buttons) = hud::show(
-            ui.ctx(),
-            space,
-            frame,
-            &viewers,
-            &context.canvas.atlas,
-        );
+        let (margins, buttons) = hud::show(ui.ctx(), space, frame, &viewers, &context.canvas.atlas);
         if player == 0 {
             self.buttons.painted = buttons;
         }
         // With nobody in range to follow, it asks to be told of the middle of the arena.
         let looks_at = followed.map_or(units::px(frame.stage.size) / 2.0, |followed| followed.pos);
         Layout {
-            area: space
-            .usable(),
+            area: space.usable(),
             margins,
             focus: (!is_in_action).then(|| looks_at.round()),
             board: None,

@@ -162,7 +162,9 @@ impl ReplaysPage {
                 theme::section(ui, &heading_of(shelf));
             }
             for (index, entry) in rows {
-                let row = ui.push_id(index, |ui| {
+                // With an id of its own, a row keeps the focus when it moves to another shelf.
+                let scope = egui::UiBuilder::new().id(egui::Id::new(("replay", index)));
+                let row = ui.scope_builder(scope, |ui| {
                     ui.horizontal(|ui| entry.show(ui, library)).inner
                 });
                 chosen = row.inner.map(|choice| (index, choice)).or(chosen);

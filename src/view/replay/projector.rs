@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use crate::{
     content::{Num, View},
-    frame::Frame,
+    frame::{Frame, Participant},
     replay::{Fault, Playback, Replay},
     view::{
         Audio,
@@ -53,7 +53,9 @@ pub struct Projector {
 }
 
 fn followed(frame: &Frame, wanted: Option<Seat>) -> Option<Seat> {
-    let mut playing = frame.players.iter().filter(|one| one.player.playing);
+    // Someone who has not been in the arena, such as one who waits for a duel, has no view to follow.
+    let has_played = |one: &&Participant| one.player.playing && one.pos != Vec2::ZERO;
+    let mut playing = frame.players.iter().filter(has_played);
     let chosen = wanted.and_then(|seat| frame.participant(seat));
     let own = || playing.clone().find(|one| one.is_local);
     let participant = chosen.or_else(own).or_else(|| playing.next())?;
@@ -195,10 +197,7 @@ impl Projector {
         let frame = self.playback.frame(0.0);
         let is_free = matches!(self.viewing.vantage, Vantage::Free { .. });
         let seat = followed(&frame, self.viewing.seat).filter(|_| !is_free);
-        let space = hud::Space {
-            pane,
-            camera,
-        };
+        let space = hud::Space { pane, camera };
         let viewers = hud::HudViewers {
             seats: seat.as_slice(),
             notes: &[],
