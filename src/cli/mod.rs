@@ -218,7 +218,8 @@ fn describe(error: &anyhow::Error) -> String {
 
 /// Prints a line of a command's result. Unlike `println!`, it does not panic when the reader has gone.
 fn say(line: impl std::fmt::Display) -> Result<()> {
-    Ok(writeln!(std::io::stdout(), "{line}")?)
+    // One write, so that no line of the log comes between its lines.
+Ok(std::io::stdout().write_all(format!("{line}\n").as_bytes())?)
 }
 
 /// The same for standard error.

@@ -114,7 +114,9 @@ impl DownloadRate {
     const CUT: f64 = 0.7;
     const AFTER_CUT: Duration = Duration::from_millis(300);
     const CONGESTED_DELAY: Duration = Duration::from_millis(35);
-    /// Fewer packets than this say too little about loss.
+    /// A queue is seen late, so the rate stops rising at its first sign.
+const FILLING_DELAY: Duration = Duration::from_millis(12);
+/// Fewer packets than this say too little about loss.
     const LOSS_SAMPLE: u32 = 60;
     /// What was learnt of the uplink is forgotten after this long without a download.
     const MEMORY: Duration = Duration::from_secs(10);
@@ -135,14 +137,14 @@ impl DownloadRate {
         self.last_used = now;
         if now - self.interval_began >= Self::INTERVAL {
             self.interval_began = now;
-            let congested = self.take_loss() > CONGESTED_LOSS
-                || shared_delay(queueing_delays) > Self::CONGESTED_DELAY;
+            let delay = shared_delay(queueing_delays);
+            let congested = self.take_loss() > CONGESTED_LOSS || delay > Self::CONGESTED_DELAY;
             let was_limiting = std::mem::take(&mut self.was_limiting);
             if congested && now >= self.no_cut_until {
                 self.packets_per_second *= Self::CUT;
                 self.slow_start = false;
                 self.no_cut_until = now + Self::AFTER_CUT;
-            } else if !congested && was_limiting {
+            } else if !congested && was_limiting && delay < Self::FILLING_DELAY {
                 self.packets_per_second *= if self.slow_start {
                     Self::SLOW_START_GROWTH
                 } else {

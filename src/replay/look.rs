@@ -6,7 +6,7 @@ use super::format::{Attribute, Rgba, flag};
 use crate::{
     content::{Color, Id, Picture, limits},
     frame::{BichoFigure, Extras, Health, Participant, Tether},
-    world::{Angle, units},
+    world::{Angle, Slot, units},
 };
 
 /// In a px, of an entity's size.
@@ -51,6 +51,7 @@ look! {
     Weapon weapon: Option<u16>,
     Color color: Rgba,
     Since since: Option<u32>,
+    Carrier carrier: Option<u32>,
 }
 
 fn flag_if(is_set: bool, bit: u8) -> u8 {
@@ -161,8 +162,9 @@ impl Look {
             aura: self.aura.map(Color),
             label: self.label.as_deref(),
             tether: self.tether.map(|style| line_to(tether_end, style)),
-            angle,
-            light: self.light.min(MAX_LIGHT).into(),
+            carrier: self.carrier.map(Slot),
+angle,
+light: self.light.min(MAX_LIGHT).into(),
             health: self.health.map(|(left, max)| Health { left, max }),
         }
     }

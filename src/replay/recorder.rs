@@ -356,7 +356,7 @@ impl Recorder {
             self.record_participant(participant);
         }
         for figure in &frame.bichos {
-            self.record_bicho(figure, frame.catalog.bichos[figure.kind].facing);
+            self.record_bicho(figure, frame);
         }
         let Known {
             entities, present, ..
@@ -400,16 +400,25 @@ impl Recorder {
     }
 
     #[inline]
-    fn record_bicho(&mut self, figure: &BichoFigure, facing: Facing) {
+    fn record_bicho(&mut self, figure: &BichoFigure, frame: &Frame) {
         let entity = self.known.visit(figure.slot.0, self.tick);
         let out = &mut TrackOutput {
             ops: &mut self.ops,
             tick: self.tick,
             slot: figure.slot.0,
         };
-        entity.restyle(Look::of_bicho(figure), Kind::Bicho, &mut self.art, out);
-        entity.place.push(figure.pos, Channel::Place, out);
-        if facing == Facing::Rotate {
+        let mut look = Look::of_bicho(figure);
+        let mut place = figure.pos;
+        // What is carried stays where it is on its carrier, and so needs no segments.
+        if let Some(carrier) = figure.extras.as_ref().and_then(|extras| extras.carrier)
+            && let Some(bounds) = frame.bounds(carrier)
+        {
+            look.carrier = Some(carrier.0);
+            place -= bounds.pos;
+        }
+        entity.restyle(look, Kind::Bicho, &mut self.art, out);
+        entity.place.push(place, Channel::Place, out);
+        if frame.catalog.bichos[figure.kind].facing == Facing::Rotate {
             entity.follow_angle(Channel::Aim, Angle::of(figure.heading.as_dvec2()), out);
         }
         if let Some(extras) = &figure.extras {

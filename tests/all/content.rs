@@ -331,11 +331,11 @@ fn each_limit_admits_what_is_just_under_and_names_itself_to_what_is_just_over() 
     for index in 0..4 {
         place.write(
             &format!("m/content/sounds/s{index}.wav"),
-            sound((16 << 20) - 50_000 - index),
+            sound((16 << 20) - 200_000 - index),
         );
     }
     play(&place).ok();
-    place.write("m/content/sounds/more.wav", sound(200_000));
+    place.write("m/content/sounds/more.wav", sound(800_000));
     play(&place).fails(&["64 MB"]);
 
     capped(&place, "sim crowd_64 --bots 256 --ticks 10").ok();

@@ -116,7 +116,7 @@ fn what_hits_on_the_shooters_screen_hits_on_the_server_and_what_misses_misses() 
 
 #[test]
 fn ten_minutes_end_with_no_desync_and_the_same_lives_and_scores_everywhere() {
-    for (mode, minutes) in [("ffa", 10.0), ("team", 2.0), ("duel", 1.0)] {
+    for (mode, minutes) in [("ffa", 10.0), ("team", 3.2), ("duel", 3.2)] {
         let mut net = Net::new(
             &Place::new(&[]).content(),
             Config {

@@ -155,7 +155,7 @@ fn in_the_editor_a_new_level_gets_three_bichos_and_a_goal_is_saved_playtested_an
         .place
         .read("home/mods/my_levels/content/levels/new_level.ron");
     assert_eq!(
-        text.matches("(bicho: \"blue\", at: (512, ").count(),
+        text.matches("\", at: (512, ").count(),
         3,
         "{text}"
     );

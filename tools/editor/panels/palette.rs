@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bicho::{
-    content::{Bicho, Color, Id, Named, Picture, Tile},
+    content::{BASE, Level, Bicho, Color, Id, Named, Picture, Tile},
     view::{
         draw::{Atlas, Tint},
         lang::t,
@@ -34,7 +34,14 @@ pub fn show(ui: &mut Ui, arena: &mut Arena, work: &Work, atlas: &Atlas) {
     let search = arena.search.trim().to_lowercase();
     let catalog = &work.content.catalog;
 
-    let tiles = swatches(work, |id: Id<Tile>| {
+    let stock = work.content.names.ids::<Level>().filter(|id| work.content.mod_name(work.content.logic(*id).owner) == BASE);
+    let levels: Vec<&Level> = stock.map(|id| &work.content.levels[id]).collect();
+    let legends = levels.iter().flat_map(|level| &level.tiles).flat_map(|map| map.legend.values());
+    let used_tiles: Vec<_> = legends.copied().collect();
+    let spawns = levels.iter().flat_map(|level| &level.spawns);
+    let used_bichos: Vec<_> = spawns.map(|spawn| spawn.bicho).collect();
+
+    let tiles = swatches(work, &used_tiles, |id: Id<Tile>| {
         let tile = &catalog.tiles[id];
         // An outlined tile is drawn without its sprite.
         Swatch {
@@ -48,7 +55,7 @@ pub fn show(ui: &mut Ui, arena: &mut Arena, work: &Work, atlas: &Atlas) {
         arena.tool = Tool::Brush;
     }
 
-    let bichos = swatches(work, |id: Id<Bicho>| Swatch {
+    let bichos = swatches(work, &used_bichos, |id: Id<Bicho>| Swatch {
         id: work.spell(id),
         sprite: catalog.bichos[id].sprite,
         color: catalog.bichos[id].color,
@@ -113,8 +120,15 @@ fn show_teams(ui: &mut Ui, arena: &mut Arena, work: &Work) {
     });
 }
 
-fn swatches<T: Named>(work: &Work, swatch: impl Fn(Id<T>) -> Swatch) -> Vec<Swatch> {
-    work.ids().into_iter().map(swatch).collect()
+/// Those of mods come first. The stock game's follow, the most used first, which leaves the parts of bosses for last.
+fn swatches<T: Named>(work: &Work, uses: &[Id<T>], swatch: impl Fn(Id<T>) -> Swatch) -> Vec<Swatch> {
+    let content = &work.content;
+    let mut ids = work.ids();
+    ids.sort_by_cached_key(|id| {
+        let is_stock = content.mod_name(content.logic(*id).owner) == BASE;
+        is_stock.then(|| std::cmp::Reverse(uses.iter().filter(|used| *used == id).count()))
+    });
+    ids.into_iter().map(swatch).collect()
 }
 
 /// Returns whether one was clicked.
