@@ -180,18 +180,21 @@ end
 
 -- The same for keeping clear, when it does not count on the enemy holding their course. It is below 0 on a side of the
 -- line where it would be pinned, so it leaves by the open side.
-local function berth_after(line: Line, step: vector): number
+local function berth_after(line: Line, step: vector, elbow_room: number): number
 	local gap = line.gap + vector.dot(line.foe.doubt - step * STEP_TICKS, line.across)
 	local place = vector.dot(line.foe.pos + line.foe.doubt, line.across)
 	local room = if gap > 0 then place else vector.dot(game.size, line.across) - place
-	return if room < ELBOW_ROOM then -math.abs(gap) else math.abs(gap)
+	return if room < elbow_room then -math.abs(gap) else math.abs(gap)
 end
 
-local function line_cost(step: vector, lines: { Line }, quarry: Foe?): number
+local function line_cost(step: vector, lines: { Line }, quarry: Foe?, elbow_room: number): number
 	local cost = 0
 	for _, line in lines do
 		if line.foe ~= quarry and is_threat(line.foe) then
-			cost += math.max(1 - berth_after(line, step) / (LINE_BERTH + line.foe.stray * STANDOFF_PER_STRAY), 0) ^ 2
+			cost += math.max(
+				1 - berth_after(line, step, elbow_room) / (LINE_BERTH + line.foe.stray * STANDOFF_PER_STRAY),
+				0
+			) ^ 2
 		end
 	end
 	return cost * LINE_COST
@@ -225,12 +228,18 @@ function Feet.step(bot: Bot, view: View)
 		end
 	end
 	local way = if line then vector.zero else route(bot, view.foes[1])
+	-- In a crowd the open side is no safer, and not worth crossing a line for.
+	local elbow_room = if #view.foes == 1 then ELBOW_ROOM else 0
 	local least = math.huge
 	for _, stick in STICKS do
 		local step = stride(me, stick)
-		local cost = line_cost(step, lines, quarry) + hazard_cost(me.pos, step, view.hazards) + game.random() * WHIM
+		local cost = line_cost(step, lines, quarry, elbow_room)
+			+ hazard_cost(me.pos, step, view.hazards)
+			+ game.random() * WHIM
 		if line then
-			cost += if quarry then gap_after(line, step, Legs.THINK_TICKS) else math.abs(berth_after(line, step) - gap)
+			cost += if quarry
+				then gap_after(line, step, Legs.THINK_TICKS)
+				else math.abs(berth_after(line, step, elbow_room) - gap)
 		elseif step ~= vector.zero and way ~= vector.zero then
 			cost -= vector.dot(vector.normalize(step), vector.normalize(way)) * ROUTE_WORTH
 		end
