@@ -17,14 +17,15 @@ use crate::{
     client::{Bot, Client, Ending, Options, Phase, PredictionStats},
     content::{Color, Content, Mode},
     net::{Identity, Time, message::Profile, text::printable},
-    runtime::{self, Cache, Clock, Transport},
+    runtime::{self, Cache, Clock, Transport, invite::Invite},
     script::{Brains, Skill},
 };
 
 /// Joins computer players to a server as real network clients
 #[derive(clap::Args)]
 pub struct Args {
-    address: String,
+    /// An address, or an invite
+address: String,
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     count: u16,
     /// How long they stay [default: until Ctrl-C]
@@ -125,7 +126,7 @@ impl Guest {
     fn new(
         index: usize,
         args: &Args,
-        addresses: &[SocketAddr],
+        addresses: Option<&[SocketAddr]>,
         cache: Cache,
         now: Time,
     ) -> Result<Self> {
@@ -136,7 +137,7 @@ impl Guest {
             color: color.into(),
             ..Profile::default()
         };
-        let transport = Transport::udp(addresses, args.link.conditions())?;
+        let transport = match addresses { Some(addresses) => Transport::udp(addresses, args.link.conditions())?, None => Transport::reach(&args.address, args.link.conditions())? };
         let options = Options {
             routes: transport.routes(),
             identity: Identity::generate(),
@@ -226,7 +227,8 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
 
 /// Until the time is up, the user interrupts, or every bot has been sent away.
 fn play_until_done(setting: &Setting, args: &Args, clock: &Clock) -> Result<Vec<Guest>> {
-    let addresses = runtime::resolve(&args.address)?;
+    // A name is looked up once. An invite is dialled for each bot.
+let addresses = match Invite::find(&args.address) { Some(_) => None, None => Some(runtime::resolve(&args.address)?) };
     let installed = Arc::new(Mutex::new(setting.load(None)?.content));
     let interrupted = Arc::<AtomicBool>::default();
     let flag = interrupted.clone();
@@ -251,7 +253,7 @@ fn play_until_done(setting: &Setting, args: &Args, clock: &Clock) -> Result<Vec<
                 Some(setting.repository.home.cache.clone()),
                 installed.clone(),
             );
-            guests.push(Guest::new(guests.len(), args, &addresses, cache, now)?);
+            guests.push(Guest::new(guests.len(), args, addresses.as_deref(), cache, now)?);
         }
         for guest in &mut guests {
             let now = clock.now();

@@ -75,7 +75,9 @@ impl Client {
             ServerMessage::Reply(Err(refusal)) => {
                 keep(&mut self.replies, Err(text::printable(&refusal)))
             }
-            ServerMessage::Goodbye(DisconnectReason::Restarting) => self.reconnect(now),
+            ServerMessage::Lobby(lobby) => self.lobby = lobby,
+ServerMessage::Vote(question) => self.vote = question,
+ServerMessage::Goodbye(DisconnectReason::Restarting) => self.reconnect(now),
             ServerMessage::Goodbye(DisconnectReason::Password) => return Err(Ending::Password),
             ServerMessage::Goodbye(DisconnectReason::Other(text)) => {
                 return Err(Ending::Other(text));

@@ -27,7 +27,8 @@ use crate::{
     net::{
         self, Datagram, Identity, Key, Link, Route, Time,
         handshake::{self, Connector, ConnectorEvent, Established, Refusal},
-        message::{ClientMessage, Profile, ServerMessage, Token},
+        lobby::Lobby,
+message::{ClientMessage, Profile, ServerMessage, Token},
         update::Update,
     },
     replay::Tap,
@@ -108,6 +109,9 @@ pub struct Client {
     repaired: u32,
     pub bundle: Option<Arc<Bundle>>,
     pub admin: bool,
+/// As the server last told of them.
+pub lobby: Lobby,
+pub vote: Option<Text>,
     pub chat: VecDeque<ChatLine>,
     /// The answers to commands.
     pub replies: VecDeque<Result<String, String>>,
@@ -134,6 +138,8 @@ impl Client {
             repaired: 0,
             bundle: None,
             admin: false,
+lobby: Lobby::default(),
+vote: None,
             chat: VecDeque::new(),
             replies: VecDeque::new(),
             fetched: 0,

@@ -70,7 +70,8 @@ pub struct Catalog {
     pub tiles: Defs<Tile>,
     pub modes: Defs<Mode>,
     pub campaigns: Defs<Campaign>,
-    /// By level.
+    pub games: Vec<super::Game>,
+/// By level.
     pub medals: Vec<Option<super::Medals>>,
     pub effects: Defs<Effect>,
     pub sprites: Defs<Sprite>,
@@ -175,6 +176,7 @@ pub struct Content {
     pub names: Arc<Names>,
     pub goals: Defs<Goal>,
     pub levels: Defs<Level>,
+pub playlists: Defs<super::Playlist>,
     pub data: Vec<Value>,
     pub(super) logic: [Vec<Logic>; Kind::ALL.len()],
     /// The catalog as clients fetch it.
@@ -222,18 +224,20 @@ impl Content {
 
     /// The levels that a mode plays.
     pub fn stages(&self, mode: Id<Mode>) -> Vec<Id<Level>> {
-        let tag = self.catalog.modes[mode].stages.as_ref();
-        let suits = |level: &Level| {
-            !level.is_scenery()
-                && (level.mode == Some(mode) || tag.is_some_and(|tag| level.has_tag(tag)))
-        };
-        self.names
-            .ids()
-            .filter(|level| suits(&self.levels[*level]))
-            .collect()
+        let suits = |level: &Id<Level>| self.levels[*level].suits(mode, &self.catalog.modes[mode]);
+        self.names.ids().filter(suits).collect()
     }
 
-    pub fn level_tagged(&self, tag: &str) -> Option<Id<Level>> {
+    /// What the rules of a level declare, under a mode.
+    pub fn params_of(&self, level: Id<Level>, mode: Id<Mode>) -> Params {
+        let mut params = self.logic(level).params.clone();
+        params.extend(self.logic(mode).params.clone());
+        if let Some(goal) = self.goal_of(&self.levels[level], mode) {
+            params.extend(self.logic(goal).params.clone());
+        }
+        params
+    }
+pub fn level_tagged(&self, tag: &str) -> Option<Id<Level>> {
         self.names
             .ids()
             .find(|level| self.levels[*level].has_tag(tag))

@@ -2,7 +2,7 @@
 
 use super::{
     Avatar, Bicho, Campaign, Content, Diagnostic, Diagnostics, File, Goal, Id, Kind, Level, Mode,
-    Named, Params, Props, Role, Sound, Sprite, did_you_mean, level_checks, limits,
+    Named, Params, Playlist, Props, Role, Sound, Sprite, did_you_mean, level_checks, limits,
 };
 
 /// More than this for one level would bury the other files' problems.
@@ -58,7 +58,10 @@ pub(super) fn cross_check(content: &mut Content) -> Result<(), Diagnostics> {
     for id in names.ids::<Level>() {
         checker.check_level(id);
     }
-    for id in names.ids::<Campaign>() {
+    for id in names.ids::<Playlist>() {
+checker.check_playlist(id);
+}
+for id in names.ids::<Campaign>() {
         if catalog.campaigns[id].levels.is_empty() {
             checker.report(id, "levels", "a campaign needs at least one level");
         }
@@ -143,6 +146,22 @@ impl Checker<'_> {
                 "actions",
                 "a mode is limited to 15 actions and 32 teams",
             );
+        }
+    }
+
+    fn check_playlist(&mut self, id: Id<Playlist>) {
+        self.settle_props(id, Params::new(), Undeclared::Refused);
+        let rounds = self.content.playlists[id].rounds.clone();
+        if rounds.is_empty() {
+            self.report(id, "rounds", "a playlist needs at least one round");
+        }
+        for mut round in rounds {
+            let content = &*self.content;
+            let params = content.params_of(round.level, content.mode_of(&round));
+            let writer = content.mod_name(content.logic(id).owner);
+            for fault in content.check_props(&mut round.props, &params, Undeclared::Refused, writer) {
+                self.report(id, &fault.key, &fault.text);
+            }
         }
     }
 

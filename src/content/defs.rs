@@ -402,8 +402,10 @@ pub struct Goal {
 #[serde(default, deny_unknown_fields)]
 pub struct Mode {
     pub title: String,
-    /// One line for the Host screen.
-    pub about: String,
+    /// One line for the shelf, one on how it is played, and a cover of 4:3.
+pub about: String,
+pub controls: String,
+pub picture: Option<Picture>,
     pub goal: Option<Id<Goal>>,
     /// Required, here or through `extends`.
     pub avatar: Option<Id<Avatar>>,
@@ -423,7 +425,7 @@ pub struct Mode {
     pub shows_score: bool,
     /// How many bots join a player who starts it alone.
     pub bots: Count<255>,
-    /// Keeps it off the Host screen.
+    /// Keeps it off the shelf.
     pub hidden: bool,
 }
 

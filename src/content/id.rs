@@ -5,7 +5,7 @@ use std::{cell::RefCell, fmt, hash, marker::PhantomData, sync::Arc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::{
-    Avatar, BASE, Bicho, Campaign, Effect, Goal, Level, Mode, Sound, Sprite, Tile, Weapon,
+    Avatar, BASE, Bicho, Campaign, Effect, Goal, Level, Mode, Playlist, Sound, Sprite, Tile, Weapon,
     did_you_mean,
 };
 
@@ -33,7 +33,7 @@ macro_rules! kinds {
         pub enum Kind { $($kind),* }
 
         impl Kind {
-            pub const ALL: [Self; 13] = [$(Self::$kind),*];
+            pub const ALL: [Self; 14] = [$(Self::$kind),*];
 
             pub fn folder(self) -> &'static str {
                 match self { $(Self::$kind => $folder),* }
@@ -50,7 +50,8 @@ macro_rules! kinds {
 }
 
 kinds!(Bicho "bichos", Avatar "avatars", Weapon "weapons", Tile "tiles", Goal "goals", Mode "modes", Level "levels",
-    Campaign "campaigns", Effect "effects", Sprite "sprites", Sound "sounds", Script "scripts", Data "data");
+    Campaign "campaigns", Effect "effects", Sprite "sprites", Sound "sounds", Script "scripts", Data "data",
+    Playlist "playlists");
 
 /// Names one definition of a loaded set. It means nothing in another set: see [`Names::translate`].
 pub struct Id<T>(pub u16, PhantomData<fn() -> T>);
@@ -108,7 +109,7 @@ pub struct Picture {
 
 /// Every id of a loaded set, sorted within each kind.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Names(pub(super) [Vec<String>; 13]);
+pub struct Names(pub(super) [Vec<String>; Kind::ALL.len()]);
 
 impl From<[Vec<String>; Kind::ALL.len()]> for Names {
     fn from(lists: [Vec<String>; Kind::ALL.len()]) -> Self {

@@ -76,6 +76,7 @@ impl<'a> DefinitionReader<'a> {
         let catalog = self.read_catalog();
         self.content.goals = self.definitions();
         self.content.levels = self.definitions();
+self.content.playlists = self.definitions();
         for source in self.whole_files::<Script>() {
             self.problems.note(source.file.text());
         }
@@ -97,7 +98,8 @@ impl<'a> DefinitionReader<'a> {
             .iter()
             .map(|level| level.medals)
             .collect();
-        let catalog = Catalog { medals, ..catalog };
+        let games = self.content.list_games(&catalog);
+let catalog = Catalog { medals, games, ..catalog };
         let bytes = postcard::to_stdvec(&catalog).unwrap_or_default();
         let offer = Asset {
             hash: Hash::of(&bytes),
@@ -122,7 +124,8 @@ impl<'a> DefinitionReader<'a> {
             tiles: self.definitions(),
             modes: self.definitions(),
             campaigns: self.definitions(),
-            medals: Vec::new(),
+            games: Vec::new(),
+medals: Vec::new(),
             effects: self.definitions(),
             sprites: self.sheets(),
             sounds: self.definitions(),
@@ -298,7 +301,7 @@ impl<'a> DefinitionReader<'a> {
         layers: &[Layer<'a>],
         logic: &mut Logic,
     ) -> T {
-        let has_logic = matches!(T::KIND, Kind::Bicho | Kind::Goal | Kind::Mode | Kind::Level);
+        let has_logic = matches!(T::KIND, Kind::Bicho | Kind::Goal | Kind::Mode | Kind::Level | Kind::Playlist);
         let mut merged = Vec::<(Field, &Source)>::new();
         for layer in layers {
             for field in &layer.fields {

@@ -17,6 +17,7 @@ mod load;
 mod manifest;
 mod media;
 pub mod picture;
+mod playlist;
 pub mod ron_text;
 mod scalar;
 pub mod sound;
@@ -39,6 +40,7 @@ pub use level_checks::LevelFault;
 pub use load::load;
 pub use manifest::{Manifest, is_mod_name};
 pub use media::*;
+pub use playlist::{Game, LevelCard, Playlist, PlaylistRound};
 pub use scalar::*;
 pub use value::{Param, ParamType, Params, Props, Value};
 

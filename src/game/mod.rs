@@ -1,6 +1,7 @@
 //! Runs a match on checked content: inputs, the world, the handlers, the changes. Also bots and mods' tests.
 
 mod bots;
+mod flow;
 mod icons;
 mod plan;
 mod solve;
@@ -15,7 +16,7 @@ use plan::Round;
 pub use solve::{Attempt, attempt};
 
 use crate::{
-    content::{Content, Diagnostic, Diagnostics, Id, Level, Mode, Props},
+    content::{Content, Diagnostic, Diagnostics, Props},
     script::{ChatLine, Expulsion, Person, Scripts, Skill, Storage},
     world::{
         Changes, Digest, Happenings, Input, Opening, OpeningQuery, Outcome, Player, Scene, Seat,
@@ -34,13 +35,16 @@ pub struct Match {
     scripts: Scripts,
     bots: Bots,
     plan: Plan,
-    /// The place in the rotation of the level being played, since a rotation may name a level twice.
+    /// The place of the level being played in its rotation or playlist, which may name a level twice.
     rotation_index: usize,
     epoch: u32,
     is_started: bool,
     /// When this level's outcome was first seen.
     decided_at: Option<Tick>,
-    /// While the host has frozen the match: how many ticks it may still run.
+    results_ticks: u32,
+are_results_dismissed: bool,
+has_finished_playlist: bool,
+/// While the host has frozen the match: how many ticks it may still run.
     frozen_steps: Option<u32>,
 }
 
@@ -61,7 +65,10 @@ impl Match {
             epoch: 0,
             is_started: false,
             decided_at: None,
-            frozen_steps: None,
+            results_ticks: OUTCOME_TICKS,
+are_results_dismissed: false,
+has_finished_playlist: false,
+frozen_steps: None,
         }
     }
 
@@ -150,56 +157,8 @@ impl Match {
         self.frozen_steps = Some(ticks);
     }
 
-    fn move_on_when_due(&mut self) {
-        if self.scripts.wants_restart() {
-            let Scene { level, mode, .. } = self.world.scene;
-            self.begin(Round { level, mode }, false);
-            return;
-        }
-        if self.world.outcome == Outcome::Running || self.frozen_steps.is_some() {
-            return;
-        }
-        let decided_at = *self.decided_at.get_or_insert(self.world.tick);
-        if self.world.tick.since(decided_at) >= OUTCOME_TICKS {
-            let round = self
-                .plan
-                .next(&self.world, &mut self.scripts, &mut self.rotation_index);
-            self.begin(round, false);
-        }
-    }
-
-    /// Begins the first level of a plan, as a new match.
-    pub fn start(&mut self, plan: Plan) -> Result<(), String> {
-        let round = plan.first(&self.world, &mut self.scripts)?;
-        self.plan = plan;
-        self.rotation_index = 0;
-        self.begin(round, true);
-        Ok(())
-    }
-
-    /// Begins a new match on a level, and goes on with a plan after it.
-    pub fn go_to(&mut self, level: Id<Level>, mode: Id<Mode>, plan: Plan) {
-        self.plan = plan;
-        self.begin(Round { level, mode }, true);
-    }
-
-    /// A different mode always makes it a new match.
-    fn begin(&mut self, round: Round, is_new_match: bool) {
-        let is_new_match = is_new_match || round.mode != self.world.scene.mode;
-        self.epoch += 1;
-        self.is_started = true;
-        self.decided_at = None;
-        self.bots.observe(&[]);
-        self.scripts.begin(
-            &mut self.world,
-            round.level,
-            round.mode,
-            &self.plan.props,
-            is_new_match,
-        );
-    }
-
-    /// Lays other props over the rules', from now on.
+    
+/// Lays other props over the rules', from now on.
     pub fn set_props(&mut self, props: Props) {
         self.scripts.set_props(&mut self.world, &props);
         self.plan.props = props;
@@ -226,7 +185,8 @@ impl Match {
             return Ok(());
         };
         if content.logic(level).hashes == old.logic(old_level).hashes {
-            self.scripts.set_props(&mut self.world, &self.plan.props);
+            let props = self.top_props();
+self.scripts.set_props(&mut self.world, &props);
             return Ok(());
         }
         // A level that was played in its own mode follows a change of that.
@@ -330,7 +290,8 @@ impl Match {
         self.set_playing(seat, false);
         self.world.vacate(seat);
         self.set_away(seat, false);
-        self.scripts.set_person(seat, None);
+self.scripts.pick_team(seat, None);
+self.scripts.set_person(seat, None);
         self.bots.seats.retain(|bot| *bot != seat);
         self.bots.skills.by_seat.remove(&seat);
     }
@@ -347,6 +308,15 @@ impl Match {
     /// A player's connection is lost, or is back. Meanwhile they hold no key, and keep all that they have.
     pub fn set_away(&mut self, seat: Seat, away: bool) {
         self.scripts.set_away(&mut self.world, seat, away);
+    }
+
+    /// Puts a player in the team of this name at each new match that has one.
+    pub fn pick_team(&mut self, seat: Seat, team: Option<String>) {
+        self.scripts.pick_team(seat, team);
+    }
+
+    pub fn picked_team(&self, seat: Seat) -> Option<String> {
+        self.scripts.picked_team(seat)
     }
 
     pub fn set_ping(&mut self, seat: Seat, milliseconds: u16) {

@@ -11,6 +11,7 @@ mod framing;
 pub mod handshake;
 mod identity;
 mod link;
+pub mod lobby;
 pub mod message;
 pub mod ops;
 mod route;

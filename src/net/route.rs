@@ -19,6 +19,12 @@ pub enum Route {
         /// Which of this machine's addresses the peer writes to. A reply from another would not reach it.
         local: Option<IpAddr>,
     },
+    /// Through an invite. A relay's address is never taken for the guest's.
+    Invite {
+        guest: u32,
+        /// Once it has been reached directly.
+        remote: Option<IpAddr>,
+    },
 }
 
 impl Route {
@@ -33,11 +39,16 @@ impl Route {
     pub fn ip(self) -> Option<IpAddr> {
         match self {
             Self::Memory => None,
+Self::Invite { remote, .. } => remote,
             Self::Udp { remote, .. } => Some(remote.ip().to_canonical()),
         }
     }
 
-    /// The peer's address, unless it is on this machine, where limits for each address do not apply.
+    pub fn is_invite(self) -> bool {
+matches!(self, Self::Invite { .. })
+}
+
+/// The peer's address, unless it is on this machine, where limits for each address do not apply.
     pub fn outside_ip(self) -> Option<IpAddr> {
         self.ip().filter(|ip| !ip.is_loopback())
     }
@@ -52,6 +63,8 @@ impl fmt::Display for Route {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Memory => out.write_str("this window"),
+Self::Invite { remote: Some(ip), .. } => write!(out, "{ip} by invite"),
+Self::Invite { .. } => out.write_str("a relay by invite"),
             Self::Udp { remote, .. } => {
                 SocketAddr::new(remote.ip().to_canonical(), remote.port()).fmt(out)
             }

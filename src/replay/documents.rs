@@ -18,7 +18,7 @@ use crate::{
     content::{Id, Names, Sight, Sound},
     frame::Frame,
     net::text::{MAX_SHOWN_NAME, clean},
-    world::{CameraRig, Menu, Notice, Outcome, Player, Screen, Screens, Seat},
+    world::{CameraRig, Menu, Notice, Outcome, Player, Results, Screen, Screens, Seat},
 };
 
 /// A screen without its HUD.
@@ -29,6 +29,7 @@ struct ScreenSettings {
     music: Option<Id<Sound>>,
     camera: Option<CameraRig>,
     sees_all: bool,
+results: Results,
 }
 
 impl ScreenSettings {
@@ -38,6 +39,7 @@ impl ScreenSettings {
             music: screen.music,
             camera: screen.camera,
             sees_all: screen.sees_all,
+results: screen.results.clone(),
         }
     }
 }
@@ -238,6 +240,7 @@ impl Documents {
                         Notice::Music(settings.music),
                         Notice::Camera(settings.camera),
                         Notice::SeesAll(settings.sees_all),
+Notice::Results(settings.results),
                     ] {
                         self.screens.apply(owner.map(Seat), &notice);
                     }

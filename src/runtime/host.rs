@@ -53,6 +53,7 @@ pub struct Status {
     /// The server has died of this.
     pub crash: Option<Crash>,
     pub guests: usize,
+pub invite: super::invite::InviteStatus,
     /// Each mod's time in a tick, while `timing` is set.
     pub times: Vec<(String, Duration)>,
     pub timing: bool,

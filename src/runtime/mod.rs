@@ -6,6 +6,8 @@ mod clock;
 pub mod crash;
 mod home;
 mod host;
+mod invitation;
+pub mod invite;
 mod keys;
 pub mod lan;
 mod loader;

@@ -15,8 +15,7 @@ use tracing::{error, info, warn};
 
 use super::{
     Clock, DiskStorage, HostOptions, ModRepository, Selection, ServerSetup, Status, StopReason,
-    StorageWriter, SyncedFile, crash,
-    loader::Loader,
+    StorageWriter, SyncedFile, crash, invitation::Invitation, invite::InviteStatus, loader::Loader,
     lock,
     meter::Meter,
     replays::{Destination, Recording, Retention},
@@ -25,7 +24,7 @@ use super::{
 use crate::{
     content::{Content, Diagnostic, Diagnostics},
     game::Match,
-    net::{Identity, Route, Time, message::DisconnectReason},
+    net::{Datagram, Identity, Route, Time, message::DisconnectReason},
     replay::Tap,
     server::{self, Answer, Bans, Config, Request, Server, StartOptions, Ticket},
     world::{Text, units::TICKS_PER_SECOND},
@@ -46,9 +45,9 @@ const MAX_SHOWN_PROBLEMS: usize = 100;
 
 /// What other threads tell the server's.
 pub(super) enum RunnerEvent {
-    /// From the client in this process.
-    Datagram(Vec<u8>),
-    /// Where to send that client's datagrams.
+    /// From the client in this process, or from a guest by invite.
+Datagram(Datagram),
+    /// Where to send the datagrams of the client in this process.
     LocalClient(Sender<Vec<u8>>),
     Command {
         line: String,
@@ -81,8 +80,8 @@ pub(super) struct Runner {
     server: Server,
     socket: Option<ServerSocket>,
     local_client: Option<Sender<Vec<u8>>>,
-    loader: Loader,
-    storage: StorageWriter,
+    invitation: Invitation,
+loader: Loader, storage: StorageWriter,
     /// Only a server that listens has bans.
     bans: Option<SyncedFile<Bans>>,
     bans_failure: Option<String>,
@@ -128,6 +127,7 @@ impl Runner {
             server,
             socket,
             local_client: None,
+invitation: Invitation::default(),
             loader,
             storage,
             bans,
@@ -141,7 +141,22 @@ impl Runner {
             stop_by: None,
         };
         runner.log_new_warnings(&runner.server.game.content());
+        if runner.shared.options.spec.overrides.invite {
+            runner.invite();
+            if let (false, InviteStatus::Failed(failure)) = (runner.invitation.is_running(), runner.invitation.poll_status()) {
+                return Err(failure.clone().into());
+            }
+        }
         Ok(runner)
+    }
+
+    fn invite(&mut self) {
+        // A game alone has no bans, and stops when its player pauses.
+        if self.socket.is_none() {
+            return warn!("a game that is played alone has no invites");
+        }
+        let relay = self.shared.options.spec.overrides.relay.as_deref();
+        self.invitation.renew(relay, self.shared.events.clone());
     }
 
     pub fn address(&self) -> Option<SocketAddr> {
@@ -189,7 +204,7 @@ impl Runner {
             let now = self.shared.clock.now();
             let began = Instant::now();
             if let Some(socket) = &mut self.socket {
-                socket.receive(|from, datagram| self.server.handle_datagram(from, datagram, now));
+                socket.receive(|from, datagram| { if self.invitation.allows(from, datagram) { self.server.handle_datagram(from, datagram, now); } });
             }
             while let Some(event) = woken_by.take().or_else(|| self.inbox.try_recv().ok()) {
                 self.handle_event(event, now);
@@ -230,7 +245,8 @@ impl Runner {
     /// Waits a while for a datagram, or for an event. An event does not end a wait on the socket, so that is long only
     /// once the server has `slept` for some time.
     fn nap(&self, slept: Duration) -> Option<RunnerEvent> {
-        match self.socket.as_ref().filter(|_| self.local_client.is_none()) {
+        let expects_events = self.local_client.is_some() || self.invitation.is_running();
+match self.socket.as_ref().filter(|_| !expects_events) {
             Some(socket) => {
                 socket.wait((slept / 10).clamp(SHORTEST_NAP, LONGEST_NAP));
                 None
@@ -242,7 +258,7 @@ impl Runner {
     fn handle_event(&mut self, event: RunnerEvent, now: Time) {
         match event {
             RunnerEvent::Datagram(datagram) => {
-                self.server.handle_datagram(Route::Memory, &datagram, now)
+                self.server.handle_datagram(datagram.route, &datagram.bytes, now)
             }
             RunnerEvent::LocalClient(sender) => self.local_client = Some(sender),
             RunnerEvent::Command { line, reply } => {
@@ -319,7 +335,8 @@ impl Runner {
         for datagram in self.server.take_datagrams() {
             match (datagram.route, &self.local_client, &self.socket) {
                 (Route::Memory, Some(client), _) => _ = client.send(datagram.bytes),
-                (Route::Udp { remote, local }, _, Some(socket)) => {
+                (Route::Invite { guest, .. }, ..) => self.invitation.send(guest, datagram.bytes),
+(Route::Udp { remote, local }, _, Some(socket)) => {
                     socket.send(remote, local, &datagram.bytes)
                 }
                 _ => {}
@@ -331,6 +348,8 @@ impl Runner {
         for request in self.server.take_requests() {
             match request {
                 Request::Reload => self.loader.reload(),
+Request::Invite => self.invite(),
+Request::RevokeInvite => self.invitation.revoke(),
                 Request::Stop => self.begin_stopping(StopReason::Closed, now),
                 Request::SaveBans => match &mut self.bans {
                     Some(file) => file.submit(self.server.bans()),
@@ -384,6 +403,7 @@ impl Runner {
     fn publish_status(&mut self, now: Time) {
         let mut status = lock(&self.shared.status);
         status.guests = self.server.guests();
+status.invite.clone_from(self.invitation.poll_status());
         for problem in self.server.game.take_errors() {
             if problem.warning {
                 warn!("{}", problem.brief());
@@ -438,6 +458,7 @@ fn open_first_server(shared: &Shared) -> Result<(Server, StorageWriter, Option<D
         let start_options = StartOptions {
             lobby: options.lobby,
             waits_for_host: options.for_window,
+is_alone: options.for_window && !options.listens,
         };
         game.set_date(super::clock::unix_time());
         let server = Server::new(game, setup.config, identity.clone(), start_options);
@@ -468,7 +489,8 @@ fn open_first_server(shared: &Shared) -> Result<(Server, StorageWriter, Option<D
                 .map(|level| content.names.name(level).to_owned());
             let config = Config {
                 mode: None,
-                start: None,
+playlist: None,
+start: None,
                 rotation: lobby.into_iter().collect(),
                 props: Default::default(),
                 ..options.spec.config()?

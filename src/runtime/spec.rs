@@ -35,6 +35,15 @@ pub struct Overrides {
     /// Repeats this level: an id, or a path ending in .ron
     #[arg(long)]
     pub level: Option<String>,
+    /// Plays this playlist, and loads the mods that it needs
+    #[arg(long, value_name = "ID", conflicts_with_all = ["mode", "level"])]
+    pub playlist: Option<String>,
+    /// Makes an invite and logs it. This contacts a relay, and nobody from outside can join without the invite
+    #[arg(long)]
+    pub invite: bool,
+    /// The relay for invites [default: iroh's public ones]
+    #[arg(long, value_name = "URL")]
+    pub relay: Option<String>,
     /// [default: 64]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=256))]
     pub max_players: Option<u32>,
@@ -110,6 +119,11 @@ impl ServerSpec {
         if let Some(level) = &flags.level {
             config.rotation = vec![level.clone()];
         }
+        if flags.playlist.is_some() {
+            config = Config { playlist: flags.playlist.clone(), mode: None, rotation: Vec::new(), props: Default::default(), ..config };
+        } else if flags.mode.is_some() || flags.level.is_some() {
+            config.playlist = None;
+        }
         config.mods.extend(self.mods.iter().cloned());
         Ok(config)
     }
@@ -119,7 +133,7 @@ impl ServerSpec {
             .rotation
             .iter()
             .chain(&config.start)
-            .chain(&config.mode)
+            .chain(&config.mode).chain(&config.playlist)
             .cloned()
             .collect();
         Selection {

@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{Clock, crash, lock, runner::RunnerEvent, socket};
+use super::{Clock, crash, invite::{Guest, Invite}, lock, runner::RunnerEvent, socket};
 use crate::{
     client::{Client, Ending},
     net::{Datagram, LinkConditions, Route, SimulatedLink, Time},
@@ -23,7 +23,11 @@ use crate::{
 const POLL_INTERVAL: Duration = Duration::from_millis(3);
 const PAUSED_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
+/// A guest has only the one peer.
+const INVITE_ROUTE: Route = Route::Invite { guest: 0, remote: None };
+
 enum Medium {
+    Invite(Arc<Guest>),
     /// Each of the server's addresses, with a socket that can reach it.
     Udp(Vec<(SocketAddr, UdpSocket)>),
     Memory {
@@ -45,6 +49,14 @@ impl Transport {
             medium,
             outgoing: SimulatedLink::new(conditions, rand::random()),
             incoming: SimulatedLink::new(conditions, rand::random()),
+        }
+    }
+
+    /// Finds the way to an address, or by an invite. That may take seconds.
+    pub fn reach(address: &str, conditions: LinkConditions) -> Result<Self> {
+        match Invite::find(address).transpose()? {
+            Some(invite) => Ok(Self::new(Medium::Invite(Guest::dial(&invite)?.into()), conditions)),
+            None => Self::udp(&socket::resolve(address)?, conditions),
         }
     }
 
@@ -84,6 +96,7 @@ impl Transport {
                 .map(|(address, _)| Route::udp(*address))
                 .collect(),
             Medium::Memory { .. } => vec![Route::Memory],
+Medium::Invite(_) => vec![INVITE_ROUTE],
         }
     }
 
@@ -98,8 +111,9 @@ impl Transport {
                     _ = socket.send_to(&datagram.bytes, address);
                 }
             }
-            Medium::Memory { to_server, .. } => {
-                _ = to_server.send(RunnerEvent::Datagram(datagram.bytes))
+            Medium::Invite(guest) => guest.send(datagram.bytes),
+Medium::Memory { to_server, .. } => {
+                _ = to_server.send(RunnerEvent::Datagram(datagram))
             }
         }
     }
@@ -118,6 +132,11 @@ impl Transport {
                             now,
                         );
                     });
+                }
+            }
+            Medium::Invite(guest) => {
+                while let Some(bytes) = guest.receive() {
+                    self.incoming.send(Datagram { route: INVITE_ROUTE, bytes }, now);
                 }
             }
             Medium::Memory { from_server, .. } => {
@@ -157,15 +176,17 @@ impl Transport {
 /// A client on a thread of its own, so that a slow or hidden window never holds up the network. Dropping it leaves.
 pub struct Connection {
     pub clock: Clock,
-    client: Arc<Mutex<Client>>,
+/// If it came by an invite.
+guest: Option<Arc<Guest>>,
+client: Arc<Mutex<Client>>,
     is_closing: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Connection {
     pub fn start(client: Client, transport: Transport, clock: Clock) -> Self {
-        let mut connection = Self {
-            clock,
+        let guest = match &transport.medium { Medium::Invite(guest) => Some(guest.clone()), _ => None };
+let mut connection = Self { clock, guest,
             client: Arc::new(Mutex::new(client)),
             is_closing: Arc::default(),
             thread: None,
@@ -184,7 +205,12 @@ impl Connection {
         connection
     }
 
-    pub fn client(&self) -> MutexGuard<'_, Client> {
+    /// For a connection by invite: whether it is direct, as against through the relay.
+pub fn is_direct(&self) -> Option<bool> {
+self.guest.as_ref().map(|guest| guest.is_direct())
+}
+
+pub fn client(&self) -> MutexGuard<'_, Client> {
         lock(&self.client)
     }
 }

@@ -259,7 +259,23 @@ export type Mode = Rules
 export type Goal = Rules
 export type Level = Rules
 
---- What the script of a mode, a level, a goal or a mod may have.
+--- One of a playlist's rounds. All but `level` are its mode's.
+export type PlaylistRound = {
+	level: string,
+	mode: string,
+	title: string,
+	about: string,
+	controls: string,
+	picture: string?,
+}
+
+export type Playlist = {
+	--- The place of the round that is being played, from 1.
+	round: number,
+	rounds: { PlaylistRound },
+}
+
+--- What the script of a mode, a level, a goal, a mod or a playlist may have.
 export type RulesScript = {
 	--- A level has begun: its bichos are in place, and nobody is in the arena until a handler calls `spawn`.
 	on_start: ((self: Rules) -> ())?,
@@ -459,6 +475,8 @@ export type Opening = {
 declare game: {
 	--- What `game.random` was seeded with. A match that opens with a level tagged "daily" has the date, such as 20270131.
 	seed: number,
+	--- The playlist that is being played, if any. Brains do not have it.
+	playlist: Playlist?,
 	--- Ticks since the level started, at 60 a second.
 	tick: number,
 	--- The arena's width and height.
@@ -548,6 +566,9 @@ declare game: {
 	paused: () -> boolean,
 	--- Chooses the level after this one, unless the host has fixed a list.
 	next_level: (level: string) -> (),
+	--- In a playlist, chooses the round after this one by its place from 1, or with nil finishes the playlist. With
+	--- `at_once` that happens after this tick, and no results are shown.
+	next_round: (round: number?, at_once: boolean?) -> (),
 	--- Calls the function of this name in the mode, the mods' own scripts, the level and the goal, with `self` first.
 	--- Returns the last result that is not nil.
 	emit: (name: string, ...any) -> any,
@@ -569,6 +590,11 @@ declare game: {
 	say: (text: Text) -> (),
 	--- Adds a line to the kill feed.
 	feed: (killer: Player?, victim: Player) -> (),
+	--- Adds a column to the scoreboard until the level ends, or replaces the one of this title. There can be 4, with up to
+	--- 12 characters in a cell.
+	column: (title: Text, cells: { [Player]: string }) -> (),
+	--- Gives an award, which is shown with the results. There can be 6.
+	award: (title: Text, player: Player) -> (),
 	--- Marks this moment on a replay's timeline. If the round ends within 6 s, it is shown again with the results in
 	--- place of the last shot, following `player`.
 	mark: (text: Text, player: Player?) -> (),
@@ -649,6 +675,8 @@ export type StartOptions = {
 	bots: number?,
 	seed: number?,
 	mode: string?,
+	--- In place of a level.
+	playlist: string?,
 	--- Of all the bots, or of each.
 	skill: (string | { string })?,
 	--- For `game.date`, in seconds since 1970.
@@ -659,7 +687,7 @@ export type StartOptions = {
 
 export type Test = {
 	--- Starts a new match. It skips no countdown.
-	start: (self: Test, level: string, options: StartOptions?) -> (),
+	start: (self: Test, level: string?, options: StartOptions?) -> (),
 	--- Runs this many ticks; the default is 1.
 	step: (self: Test, ticks: number?) -> (),
 	--- A fresh press on the next tick.

@@ -27,8 +27,9 @@ impl Handle {
     pub(super) const MODE: Self = Self::rules(1);
     pub(super) const LEVEL: Self = Self::rules(2);
     pub(super) const GOAL: Self = Self::rules(3);
+pub(super) const PLAYLIST: Self = Self::rules(4);
 
-    const FIRST_MOD: u32 = 4;
+    const FIRST_MOD: u32 = 5;
 
     const fn new(id: u32, slot: Slot, type_index: u16) -> Self {
         Self(id as u64 | (slot.0 as u64) << 32 | (type_index as u64) << (32 + Self::SLOT_BITS))

@@ -4,7 +4,7 @@ use std::{cell::RefMut, collections::BTreeMap, rc::Rc, sync::Arc, time::Duration
 
 use rand_pcg::Pcg64Mcg;
 
-use super::{ChatLine, Expulsion, Person, Storage, Vm};
+use super::{ChatLine, Expulsion, NextRound, Person, PlaylistPlace, Storage, Vm};
 use crate::{
     content::{Content, Diagnostic, Diagnostics, Id, Level, Mode, Props},
     world::{Angle, Digest, Filter, Happenings, Opening, OpeningQuery, Seat, Text, World},
@@ -65,6 +65,27 @@ impl Scripts {
     /// The level that a script has chosen to follow this one.
     pub fn next_level(&self) -> Option<Id<Level>> {
         self.vm.state().next_level
+    }
+
+    /// The round that a script has chosen to follow this one.
+    pub fn next_round(&self) -> Option<NextRound> {
+        self.vm.state().next_round
+    }
+
+    /// For the levels from now on. With `is_fresh`, its script forgets all that it kept.
+    pub fn set_playlist(&mut self, world: &mut World, place: Option<PlaylistPlace>, is_fresh: bool) {
+        self.with_world(world, |vm| vm.set_playlist(place, is_fresh));
+    }
+
+    /// Puts a player in the team of this name at each new match that has one.
+    pub fn pick_team(&mut self, seat: Seat, team: Option<String>) {
+        let picked = &mut self.vm.state_mut().picked_teams;
+        picked.remove(&seat);
+        picked.extend(team.map(|team| (seat, team)));
+    }
+
+    pub fn picked_team(&self, seat: Seat) -> Option<String> {
+        self.vm.state().picked_teams.get(&seat).cloned()
     }
 
     /// Starts a level. With `is_new_match`, what lasts between levels is forgotten, and everyone joins anew.

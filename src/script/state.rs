@@ -41,6 +41,11 @@ pub(super) struct State {
     pub paused_until: Option<Tick>,
     /// As `game.next_level` has chosen.
     pub next_level: Option<Id<Level>>,
+    pub playlist: Option<PlaylistPlace>,
+    /// As `game.next_round` has chosen.
+    pub next_round: Option<NextRound>,
+    /// The names of the teams that players have picked for the next match.
+    pub picked_teams: BTreeMap<Seat, String>,
     pub types: Types,
     pub timers: Timers,
     /// The bichos that `game.find` finds, by id.
@@ -51,6 +56,20 @@ pub(super) struct State {
     pub dying: Vec<Handle>,
     /// A cache: by mod, then by the type or tag that was asked for.
     pub filters: Vec<FxHashMap<Box<str>, Rc<Filter>>>,
+}
+
+/// Where a match is in a playlist. The id is text, so that it lasts through a reload.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct PlaylistPlace {
+    pub id: String,
+    pub round: usize,
+}
+
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct NextRound {
+    /// With none, the playlist is finished.
+    pub round: Option<usize>,
+    pub is_at_once: bool,
 }
 
 pub(super) struct NamedBicho {
@@ -85,7 +104,10 @@ impl State {
             date: DEFAULT_DATE,
             paused_until: None,
             next_level: None,
-            types: Types::default(),
+playlist: None,
+next_round: None,
+picked_teams: BTreeMap::new(),
+types: Types::default(),
             timers: Timers::default(),
             named: BTreeMap::new(),
             zones: FxHashMap::default(),
@@ -102,6 +124,7 @@ impl State {
         self.named.clear();
         self.zones.clear();
         self.next_level = None;
+self.next_round = None;
         self.pace = 1.0;
         self.wants_restart = false;
         self.is_helped = false;

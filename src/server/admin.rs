@@ -76,7 +76,7 @@ const fn command(
     }
 }
 
-const COMMANDS: [AdminCommand; 18] = [
+const COMMANDS: [AdminCommand; 23] = [
     command(
         "status",
         "",
@@ -129,11 +129,22 @@ const COMMANDS: [AdminCommand; 18] = [
         "start",
         "",
         "leaves the lobby, or starts the match again",
-        |server, _| {
-            server.in_lobby = false;
-            server.start_match().map(|()| done())
-        },
+        |server, _| server.leave_lobby().map(|()| done()),
     ),
+    command("restart", "", "starts this level again", |server, _| {
+        server.game.restart();
+        Ok(done())
+    }),
+    command("lobby", "", "ends the match, and opens the lobby", |server, _| server.open_lobby().map(|()| done())),
+    command("playlist", "ID", "starts a playlist", Server::start_playlist),
+    command("invite", "", "makes a new invite, and logs it; only for the host", |server, _| {
+        server.requests.push(Request::Invite);
+        Ok(done())
+    }),
+    command("revoke", "", "lets nobody else in by the invite", |server, _| {
+        server.requests.push(Request::RevokeInvite);
+        Ok(done())
+    }),
     command(
         "reload",
         "",
@@ -295,7 +306,10 @@ impl Server {
         if word == "lua" && *by != Authority::Host {
             return Err("only the host can run Lua".into());
         }
-        (command.run)(self, argument.trim_start())
+        if word == "invite" && *by != Authority::Host {
+return Err("only the host can make an invite".into());
+}
+(command.run)(self, argument.trim_start())
     }
 
     fn status(&self) -> String {
@@ -483,9 +497,7 @@ impl Server {
             .filter(|_| !keeps_mode)
             .unwrap_or(current_mode);
         let is_first = std::mem::take(&mut self.in_lobby) || !self.game.is_started();
-        let mut plan = if is_first {
-            self.config.plan()
-        } else {
+        let mut plan = if is_first { self.plan.clone() } else {
             plan.clone()
         };
         if mode != current_mode && plan.rotation.is_empty() {
@@ -502,6 +514,12 @@ impl Server {
             props: self.config.props.clone(),
             ..Plan::default()
         })?;
+        self.in_lobby = false;
+        Ok(done())
+    }
+
+    fn start_playlist(&mut self, id: &str) -> Answer {
+        self.game.start(Plan { playlist: Some(id.to_owned()), ..Plan::default() })?;
         self.in_lobby = false;
         Ok(done())
     }

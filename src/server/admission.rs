@@ -170,7 +170,7 @@ impl Server {
             if let Some(ip) = session
                 .route
                 .ip()
-                .filter(|_| !is_returning && !self.config.password.is_empty())
+                .filter(|_| !is_returning && !session.route.is_invite() && !self.config.password.is_empty())
             {
                 self.passwords
                     .check(ip, password, &self.config.password, self.now)?;

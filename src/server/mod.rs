@@ -11,6 +11,7 @@ mod crowd;
 mod downloads;
 mod inputs;
 mod interest;
+mod lobby;
 mod output;
 mod people;
 mod receive;
@@ -44,6 +45,9 @@ use crate::{
 /// How often timeouts, votes and pings are looked at.
 const HOUSEKEEPING_INTERVAL: Duration = Duration::from_millis(250);
 
+/// How long results are shown where others can join.
+const RESULTS_TICKS: u32 = 5 * crate::world::units::TICKS_PER_SECOND;
+
 /// What a server asks of whoever runs it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
@@ -51,7 +55,10 @@ pub enum Request {
     /// Store [`Server::bans`], then call [`Server::handle_bans_saved`].
     SaveBans,
     Stop,
-    /// The answer to a [`Server::handle_console`].
+/// Make an invite, or revoke it.
+Invite,
+RevokeInvite,
+/// The answer to a [`Server::handle_console`].
     Answer(Ticket, Answer),
 }
 
@@ -62,6 +69,8 @@ pub struct StartOptions {
     pub lobby: bool,
     /// Nothing begins until the player at this process's window is seated.
     pub waits_for_host: bool,
+/// Nobody else can join, so results wait until they are dismissed.
+pub is_alone: bool,
 }
 
 pub struct Server {
@@ -73,7 +82,14 @@ pub struct Server {
     pub received: Traffic,
     tap: Tap,
     config: Config,
+    /// The configuration as it was loaded, without what admins have changed since.
+    loaded_config: Config,
+    /// The configuration's, or what has been chosen in the lobby.
+    plan: Plan,
     in_lobby: bool,
+    /// Players return to it after a playlist.
+    has_lobby: bool,
+    gathering: lobby::Gathering,
     is_closing: bool,
     acceptor: Acceptor,
     player_key_secret: [u8; 32],
@@ -103,6 +119,7 @@ impl Server {
     ) -> Result<Self, String> {
         config.plan().check(&game.content())?;
         game.enable_lag_compensation();
+game.set_results_ticks(if start_options.is_alone { u32::MAX } else { RESULTS_TICKS });
         let mut server = Self {
             game,
             load: Load::default(),
@@ -110,8 +127,12 @@ impl Server {
             sent: Traffic::default(),
             received: Traffic::default(),
             tap: Tap::default(),
-            config,
-            in_lobby: start_options.lobby,
+            plan: config.plan(),
+loaded_config: config.clone(),
+config,
+in_lobby: start_options.lobby,
+has_lobby: start_options.lobby,
+gathering: lobby::Gathering::default(),
             is_closing: false,
             player_key_secret: blake3::derive_key("Bicho Hunt player keys", &identity.0),
             acceptor: Acceptor::new(identity),
@@ -143,7 +164,7 @@ impl Server {
         self.in_lobby = lobby.is_some();
         match lobby {
             Some(level) => self.game.start(Plan::repeating(content.names.name(level))),
-            None => self.game.start(self.config.plan()),
+            None => self.game.start(self.plan.clone()),
         }
     }
 
@@ -153,23 +174,30 @@ impl Server {
         self.tap = tap;
     }
 
-    pub fn config(&self) -> &Config {
-        &self.config
-    }
+    /// As it was loaded.
+pub fn config(&self) -> &Config { &self.loaded_config }
 
     /// Applies new content and a new configuration between ticks, or neither.
     pub fn reload(&mut self, content: Arc<Content>, config: Config) -> Result<(), Diagnostics> {
         let refuse =
             |text: String| Diagnostics::from(Diagnostic::about("the server's settings", text));
-        let old_plan = self.config.plan();
-        let new_plan = config.plan();
+        // What admins have chosen stands, unless the file has changed it or it no longer fits.
+        let old_plan = self.plan.clone();
+        let keeps_plan = config.plan() == self.loaded_config.plan() && old_plan.check(&content).is_ok();
+        let new_plan = if keeps_plan { old_plan.clone() } else { config.plan() };
         if old_plan != new_plan {
             new_plan.check(&content).map_err(refuse)?;
         }
         let old_offer = self.game.content().offer;
         self.game.reload(content.clone())?;
         self.record_to(self.tap.clone());
-        self.config = config;
+        let loaded = std::mem::replace(&mut self.loaded_config, config.clone());
+        let chosen = std::mem::replace(&mut self.config, config);
+        if (loaded.bots, loaded.skill) == (self.config.bots, self.config.skill) {
+            self.config.bots = chosen.bots;
+            self.config.skill = chosen.skill;
+        }
+        self.plan = new_plan.clone();
         if let Some(offer) = content.offer.filter(|_| content.offer != old_offer) {
             for session in self
                 .sessions
@@ -212,7 +240,7 @@ impl Server {
     }
 
     pub fn info(&self) -> ServerInfo {
-        describe(&self.game, &self.config, self.in_lobby, self.load, self.now)
+        describe(&self.game, &self.config, self.in_lobby.then_some(&self.plan), self.load, self.now)
     }
 
     pub fn take_datagrams(&mut self) -> Vec<Datagram> {
@@ -236,8 +264,10 @@ impl Server {
             inputs.extend(session.inputs.take(&session.seats, tick));
         }
         let changes = self.game.is_started().then(|| self.game.step(inputs));
-        if let Some(changes) = &changes {
-            self.tap
+        if self.game.take_playlist_finished() && self.has_lobby && let Err(problem) = self.open_lobby() {
+            tracing::error!("{problem}");
+        }
+        if let Some(changes) = &changes { self.tap
                 .with(|recorder| recorder.record_match(self.game.world(), changes));
         }
         self.send_downloads();
@@ -260,7 +290,8 @@ impl Server {
         self.publish_pings();
         self.refresh_people();
         self.count_votes();
-        self.fill_with_bots();
+self.fill_with_bots();
+self.tend_lobby();
     }
 
     fn publish_pings(&mut self) {
@@ -330,19 +361,19 @@ impl Server {
     }
 }
 
-fn describe(game: &Match, config: &Config, in_lobby: bool, load: Load, now: Time) -> ServerInfo {
+/// `coming` is what those in a lobby will play.
+fn describe(game: &Match, config: &Config, coming: Option<&Plan>, load: Load, now: Time) -> ServerInfo {
     let world = game.world();
     let names = &world.catalog.names;
     // The lobby is a level with a mode of its own, which is not what people come for.
-    let coming = in_lobby
-        .then(|| config.plan().first_mode(&game.content()))
-        .flatten();
+    let mode = coming.and_then(|plan| plan.first_mode(&game.content()));
+let playlist = coming.and_then(|plan| plan.playlist.clone());
     let bots = game.bots().len();
     let info = ServerInfo {
         name: config.name.clone(),
-        mode: names.name(coming.unwrap_or(world.scene.mode)).to_owned(),
+        mode: playlist.unwrap_or_else(|| names.name(mode.unwrap_or(world.scene.mode)).to_owned()),
         level: names.name(world.scene.level).to_owned(),
-        lobby: in_lobby,
+        lobby: coming.is_some(),
         players: (world.seats.len() - bots) as u16,
         bots: bots as u16,
         seats: config.seats.0 as u16,

@@ -11,7 +11,7 @@ use super::{
     session::{PathProbe, Session},
 };
 use crate::{
-    game::Match,
+    game::{Match, Plan},
     net::{
         self, ConnectionId, Datagram, Rate, Received, Route, Time,
         handshake::{AcceptorEvent, Occupancy},
@@ -38,14 +38,14 @@ struct ServerView<'a> {
     game: &'a Match,
     config: &'a Config,
     sessions: &'a BTreeMap<ConnectionId, Session>,
-    in_lobby: bool,
+    coming: Option<&'a Plan>,
     load: Load,
     now: Time,
 }
 
 impl Occupancy for ServerView<'_> {
     fn info(&self) -> ServerInfo {
-        describe(self.game, self.config, self.in_lobby, self.load, self.now)
+        describe(self.game, self.config, self.coming, self.load, self.now)
     }
 
     fn connections(&self) -> impl Iterator<Item = (ConnectionId, Route)> {
@@ -78,7 +78,7 @@ impl Server {
             game: &self.game,
             config: &self.config,
             sessions: &self.sessions,
-            in_lobby: self.in_lobby,
+            coming: self.in_lobby.then_some(&self.plan),
             load: self.load,
             now: self.now,
         };
@@ -232,6 +232,8 @@ impl Server {
                 session.last_active = now;
                 self.game.press_button(seat, &button);
             }
+            ClientMessage::Lobby(request) => self.handle_lobby_request(id, request),
+            ClientMessage::Continue if session.is_host() => self.game.dismiss_results(),
             ClientMessage::Chat(line) => self.handle_chat(id, &line),
             ClientMessage::Command(line) => self.handle_command(Asker::Connection(id), &line),
             _ => {}

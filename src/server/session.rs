@@ -10,6 +10,7 @@ use crate::{
     net::{
         Channel, Key, Link, Route, Time, TokenBucket,
         handshake::Established,
+lobby::Lobby,
         message::{DisconnectReason, FileRequest, Profile, ServerMessage, Token},
         update::InputPacket,
     },
@@ -46,7 +47,9 @@ pub struct Session {
     pub replicator: Option<Replicator>,
     /// How many snapshots it has been sent, wrapping.
     pub snapshots: u8,
-    pub inputs: InputQueue,
+    /// As it was last told of it.
+pub lobby: Lobby,
+pub inputs: InputQueue,
     /// What is still to be sent of its download.
     pub wanted_files: VecDeque<FileRequest>,
     pub last_download_packet: Time,
@@ -74,7 +77,8 @@ impl Session {
             catalog: None,
             replicator: None,
             snapshots: 0,
-            inputs: InputQueue::default(),
+            lobby: Lobby::default(),
+inputs: InputQueue::default(),
             wanted_files: VecDeque::new(),
             last_download_packet: now,
             closing_until: None,

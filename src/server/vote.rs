@@ -11,7 +11,7 @@ use tracing::info;
 use super::{Ban, Server};
 use crate::{
     content::{BASE, Level},
-    net::{ConnectionId, Key, Time, address_group},
+    net::{ConnectionId, Key, Time, address_group, message::ServerMessage},
     world::Text,
 };
 
@@ -45,7 +45,7 @@ fn refuse<T>(template: &str) -> Result<T, Text> {
 }
 
 impl Server {
-    fn voters(&self) -> BTreeSet<Key> {
+    pub(super) fn voters(&self) -> BTreeSet<Key> {
         self.sessions
             .values()
             .filter(|session| session.is_seated())
@@ -77,16 +77,16 @@ impl Server {
             _ => return refuse("Type /vote level ID, or /vote kick NAME."),
         };
         let caller = self.names_of(&session.seats);
-        self.announce(&match &proposal {
+        let question = match &proposal {
             Proposal::Level(level) => Text::new(
                 "{1} wants to play {2}. Type /yes or /no.",
                 &[&caller, level],
             ),
             Proposal::Kick(ban) => Text::new(
                 "{1} wants to kick {2}. Type /yes or /no.",
-                &[&caller, &ban.name],
-            ),
-        });
+                &[&caller, &ban.name], ), };
+self.announce(&question);
+self.show_vote(Some(&question));
         self.votes.cooldowns.insert(group, self.now + COOLDOWN);
         self.votes.open = Some(Vote {
             proposal,
@@ -94,6 +94,12 @@ impl Server {
             ballots: BTreeMap::new(),
         });
         self.cast_vote(id, true)
+    }
+
+    fn show_vote(&mut self, question: Option<&Text>) {
+        for session in self.sessions.values_mut().filter(|session| session.is_seated()) {
+            session.link.send(&ServerMessage::Vote(question.cloned()));
+        }
     }
 
     /// The choice is among the mode's stages and the rotation.
@@ -165,8 +171,10 @@ impl Server {
             self.announce(&Text::new("The vote failed.", &[]));
         } else {
             self.votes.open = Some(vote);
-        }
-    }
+return;
+}
+self.show_vote(None);
+}
 
     fn carry_out(&mut self, proposal: Proposal) {
         match proposal {

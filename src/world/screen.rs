@@ -115,6 +115,34 @@ impl Menu {
     }
 }
 
+/// What scripts add to the scoreboard.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Results {
+    pub columns: Vec<Column>,
+    pub awards: Vec<Award>,
+}
+
+impl Results {
+    pub const MAX_COLUMNS: usize = 4;
+    pub const MAX_AWARDS: usize = 6;
+    /// In characters.
+    pub const MAX_CELL: usize = 12;
+}
+
+/// Players go by their ids, so that nothing passes to whoever takes a seat next.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub title: Text,
+    pub cells: Vec<(u32, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Award {
+    pub title: Text,
+    pub player: u32,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Notice {
     Hud(String, Option<HudItem>),
@@ -126,6 +154,7 @@ pub enum Notice {
     Camera(Option<CameraRig>),
     /// Whether the player is free of their avatar's sight.
     SeesAll(bool),
+Results(Results),
 }
 
 impl Notice {
@@ -147,6 +176,7 @@ pub struct Screen {
     pub preview: Option<PlacementPreview>,
     pub camera: Option<CameraRig>,
     pub sees_all: bool,
+pub results: Results,
     /// About what its HUD and its menu take.
     #[serde(skip)]
     bytes: usize,
@@ -192,9 +222,9 @@ impl Screens {
             Notice::SeesAll(sees_all) if screen.sees_all != *sees_all => {
                 screen.sees_all = *sees_all
             }
-            _ => return false,
-        }
-        true
+            Notice::Results(results) if screen.results != *results => screen.results = results.clone(),
+_ => return false, }
+true
     }
 
     /// Whether all the HUDs and menus would still be within their limit after a notice.
@@ -238,7 +268,11 @@ impl Screens {
             .collect()
     }
 
-    pub fn menu(&self, seat: Seat) -> Option<&Menu> {
+    pub fn results(&self) -> Results {
+self.0.get(&None).map(|screen| screen.results.clone()).unwrap_or_default()
+}
+
+pub fn menu(&self, seat: Seat) -> Option<&Menu> {
         self.0.get(&Some(seat))?.menu.as_ref()
     }
 

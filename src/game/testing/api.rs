@@ -44,8 +44,7 @@ pub(super) fn tester(vm: &Vm, session: &Rc<RefCell<TestSession>>) -> Result<Tabl
     };
     t.add(
         "start",
-        |vm, session, (level, options): (BorrowedStr, Option<Table>)| {
-            session.start(vm, parse_setup(vm, &level, options)?)
+        |vm, session, (level, options): (Option<BorrowedStr>, Option<Table>)| { session.start(vm, parse_setup(vm, level.as_deref(), options)?)
         },
     )?;
     t.add("step", |vm, session, ticks: Option<Num<0, 1_000_000>>| {
@@ -60,7 +59,7 @@ pub(super) fn tester(vm: &Vm, session: &Rc<RefCell<TestSession>>) -> Result<Tabl
     Ok(t.table)
 }
 
-fn parse_setup(vm: &Vm, level: &str, options: Option<Table>) -> Result<Setup> {
+fn parse_setup(vm: &Vm, level: Option<&str>, options: Option<Table>) -> Result<Setup> {
     let options = Fields::new(options, "StartOptions")?;
     let content = vm.content();
     let mut plan = Plan::default();

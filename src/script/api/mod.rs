@@ -3,6 +3,7 @@
 mod entity;
 mod game;
 mod present;
+mod results;
 mod space;
 
 use std::rc::Rc;

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// What a level's rules read as `props`: the goal's, under the mode's, the level's and `top`.
-fn rules_props(content: &Content, level: Id<Level>, mode: Id<Mode>, top: &Props) -> Props {
+pub fn rules_props(content: &Content, level: Id<Level>, mode: Id<Mode>, top: &Props) -> Props {
     let goal = content.goal_of(&content.levels[level], mode);
     let mut layers = Vec::from_iter(goal.map(|goal| content.logic(goal)));
     layers.push(content.logic(mode));
@@ -50,7 +50,7 @@ impl Vm {
             self.tables.props.clear()?;
             let outlasts_level =
                 |handle: Handle| handle == Handle::GAME || handle.slot().seat().is_some();
-            self.retain_data(|handle| !is_new_match && outlasts_level(handle))
+            self.retain_data(|handle| handle == Handle::PLAYLIST || (!is_new_match && outlasts_level(handle)))
         });
         self.set_rules(props);
         self.run_engine_code(|| self.populate());
@@ -110,6 +110,10 @@ impl Vm {
                 behaviour: handlers.goals[goal.index()].clone(),
             });
         }
+        rules.extend(self.playlist().map(|playlist| Rule {
+            handle: Handle::PLAYLIST,
+            behaviour: handlers.playlists[playlist.index()].clone(),
+        }));
         self.rules.replace(rules.into());
         self.run_engine_code(|| self.publish_scene());
     }
@@ -125,6 +129,7 @@ impl Vm {
         // A brain that knew it could work out what the rules will draw.
         if self.purpose == Purpose::Rules {
             self.publish("seed", self.state().seed as f64)?;
+self.publish("playlist", self.describe_playlist()?)?;
         }
         self.publish("size", Px::at(world.stage.size))?;
         self.publish(
@@ -279,7 +284,7 @@ impl Vm {
 impl State {
     fn begin_level(&mut self, level: Id<Level>, mode: Id<Mode>, is_new_match: bool) {
         self.clear_level();
-        let Self { world, content, .. } = self;
+        let Self { world, content, picked_teams, .. } = self;
         let scene = Scene {
             level,
             mode,
@@ -290,7 +295,9 @@ impl State {
         for seat in world.seats.clone() {
             world.ready_avatar(seat);
             if is_new_match {
-                world.set_stat(seat, Stat::Team(None));
+                let teams = &content.catalog.modes[mode].teams;
+let picked = teams.iter().position(|team| Some(&team.name) == picked_teams.get(&seat));
+world.set_stat(seat, Stat::Team(picked.map(|index| index as u8)));
                 world.set_stat(seat, Stat::Lives(0));
                 world.set_stat(seat, Stat::Score(0));
             }

@@ -6,6 +6,7 @@ mod tick;
 
 use std::{collections::BTreeSet, rc::Rc};
 
+pub use level::rules_props;
 use mlua::{IntoLuaMulti, Value};
 
 use super::{Behaviour, Handle, Handler, Vm};
@@ -145,6 +146,7 @@ impl Vm {
             &handlers.mods,
             &handlers.levels,
             &handlers.goals,
+&handlers.playlists,
         ]
         .into_iter()
         .flatten()
