@@ -42,7 +42,9 @@ def beside_ddnet(bench):
         table.row(players, f"The same, `ffa` at {LAG_MS} ms", lagging.down, "", "", "")
         table.row(players, "B/s up a client", ffa.up, ddnet.get("up_bytes_per_s", ""), "", "")
         table.row(players, "Server CPU, ms a second", *Table.beside(ffa.cpu_ms, ddnet.get("cpu_ms_per_s"), less_work))
-        table.row(players, "Server memory, MB", *Table.beside(ffa.megabytes, ddnet.get("rss_mb"), less_work))
+        allowed = 24 + 2 * players
+        met = Table.target(f"{allowed} MB", ffa.megabytes <= allowed)
+        table.row(players, "Server memory, MB", ffa.megabytes, ddnet.get("rss_mb", ""), "", met)
 
 
 def join_seconds(bench, server, *bot_args):

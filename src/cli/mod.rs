@@ -219,7 +219,7 @@ fn describe(error: &anyhow::Error) -> String {
 /// Prints a line of a command's result. Unlike `println!`, it does not panic when the reader has gone.
 fn say(line: impl std::fmt::Display) -> Result<()> {
     // One write, so that no line of the log comes between its lines.
-Ok(std::io::stdout().write_all(format!("{line}\n").as_bytes())?)
+    Ok(std::io::stdout().write_all(format!("{line}\n").as_bytes())?)
 }
 
 /// The same for standard error.

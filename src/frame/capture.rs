@@ -249,9 +249,9 @@ impl<'a> Capture<'a, '_> {
             sprite: properties.sprite,
             tint: properties.tint,
             aura: properties.aura,
-            carrier: properties.attachment.map(|_| self.world.root(slot).parent),
-angle: Angle::default(),
-light: properties.light.into(),
+            carrier: Some(self.world.root(slot).parent).filter(|root| *root != slot),
+            angle: Angle::default(),
+            light: properties.light.into(),
             label: properties.label.as_deref(),
             tether: line.map(|line| Tether {
                 to: self.place(line.to),

@@ -68,9 +68,9 @@ pub struct Extras<'a> {
     pub aura: Option<Color>,
     pub label: Option<&'a str>,
     pub tether: Option<Tether>,
-/// What carries it, if it is attached.
-pub carrier: Option<Slot>,
-/// Turns its picture.
+    /// What carries it, if it is attached.
+    pub carrier: Option<Slot>,
+    /// Turns its picture.
     pub angle: Angle,
     /// How far it lights a dark level, in px.
     pub light: f32,

@@ -115,8 +115,8 @@ impl DownloadRate {
     const AFTER_CUT: Duration = Duration::from_millis(300);
     const CONGESTED_DELAY: Duration = Duration::from_millis(35);
     /// A queue is seen late, so the rate stops rising at its first sign.
-const FILLING_DELAY: Duration = Duration::from_millis(12);
-/// Fewer packets than this say too little about loss.
+    const FILLING_DELAY: Duration = Duration::from_millis(12);
+    /// Fewer packets than this say too little about loss.
     const LOSS_SAMPLE: u32 = 60;
     /// What was learnt of the uplink is forgotten after this long without a download.
     const MEMORY: Duration = Duration::from_secs(10);

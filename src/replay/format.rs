@@ -201,8 +201,8 @@ pub(super) enum Attribute {
     Color(Rgba),
     /// The level's tick at which an avatar entered the arena, or left it.
     Since(Option<u32>),
-/// The slot that a bicho's place is counted from.
-Carrier(Option<u32>),
+    /// The slot that a bicho's place is counted from.
+    Carrier(Option<u32>),
 }
 
 /// The bits of [`Attribute::Flags`].

@@ -163,8 +163,8 @@ impl Look {
             label: self.label.as_deref(),
             tether: self.tether.map(|style| line_to(tether_end, style)),
             carrier: self.carrier.map(Slot),
-angle,
-light: self.light.min(MAX_LIGHT).into(),
+            angle,
+            light: self.light.min(MAX_LIGHT).into(),
             health: self.health.map(|(left, max)| Health { left, max }),
         }
     }

@@ -291,7 +291,9 @@ impl Playback {
     /// An entity's velocity along its present segment, in px/s.
     pub fn velocity(&self, slot: Slot) -> Vec2 {
         let entity = self.state.entities.get(&slot.0);
-        let tracks = entity.into_iter().flat_map(|entity| self.state.place_tracks(entity));
+        let tracks = entity
+            .into_iter()
+            .flat_map(|entity| self.state.place_tracks(entity));
         tracks.map(|track| track.segment.velocity()).sum::<Vec2>() * TICKS_PER_SECOND as f32
     }
 }
@@ -299,8 +301,13 @@ impl Playback {
 impl State {
     /// An entity's own, and its carrier's, which add up.
     fn place_tracks<'a>(&'a self, entity: &'a PlayedEntity) -> impl Iterator<Item = &'a Track> {
-        let carrier = entity.look.carrier.and_then(|slot| self.entities.get(&slot));
-        std::iter::once(entity).chain(carrier).map(|entity| &entity.place)
+        let carrier = entity
+            .look
+            .carrier
+            .and_then(|slot| self.entities.get(&slot));
+        std::iter::once(entity)
+            .chain(carrier)
+            .map(|entity| &entity.place)
     }
     fn entity(&mut self, slot: u32) -> Result<&mut PlayedEntity, Fault> {
         if slot as usize >= Slot::COUNT {
@@ -358,7 +365,12 @@ impl<'a> Figures<'a> {
         BichoFigure {
             slot,
             kind,
-            pos: self.playback.state.place_tracks(entity).map(|track| track.at(self.playback.tick, self.behind)).sum(),
+            pos: self
+                .playback
+                .state
+                .place_tracks(entity)
+                .map(|track| track.at(self.playback.tick, self.behind))
+                .sum(),
             half: look.half_size(),
             heading,
             extras: look

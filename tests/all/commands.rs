@@ -11,7 +11,9 @@ fn an_expert_bot_wins_each_of_the_fifty_levels() {
     let content = Place::new(&[]).content();
     for level in (1..=50).map(|number| format!("base:coop_{number:02}")) {
         // An attempt has three lives, and now and then an expert loses them.
-        let attempts = (7_700_003..).take(3).map(|seed| attempt(&content, &level, seed, |_| true).unwrap());
+        let attempts = (7_700_003..)
+            .take(3)
+            .map(|seed| attempt(&content, &level, seed, |_| true).unwrap());
         let mut checked = attempts.inspect(|attempt| assert_eq!(attempt.errors, [], "{level}"));
         assert!(checked.any(|attempt| attempt.is_won()), "{level}");
     }

@@ -66,7 +66,7 @@ fn a_megabyte_takes_under_two_seconds_and_the_second_join_downloads_nothing() {
     let (place, content) = heavy(1_000_000);
     let mut net = Net::new(&content, on("lobby"), FAR);
     let catalog = content.offer.unwrap().len as usize;
-assert_eq!(fetch(&mut net, cache(&place), 1.9), catalog + 1_000_004);
+    assert_eq!(fetch(&mut net, cache(&place), 1.9), catalog + 1_000_004);
     assert_eq!(fetch(&mut net, cache(&place), 1.0), 0);
 }
 
@@ -159,7 +159,7 @@ fn downloads_share_one_cap_and_a_slow_one_stays_connected_through_a_level_change
     );
     assert!(net.server.sent.bytes < 560_000, "{}", net.server.sent.bytes);
     net.command("level ffa_2");
-net.run(20.0);
+    net.run(20.0);
     net.assert_healthy();
 }
 
@@ -174,7 +174,7 @@ fn an_interrupted_download_resumes_and_a_corrupt_cache_recovers() {
     let mut net = Net::new(&content, on("lobby"), FAR);
     cache(&place).write(*hash, 0, &blob[..700_000]);
     let catalog = content.offer.unwrap().len as usize;
-assert_eq!(fetch(&mut net, cache(&place), 5.0), catalog + 300_004);
+    assert_eq!(fetch(&mut net, cache(&place), 5.0), catalog + 300_004);
     for wrong in [noise(500_000), noise(blob.len()), noise(2_000_000)] {
         cache(&place).write(*hash, 0, &wrong);
         assert!(fetch(&mut net, cache(&place), 5.0) >= 1_000_000);

@@ -154,11 +154,7 @@ fn in_the_editor_a_new_level_gets_three_bichos_and_a_goal_is_saved_playtested_an
     let text = desktop
         .place
         .read("home/mods/my_levels/content/levels/new_level.ron");
-    assert_eq!(
-        text.matches("\", at: (512, ").count(),
-        3,
-        "{text}"
-    );
+    assert_eq!(text.matches("\", at: (512, ").count(), 3, "{text}");
     has(&text, &["goal: \"clear\""]);
     desktop.xdotool("key F5");
     until("the playtest runs", || {

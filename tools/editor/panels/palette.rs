@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bicho::{
-    content::{BASE, Level, Bicho, Color, Id, Named, Picture, Tile},
+    content::{Bicho, Color, Id, Named, Picture, Tile},
     view::{
         draw::{Atlas, Tint},
         lang::t,
@@ -34,9 +34,11 @@ pub fn show(ui: &mut Ui, arena: &mut Arena, work: &Work, atlas: &Atlas) {
     let search = arena.search.trim().to_lowercase();
     let catalog = &work.content.catalog;
 
-    let stock = work.content.names.ids::<Level>().filter(|id| work.content.mod_name(work.content.logic(*id).owner) == BASE);
-    let levels: Vec<&Level> = stock.map(|id| &work.content.levels[id]).collect();
-    let legends = levels.iter().flat_map(|level| &level.tiles).flat_map(|map| map.legend.values());
+    let levels = &work.content.levels.all;
+    let legends = levels
+        .iter()
+        .flat_map(|level| &level.tiles)
+        .flat_map(|map| map.legend.values());
     let used_tiles: Vec<_> = legends.copied().collect();
     let spawns = levels.iter().flat_map(|level| &level.spawns);
     let used_bichos: Vec<_> = spawns.map(|spawn| spawn.bicho).collect();
@@ -120,13 +122,17 @@ fn show_teams(ui: &mut Ui, arena: &mut Arena, work: &Work) {
     });
 }
 
-/// Those of mods come first. The stock game's follow, the most used first, which leaves the parts of bosses for last.
-fn swatches<T: Named>(work: &Work, uses: &[Id<T>], swatch: impl Fn(Id<T>) -> Swatch) -> Vec<Swatch> {
+/// Within each mod, those that its levels use most come first, which leaves the parts of bosses for last.
+fn swatches<T: Named>(
+    work: &Work,
+    uses: &[Id<T>],
+    swatch: impl Fn(Id<T>) -> Swatch,
+) -> Vec<Swatch> {
     let content = &work.content;
     let mut ids = work.ids();
     ids.sort_by_cached_key(|id| {
-        let is_stock = content.mod_name(content.logic(*id).owner) == BASE;
-        is_stock.then(|| std::cmp::Reverse(uses.iter().filter(|used| *used == id).count()))
+        let count = uses.iter().filter(|used| *used == id).count();
+        (content.logic(*id).owner.0, std::cmp::Reverse(count))
     });
     ids.into_iter().map(swatch).collect()
 }
