@@ -25,7 +25,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     /// An address, or an invite
-address: String,
+    address: String,
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     count: u16,
     /// How long they stay [default: until Ctrl-C]
@@ -137,7 +137,10 @@ impl Guest {
             color: color.into(),
             ..Profile::default()
         };
-        let transport = match addresses { Some(addresses) => Transport::udp(addresses, args.link.conditions())?, None => Transport::reach(&args.address, args.link.conditions())? };
+        let transport = match addresses {
+            Some(addresses) => Transport::udp(addresses, args.link.conditions())?,
+            None => Transport::reach(&args.address, args.link.conditions())?,
+        };
         let options = Options {
             routes: transport.routes(),
             identity: Identity::generate(),
@@ -228,7 +231,10 @@ pub fn run(setting: &Setting, args: &Args) -> Result<bool> {
 /// Until the time is up, the user interrupts, or every bot has been sent away.
 fn play_until_done(setting: &Setting, args: &Args, clock: &Clock) -> Result<Vec<Guest>> {
     // A name is looked up once. An invite is dialled for each bot.
-let addresses = match Invite::find(&args.address) { Some(_) => None, None => Some(runtime::resolve(&args.address)?) };
+    let addresses = match Invite::find(&args.address) {
+        Some(_) => None,
+        None => Some(runtime::resolve(&args.address)?),
+    };
     let installed = Arc::new(Mutex::new(setting.load(None)?.content));
     let interrupted = Arc::<AtomicBool>::default();
     let flag = interrupted.clone();
@@ -253,7 +259,13 @@ let addresses = match Invite::find(&args.address) { Some(_) => None, None => Som
                 Some(setting.repository.home.cache.clone()),
                 installed.clone(),
             );
-            guests.push(Guest::new(guests.len(), args, addresses.as_deref(), cache, now)?);
+            guests.push(Guest::new(
+                guests.len(),
+                args,
+                addresses.as_deref(),
+                cache,
+                now,
+            )?);
         }
         for guest in &mut guests {
             let now = clock.now();

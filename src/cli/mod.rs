@@ -56,6 +56,11 @@ enum Command {
     Join(window::Join),
     #[cfg(feature = "window")]
     Screenshot(screenshot::Args),
+    /// Opens an invite or a replay, or with neither the main menu
+    #[cfg(feature = "window")]
+    Open {
+        link: Option<String>,
+    },
     Serve(serve::Args),
     Bots(bots::Args),
     Status(status::Args),
@@ -157,7 +162,9 @@ pub fn main() -> ExitCode {
             #[cfg(feature = "window")]
             Some(Command::Screenshot(args)) => screenshot::run(&setting, &args),
             #[cfg(feature = "window")]
-            None => window::menu(setting),
+            Some(Command::Open { link: Some(link) }) => window::open_link(setting, link),
+            #[cfg(feature = "window")]
+            None | Some(Command::Open { link: None }) => window::menu(setting),
             #[cfg(not(feature = "window"))]
             None => <Cli as clap::CommandFactory>::command()
                 .error(
@@ -174,7 +181,7 @@ impl Command {
     fn runs_in_real_time(&self) -> bool {
         match self {
             #[cfg(feature = "window")]
-            Self::Play(_) | Self::Host(_) | Self::Join(_) => true,
+            Self::Play(_) | Self::Host(_) | Self::Join(_) | Self::Open { .. } => true,
             Self::Serve(_) | Self::Bots(_) => true,
             _ => false,
         }

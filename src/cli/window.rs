@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::{BadLink, Setting};
 use crate::{
-    runtime::{self, HostOptions, Overrides, ServerSpec, replays::ReplayFile},
+    runtime::{self, HostOptions, Overrides, ServerSpec, invite::Invite, replays::ReplayFile},
     script::Skill,
     server::Config,
     view::{AppContext, Arcade, Audio, Devices, Launch, shell},
@@ -32,6 +32,9 @@ pub struct Play {
     /// In place of the level's own
     #[arg(long, value_name = "ID")]
     mode: Option<String>,
+    /// Plays this playlist, and loads the mods that it needs
+    #[arg(long, value_name = "ID", conflicts_with_all = ["mode", "level"])]
+    playlist: Option<String>,
     /// [default: the mode's usual number]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..256))]
     bots: Option<u32>,
@@ -62,7 +65,7 @@ pub struct Host {
 /// Joins a game
 #[derive(clap::Args)]
 pub struct Join {
-    /// A host name, IPv4 or IPv6 address, with or without a port
+    /// A host name, IPv4 or IPv6 address, with or without a port, or an invite
     address: String,
     /// The window asks for it if it is needed
     #[arg(long, default_value = "")]
@@ -108,6 +111,15 @@ pub fn menu(setting: Setting) -> Result<bool> {
     open(setting, Player::default(), None, |_| None)
 }
 
+/// What the desktop asks for when a link or a file is clicked.
+pub fn open_link(setting: Setting, link: String) -> Result<bool> {
+    let launch = match Invite::find(&link) {
+        Some(_) => Launch::join(link),
+        None => Launch::Replay(link.into()),
+    };
+    open(setting, Player::default(), None, |_| Some(launch))
+}
+
 pub fn watch(setting: Setting, file: PathBuf) -> Result<bool> {
     open(setting, Player::default(), None, |_| {
         Some(Launch::Replay(file))
@@ -119,6 +131,7 @@ pub fn play(
     Play {
         level,
         mode,
+        playlist,
         bots,
         skill,
         seed,
@@ -128,7 +141,7 @@ pub fn play(
     }: Play,
 ) -> Result<bool> {
     open(setting, player, Some(&link), |context| {
-        let start = if level.is_none() && mode.is_none() {
+        let start = if level.is_none() && mode.is_none() && playlist.is_none() {
             furthest_level(context)
         } else {
             level
@@ -140,6 +153,7 @@ pub fn play(
             },
             overrides: Overrides {
                 mode,
+                playlist,
                 bots,
                 skill: skill.or(Some(context.settings.skill)),
                 seed,
@@ -187,7 +201,9 @@ pub fn join(
         link,
     }: Join,
 ) -> Result<bool> {
-    runtime::resolve(&address)?;
+    if Invite::find(&address).transpose()?.is_none() {
+        runtime::resolve(&address)?;
+    }
     open(setting, player, Some(&link), |_| {
         Some(Launch::Join { address, password })
     })

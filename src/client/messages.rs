@@ -76,8 +76,8 @@ impl Client {
                 keep(&mut self.replies, Err(text::printable(&refusal)))
             }
             ServerMessage::Lobby(lobby) => self.lobby = lobby,
-ServerMessage::Vote(question) => self.vote = question,
-ServerMessage::Goodbye(DisconnectReason::Restarting) => self.reconnect(now),
+            ServerMessage::Vote(question) => self.vote = question,
+            ServerMessage::Goodbye(DisconnectReason::Restarting) => self.reconnect(now),
             ServerMessage::Goodbye(DisconnectReason::Password) => return Err(Ending::Password),
             ServerMessage::Goodbye(DisconnectReason::Other(text)) => {
                 return Err(Ending::Other(text));

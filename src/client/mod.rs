@@ -28,7 +28,7 @@ use crate::{
         self, Datagram, Identity, Key, Link, Route, Time,
         handshake::{self, Connector, ConnectorEvent, Established, Refusal},
         lobby::Lobby,
-message::{ClientMessage, Profile, ServerMessage, Token},
+        message::{ClientMessage, Profile, ServerMessage, Token},
         update::Update,
     },
     replay::Tap,
@@ -109,9 +109,9 @@ pub struct Client {
     repaired: u32,
     pub bundle: Option<Arc<Bundle>>,
     pub admin: bool,
-/// As the server last told of them.
-pub lobby: Lobby,
-pub vote: Option<Text>,
+    /// As the server last told of them.
+    pub lobby: Lobby,
+    pub vote: Option<Text>,
     pub chat: VecDeque<ChatLine>,
     /// The answers to commands.
     pub replies: VecDeque<Result<String, String>>,
@@ -138,8 +138,8 @@ impl Client {
             repaired: 0,
             bundle: None,
             admin: false,
-lobby: Lobby::default(),
-vote: None,
+            lobby: Lobby::default(),
+            vote: None,
             chat: VecDeque::new(),
             replies: VecDeque::new(),
             fetched: 0,

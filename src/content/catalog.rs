@@ -71,7 +71,7 @@ pub struct Catalog {
     pub modes: Defs<Mode>,
     pub campaigns: Defs<Campaign>,
     pub games: Vec<super::Game>,
-/// By level.
+    /// By level.
     pub medals: Vec<Option<super::Medals>>,
     pub effects: Defs<Effect>,
     pub sprites: Defs<Sprite>,
@@ -176,7 +176,7 @@ pub struct Content {
     pub names: Arc<Names>,
     pub goals: Defs<Goal>,
     pub levels: Defs<Level>,
-pub playlists: Defs<super::Playlist>,
+    pub playlists: Defs<super::Playlist>,
     pub data: Vec<Value>,
     pub(super) logic: [Vec<Logic>; Kind::ALL.len()],
     /// The catalog as clients fetch it.
@@ -237,7 +237,7 @@ impl Content {
         }
         params
     }
-pub fn level_tagged(&self, tag: &str) -> Option<Id<Level>> {
+    pub fn level_tagged(&self, tag: &str) -> Option<Id<Level>> {
         self.names
             .ids()
             .find(|level| self.levels[*level].has_tag(tag))

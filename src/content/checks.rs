@@ -59,9 +59,9 @@ pub(super) fn cross_check(content: &mut Content) -> Result<(), Diagnostics> {
         checker.check_level(id);
     }
     for id in names.ids::<Playlist>() {
-checker.check_playlist(id);
-}
-for id in names.ids::<Campaign>() {
+        checker.check_playlist(id);
+    }
+    for id in names.ids::<Campaign>() {
         if catalog.campaigns[id].levels.is_empty() {
             checker.report(id, "levels", "a campaign needs at least one level");
         }
@@ -159,7 +159,8 @@ impl Checker<'_> {
             let content = &*self.content;
             let params = content.params_of(round.level, content.mode_of(&round));
             let writer = content.mod_name(content.logic(id).owner);
-            for fault in content.check_props(&mut round.props, &params, Undeclared::Refused, writer) {
+            for fault in content.check_props(&mut round.props, &params, Undeclared::Refused, writer)
+            {
                 self.report(id, &fault.key, &fault.text);
             }
         }

@@ -403,9 +403,9 @@ pub struct Goal {
 pub struct Mode {
     pub title: String,
     /// One line for the shelf, one on how it is played, and a cover of 4:3.
-pub about: String,
-pub controls: String,
-pub picture: Option<Picture>,
+    pub about: String,
+    pub controls: String,
+    pub picture: Option<Picture>,
     pub goal: Option<Id<Goal>>,
     /// Required, here or through `extends`.
     pub avatar: Option<Id<Avatar>>,

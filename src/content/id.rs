@@ -5,8 +5,8 @@ use std::{cell::RefCell, fmt, hash, marker::PhantomData, sync::Arc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::{
-    Avatar, BASE, Bicho, Campaign, Effect, Goal, Level, Mode, Playlist, Sound, Sprite, Tile, Weapon,
-    did_you_mean,
+    Avatar, BASE, Bicho, Campaign, Effect, Goal, Level, Mode, Playlist, Sound, Sprite, Tile,
+    Weapon, did_you_mean,
 };
 
 /// A Lua file.

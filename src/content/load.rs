@@ -76,7 +76,7 @@ impl<'a> DefinitionReader<'a> {
         let catalog = self.read_catalog();
         self.content.goals = self.definitions();
         self.content.levels = self.definitions();
-self.content.playlists = self.definitions();
+        self.content.playlists = self.definitions();
         for source in self.whole_files::<Script>() {
             self.problems.note(source.file.text());
         }
@@ -99,7 +99,11 @@ self.content.playlists = self.definitions();
             .map(|level| level.medals)
             .collect();
         let games = self.content.list_games(&catalog);
-let catalog = Catalog { medals, games, ..catalog };
+        let catalog = Catalog {
+            medals,
+            games,
+            ..catalog
+        };
         let bytes = postcard::to_stdvec(&catalog).unwrap_or_default();
         let offer = Asset {
             hash: Hash::of(&bytes),
@@ -125,7 +129,7 @@ let catalog = Catalog { medals, games, ..catalog };
             modes: self.definitions(),
             campaigns: self.definitions(),
             games: Vec::new(),
-medals: Vec::new(),
+            medals: Vec::new(),
             effects: self.definitions(),
             sprites: self.sheets(),
             sounds: self.definitions(),
@@ -301,7 +305,10 @@ medals: Vec::new(),
         layers: &[Layer<'a>],
         logic: &mut Logic,
     ) -> T {
-        let has_logic = matches!(T::KIND, Kind::Bicho | Kind::Goal | Kind::Mode | Kind::Level | Kind::Playlist);
+        let has_logic = matches!(
+            T::KIND,
+            Kind::Bicho | Kind::Goal | Kind::Mode | Kind::Level | Kind::Playlist
+        );
         let mut merged = Vec::<(Field, &Source)>::new();
         for layer in layers {
             for field in &layer.fields {

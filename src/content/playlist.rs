@@ -53,7 +53,10 @@ pub struct LevelCard {
 
 impl Content {
     pub fn mode_of(&self, round: &PlaylistRound) -> Id<Mode> {
-        round.mode.or(self.levels[round.level].mode).unwrap_or_default()
+        round
+            .mode
+            .or(self.levels[round.level].mode)
+            .unwrap_or_default()
     }
 
     /// The playlists, and then the modes that are not hidden, in the order of their mods.
@@ -79,11 +82,16 @@ impl Content {
                 backdrop: level.backdrop,
             }
         };
-        let mut modes: Vec<Id<Mode>> = names.ids().filter(|id| !catalog.modes[*id].hidden).collect();
+        let mut modes: Vec<Id<Mode>> = names
+            .ids()
+            .filter(|id| !catalog.modes[*id].hidden)
+            .collect();
         modes.sort_by_key(|id| self.logic(*id).owner.0);
         let modes = modes.into_iter().map(|id| {
             let mode = &catalog.modes[id];
-            let stages = names.ids().filter(|level| self.levels[*level].suits(id, mode));
+            let stages = names
+                .ids()
+                .filter(|level| self.levels[*level].suits(id, mode));
             Game {
                 id: names.name(id).to_owned(),
                 mode: Some(id),

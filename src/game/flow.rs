@@ -23,7 +23,10 @@ impl Match {
 
     /// Begins a new match on a level, and goes on with a plan after it. That ends any playlist.
     pub fn go_to(&mut self, level: Id<Level>, mode: Id<Mode>, plan: Plan) {
-        self.plan = Plan { playlist: None, ..plan };
+        self.plan = Plan {
+            playlist: None,
+            ..plan
+        };
         self.scripts.set_playlist(&mut self.world, None, true);
         self.begin(Round { level, mode }, true);
     }
@@ -54,14 +57,22 @@ impl Match {
             let Scene { level, mode, .. } = self.world.scene;
             return self.begin(Round { level, mode }, false);
         }
-        if self.scripts.next_round().is_some_and(|next| next.is_at_once) {
+        if self
+            .scripts
+            .next_round()
+            .is_some_and(|next| next.is_at_once)
+        {
             return self.move_on();
         }
         if self.world.outcome == Outcome::Running || self.frozen_steps.is_some() {
             return;
         }
         let decided_at = *self.decided_at.get_or_insert(self.world.tick);
-        let wait = if self.are_results_dismissed { OUTCOME_TICKS / 3 } else { self.results_ticks };
+        let wait = if self.are_results_dismissed {
+            OUTCOME_TICKS / 3
+        } else {
+            self.results_ticks
+        };
         if self.world.tick.since(decided_at) >= wait {
             self.move_on();
         }
@@ -70,7 +81,9 @@ impl Match {
     fn move_on(&mut self) {
         let content = self.content();
         let Ok(Some(playlist)) = self.plan.playlist(&content) else {
-            let round = self.plan.next(&self.world, &mut self.scripts, &mut self.rotation_index);
+            let round = self
+                .plan
+                .next(&self.world, &mut self.scripts, &mut self.rotation_index);
             return self.begin(round, false);
         };
         let chosen = self.scripts.next_round();
@@ -89,16 +102,24 @@ impl Match {
             round: index,
         };
         self.rotation_index = index;
-        self.scripts.set_playlist(&mut self.world, Some(place), is_fresh);
+        self.scripts
+            .set_playlist(&mut self.world, Some(place), is_fresh);
         let mode = content.mode_of(round);
-        self.begin(Round { level: round.level, mode }, true);
+        self.begin(
+            Round {
+                level: round.level,
+                mode,
+            },
+            true,
+        );
     }
 
     /// What is laid over the rules' props: the plan's, or those of its playlist's round.
     pub(super) fn top_props(&self) -> Props {
         let content = self.content();
         let playlist = self.plan.playlist(&content).ok().flatten();
-        let round: Option<&PlaylistRound> = playlist.and_then(|id| content.playlists[id].rounds.get(self.rotation_index));
+        let round: Option<&PlaylistRound> =
+            playlist.and_then(|id| content.playlists[id].rounds.get(self.rotation_index));
         round.map_or(&self.plan.props, |round| &round.props).clone()
     }
 
@@ -111,6 +132,12 @@ impl Match {
         self.are_results_dismissed = false;
         self.bots.observe(&[]);
         let props = self.top_props();
-        self.scripts.begin(&mut self.world, round.level, round.mode, &props, is_new_match);
+        self.scripts.begin(
+            &mut self.world,
+            round.level,
+            round.mode,
+            &props,
+            is_new_match,
+        );
     }
 }

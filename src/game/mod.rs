@@ -42,9 +42,9 @@ pub struct Match {
     /// When this level's outcome was first seen.
     decided_at: Option<Tick>,
     results_ticks: u32,
-are_results_dismissed: bool,
-has_finished_playlist: bool,
-/// While the host has frozen the match: how many ticks it may still run.
+    are_results_dismissed: bool,
+    has_finished_playlist: bool,
+    /// While the host has frozen the match: how many ticks it may still run.
     frozen_steps: Option<u32>,
 }
 
@@ -66,9 +66,9 @@ impl Match {
             is_started: false,
             decided_at: None,
             results_ticks: OUTCOME_TICKS,
-are_results_dismissed: false,
-has_finished_playlist: false,
-frozen_steps: None,
+            are_results_dismissed: false,
+            has_finished_playlist: false,
+            frozen_steps: None,
         }
     }
 
@@ -157,8 +157,7 @@ frozen_steps: None,
         self.frozen_steps = Some(ticks);
     }
 
-    
-/// Lays other props over the rules', from now on.
+    /// Lays other props over the rules', from now on.
     pub fn set_props(&mut self, props: Props) {
         self.scripts.set_props(&mut self.world, &props);
         self.plan.props = props;
@@ -186,7 +185,7 @@ frozen_steps: None,
         };
         if content.logic(level).hashes == old.logic(old_level).hashes {
             let props = self.top_props();
-self.scripts.set_props(&mut self.world, &props);
+            self.scripts.set_props(&mut self.world, &props);
             return Ok(());
         }
         // A level that was played in its own mode follows a change of that.
@@ -290,8 +289,8 @@ self.scripts.set_props(&mut self.world, &props);
         self.set_playing(seat, false);
         self.world.vacate(seat);
         self.set_away(seat, false);
-self.scripts.pick_team(seat, None);
-self.scripts.set_person(seat, None);
+        self.scripts.pick_team(seat, None);
+        self.scripts.set_person(seat, None);
         self.bots.seats.retain(|bot| *bot != seat);
         self.bots.skills.by_seat.remove(&seat);
     }

@@ -17,9 +17,9 @@ pub struct Plan {
     /// Levels to play in turn. With none, a campaign goes on, and a mode picks stages that suit the number playing.
     pub rotation: Vec<String>,
     /// In place of all the above.
-pub playlist: Option<String>,
-/// Laid over the rules' props, but not in a playlist, whose rounds have their own.
-pub props: Props,
+    pub playlist: Option<String>,
+    /// Laid over the rules' props, but not in a playlist, whose rounds have their own.
+    pub props: Props,
 }
 
 impl Plan {
@@ -52,8 +52,14 @@ impl Plan {
     /// Whether all that it names exists, and its props fit every level that it names, or its mode.
     pub fn check(&self, content: &Content) -> Result<(), String> {
         if self.playlist(content)?.is_some() {
-            let has_more = self.mode.is_some() || self.first_level(content).is_some() || !self.props.0.is_empty();
-            return if has_more { Err("a playlist has its own modes, levels and props, so give none beside it".into()) } else { Ok(()) };
+            let has_more = self.mode.is_some()
+                || self.first_level(content).is_some()
+                || !self.props.0.is_empty();
+            return if has_more {
+                Err("a playlist has its own modes, levels and props, so give none beside it".into())
+            } else {
+                Ok(())
+            };
         }
         let mode = self.mode(content)?;
         let named = self
@@ -69,8 +75,8 @@ impl Plan {
         for level in levels {
             let Round { level, mode } = Round::new(content, level, mode);
             params.extend(content.params_of(level, mode));
-}
-let faults =
+        }
+        let faults =
             content.check_props(&mut self.props.clone(), &params, Undeclared::Refused, BASE);
         match faults.into_iter().next() {
             Some(fault) => Err(fault.text),
@@ -80,29 +86,49 @@ let faults =
 
     /// Whether it plays the same levels in the same mode as another, whatever their props.
     pub fn has_levels_of(&self, other: &Self) -> bool {
-        self.playlist == other.playlist && self.mode == other.mode && self.start == other.start && self.rotation == other.rotation
+        self.playlist == other.playlist
+            && self.mode == other.mode
+            && self.start == other.start
+            && self.rotation == other.rotation
     }
 
     /// Plays one of the games of the shelf, on this level alone if one is given.
     pub fn of_game(game: &Game, level: Option<&str>) -> Self {
         let id = Some(game.id.clone());
         match game.mode {
-            Some(_) => Self { mode: id, rotation: Vec::from_iter(level.map(str::to_owned)), ..Self::default() },
-            None => Self { playlist: id, ..Self::default() },
+            Some(_) => Self {
+                mode: id,
+                rotation: Vec::from_iter(level.map(str::to_owned)),
+                ..Self::default()
+            },
+            None => Self {
+                playlist: id,
+                ..Self::default()
+            },
         }
     }
 
     /// The place among the catalog's games of the one that it begins with.
     pub fn game(&self, content: &Content) -> Option<usize> {
-        let playlist = self.playlist(content).ok()?.map(|id| content.names.name(id));
-        content.catalog.games.iter().position(|game| match playlist {
-            Some(id) => game.mode.is_none() && game.id == id,
-            None => game.mode == self.first_mode(content),
-        })
+        let playlist = self
+            .playlist(content)
+            .ok()?
+            .map(|id| content.names.name(id));
+        content
+            .catalog
+            .games
+            .iter()
+            .position(|game| match playlist {
+                Some(id) => game.mode.is_none() && game.id == id,
+                None => game.mode == self.first_mode(content),
+            })
     }
 
     pub(super) fn playlist(&self, content: &Content) -> Result<Option<Id<Playlist>>, String> {
-        self.playlist.as_ref().map(|playlist| content.names.resolve(playlist, BASE)).transpose()
+        self.playlist
+            .as_ref()
+            .map(|playlist| content.names.resolve(playlist, BASE))
+            .transpose()
     }
 
     pub fn first_level(&self, content: &Content) -> Option<Id<Level>> {
@@ -125,9 +151,9 @@ let faults =
     /// How many bots its first mode gives a lone player, or as many as its first level needs.
     pub fn usual_bots(&self, content: &Content) -> u32 {
         if let Ok(Some(playlist)) = self.playlist(content) {
-return content.playlists[playlist].bots.0;
-}
-let fewest = self.first_level(content).map_or(0, |level| {
+            return content.playlists[playlist].bots.0;
+        }
+        let fewest = self.first_level(content).map_or(0, |level| {
             content.levels[level].fewest_players().saturating_sub(1)
         });
         self.first_mode(content)

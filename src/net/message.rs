@@ -5,7 +5,10 @@ use std::io::{Read, Write};
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use serde::{Deserialize, Serialize};
 
-use super::{lobby::{Lobby, LobbyRequest}, text::clean};
+use super::{
+    lobby::{Lobby, LobbyRequest},
+    text::clean,
+};
 use crate::{
     content::{Asset, Color, Hash},
     world::{Attractor, Notice, Outcome, Player, Scene, Screens, Seat, Stage, Text, Tick, World},
@@ -60,9 +63,9 @@ pub enum ClientMessage {
     /// Its players enter the match, or watch.
     Play(bool),
     Lobby(LobbyRequest),
-/// Its players have seen the results.
-Continue,
-/// An admin's command, which gets a `Reply`.
+    /// Its players have seen the results.
+    Continue,
+    /// An admin's command, which gets a `Reply`.
     Command(String),
     Bye,
 }
@@ -96,9 +99,9 @@ pub enum ServerMessage {
         text: String,
     },
     Reply(Result<String, String>),
-Lobby(Lobby),
-/// What is being voted on, until there is nothing.
-Vote(Option<Text>),
+    Lobby(Lobby),
+    /// What is being voted on, until there is nothing.
+    Vote(Option<Text>),
     Goodbye(DisconnectReason),
 }
 

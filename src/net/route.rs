@@ -39,16 +39,16 @@ impl Route {
     pub fn ip(self) -> Option<IpAddr> {
         match self {
             Self::Memory => None,
-Self::Invite { remote, .. } => remote,
+            Self::Invite { remote, .. } => remote,
             Self::Udp { remote, .. } => Some(remote.ip().to_canonical()),
         }
     }
 
     pub fn is_invite(self) -> bool {
-matches!(self, Self::Invite { .. })
-}
+        matches!(self, Self::Invite { .. })
+    }
 
-/// The peer's address, unless it is on this machine, where limits for each address do not apply.
+    /// The peer's address, unless it is on this machine, where limits for each address do not apply.
     pub fn outside_ip(self) -> Option<IpAddr> {
         self.ip().filter(|ip| !ip.is_loopback())
     }
@@ -63,8 +63,10 @@ impl fmt::Display for Route {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Memory => out.write_str("this window"),
-Self::Invite { remote: Some(ip), .. } => write!(out, "{ip} by invite"),
-Self::Invite { .. } => out.write_str("a relay by invite"),
+            Self::Invite {
+                remote: Some(ip), ..
+            } => write!(out, "{ip} by invite"),
+            Self::Invite { .. } => out.write_str("a relay by invite"),
             Self::Udp { remote, .. } => {
                 SocketAddr::new(remote.ip().to_canonical(), remote.port()).fmt(out)
             }

@@ -84,7 +84,7 @@ impl ArtRecorder {
             Kind::Sound => self.describe(&catalog.sounds[Id::new(index)]),
             Kind::Mode => self.describe(&Mode {
                 brain: None,
-picture: None,
+                picture: None,
                 ..catalog.modes[Id::new(index)].clone()
             }),
             _ => return,

@@ -29,7 +29,7 @@ struct ScreenSettings {
     music: Option<Id<Sound>>,
     camera: Option<CameraRig>,
     sees_all: bool,
-results: Results,
+    results: Results,
 }
 
 impl ScreenSettings {
@@ -39,7 +39,7 @@ impl ScreenSettings {
             music: screen.music,
             camera: screen.camera,
             sees_all: screen.sees_all,
-results: screen.results.clone(),
+            results: screen.results.clone(),
         }
     }
 }
@@ -240,7 +240,7 @@ impl Documents {
                         Notice::Music(settings.music),
                         Notice::Camera(settings.camera),
                         Notice::SeesAll(settings.sees_all),
-Notice::Results(settings.results),
+                        Notice::Results(settings.results),
                     ] {
                         self.screens.apply(owner.map(Seat), &notice);
                     }

@@ -53,7 +53,7 @@ pub struct Status {
     /// The server has died of this.
     pub crash: Option<Crash>,
     pub guests: usize,
-pub invite: super::invite::InviteStatus,
+    pub invite: super::invite::InviteStatus,
     /// Each mod's time in a tick, while `timing` is set.
     pub times: Vec<(String, Duration)>,
     pub timing: bool,
@@ -172,6 +172,15 @@ impl Host {
                 .recv()
                 .unwrap_or_else(|_| Err("the server has stopped".into()))
         }
+    }
+
+    /// Gives a command as the host, and does not wait for its answer.
+    pub fn order(&self, line: &str) {
+        let (reply, _) = mpsc::channel();
+        _ = self.events.send(RunnerEvent::Command {
+            line: line.to_owned(),
+            reply,
+        });
     }
 
     /// Runs something on the server's thread, between two ticks. It gives nothing if the server has stopped.

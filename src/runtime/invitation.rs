@@ -29,10 +29,15 @@ impl Invitation {
     /// Makes a new invite, in place of any before.
     pub fn renew(&mut self, relay: Option<&str>, events: Sender<RunnerEvent>) {
         self.is_required = true;
-        if let Some(inviter) = self.inviter.as_ref().filter(|_| !matches!(self.status, InviteStatus::Failed(_))) {
+        if let Some(inviter) = self
+            .inviter
+            .as_ref()
+            .filter(|_| !matches!(self.status, InviteStatus::Failed(_)))
+        {
             return inviter.renew();
         }
-        let deliver = move |route, bytes| _ = events.send(RunnerEvent::Datagram(Datagram { route, bytes }));
+        let deliver =
+            move |route, bytes| _ = events.send(RunnerEvent::Datagram(Datagram { route, bytes }));
         match Inviter::start(relay, deliver) {
             Ok(inviter) => self.inviter = Some(inviter),
             Err(failure) => {
@@ -54,7 +59,9 @@ impl Invitation {
 
     /// A game that is open by invite begins no other connection from outside.
     pub fn allows(&self, from: Route, datagram: &[u8]) -> bool {
-        !self.is_required || from.ip().is_some_and(is_in_this_network) || net::connection_id(datagram).is_some()
+        !self.is_required
+            || from.ip().is_some_and(is_in_this_network)
+            || net::connection_id(datagram).is_some()
     }
 
     pub fn send(&self, guest: u32, bytes: Vec<u8>) {

@@ -15,7 +15,10 @@ use tracing::{error, info, warn};
 
 use super::{
     Clock, DiskStorage, HostOptions, ModRepository, Selection, ServerSetup, Status, StopReason,
-    StorageWriter, SyncedFile, crash, invitation::Invitation, invite::InviteStatus, loader::Loader,
+    StorageWriter, SyncedFile, crash,
+    invitation::Invitation,
+    invite::InviteStatus,
+    loader::Loader,
     lock,
     meter::Meter,
     replays::{Destination, Recording, Retention},
@@ -46,7 +49,7 @@ const MAX_SHOWN_PROBLEMS: usize = 100;
 /// What other threads tell the server's.
 pub(super) enum RunnerEvent {
     /// From the client in this process, or from a guest by invite.
-Datagram(Datagram),
+    Datagram(Datagram),
     /// Where to send the datagrams of the client in this process.
     LocalClient(Sender<Vec<u8>>),
     Command {
@@ -81,7 +84,8 @@ pub(super) struct Runner {
     socket: Option<ServerSocket>,
     local_client: Option<Sender<Vec<u8>>>,
     invitation: Invitation,
-loader: Loader, storage: StorageWriter,
+    loader: Loader,
+    storage: StorageWriter,
     /// Only a server that listens has bans.
     bans: Option<SyncedFile<Bans>>,
     bans_failure: Option<String>,
@@ -127,7 +131,7 @@ impl Runner {
             server,
             socket,
             local_client: None,
-invitation: Invitation::default(),
+            invitation: Invitation::default(),
             loader,
             storage,
             bans,
@@ -143,7 +147,10 @@ invitation: Invitation::default(),
         runner.log_new_warnings(&runner.server.game.content());
         if runner.shared.options.spec.overrides.invite {
             runner.invite();
-            if let (false, InviteStatus::Failed(failure)) = (runner.invitation.is_running(), runner.invitation.poll_status()) {
+            if let (false, InviteStatus::Failed(failure)) = (
+                runner.invitation.is_running(),
+                runner.invitation.poll_status(),
+            ) {
                 return Err(failure.clone().into());
             }
         }
@@ -204,7 +211,11 @@ invitation: Invitation::default(),
             let now = self.shared.clock.now();
             let began = Instant::now();
             if let Some(socket) = &mut self.socket {
-                socket.receive(|from, datagram| { if self.invitation.allows(from, datagram) { self.server.handle_datagram(from, datagram, now); } });
+                socket.receive(|from, datagram| {
+                    if self.invitation.allows(from, datagram) {
+                        self.server.handle_datagram(from, datagram, now);
+                    }
+                });
             }
             while let Some(event) = woken_by.take().or_else(|| self.inbox.try_recv().ok()) {
                 self.handle_event(event, now);
@@ -246,7 +257,7 @@ invitation: Invitation::default(),
     /// once the server has `slept` for some time.
     fn nap(&self, slept: Duration) -> Option<RunnerEvent> {
         let expects_events = self.local_client.is_some() || self.invitation.is_running();
-match self.socket.as_ref().filter(|_| !expects_events) {
+        match self.socket.as_ref().filter(|_| !expects_events) {
             Some(socket) => {
                 socket.wait((slept / 10).clamp(SHORTEST_NAP, LONGEST_NAP));
                 None
@@ -258,7 +269,8 @@ match self.socket.as_ref().filter(|_| !expects_events) {
     fn handle_event(&mut self, event: RunnerEvent, now: Time) {
         match event {
             RunnerEvent::Datagram(datagram) => {
-                self.server.handle_datagram(datagram.route, &datagram.bytes, now)
+                self.server
+                    .handle_datagram(datagram.route, &datagram.bytes, now)
             }
             RunnerEvent::LocalClient(sender) => self.local_client = Some(sender),
             RunnerEvent::Command { line, reply } => {
@@ -336,7 +348,7 @@ match self.socket.as_ref().filter(|_| !expects_events) {
             match (datagram.route, &self.local_client, &self.socket) {
                 (Route::Memory, Some(client), _) => _ = client.send(datagram.bytes),
                 (Route::Invite { guest, .. }, ..) => self.invitation.send(guest, datagram.bytes),
-(Route::Udp { remote, local }, _, Some(socket)) => {
+                (Route::Udp { remote, local }, _, Some(socket)) => {
                     socket.send(remote, local, &datagram.bytes)
                 }
                 _ => {}
@@ -348,8 +360,8 @@ match self.socket.as_ref().filter(|_| !expects_events) {
         for request in self.server.take_requests() {
             match request {
                 Request::Reload => self.loader.reload(),
-Request::Invite => self.invite(),
-Request::RevokeInvite => self.invitation.revoke(),
+                Request::Invite => self.invite(),
+                Request::RevokeInvite => self.invitation.revoke(),
                 Request::Stop => self.begin_stopping(StopReason::Closed, now),
                 Request::SaveBans => match &mut self.bans {
                     Some(file) => file.submit(self.server.bans()),
@@ -403,7 +415,7 @@ Request::RevokeInvite => self.invitation.revoke(),
     fn publish_status(&mut self, now: Time) {
         let mut status = lock(&self.shared.status);
         status.guests = self.server.guests();
-status.invite.clone_from(self.invitation.poll_status());
+        status.invite.clone_from(self.invitation.poll_status());
         for problem in self.server.game.take_errors() {
             if problem.warning {
                 warn!("{}", problem.brief());
@@ -458,7 +470,7 @@ fn open_first_server(shared: &Shared) -> Result<(Server, StorageWriter, Option<D
         let start_options = StartOptions {
             lobby: options.lobby,
             waits_for_host: options.for_window,
-is_alone: options.for_window && !options.listens,
+            is_alone: options.for_window && !options.listens,
         };
         game.set_date(super::clock::unix_time());
         let server = Server::new(game, setup.config, identity.clone(), start_options);
@@ -489,8 +501,8 @@ is_alone: options.for_window && !options.listens,
                 .map(|level| content.names.name(level).to_owned());
             let config = Config {
                 mode: None,
-playlist: None,
-start: None,
+                playlist: None,
+                start: None,
                 rotation: lobby.into_iter().collect(),
                 props: Default::default(),
                 ..options.spec.config()?

@@ -120,7 +120,13 @@ impl ServerSpec {
             config.rotation = vec![level.clone()];
         }
         if flags.playlist.is_some() {
-            config = Config { playlist: flags.playlist.clone(), mode: None, rotation: Vec::new(), props: Default::default(), ..config };
+            config = Config {
+                playlist: flags.playlist.clone(),
+                mode: None,
+                rotation: Vec::new(),
+                props: Default::default(),
+                ..config
+            };
         } else if flags.mode.is_some() || flags.level.is_some() {
             config.playlist = None;
         }
@@ -133,7 +139,8 @@ impl ServerSpec {
             .rotation
             .iter()
             .chain(&config.start)
-            .chain(&config.mode).chain(&config.playlist)
+            .chain(&config.mode)
+            .chain(&config.playlist)
             .cloned()
             .collect();
         Selection {

@@ -13,7 +13,13 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{Clock, crash, invite::{Guest, Invite}, lock, runner::RunnerEvent, socket};
+use super::{
+    Clock, crash,
+    invite::{Guest, Invite},
+    lock,
+    runner::RunnerEvent,
+    socket,
+};
 use crate::{
     client::{Client, Ending},
     net::{Datagram, LinkConditions, Route, SimulatedLink, Time},
@@ -24,7 +30,10 @@ const POLL_INTERVAL: Duration = Duration::from_millis(3);
 const PAUSED_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A guest has only the one peer.
-const INVITE_ROUTE: Route = Route::Invite { guest: 0, remote: None };
+const INVITE_ROUTE: Route = Route::Invite {
+    guest: 0,
+    remote: None,
+};
 
 enum Medium {
     Invite(Arc<Guest>),
@@ -55,7 +64,10 @@ impl Transport {
     /// Finds the way to an address, or by an invite. That may take seconds.
     pub fn reach(address: &str, conditions: LinkConditions) -> Result<Self> {
         match Invite::find(address).transpose()? {
-            Some(invite) => Ok(Self::new(Medium::Invite(Guest::dial(&invite)?.into()), conditions)),
+            Some(invite) => Ok(Self::new(
+                Medium::Invite(Guest::dial(&invite)?.into()),
+                conditions,
+            )),
             None => Self::udp(&socket::resolve(address)?, conditions),
         }
     }
@@ -96,7 +108,7 @@ impl Transport {
                 .map(|(address, _)| Route::udp(*address))
                 .collect(),
             Medium::Memory { .. } => vec![Route::Memory],
-Medium::Invite(_) => vec![INVITE_ROUTE],
+            Medium::Invite(_) => vec![INVITE_ROUTE],
         }
     }
 
@@ -112,9 +124,7 @@ Medium::Invite(_) => vec![INVITE_ROUTE],
                 }
             }
             Medium::Invite(guest) => guest.send(datagram.bytes),
-Medium::Memory { to_server, .. } => {
-                _ = to_server.send(RunnerEvent::Datagram(datagram))
-            }
+            Medium::Memory { to_server, .. } => _ = to_server.send(RunnerEvent::Datagram(datagram)),
         }
     }
 
@@ -136,7 +146,13 @@ Medium::Memory { to_server, .. } => {
             }
             Medium::Invite(guest) => {
                 while let Some(bytes) = guest.receive() {
-                    self.incoming.send(Datagram { route: INVITE_ROUTE, bytes }, now);
+                    self.incoming.send(
+                        Datagram {
+                            route: INVITE_ROUTE,
+                            bytes,
+                        },
+                        now,
+                    );
                 }
             }
             Medium::Memory { from_server, .. } => {
@@ -176,17 +192,22 @@ Medium::Memory { to_server, .. } => {
 /// A client on a thread of its own, so that a slow or hidden window never holds up the network. Dropping it leaves.
 pub struct Connection {
     pub clock: Clock,
-/// If it came by an invite.
-guest: Option<Arc<Guest>>,
-client: Arc<Mutex<Client>>,
+    /// If it came by an invite.
+    guest: Option<Arc<Guest>>,
+    client: Arc<Mutex<Client>>,
     is_closing: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Connection {
     pub fn start(client: Client, transport: Transport, clock: Clock) -> Self {
-        let guest = match &transport.medium { Medium::Invite(guest) => Some(guest.clone()), _ => None };
-let mut connection = Self { clock, guest,
+        let guest = match &transport.medium {
+            Medium::Invite(guest) => Some(guest.clone()),
+            _ => None,
+        };
+        let mut connection = Self {
+            clock,
+            guest,
             client: Arc::new(Mutex::new(client)),
             is_closing: Arc::default(),
             thread: None,
@@ -206,11 +227,11 @@ let mut connection = Self { clock, guest,
     }
 
     /// For a connection by invite: whether it is direct, as against through the relay.
-pub fn is_direct(&self) -> Option<bool> {
-self.guest.as_ref().map(|guest| guest.is_direct())
-}
+    pub fn is_direct(&self) -> Option<bool> {
+        self.guest.as_ref().map(|guest| guest.is_direct())
+    }
 
-pub fn client(&self) -> MutexGuard<'_, Client> {
+    pub fn client(&self) -> MutexGuard<'_, Client> {
         lock(&self.client)
     }
 }

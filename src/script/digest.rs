@@ -18,7 +18,7 @@ impl Vm {
         digest.add(&state.rng.clone().random::<u128>());
         digest.add(&state.away);
         digest.add(&state.next_level);
-digest.add(&(&state.playlist, state.next_round));
+        digest.add(&(&state.playlist, state.next_round));
         digest.add(&state.paused_until);
         digest.add(&state.triggers);
         digest.add(&(state.wants_restart, state.is_helped));

@@ -201,7 +201,7 @@ impl Vm {
         let state = self.state();
         match key {
             "props" if handle == Handle::PLAYLIST => return self.playlist_props()?.into_lua(lua),
-"props" if handle.is_rules() => return self.tables.game.raw_get("props"),
+            "props" if handle.is_rules() => return self.tables.game.raw_get("props"),
             "data" if handle.is_rules() => return self.data(handle)?.into_lua(lua),
             _ if handle.is_rules() => return Err(ApiType::of(handle).cannot_read(key)),
             "type" => return state.type_name(handle).into_lua(lua),

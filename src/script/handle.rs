@@ -27,7 +27,7 @@ impl Handle {
     pub(super) const MODE: Self = Self::rules(1);
     pub(super) const LEVEL: Self = Self::rules(2);
     pub(super) const GOAL: Self = Self::rules(3);
-pub(super) const PLAYLIST: Self = Self::rules(4);
+    pub(super) const PLAYLIST: Self = Self::rules(4);
 
     const FIRST_MOD: u32 = 5;
 

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::{Vm, reference};
 use crate::{
     content::{
-        Bicho, Content, Diagnostic, Diagnostics, Goal, Id, Level, ModIndex, Mode, Named, Playlist, Script,
-        ScriptUse, did_you_mean,
+        Bicho, Content, Diagnostic, Diagnostics, Goal, Id, Level, ModIndex, Mode, Named, Playlist,
+        Script, ScriptUse, did_you_mean,
     },
     world::Filter,
 };
@@ -59,7 +59,7 @@ pub(super) struct HandlerTable {
     pub modes: Vec<Rc<Behaviour>>,
     pub levels: Vec<Rc<Behaviour>>,
     pub mods: Vec<Rc<Behaviour>>,
-pub playlists: Vec<Rc<Behaviour>>,
+    pub playlists: Vec<Rc<Behaviour>>,
     /// By mode.
     pub brains: Vec<Rc<Behaviour>>,
     /// By type of bicho: what its `on_touch` is told of, if it has one.
@@ -156,7 +156,7 @@ impl Vm {
             modes: behaviours(scripts_of::<Mode>(content), "RulesScript"),
             levels: behaviours(scripts_of::<Level>(content), "RulesScript"),
             mods: behaviours(mod_scripts, "RulesScript"),
-playlists: behaviours(scripts_of::<Playlist>(content), "RulesScript"),
+            playlists: behaviours(scripts_of::<Playlist>(content), "RulesScript"),
             brains: behaviours(brain_scripts, "BrainScript"),
             ..HandlerTable::default()
         };

@@ -23,12 +23,16 @@ impl Vm {
     pub(super) fn playlist_props(&self) -> Result<Option<Table>> {
         let content = self.content();
         let props = self.playlist().map(|id| &content.logic(id).props);
-        props.map(|props| convert::props_to_lua(&self.lua, props, true)).transpose()
+        props
+            .map(|props| convert::props_to_lua(&self.lua, props, true))
+            .transpose()
     }
 
     /// `game.playlist`.
     pub(super) fn describe_playlist(&self) -> Result<Option<Table>> {
-        let Some(id) = self.playlist() else { return Ok(None) };
+        let Some(id) = self.playlist() else {
+            return Ok(None);
+        };
         let content = self.content();
         let names = &content.names;
         let rounds = self.lua.create_table()?;
@@ -42,23 +46,33 @@ impl Vm {
                 ("about", &mode.about),
                 ("controls", &mode.controls),
             ])?;
-            fields.raw_set("picture", mode.picture.map(|picture| names.picture_name(picture)))?;
+            fields.raw_set(
+                "picture",
+                mode.picture.map(|picture| names.picture_name(picture)),
+            )?;
             fields.set_readonly(true);
             rounds.raw_push(fields)?;
         }
         rounds.set_readonly(true);
         let playlist = self.lua.create_table_from([("rounds", rounds)])?;
-        playlist.raw_set("round", self.state().playlist.as_ref().map(|place| place.round + 1))?;
+        playlist.raw_set(
+            "round",
+            self.state().playlist.as_ref().map(|place| place.round + 1),
+        )?;
         playlist.set_readonly(true);
         Ok(Some(playlist))
     }
 
     /// `number` counts from 1.
     pub(super) fn choose_round(&self, number: Option<usize>, is_at_once: bool) -> Result<()> {
-        let id = self.playlist().ok_or_else(|| Error::runtime("no playlist is being played"))?;
+        let id = self
+            .playlist()
+            .ok_or_else(|| Error::runtime("no playlist is being played"))?;
         let count = self.content().playlists[id].rounds.len();
         if number.is_some_and(|number| !(1..=count).contains(&number)) {
-            return Err(Error::runtime(format!("the playlist's rounds are 1 to {count}")));
+            return Err(Error::runtime(format!(
+                "the playlist's rounds are 1 to {count}"
+            )));
         }
         let round = number.map(|number| number - 1);
         self.state_mut().next_round = Some(NextRound { round, is_at_once });

@@ -73,7 +73,12 @@ impl Scripts {
     }
 
     /// For the levels from now on. With `is_fresh`, its script forgets all that it kept.
-    pub fn set_playlist(&mut self, world: &mut World, place: Option<PlaylistPlace>, is_fresh: bool) {
+    pub fn set_playlist(
+        &mut self,
+        world: &mut World,
+        place: Option<PlaylistPlace>,
+        is_fresh: bool,
+    ) {
         self.with_world(world, |vm| vm.set_playlist(place, is_fresh));
     }
 

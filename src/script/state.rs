@@ -104,10 +104,10 @@ impl State {
             date: DEFAULT_DATE,
             paused_until: None,
             next_level: None,
-playlist: None,
-next_round: None,
-picked_teams: BTreeMap::new(),
-types: Types::default(),
+            playlist: None,
+            next_round: None,
+            picked_teams: BTreeMap::new(),
+            types: Types::default(),
             timers: Timers::default(),
             named: BTreeMap::new(),
             zones: FxHashMap::default(),
@@ -124,7 +124,7 @@ types: Types::default(),
         self.named.clear();
         self.zones.clear();
         self.next_level = None;
-self.next_round = None;
+        self.next_round = None;
         self.pace = 1.0;
         self.wants_restart = false;
         self.is_helped = false;

@@ -135,16 +135,36 @@ const COMMANDS: [AdminCommand; 23] = [
         server.game.restart();
         Ok(done())
     }),
-    command("lobby", "", "ends the match, and opens the lobby", |server, _| server.open_lobby().map(|()| done())),
-    command("playlist", "ID", "starts a playlist", Server::start_playlist),
-    command("invite", "", "makes a new invite, and logs it; only for the host", |server, _| {
-        server.requests.push(Request::Invite);
-        Ok(done())
-    }),
-    command("revoke", "", "lets nobody else in by the invite", |server, _| {
-        server.requests.push(Request::RevokeInvite);
-        Ok(done())
-    }),
+    command(
+        "lobby",
+        "",
+        "ends the match, and opens the lobby",
+        |server, _| server.open_lobby().map(|()| done()),
+    ),
+    command(
+        "playlist",
+        "ID",
+        "starts a playlist",
+        Server::start_playlist,
+    ),
+    command(
+        "invite",
+        "",
+        "makes a new invite, and logs it; only for the host",
+        |server, _| {
+            server.requests.push(Request::Invite);
+            Ok(done())
+        },
+    ),
+    command(
+        "revoke",
+        "",
+        "lets nobody else in by the invite",
+        |server, _| {
+            server.requests.push(Request::RevokeInvite);
+            Ok(done())
+        },
+    ),
     command(
         "reload",
         "",
@@ -307,9 +327,9 @@ impl Server {
             return Err("only the host can run Lua".into());
         }
         if word == "invite" && *by != Authority::Host {
-return Err("only the host can make an invite".into());
-}
-(command.run)(self, argument.trim_start())
+            return Err("only the host can make an invite".into());
+        }
+        (command.run)(self, argument.trim_start())
     }
 
     fn status(&self) -> String {
@@ -497,7 +517,9 @@ return Err("only the host can make an invite".into());
             .filter(|_| !keeps_mode)
             .unwrap_or(current_mode);
         let is_first = std::mem::take(&mut self.in_lobby) || !self.game.is_started();
-        let mut plan = if is_first { self.plan.clone() } else {
+        let mut plan = if is_first {
+            self.plan.clone()
+        } else {
             plan.clone()
         };
         if mode != current_mode && plan.rotation.is_empty() {
@@ -519,7 +541,10 @@ return Err("only the host can make an invite".into());
     }
 
     fn start_playlist(&mut self, id: &str) -> Answer {
-        self.game.start(Plan { playlist: Some(id.to_owned()), ..Plan::default() })?;
+        self.game.start(Plan {
+            playlist: Some(id.to_owned()),
+            ..Plan::default()
+        })?;
         self.in_lobby = false;
         Ok(done())
     }

@@ -167,11 +167,9 @@ impl Server {
             if players == 0 {
                 return Err(refusal(NOT_ADMIN));
             }
-            if let Some(ip) = session
-                .route
-                .ip()
-                .filter(|_| !is_returning && !session.route.is_invite() && !self.config.password.is_empty())
-            {
+            if let Some(ip) = session.route.ip().filter(|_| {
+                !is_returning && !session.route.is_invite() && !self.config.password.is_empty()
+            }) {
                 self.passwords
                     .check(ip, password, &self.config.password, self.now)?;
             }

@@ -25,7 +25,7 @@ pub struct Config {
     pub mods: Vec<String>,
     pub mode: Option<String>,
     pub rotation: Vec<String>,
-pub playlist: Option<String>,
+    pub playlist: Option<String>,
     pub props: Props,
     pub bots: Count<256>,
     pub skill: Skill,
@@ -54,7 +54,7 @@ impl Default for Config {
             mods: Vec::new(),
             mode: None,
             rotation: Vec::new(),
-playlist: None,
+            playlist: None,
             props: Props::default(),
             bots: Count(0),
             skill: Skill::default(),
@@ -85,7 +85,7 @@ impl Config {
             mode: self.mode.clone(),
             start: self.start.clone(),
             rotation: self.rotation.clone(),
-playlist: self.playlist.clone(),
+            playlist: self.playlist.clone(),
             props: self.props.clone(),
         }
     }

@@ -24,8 +24,12 @@ pub(super) struct Gathering {
 
 /// A level and the mode whose props a plan's form sets.
 fn sample_round(plan: &Plan, content: &Content) -> Option<(Id<Level>, Id<Mode>)> {
-    let mode = plan.first_mode(content).filter(|_| plan.playlist.is_none())?;
-    let level = plan.first_level(content).or(content.stages(mode).first().copied())?;
+    let mode = plan
+        .first_mode(content)
+        .filter(|_| plan.playlist.is_none())?;
+    let level = plan
+        .first_level(content)
+        .or(content.stages(mode).first().copied())?;
     Some((level, mode))
 }
 
@@ -73,12 +77,19 @@ impl Server {
     fn coming_teams(&self) -> Vec<String> {
         let content = self.game.content();
         let mode = sample_round(&self.plan, &content).map(|(_, mode)| &content.catalog.modes[mode]);
-        mode.iter().flat_map(|mode| &mode.teams).map(|team| team.name.clone()).collect()
+        mode.iter()
+            .flat_map(|mode| &mode.teams)
+            .map(|team| team.name.clone())
+            .collect()
     }
 
     pub(super) fn handle_lobby_request(&mut self, id: ConnectionId, request: LobbyRequest) {
         let is_admin = self.authority_of(id).is_some();
-        let Some(session) = self.sessions.get(&id).filter(|session| session.is_seated() && self.in_lobby) else {
+        let Some(session) = self
+            .sessions
+            .get(&id)
+            .filter(|session| session.is_seated() && self.in_lobby)
+        else {
             return;
         };
         let outcome = match request {
@@ -89,12 +100,15 @@ impl Server {
             }
             LobbyRequest::Vote(game) => self.vote_for_game(session.key, game),
             LobbyRequest::Team(seat, team) if session.seats.contains(&seat) => {
-                let name = team.and_then(|team| self.coming_teams().get(usize::from(team)).cloned());
+                let name =
+                    team.and_then(|team| self.coming_teams().get(usize::from(team)).cloned());
                 self.game.pick_team(seat, name);
                 Ok(())
             }
             LobbyRequest::Choose(choice) if is_admin => self.choose(choice),
-            LobbyRequest::Team(..) | LobbyRequest::Choose(_) => Err("only the host can change that".into()),
+            LobbyRequest::Team(..) | LobbyRequest::Choose(_) => {
+                Err("only the host can change that".into())
+            }
         };
         if let (Err(refusal), Some(session)) = (outcome, self.sessions.get_mut(&id)) {
             session.tell(Text::new("{1}", &[&refusal]));
@@ -107,7 +121,10 @@ impl Server {
         self.gathering.votes.insert(voter, game);
         let voters = self.voters();
         let votes = &self.gathering.votes;
-        let in_favour = voters.iter().filter(|key| votes.get(key) == Some(&game)).count();
+        let in_favour = voters
+            .iter()
+            .filter(|key| votes.get(key) == Some(&game))
+            .count();
         if self.config.votes && 2 * in_favour > voters.len() {
             self.choose(Choice::Game(game))?;
         }
@@ -130,17 +147,26 @@ impl Server {
             }
             Choice::Level(level) => {
                 let game = game_at(plan.game(&content))?;
-                let level = level.filter(|level| game.levels.iter().any(|card| card.level == *level));
+                let level =
+                    level.filter(|level| game.levels.iter().any(|card| card.level == *level));
                 plan = Plan {
                     props: plan.props,
                     ..Plan::of_game(game, level.map(|level| content.names.name(level)))
                 };
             }
-            Choice::Bots(count) => self.config.bots = Count(u32::from(count).min(limits::PLAYERS as u32)),
+            Choice::Bots(count) => {
+                self.config.bots = Count(u32::from(count).min(limits::PLAYERS as u32))
+            }
             Choice::Skill(skill) => self.config.skill = skill,
-            Choice::Prop(name, PropValue::Switch(is_on)) => _ = plan.props.0.insert(name, Value::Bool(is_on)),
-            Choice::Prop(_, PropValue::Number(number)) if !number.is_finite() => return Err("a number must be finite".into()),
-            Choice::Prop(name, PropValue::Number(number)) => _ = plan.props.0.insert(name, Value::Number(number)),
+            Choice::Prop(name, PropValue::Switch(is_on)) => {
+                _ = plan.props.0.insert(name, Value::Bool(is_on))
+            }
+            Choice::Prop(_, PropValue::Number(number)) if !number.is_finite() => {
+                return Err("a number must be finite".into());
+            }
+            Choice::Prop(name, PropValue::Number(number)) => {
+                _ = plan.props.0.insert(name, Value::Number(number))
+            }
         }
         plan.check(&content)?;
         self.plan = plan;
@@ -160,7 +186,11 @@ impl Server {
             return;
         }
         let lobby = self.describe_lobby(&seated);
-        for session in self.sessions.values_mut().filter(|session| session.is_seated()) {
+        for session in self
+            .sessions
+            .values_mut()
+            .filter(|session| session.is_seated())
+        {
             if session.lobby != lobby {
                 session.lobby = lobby.clone();
                 session.link.send(&ServerMessage::Lobby(lobby.clone()));

@@ -55,10 +55,10 @@ pub enum Request {
     /// Store [`Server::bans`], then call [`Server::handle_bans_saved`].
     SaveBans,
     Stop,
-/// Make an invite, or revoke it.
-Invite,
-RevokeInvite,
-/// The answer to a [`Server::handle_console`].
+    /// Make an invite, or revoke it.
+    Invite,
+    RevokeInvite,
+    /// The answer to a [`Server::handle_console`].
     Answer(Ticket, Answer),
 }
 
@@ -69,8 +69,8 @@ pub struct StartOptions {
     pub lobby: bool,
     /// Nothing begins until the player at this process's window is seated.
     pub waits_for_host: bool,
-/// Nobody else can join, so results wait until they are dismissed.
-pub is_alone: bool,
+    /// Nobody else can join, so results wait until they are dismissed.
+    pub is_alone: bool,
 }
 
 pub struct Server {
@@ -119,7 +119,11 @@ impl Server {
     ) -> Result<Self, String> {
         config.plan().check(&game.content())?;
         game.enable_lag_compensation();
-game.set_results_ticks(if start_options.is_alone { u32::MAX } else { RESULTS_TICKS });
+        game.set_results_ticks(if start_options.is_alone {
+            u32::MAX
+        } else {
+            RESULTS_TICKS
+        });
         let mut server = Self {
             game,
             load: Load::default(),
@@ -128,11 +132,11 @@ game.set_results_ticks(if start_options.is_alone { u32::MAX } else { RESULTS_TIC
             received: Traffic::default(),
             tap: Tap::default(),
             plan: config.plan(),
-loaded_config: config.clone(),
-config,
-in_lobby: start_options.lobby,
-has_lobby: start_options.lobby,
-gathering: lobby::Gathering::default(),
+            loaded_config: config.clone(),
+            config,
+            in_lobby: start_options.lobby,
+            has_lobby: start_options.lobby,
+            gathering: lobby::Gathering::default(),
             is_closing: false,
             player_key_secret: blake3::derive_key("Bicho Hunt player keys", &identity.0),
             acceptor: Acceptor::new(identity),
@@ -174,8 +178,10 @@ gathering: lobby::Gathering::default(),
         self.tap = tap;
     }
 
-    /// As it was loaded.
-pub fn config(&self) -> &Config { &self.loaded_config }
+    /// Without what the lobby has changed.
+    pub fn loaded_config(&self) -> &Config {
+        &self.loaded_config
+    }
 
     /// Applies new content and a new configuration between ticks, or neither.
     pub fn reload(&mut self, content: Arc<Content>, config: Config) -> Result<(), Diagnostics> {
@@ -183,8 +189,13 @@ pub fn config(&self) -> &Config { &self.loaded_config }
             |text: String| Diagnostics::from(Diagnostic::about("the server's settings", text));
         // What admins have chosen stands, unless the file has changed it or it no longer fits.
         let old_plan = self.plan.clone();
-        let keeps_plan = config.plan() == self.loaded_config.plan() && old_plan.check(&content).is_ok();
-        let new_plan = if keeps_plan { old_plan.clone() } else { config.plan() };
+        let keeps_plan =
+            config.plan() == self.loaded_config.plan() && old_plan.check(&content).is_ok();
+        let new_plan = if keeps_plan {
+            old_plan.clone()
+        } else {
+            config.plan()
+        };
         if old_plan != new_plan {
             new_plan.check(&content).map_err(refuse)?;
         }
@@ -240,7 +251,13 @@ pub fn config(&self) -> &Config { &self.loaded_config }
     }
 
     pub fn info(&self) -> ServerInfo {
-        describe(&self.game, &self.config, self.in_lobby.then_some(&self.plan), self.load, self.now)
+        describe(
+            &self.game,
+            &self.config,
+            self.in_lobby.then_some(&self.plan),
+            self.load,
+            self.now,
+        )
     }
 
     pub fn take_datagrams(&mut self) -> Vec<Datagram> {
@@ -264,10 +281,14 @@ pub fn config(&self) -> &Config { &self.loaded_config }
             inputs.extend(session.inputs.take(&session.seats, tick));
         }
         let changes = self.game.is_started().then(|| self.game.step(inputs));
-        if self.game.take_playlist_finished() && self.has_lobby && let Err(problem) = self.open_lobby() {
+        if self.game.take_playlist_finished()
+            && self.has_lobby
+            && let Err(problem) = self.open_lobby()
+        {
             tracing::error!("{problem}");
         }
-        if let Some(changes) = &changes { self.tap
+        if let Some(changes) = &changes {
+            self.tap
                 .with(|recorder| recorder.record_match(self.game.world(), changes));
         }
         self.send_downloads();
@@ -290,8 +311,8 @@ pub fn config(&self) -> &Config { &self.loaded_config }
         self.publish_pings();
         self.refresh_people();
         self.count_votes();
-self.fill_with_bots();
-self.tend_lobby();
+        self.fill_with_bots();
+        self.tend_lobby();
     }
 
     fn publish_pings(&mut self) {
@@ -362,12 +383,18 @@ self.tend_lobby();
 }
 
 /// `coming` is what those in a lobby will play.
-fn describe(game: &Match, config: &Config, coming: Option<&Plan>, load: Load, now: Time) -> ServerInfo {
+fn describe(
+    game: &Match,
+    config: &Config,
+    coming: Option<&Plan>,
+    load: Load,
+    now: Time,
+) -> ServerInfo {
     let world = game.world();
     let names = &world.catalog.names;
     // The lobby is a level with a mode of its own, which is not what people come for.
     let mode = coming.and_then(|plan| plan.first_mode(&game.content()));
-let playlist = coming.and_then(|plan| plan.playlist.clone());
+    let playlist = coming.and_then(|plan| plan.playlist.clone());
     let bots = game.bots().len();
     let info = ServerInfo {
         name: config.name.clone(),

@@ -10,7 +10,7 @@ use crate::{
     net::{
         Channel, Key, Link, Route, Time, TokenBucket,
         handshake::Established,
-lobby::Lobby,
+        lobby::Lobby,
         message::{DisconnectReason, FileRequest, Profile, ServerMessage, Token},
         update::InputPacket,
     },
@@ -48,8 +48,8 @@ pub struct Session {
     /// How many snapshots it has been sent, wrapping.
     pub snapshots: u8,
     /// As it was last told of it.
-pub lobby: Lobby,
-pub inputs: InputQueue,
+    pub lobby: Lobby,
+    pub inputs: InputQueue,
     /// What is still to be sent of its download.
     pub wanted_files: VecDeque<FileRequest>,
     pub last_download_packet: Time,
@@ -78,7 +78,7 @@ impl Session {
             replicator: None,
             snapshots: 0,
             lobby: Lobby::default(),
-inputs: InputQueue::default(),
+            inputs: InputQueue::default(),
             wanted_files: VecDeque::new(),
             last_download_packet: now,
             closing_until: None,

@@ -84,9 +84,11 @@ impl Server {
             ),
             Proposal::Kick(ban) => Text::new(
                 "{1} wants to kick {2}. Type /yes or /no.",
-                &[&caller, &ban.name], ), };
-self.announce(&question);
-self.show_vote(Some(&question));
+                &[&caller, &ban.name],
+            ),
+        };
+        self.announce(&question);
+        self.show_vote(Some(&question));
         self.votes.cooldowns.insert(group, self.now + COOLDOWN);
         self.votes.open = Some(Vote {
             proposal,
@@ -97,7 +99,11 @@ self.show_vote(Some(&question));
     }
 
     fn show_vote(&mut self, question: Option<&Text>) {
-        for session in self.sessions.values_mut().filter(|session| session.is_seated()) {
+        for session in self
+            .sessions
+            .values_mut()
+            .filter(|session| session.is_seated())
+        {
             session.link.send(&ServerMessage::Vote(question.cloned()));
         }
     }
@@ -171,10 +177,10 @@ self.show_vote(Some(&question));
             self.announce(&Text::new("The vote failed.", &[]));
         } else {
             self.votes.open = Some(vote);
-return;
-}
-self.show_vote(None);
-}
+            return;
+        }
+        self.show_vote(None);
+    }
 
     fn carry_out(&mut self, proposal: Proposal) {
         match proposal {

@@ -93,6 +93,17 @@ impl ModLibrary {
         self.mods.keys().filter(is_active).cloned().collect()
     }
 
+    /// The mods that load and have a game on the shelf.
+    pub fn with_games(&self) -> Vec<String> {
+        let games = &self.content.catalog.games;
+        let has_game = |name: &&String| {
+            games
+                .iter()
+                .any(|game| game.id.split(':').next() == Some(name))
+        };
+        self.mods.keys().filter(has_game).cloned().collect()
+    }
+
     /// Whether a mod comes with the game.
     pub fn is_bundled(&self, name: &str) -> bool {
         self.mods.get(name).is_some_and(|listed| listed.bundled)

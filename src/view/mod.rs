@@ -2,6 +2,7 @@
 
 mod app;
 pub mod audio;
+mod cards;
 mod context;
 pub mod draw;
 pub mod game;

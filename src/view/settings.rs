@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::draw::Comfort;
 use crate::{
-    content::{Color, Count, Num, Share},
+    content::{Color, Count, Mode, Num, Share, limits},
     game::Plan,
     net::{DEFAULT_PORT, MAX_LOCAL_PLAYERS, message::Profile},
     runtime::{
@@ -36,6 +36,10 @@ pub struct Settings {
     pub port: u16,
     /// People at this machine.
     pub players: Count<4>,
+    /// For invites. With none, iroh's public ones.
+    pub relay: String,
+    /// Those of others' invites that the player has agreed to use.
+    pub known_relays: BTreeSet<String>,
     pub favourites: Vec<String>,
     pub recent: Vec<String>,
     /// The installed mods that are switched off.
@@ -70,6 +74,8 @@ impl Default for Settings {
             address: String::new(),
             port: DEFAULT_PORT,
             players: Count(1),
+            relay: String::new(),
+            known_relays: BTreeSet::new(),
             favourites: Vec::new(),
             recent: Vec::new(),
             disabled_mods: BTreeSet::new(),
@@ -145,6 +151,8 @@ impl Merge for Settings {
             mouse_speed: merge::value(&base.mouse_speed, &ours.mouse_speed, &theirs.mouse_speed),
             record: merge::value(&base.record, &ours.record, &theirs.record),
             ghosts: merge::value(&base.ghosts, &ours.ghosts, &theirs.ghosts),
+            relay: merge::value(&base.relay, &ours.relay, &theirs.relay),
+            known_relays: merge::set(&base.known_relays, &ours.known_relays, &theirs.known_relays),
             favourites: merge::list(&base.favourites, &ours.favourites, &theirs.favourites),
             recent: merge::list(&base.recent, &ours.recent, &theirs.recent),
             disabled_mods: merge::set(
@@ -194,12 +202,13 @@ impl Settings {
         (0..self.player_count()).map(profile).collect()
     }
 
-    /// The keys of a player's action: their own choice, or else the stock ones, or for the first a mode's `default`.
+    /// The keys of a player's action: their own choice, or else the usual ones. For the first player the `mode` names
+    /// those of its own actions.
     pub fn keys_of<'a>(
         &'a self,
         player: usize,
         action: &str,
-        default: Option<&'a str>,
+        mode: Option<&'a Mode>,
     ) -> Vec<&'a str> {
         const STOCK: [[&str; 5]; MAX_LOCAL_PLAYERS] = [
             ["A", "D", "W", "S", "Space"],
@@ -213,6 +222,54 @@ impl Settings {
             ["J", "L", "I", "K", "H"],
             ["Numpad4", "Numpad6", "Numpad8", "Numpad5", "Numpad0"],
         ];
+        /// For a mode's actions in turn, for the players after the first.
+        const ACTIONS: [[&str; limits::ACTIONS]; MAX_LOCAL_PLAYERS - 1] = [
+            [
+                "ShiftRight",
+                "Slash",
+                "Period",
+                "Comma",
+                "AltRight",
+                "Quote",
+                "Semicolon",
+                "BracketRight",
+                "BracketLeft",
+                "Delete",
+                "End",
+                "PageDown",
+                "Insert",
+                "Home",
+                "PageUp",
+            ],
+            [
+                "U", "O", "Y", "P", "M", "B", "G", "T", "V", "8", "9", "7", "0", "Minus", "Equal",
+            ],
+            [
+                "Numpad7",
+                "Numpad9",
+                "Numpad1",
+                "Numpad2",
+                "Numpad3",
+                "NumpadDecimal",
+                "NumpadAdd",
+                "NumpadSubtract",
+                "NumpadMultiply",
+                "NumpadDivide",
+                "F6",
+                "F7",
+                "F8",
+                "F10",
+                "F12",
+            ],
+        ];
+        let actions = mode.iter().flat_map(|mode| &mode.actions);
+        let usual = actions
+            .enumerate()
+            .find(|(_, own)| own.name == action)
+            .and_then(|(index, own)| match player.checked_sub(1) {
+                Some(later) => ACTIONS.get(later)?.get(index).copied(),
+                None => Some(own.key.as_str()),
+            });
         let stock = crate::world::Control::STOCK
             .iter()
             .position(|(name, _)| *name == action)
@@ -223,10 +280,7 @@ impl Settings {
             .and_then(|bindings| bindings.get(action))
         {
             Some(keys) => keys.iter().map(String::as_str).collect(),
-            None => stock
-                .or(default.filter(|_| player == 0))
-                .into_iter()
-                .collect(),
+            None => stock.or(usual).into_iter().collect(),
         }
     }
 }

@@ -154,7 +154,7 @@ pub enum Notice {
     Camera(Option<CameraRig>),
     /// Whether the player is free of their avatar's sight.
     SeesAll(bool),
-Results(Results),
+    Results(Results),
 }
 
 impl Notice {
@@ -176,7 +176,7 @@ pub struct Screen {
     pub preview: Option<PlacementPreview>,
     pub camera: Option<CameraRig>,
     pub sees_all: bool,
-pub results: Results,
+    pub results: Results,
     /// About what its HUD and its menu take.
     #[serde(skip)]
     bytes: usize,
@@ -222,9 +222,12 @@ impl Screens {
             Notice::SeesAll(sees_all) if screen.sees_all != *sees_all => {
                 screen.sees_all = *sees_all
             }
-            Notice::Results(results) if screen.results != *results => screen.results = results.clone(),
-_ => return false, }
-true
+            Notice::Results(results) if screen.results != *results => {
+                screen.results = results.clone()
+            }
+            _ => return false,
+        }
+        true
     }
 
     /// Whether all the HUDs and menus would still be within their limit after a notice.
@@ -269,10 +272,13 @@ true
     }
 
     pub fn results(&self) -> Results {
-self.0.get(&None).map(|screen| screen.results.clone()).unwrap_or_default()
-}
+        self.0
+            .get(&None)
+            .map(|screen| screen.results.clone())
+            .unwrap_or_default()
+    }
 
-pub fn menu(&self, seat: Seat) -> Option<&Menu> {
+    pub fn menu(&self, seat: Seat) -> Option<&Menu> {
         self.0.get(&Some(seat))?.menu.as_ref()
     }
 

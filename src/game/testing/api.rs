@@ -6,7 +6,7 @@ use mlua::{BorrowedStr, Error, FromLuaMulti, IntoLuaMulti, LuaSerdeExt, Result, 
 
 use super::session::{Setup, TestSession, Visitor};
 use crate::{
-    content::{Level, Mode, Num},
+    content::{Level, Mode, Num, Playlist},
     game::Plan,
     script::{self, Fields, Handle, Px, Skill, Vm},
     world::{Angle, Control, Text, units},
@@ -44,7 +44,8 @@ pub(super) fn tester(vm: &Vm, session: &Rc<RefCell<TestSession>>) -> Result<Tabl
     };
     t.add(
         "start",
-        |vm, session, (level, options): (Option<BorrowedStr>, Option<Table>)| { session.start(vm, parse_setup(vm, level.as_deref(), options)?)
+        |vm, session, (level, options): (Option<BorrowedStr>, Option<Table>)| {
+            session.start(vm, parse_setup(vm, level.as_deref(), options)?)
         },
     )?;
     t.add("step", |vm, session, ticks: Option<Num<0, 1_000_000>>| {
@@ -66,7 +67,12 @@ fn parse_setup(vm: &Vm, level: Option<&str>, options: Option<Table>) -> Result<S
     if let Some(mode) = options.get::<String>("mode")? {
         plan.mode = Some(content.names.name(vm.id::<Mode>(&mode)?).to_owned());
     }
-    plan.start = Some(content.names.name(vm.id::<Level>(level)?).to_owned());
+    if let Some(level) = level {
+        plan.start = Some(content.names.name(vm.id::<Level>(level)?).to_owned());
+    }
+    if let Some(playlist) = options.get::<String>("playlist")? {
+        plan.playlist = Some(content.names.name(vm.id::<Playlist>(&playlist)?).to_owned());
+    }
     plan.props = script::props_from_lua(options.get("props")?)?;
     plan.check(&content).map_err(Error::runtime)?;
     let colors: Vec<String> = options.get("colors")?.unwrap_or_default();

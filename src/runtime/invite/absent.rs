@@ -12,7 +12,10 @@ pub enum Inviter {}
 pub enum Guest {}
 
 impl Inviter {
-    pub fn start(_: Option<&str>, _: impl Fn(Route, Vec<u8>) + Send + Sync + 'static) -> Result<Self, Failure> {
+    pub fn start(
+        _: Option<&str>,
+        _: impl Fn(Route, Vec<u8>) + Send + Sync + 'static,
+    ) -> Result<Self, Failure> {
         Err(left_out())
     }
 

@@ -34,32 +34,51 @@ pub(super) fn other(cause: impl std::fmt::Display) -> Failure {
 pub(super) fn runtime() -> Result<&'static Handle, Failure> {
     static RUNTIME: OnceLock<Result<Handle, Failure>> = OnceLock::new();
     let start = || {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(other)?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .map_err(other)?;
         let handle = runtime.handle().clone();
         let thread = std::thread::Builder::new().name("invites".into());
-        thread.spawn(move || runtime.block_on(std::future::pending::<()>())).map_err(other)?;
+        thread
+            .spawn(move || runtime.block_on(std::future::pending::<()>()))
+            .map_err(other)?;
         Ok(handle)
     };
     RUNTIME.get_or_init(start).as_ref().map_err(Clone::clone)
 }
 
 pub(super) fn parse_relay(text: &str) -> Result<RelayUrl, Failure> {
-    let is_fit = |url: &RelayUrl| ["http", "https"].contains(&url.scheme()) && url.as_str().len() <= MAX_RELAY;
+    let is_fit = |url: &RelayUrl| {
+        ["http", "https"].contains(&url.scheme()) && url.as_str().len() <= MAX_RELAY
+    };
     let url = text.parse().ok().filter(is_fit);
-    url.ok_or_else(|| other(format!("{text:?} is no relay's URL, such as https://relay.example.org")))
+    url.ok_or_else(|| {
+        other(format!(
+            "{text:?} is no relay's URL, such as https://relay.example.org"
+        ))
+    })
 }
 
 /// It talks to its relays and its peers alone: it is published nowhere, and asks no public name server.
 pub(super) async fn bind(relays: RelayMode) -> Result<Endpoint, Failure> {
     let mut trusted = CaTlsConfig::embedded();
     if let Some(path) = std::env::var_os(CERTIFICATES_VARIABLE) {
-        let read = CertificateDer::pem_file_iter(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-        trusted = trusted.with_extra_roots(read.map_err(|error| other(format!("{CERTIFICATES_VARIABLE}: {error}")))?);
+        let read =
+            CertificateDer::pem_file_iter(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+        trusted = trusted.with_extra_roots(
+            read.map_err(|error| other(format!("{CERTIFICATES_VARIABLE}: {error}")))?,
+        );
     }
     let transport = QuicTransportConfig::builder().datagram_send_buffer_size(SEND_BUFFER_BYTES);
     Endpoint::builder(presets::Minimal)
         .relay_mode(relays)
-        .dns_resolver(DnsResolver::builder().with_system_defaults().disable_fallback().build())
+        .dns_resolver(
+            DnsResolver::builder()
+                .with_system_defaults()
+                .disable_fallback()
+                .build(),
+        )
         .ca_tls_config(trusted)
         .transport_config(transport.build())
         .bind()
@@ -70,12 +89,23 @@ pub(super) async fn bind(relays: RelayMode) -> Result<Endpoint, Failure> {
 /// The relay that an endpoint is connected to.
 pub(super) fn home_relay(endpoint: &Endpoint) -> Option<RelayUrl> {
     let relays = endpoint.home_relay_status().get();
-    Some(relays.iter().find(|relay| relay.is_connected())?.url().clone())
+    Some(
+        relays
+            .iter()
+            .find(|relay| relay.is_connected())?
+            .url()
+            .clone(),
+    )
 }
 
 /// The peer's address, while datagrams go straight to it.
 pub(super) fn direct_address(connection: &Connection) -> Option<IpAddr> {
-    match connection.paths().iter().find(|path| path.is_selected())?.remote_addr() {
+    match connection
+        .paths()
+        .iter()
+        .find(|path| path.is_selected())?
+        .remote_addr()
+    {
         TransportAddr::Ip(address) => Some(address.ip().to_canonical()),
         _ => None,
     }

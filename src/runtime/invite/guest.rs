@@ -34,7 +34,9 @@ impl Guest {
         let runtime = endpoint::runtime()?;
         let endpoint = runtime.block_on(endpoint::bind(RelayMode::custom([relay])))?;
         let knocked = runtime.block_on(knock(&endpoint, &host, invite));
-        let connection = Arc::new(Mutex::new(knocked.inspect_err(|_| endpoint::close(&endpoint))?));
+        let connection = Arc::new(Mutex::new(
+            knocked.inspect_err(|_| endpoint::close(&endpoint))?,
+        ));
         let (sender, incoming) = mpsc::sync_channel(MAX_WAITING);
         let guest = Self {
             endpoint: endpoint.clone(),
@@ -79,7 +81,11 @@ impl Drop for Guest {
 }
 
 /// Connects, and gives the secret.
-async fn knock(endpoint: &Endpoint, host: &EndpointAddr, invite: &Invite) -> Result<Connection, Failure> {
+async fn knock(
+    endpoint: &Endpoint,
+    host: &EndpointAddr,
+    invite: &Invite,
+) -> Result<Connection, Failure> {
     let exchange = async {
         let connection = endpoint.connect(host.clone(), ALPN).await.ok()?;
         let (mut request, mut answer) = connection.open_bi().await.ok()?;

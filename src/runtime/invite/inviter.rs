@@ -45,7 +45,10 @@ pub struct Inviter {
 
 impl Inviter {
     /// `deliver` is given each datagram of a guest's, on another thread.
-    pub fn start(relay: Option<&str>, deliver: impl Fn(Route, Vec<u8>) + Send + Sync + 'static) -> Result<Self, Failure> {
+    pub fn start(
+        relay: Option<&str>,
+        deliver: impl Fn(Route, Vec<u8>) + Send + Sync + 'static,
+    ) -> Result<Self, Failure> {
         let relays = match relay {
             Some(url) => RelayMode::custom([endpoint::parse_relay(url)?]),
             None => RelayMode::Default,
@@ -53,7 +56,10 @@ impl Inviter {
         let runtime = endpoint::runtime()?;
         let endpoint = runtime.block_on(endpoint::bind(relays))?;
         endpoint.set_alpns(vec![ALPN.to_vec()]);
-        let inviter = Self { endpoint: endpoint.clone(), door: Arc::default() };
+        let inviter = Self {
+            endpoint: endpoint.clone(),
+            door: Arc::default(),
+        };
         inviter.renew();
         let door = inviter.door.clone();
         let relay = relay.unwrap_or("relay.n0.iroh.link").to_owned();
@@ -89,7 +95,8 @@ impl Inviter {
     pub fn revoke(&self) {
         let door = &mut *lock(&self.door);
         door.secret = None;
-        door.numbers.retain(|_, number| door.connections.contains_key(number));
+        door.numbers
+            .retain(|_, number| door.connections.contains_key(number));
     }
 
     /// A datagram that cannot be sent is one more that is lost.
@@ -117,7 +124,9 @@ async fn accept_guests(endpoint: Endpoint, door: Arc<Mutex<Door>>, deliver: Arc<
         tokio::spawn(async move {
             if let Ok(Some((guest, connection))) = timeout(PATIENCE, admit(incoming, &door)).await {
                 carry(guest, &connection, &*deliver).await;
-                lock(&door).connections.retain(|_, other| other.stable_id() != connection.stable_id());
+                lock(&door)
+                    .connections
+                    .retain(|_, other| other.stable_id() != connection.stable_id());
             }
             drop(place);
         });
@@ -131,7 +140,10 @@ async fn admit(incoming: Incoming, door: &Mutex<Door>) -> Option<(u32, Connectio
     let mut secret = Secret::default();
     request.read_exact(&mut secret).await.ok()?;
     let guest = lock(door).let_in(&connection, secret);
-    answer.write_all(&[if guest.is_some() { ADMITTED } else { REFUSED }]).await.ok()?;
+    answer
+        .write_all(&[if guest.is_some() { ADMITTED } else { REFUSED }])
+        .await
+        .ok()?;
     if guest.is_none() {
         // The guest closes it once they have read why.
         connection.closed().await;
@@ -143,7 +155,9 @@ impl Door {
     fn let_in(&mut self, connection: &Connection, secret: Secret) -> Option<u32> {
         let peer = connection.remote_id();
         // blake3 compares in constant time.
-        let has_secret = self.secret.is_some_and(|own| blake3::hash(&own) == blake3::hash(&secret));
+        let has_secret = self
+            .secret
+            .is_some_and(|own| blake3::hash(&own) == blake3::hash(&secret));
         if !has_secret && !self.numbers.contains_key(&peer) {
             return None;
         }

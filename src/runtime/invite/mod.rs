@@ -40,11 +40,21 @@ impl Failure {
     pub fn text(&self) -> Text {
         match self {
             Self::CutShort => Text::new("This invite is cut short. Copy the whole line.", &[]),
-            Self::Mistyped => Text::new("This invite has a wrong character in it. Copy it again.", &[]),
-            Self::OtherVersion => Text::new("This invite is from another version of the game.", &[]),
+            Self::Mistyped => Text::new(
+                "This invite has a wrong character in it. Copy it again.",
+                &[],
+            ),
+            Self::OtherVersion => {
+                Text::new("This invite is from another version of the game.", &[])
+            }
             Self::Revoked => Text::new("This invite has been revoked. Ask for a new one.", &[]),
-            Self::HostGone => Text::new("The host of this invite has gone. Ask for a new one.", &[]),
-            Self::RelaySilent(relay) => Text::new("The relay {1} does not answer. Check your connection.", &[relay]),
+            Self::HostGone => {
+                Text::new("The host of this invite has gone. Ask for a new one.", &[])
+            }
+            Self::RelaySilent(relay) => Text::new(
+                "The relay {1} does not answer. Check your connection.",
+                &[relay],
+            ),
             Self::Other(cause) => Text::new("Invites do not work here: {1}", &[cause]),
         }
     }

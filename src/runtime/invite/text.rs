@@ -34,7 +34,10 @@ impl Invite {
     /// Finds an invite in pasted text, whatever is around it and however it is wrapped. Nothing, if there is none.
     pub fn find(text: &str) -> Option<Result<Self, Failure>> {
         let text = text.to_ascii_lowercase();
-        let visible = text.chars().filter(char::is_ascii_graphic).collect::<String>();
+        let visible = text
+            .chars()
+            .filter(char::is_ascii_graphic)
+            .collect::<String>();
         let (_, rest) = visible.split_once(SCHEME)?;
         let digits: String = rest.chars().filter(char::is_ascii_alphanumeric).collect();
         Some(Self::decode(digits.to_ascii_uppercase().as_bytes()))
@@ -68,12 +71,19 @@ impl Invite {
         if !relay.chars().all(|c| c.is_ascii_graphic()) {
             return Err(Failure::Mistyped);
         }
-        Ok(Self { host: *host, secret: *secret, relay })
+        Ok(Self {
+            host: *host,
+            secret: *secret,
+            relay,
+        })
     }
 
     /// Whether its relay is one of those that iroh's makers run.
     pub fn has_public_relay(&self) -> bool {
-        let name = self.relay.strip_prefix("https://").and_then(|rest| rest.strip_suffix(PUBLIC_RELAYS));
+        let name = self
+            .relay
+            .strip_prefix("https://")
+            .and_then(|rest| rest.strip_suffix(PUBLIC_RELAYS));
         name.is_some_and(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'))
     }
 }
@@ -84,8 +94,18 @@ impl fmt::Display for Invite {
         for (long, short) in ABBREVIATIONS {
             relay = relay.replace(long, short);
         }
-        let mut bytes = [&[VERSION, relay.len() as u8], &self.host[..], &self.secret, relay.as_bytes()].concat();
+        let mut bytes = [
+            &[VERSION, relay.len() as u8],
+            &self.host[..],
+            &self.secret,
+            relay.as_bytes(),
+        ]
+        .concat();
         bytes.extend(checksum(&bytes));
-        write!(out, "{SCHEME}{}", BASE32_NOPAD.encode(&bytes).to_ascii_lowercase())
+        write!(
+            out,
+            "{SCHEME}{}",
+            BASE32_NOPAD.encode(&bytes).to_ascii_lowercase()
+        )
     }
 }

@@ -167,8 +167,10 @@ fn install_flow(game: &ApiTable) -> Result<()> {
         vm.state_mut().next_level = Some(level);
         Ok(())
     })?;
-    game.add_command("next_round", |vm, (round, at_once): (_, Option<bool>)| vm.choose_round(round, at_once.unwrap_or(false)))?;
-game.add_command("emit", |vm, (name, args): (Word, MultiValue)| {
+    game.add_command("next_round", |vm, (round, at_once): (_, Option<bool>)| {
+        vm.choose_round(round, at_once.unwrap_or(false))
+    })?;
+    game.add_command("emit", |vm, (name, args): (Word, MultiValue)| {
         Ok(vm.emit(&name, args))
     })
 }

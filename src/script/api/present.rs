@@ -106,7 +106,7 @@ pub(super) fn install(game: &ApiTable, methods: &ApiTable) -> Result<()> {
         )
     })?;
     install_marks(game, methods)?;
-super::results::install(game)?;
+    super::results::install(game)?;
     install_cues(game)
 }
 

@@ -50,7 +50,9 @@ impl Vm {
             self.tables.props.clear()?;
             let outlasts_level =
                 |handle: Handle| handle == Handle::GAME || handle.slot().seat().is_some();
-            self.retain_data(|handle| handle == Handle::PLAYLIST || (!is_new_match && outlasts_level(handle)))
+            self.retain_data(|handle| {
+                handle == Handle::PLAYLIST || (!is_new_match && outlasts_level(handle))
+            })
         });
         self.set_rules(props);
         self.run_engine_code(|| self.populate());
@@ -129,7 +131,7 @@ impl Vm {
         // A brain that knew it could work out what the rules will draw.
         if self.purpose == Purpose::Rules {
             self.publish("seed", self.state().seed as f64)?;
-self.publish("playlist", self.describe_playlist()?)?;
+            self.publish("playlist", self.describe_playlist()?)?;
         }
         self.publish("size", Px::at(world.stage.size))?;
         self.publish(
@@ -284,7 +286,12 @@ self.publish("playlist", self.describe_playlist()?)?;
 impl State {
     fn begin_level(&mut self, level: Id<Level>, mode: Id<Mode>, is_new_match: bool) {
         self.clear_level();
-        let Self { world, content, picked_teams, .. } = self;
+        let Self {
+            world,
+            content,
+            picked_teams,
+            ..
+        } = self;
         let scene = Scene {
             level,
             mode,
@@ -296,8 +303,10 @@ impl State {
             world.ready_avatar(seat);
             if is_new_match {
                 let teams = &content.catalog.modes[mode].teams;
-let picked = teams.iter().position(|team| Some(&team.name) == picked_teams.get(&seat));
-world.set_stat(seat, Stat::Team(picked.map(|index| index as u8)));
+                let picked = teams
+                    .iter()
+                    .position(|team| Some(&team.name) == picked_teams.get(&seat));
+                world.set_stat(seat, Stat::Team(picked.map(|index| index as u8)));
                 world.set_stat(seat, Stat::Lives(0));
                 world.set_stat(seat, Stat::Score(0));
             }

@@ -146,7 +146,7 @@ impl Vm {
             &handlers.mods,
             &handlers.levels,
             &handlers.goals,
-&handlers.playlists,
+            &handlers.playlists,
         ]
         .into_iter()
         .flatten()

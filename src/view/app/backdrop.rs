@@ -37,14 +37,19 @@ impl Backdrop {
         } else {
             self.idle_seconds = 0.0;
         }
-        if let Page::Levels(levels) = page {
-            // The picker shows the mods' pictures, which the match behind the menus would not know.
-            context.canvas.atlas.show(levels.bundle(), false);
+        let (bundle, is_drawing) = match page {
+            Page::Levels(levels) => (Some(levels.bundle()), levels.is_drawing()),
+            Page::Shelf(shelf) => (Some(shelf.bundle()), false),
+            _ => (None, false),
+        };
+        if let Some(bundle) = bundle {
+            // These show the mods' pictures, which the match behind the menus would not know.
+            context.canvas.atlas.show(bundle, false);
             context
                 .canvas
                 .cover(window, Fill::Water(0.0), Tint::WHITE.darkened(0.6));
-            context.wishes.animating = levels.is_drawing();
-            context.wishes.still = !levels.is_drawing();
+            context.wishes.animating = is_drawing;
+            context.wishes.still = !is_drawing;
             return;
         }
 

@@ -174,8 +174,7 @@ impl Arcade {
                 self.replay = Some(replay);
             }
             Launch::Join { address, password } => {
-                self.remote = Some(RemoteServer::look_up(&address, password));
-                self.page = Page::Main;
+                self.join(address, password)?;
             }
             Launch::Stop => self.stop_server()?,
             Launch::Quit => self.context.wishes.quit = true,
@@ -184,12 +183,17 @@ impl Arcade {
     }
 
     fn open_page(&mut self, mut page: Page) {
-        if matches!(page, Page::Levels(_) | Page::Host(_) | Page::Mods(_)) {
+        if matches!(
+            page,
+            Page::Levels(_) | Page::Shelf(_) | Page::Host(_) | Page::Mods(_)
+        ) {
             self.start_loading_library();
             self.await_library();
         }
-        if let Page::Levels(levels) = &mut page {
-            levels.start(&self.library.content);
+        match &mut page {
+            Page::Levels(levels) => levels.start(&self.library.content),
+            Page::Shelf(shelf) => shelf.start(&self.library.content),
+            _ => {}
         }
         self.page = page;
     }
@@ -201,15 +205,20 @@ impl Arcade {
         let spec = &mut options.spec;
         // The Host screen has its own choice of mods.
         if !matches!(self.page, Page::Host(_)) {
-            spec.listed_mods = self.library.active();
+            spec.listed_mods.extend(self.library.active());
         }
         spec.mods.extend(self.mods.iter().cloned());
         if spec.alone.is_some() {
             spec.alone = Some(self.context.settings.player_count() as u32);
         }
+        let relay = self.context.settings.relay.trim();
+        if spec.overrides.relay.is_none() && !relay.is_empty() {
+            spec.overrides.relay = Some(relay.to_owned());
+        }
         options.for_window = true;
+        let relay = options.spec.overrides.relay.clone();
         let host = Host::start(self.context.repository.clone(), options)?;
-        self.hosted = Some(Hosted::new(host, forward_port));
+        self.hosted = Some(Hosted::new(host, forward_port, relay));
         self.join_own_server();
         Ok(())
     }

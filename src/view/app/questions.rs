@@ -6,7 +6,7 @@ use super::{Arcade, Launch};
 use crate::{
     client::Ending,
     net::Key,
-    runtime::KnownServers,
+    runtime::{KnownServers, invite::Invite},
     view::{
         lang::{self, t, tf},
         theme,
@@ -18,6 +18,8 @@ pub(super) enum Question {
     Password(String),
     /// Whether to trust a server whose key has changed to this.
     NewKey(Key),
+    /// Whether to contact the relay of this invite.
+    NewRelay(Invite),
     /// Whether to end a game that others are playing, in order to do this.
     EndGame(Launch),
     /// Whether to leave the game that is being played, in order to do this.
@@ -35,6 +37,7 @@ impl Arcade {
             Question::Password(typed) => ask_for_password(egui, typed),
             Question::NewKey(key) => ask_to_trust(egui, *key),
             Question::EndGame(_) => ask_to_end_game(egui, self.guest_count()),
+            Question::NewRelay(invite) => ask_to_use_relay(egui, invite),
             Question::LeaveGame(_) => ask_to_leave_game(egui),
         };
         match agreed {
@@ -57,6 +60,13 @@ impl Arcade {
     fn proceed(&mut self, question: Question) -> Result<()> {
         match (question, &self.remote) {
             (Question::EndGame(launch) | Question::LeaveGame(launch), _) => self.carry_out(launch),
+            (Question::NewRelay(invite), _) => {
+                self.context
+                    .settings
+                    .known_relays
+                    .insert(invite.relay.clone());
+                self.launch(Launch::join(invite.to_string()))
+            }
             (Question::Password(password), Some(remote)) => self.launch(Launch::Join {
                 address: remote.address.clone(),
                 password,
@@ -116,5 +126,14 @@ fn ask_to_end_game(egui: &egui::Context, guests: usize) -> Option<bool> {
 fn ask_to_leave_game(egui: &egui::Context) -> Option<bool> {
     let text = t("Leave this game to open the file?");
     let button = theme::dialog(egui, &text, &[&t("Leave"), &t("Cancel")], |_| ())?;
+    Some(button == 0)
+}
+
+fn ask_to_use_relay(egui: &egui::Context, invite: &Invite) -> Option<bool> {
+    let text = tf(
+        "This invite goes through a relay that you have not used: {1} It will learn your address, and cannot read the game.",
+        &[&format!("\n{}\n", invite.relay)],
+    );
+    let button = theme::dialog(egui, &text, &[&t("Join"), &t("Cancel")], |_| ())?;
     Some(button == 0)
 }

@@ -5,13 +5,14 @@ use egui::{Align, Align2, Color32, Context, Layout, Rect, RichText, Ui};
 use super::hud::{clock, overlay};
 use crate::{
     frame::{Frame, Participant},
+    net::text::clean,
     view::{
         draw::Tint,
         lang::{self, t, tf},
         progress::Achievement,
         theme::{self, CYAN, FAINT, GOLD, RED, TEXT},
     },
-    world::{Outcome, Winner, units::TICKS_PER_SECOND},
+    world::{Column, Outcome, Results, Winner, units::TICKS_PER_SECOND},
 };
 
 const MAX_ROWS: usize = 16;
@@ -19,16 +20,32 @@ const MAX_ROWS: usize = 16;
 const INNER_WIDTH: f32 = 400.0;
 pub(super) const WIDTH: f32 = INNER_WIDTH + 64.0;
 
+/// In points.
+const CELL_WIDTH: f32 = 62.0;
+const NAME_WIDTH: f32 = 130.0;
+
 struct Row {
     name: RichText,
-    score: String,
-    lives: String,
-    ping: String,
+    cells: Vec<String>,
     color: Color32,
 }
 
-/// The outcome, if there is one, over the players by score. The round has taken `ticks`.
-pub fn show(egui: &Context, area: Rect, frame: &Frame, ticks: u32, achievement: &Achievement) {
+pub struct Board<'a> {
+    /// What the round has taken.
+    pub ticks: u32,
+    pub achievement: &'a Achievement,
+    pub shows_ping: bool,
+    /// It stays until the player dismisses it.
+    pub waits: bool,
+}
+
+/// The outcome, if there is one, over the players by score.
+pub fn show(egui: &Context, area: Rect, frame: &Frame, board: &Board) {
+    let Board {
+        ticks, achievement, ..
+    } = *board;
+    let results = frame.screens.results();
+    let columns = columns(frame, &results, board.shows_ping);
     let tenths = ticks % TICKS_PER_SECOND * 10 / TICKS_PER_SECOND;
     let time = format!("{}.{tenths}", clock(ticks / TICKS_PER_SECOND));
     overlay(
@@ -51,15 +68,19 @@ pub fn show(egui: &Context, area: Rect, frame: &Frame, ticks: u32, achievement: 
                     show_achievement(ui, achievement, frame, ticks);
                 });
                 ui.add_space(8.0);
-                Row::heading().show(ui, frame);
+                Row::heading(&columns, frame).show(ui);
                 for participant in listed_players(frame) {
-                    Row::of(participant).show(ui, frame);
+                    Row::of(participant, &columns).show(ui);
                 }
                 if frame.players.len() > MAX_ROWS {
                     theme::note(
                         ui,
                         &tf("{1} players in all", &[&frame.players.len().to_string()]),
                     );
+                }
+                show_awards(ui, frame, &results);
+                if board.waits {
+                    ui.vertical_centered(|ui| ui.colored_label(CYAN, t("Fire to go on")));
                 }
             });
         },
@@ -156,23 +177,78 @@ fn listed_players<'a>(frame: &'a Frame) -> Vec<&'a Participant<'a>> {
         .collect()
 }
 
+fn show_awards(ui: &mut Ui, frame: &Frame, results: &Results) {
+    for award in results.awards.iter().take(Results::MAX_AWARDS) {
+        if let Some(winner) = frame
+            .players
+            .iter()
+            .find(|one| one.player.id == award.player)
+        {
+            ui.horizontal(|ui| {
+                ui.colored_label(
+                    GOLD,
+                    format!("★ {}", lang::text(&award.title, frame.catalog)),
+                );
+                ui.label(theme::colored(&winner.player.name, winner.color));
+            });
+        }
+    }
+}
+
+enum BoardColumn<'a> {
+    Score,
+    Lives,
+    Scripts(&'a Column),
+    Ping,
+}
+
+fn columns<'a>(frame: &Frame, results: &'a Results, shows_ping: bool) -> Vec<BoardColumn<'a>> {
+    let mut columns = Vec::new();
+    columns.extend(frame.mode().shows_score.then_some(BoardColumn::Score));
+    columns.extend(frame.mode().shows_lives.then_some(BoardColumn::Lives));
+    columns.extend(
+        results
+            .columns
+            .iter()
+            .take(Results::MAX_COLUMNS)
+            .map(BoardColumn::Scripts),
+    );
+    columns.extend(shows_ping.then_some(BoardColumn::Ping));
+    columns
+}
+
 impl Row {
-    fn heading() -> Self {
+    fn heading(columns: &[BoardColumn], frame: &Frame) -> Self {
+        let title = |column: &BoardColumn| match column {
+            BoardColumn::Score => t("Score"),
+            BoardColumn::Lives => t("Lives"),
+            BoardColumn::Scripts(column) => lang::text(&column.title, frame.catalog),
+            BoardColumn::Ping => t("Ping"),
+        };
         Self {
             name: RichText::new(t("Player")).color(FAINT),
-            score: t("Score"),
-            lives: t("Lives"),
-            ping: t("Ping"),
+            cells: columns.iter().map(title).collect(),
             color: FAINT,
         }
     }
 
-    fn of(participant: &Participant) -> Self {
+    fn of(participant: &Participant, columns: &[BoardColumn]) -> Self {
         let player = participant.player;
         let name = if player.playing {
             theme::colored(&player.name, participant.color)
         } else {
             RichText::new(tf("{1} (watching)", &[&player.name])).color(FAINT)
+        };
+        let cell = |column: &BoardColumn| match column {
+            BoardColumn::Score => player.score.to_string(),
+            BoardColumn::Lives => player.lives.to_string(),
+            BoardColumn::Scripts(column) => {
+                let own = column.cells.iter().find(|(id, _)| *id == player.id);
+                own.map(|(_, text)| clean(text, Results::MAX_CELL))
+                    .unwrap_or_default()
+            }
+            BoardColumn::Ping if player.bot => t("bot"),
+            BoardColumn::Ping => player.ping.to_string(),
         };
         Self {
             name: if participant.is_local {
@@ -180,34 +256,28 @@ impl Row {
             } else {
                 name
             },
-            score: player.score.to_string(),
-            lives: player.lives.to_string(),
-            ping: if player.bot {
-                t("bot")
-            } else {
-                player.ping.to_string()
-            },
+            cells: columns.iter().map(cell).collect(),
             color: if participant.is_local { GOLD } else { TEXT },
         }
     }
 
-    fn show(self, ui: &mut Ui, frame: &Frame) {
-        let cell = |ui: &mut Ui, text: String| {
-            ui.add_sized(
-                [66.0, 22.0],
-                egui::Label::new(RichText::new(text).color(self.color)),
-            );
-        };
-        ui.horizontal(|ui| {
-            ui.label(self.name);
-            ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-                cell(ui, self.ping);
-                if frame.mode().shows_lives {
-                    cell(ui, self.lives);
-                }
-                if frame.mode().shows_score {
-                    cell(ui, self.score);
-                }
+    /// The more cells there are, the smaller.
+    fn show(self, ui: &mut Ui) {
+        let width = CELL_WIDTH.min((INNER_WIDTH - NAME_WIDTH) / self.cells.len().max(1) as f32);
+        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for text in self.cells.into_iter().rev() {
+                let is_long = text.chars().count() > 5;
+                let size = if is_long {
+                    width / 4.4
+                } else {
+                    18.0_f32.min(width / 3.0)
+                };
+                let label = egui::Label::new(RichText::new(text).size(size).color(self.color));
+                ui.add_sized([width, 22.0], label.truncate());
+            }
+            ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+                ui.add(egui::Label::new(self.name).truncate())
             });
         });
     }

@@ -85,7 +85,8 @@ impl GameState {
         // A dialog that is not this screen's has Escape for itself.
         let top_modal = egui.memory(|memory| memory.top_modal_layer());
         let has_dialog =
-            top_modal.is_some_and(|layer| layer.id != egui::Id::new(super::prompts::PAUSE_ID));
+            top_modal.is_some_and(|layer| layer.id != egui::Id::new(super::pause::PAUSE_ID));
+        let has_dialog = has_dialog || self.open.overlay.is_some();
         if has_dialog || !(players_have_keyboard || self.open.any()) || !pressed(Key::Escape) {
             return None;
         }

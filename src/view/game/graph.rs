@@ -9,7 +9,7 @@ use crate::{
     client::{Client, Predictor},
     net::Time,
     view::{
-        lang::tf,
+        lang::{t, tf},
         theme::{self, CYAN, GOLD, RED},
     },
 };
@@ -37,7 +37,14 @@ pub(super) struct NetGraph {
 }
 
 impl NetGraph {
-    pub fn show(&mut self, egui: &Context, area: Rect, client: &Client, now: Time) {
+    pub fn show(
+        &mut self,
+        egui: &Context,
+        area: Rect,
+        client: &Client,
+        is_direct: Option<bool>,
+        now: Time,
+    ) {
         let Some((link, predictor)) = client.link().zip(client.predictor()) else {
             return;
         };
@@ -65,6 +72,11 @@ impl NetGraph {
             |ui| {
                 theme::plate().show(ui, |ui| {
                     ui.monospace(self.figures(predictor, fps).unwrap_or_default());
+                    match is_direct {
+                        Some(true) => _ = ui.monospace(t("by invite, direct")),
+                        Some(false) => _ = ui.monospace(t("by invite, through the relay")),
+                        None => {}
+                    }
                     self.plot(ui);
                 });
             },

@@ -6,11 +6,13 @@ use egui::{RichText, Ui};
 
 use crate::{
     runtime::{
-        Host, lan,
+        Host,
+        invite::InviteStatus,
+        lan,
         upnp::{Failure, Forwarding},
     },
     view::{
-        lang::{t, tf},
+        lang::{self, t, tf},
         theme::{self},
     },
 };
@@ -21,11 +23,13 @@ pub struct Hosted {
     /// Declared after `host`, so that the port stays open until the players have been told goodbye.
     forwarding: Option<Forwarding>,
     addresses: Vec<String>,
+    /// For invites. With none, iroh's public ones.
+    relay: Option<String>,
 }
 
 impl Hosted {
     /// With `forward`, asks the router to forward its port.
-    pub fn new(host: Host, forward: bool) -> Self {
+    pub fn new(host: Host, forward: bool, relay: Option<String>) -> Self {
         let forwarding = host
             .address
             .filter(|_| forward)
@@ -33,12 +37,70 @@ impl Hosted {
         Self {
             addresses: host.address.map(addresses_to_share).unwrap_or_default(),
             forwarding,
+            relay,
             host,
         }
     }
 
-    /// Lists the addresses that friends can join, each a button that copies it.
+    /// How friends can come: by an invite, or at an address.
     pub fn invitation(&self, ui: &mut Ui) {
+        if self.host.address.is_some() {
+            self.show_invite(ui);
+            egui::CollapsingHeader::new(t("Join by address"))
+                .default_open(self.forwarding.is_some())
+                .show(ui, |ui| self.show_addresses(ui));
+        }
+    }
+
+    fn show_invite(&self, ui: &mut Ui) {
+        let status = self.host.status().invite.clone();
+        // What the player has asked for is copied as soon as there is an invite.
+        let wants_copy = egui::Id::new("copy the invite");
+        let label = match &status {
+            InviteStatus::Open(_) => t("Copy the invite"),
+            InviteStatus::Opening => t("Asking the relay…"),
+            InviteStatus::None | InviteStatus::Failed(_) => t("Invite friends"),
+        };
+        if theme::button(ui, &label).clicked() {
+            ui.data_mut(|data| data.insert_temp(wants_copy, true));
+            if matches!(status, InviteStatus::None | InviteStatus::Failed(_)) {
+                self.host.order("invite");
+            }
+        }
+        match status {
+            InviteStatus::Open(invite) => {
+                if ui.data_mut(|data| data.remove_temp(wants_copy)) == Some(true) {
+                    ui.ctx().copy_text(invite.to_string());
+                }
+                theme::note(
+                    ui,
+                    &t("Send it to your friends, who paste it into Join. It ends with this game."),
+                );
+                if ui.button(t("Revoke the invite")).clicked() {
+                    self.host.order("revoke");
+                }
+            }
+            InviteStatus::Failed(failure) => {
+                _ = ui.colored_label(theme::RED, lang::own(&failure.text()))
+            }
+            InviteStatus::None | InviteStatus::Opening => {
+                let relay = self
+                    .relay
+                    .clone()
+                    .unwrap_or_else(|| t("iroh's public relays, at iroh.link"));
+                theme::note(
+                    ui,
+                    &tf(
+                        "It copies one line that works behind any router. This contacts {1}.",
+                        &[&relay],
+                    ),
+                );
+            }
+        }
+    }
+
+    /// Lists the addresses that friends can join, each a button that copies it.
+    fn show_addresses(&self, ui: &mut Ui) {
         let Some(port) = self.host.address.map(|address| address.port().to_string()) else {
             return;
         };

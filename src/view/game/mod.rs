@@ -13,8 +13,10 @@ pub(super) mod hud;
 mod hud_row;
 mod kill_feed;
 mod last_shot;
+mod lobby;
 mod menu;
 mod minimap;
+mod pause;
 mod pointer;
 mod prompts;
 mod recorded;
@@ -43,7 +45,7 @@ use crate::{
     content::{Id, Level},
     net::{MAX_LOCAL_PLAYERS, Time, message::ClientMessage},
     runtime::{Connection, Home, replays::Recording},
-    world::Angle,
+    world::{Angle, Input, units},
 };
 
 /// Why the game screen is done.
@@ -70,11 +72,12 @@ struct OpenPanels {
     /// With the line that is being typed.
     chat: Option<String>,
     console: bool,
+    overlay: Option<pause::Overlay>,
 }
 
 impl OpenPanels {
     fn any(&self) -> bool {
-        self.pause || self.console || self.chat.is_some()
+        self.pause || self.console || self.chat.is_some() || self.overlay.is_some()
     }
 }
 
@@ -89,6 +92,9 @@ struct GameState {
     is_playtest: bool,
     /// The server is this window's, and nobody else can join it.
     is_alone: bool,
+    is_in_lobby: bool,
+    /// For a connection by invite: whether it is direct.
+    is_direct: Option<bool>,
     renderer: MatchRenderer,
     open: OpenPanels,
     console: Console,
@@ -172,9 +178,15 @@ impl GameScreen {
             context.show(bundle);
         }
 
+        state.follow_lobby(context, &mut client);
+        state.is_direct = state
+            .graph
+            .as_ref()
+            .and_then(|_| self.connection.is_direct());
         let mut exit = state.handle_shortcuts(&egui, context, &mut client, hosted.is_some());
         state.is_alone = hosted.is_some_and(|hosted| hosted.host.address.is_none());
-        let is_paused = state.is_alone && (state.open.pause || context.hidden);
+        let is_paused =
+            state.is_alone && (state.open.pause || state.open.overlay.is_some() || context.hidden);
         self.connection.clock.set_paused(is_paused);
         if is_paused {
             context.wishes.animating = false;
@@ -185,9 +197,12 @@ impl GameScreen {
 
         let layout = state.show_match(ui, context, client.predictor_mut()?, &mut exit);
         state.show_script_menus(&egui, context, &mut client, layout.area, &inputs);
-        state.show_panels(&egui, context, &mut client, layout, hosted, now);
+        state.show_panels(&egui, &mut client, layout, hosted, now);
+        state.dismiss_results(context, &mut client, &inputs);
         if state.open.pause {
             exit = exit.or(state.show_pause_menu(&egui, &mut client, hosted));
+        } else {
+            state.show_overlay(&egui, context, &mut client, hosted);
         }
         if state.players_have_keyboard(&egui) {
             // The arrows and Space belong to the players, so no widget may keep the focus.
@@ -200,6 +215,25 @@ impl GameScreen {
 impl GameState {
     fn players_have_keyboard(&self, egui: &Context) -> bool {
         !self.open.any() && egui.memory(|memory| memory.top_modal_layer().is_none())
+    }
+
+    /// Results wait for someone who plays alone, until they fire. One who is still firing must not dismiss them unseen.
+    fn dismiss_results(&self, context: &AppContext, client: &mut Client, inputs: &[Input]) {
+        const MIN_TICKS: u32 = units::TICKS_PER_SECOND;
+        let age = client
+            .predictor()
+            .map_or(0, |predictor| predictor.world().age());
+        let is_paused = client
+            .predictor()
+            .is_some_and(|predictor| predictor.world().pause.is_on);
+        let have_been_seen = self
+            .decided_at
+            .is_some_and(|decided| is_paused || age >= decided + MIN_TICKS);
+        let has_fired = inputs.iter().any(|input| input.pressed & Input::FIRE != 0);
+        let has_clicked = context.wishes.playing && context.devices.was_pressed("MouseLeft");
+        if self.is_alone && have_been_seen && (has_fired || has_clicked) {
+            client.send(&ClientMessage::Continue);
+        }
     }
 
     /// Sets `exit` if an event calls for that.
@@ -240,7 +274,6 @@ impl GameState {
     fn show_panels(
         &mut self,
         egui: &Context,
-        context: &AppContext,
         client: &mut Client,
         layout: Layout,
         hosted: Option<&Hosted>,
@@ -258,10 +291,10 @@ impl GameState {
             client.send(&ClientMessage::Chat(line));
         }
         if let Some(graph) = &mut self.graph {
-            graph.show(egui, area, client, now);
+            graph.show(egui, area, client, self.is_direct, now);
         }
-        if client.predictor().is_some_and(|predictor| predictor.lobby) && !self.open.pause {
-            prompts::lobby(egui, area, context, client, hosted);
+        if self.is_in_lobby && !self.open.pause && self.open.overlay.is_none() {
+            prompts::lobby_reminder(egui, area, client);
         }
         if let Some(hosted) = hosted {
             self.show_host_panels(egui, area, client, hosted);

@@ -5,12 +5,11 @@ use glam::Vec2;
 
 use super::{CampaignEnding, Exit, GameState, Recorded, board, hud};
 use crate::{
-    content::{Action, View},
+    content::View,
     frame::{Event, Frame},
     view::{
         AppContext, Progress,
         draw::{Camera, Fill, Tint, Viewer},
-        input::key_names,
         lang::{self, t, tf},
         theme,
     },
@@ -259,7 +258,7 @@ impl GameState {
         });
 
         let space = hud::Space { pane: rect, camera };
-        let notes = notes(context, frame, player, seats[0]);
+        let notes = notes(context, frame, player, seats);
         let viewers = hud::HudViewers {
             seats,
             notes: &notes,
@@ -310,8 +309,12 @@ impl GameState {
                 ui.ctx(),
                 layout.board.unwrap_or(area),
                 frame,
-                self.decided_at.unwrap_or(frame.age),
-                &self.achievement,
+                &board::Board {
+                    ticks: self.decided_at.unwrap_or(frame.age),
+                    achievement: &self.achievement,
+                    shows_ping: !self.is_alone,
+                    waits: self.is_alone && has_results,
+                },
             );
         }
         if let Some(ending) = &self.ending {
@@ -330,20 +333,32 @@ impl GameState {
     }
 }
 
-/// The keys that one of this machine's players has for the mode's actions, or how a spectator joins.
-fn notes(context: &AppContext, frame: &Frame, player: usize, seat: Seat) -> Vec<String> {
-    if !is_playing(frame, seat) {
+/// The keys that a view's players have for the mode's actions, or how a spectator joins. `first` is the place of its
+/// first player among those at this machine.
+fn notes(context: &AppContext, frame: &Frame, first: usize, seats: &[Seat]) -> Vec<String> {
+    if !is_playing(frame, seats[0]) {
         return vec![t("You are watching. Press Esc to join.")];
     }
-    if frame.screens.menu(seat).is_some() {
+    if frame.screens.menu(seats[0]).is_some() {
         return Vec::new();
     }
-    let describe = |action: &Action| {
-        let keys = context
-            .settings
-            .keys_of(player, &action.name, Some(&action.key));
-        let label = lang::phrase(&action.label, frame.catalog);
-        (!keys.is_empty()).then(|| format!("[{}] {label}", key_names(&keys)))
+    let players = frame
+        .players
+        .iter()
+        .filter(|one| one.is_local)
+        .count()
+        .max(first + seats.len());
+    let hints_of = |player: usize| {
+        let controller = context.devices.controller_of(player, players);
+        controller.action_hints(&context.settings, frame.mode(), frame.catalog)
     };
-    frame.mode().actions.iter().filter_map(describe).collect()
+    if seats.len() == 1 {
+        return hints_of(first);
+    }
+    let line = |(player, seat): (usize, &Seat)| {
+        let hints = hints_of(player);
+        let name = &frame.participant(*seat)?.player.name;
+        (!hints.is_empty()).then(|| format!("{name}: {}", hints.join("  ")))
+    };
+    (first..).zip(seats).filter_map(line).collect()
 }

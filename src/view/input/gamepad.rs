@@ -26,6 +26,9 @@ const ACTION_BUTTONS: [Button; 8] = [
     Button::LeftTrigger2,
 ];
 
+/// What is printed on the buttons of a mode's actions, on the commonest gamepads.
+pub(super) const ACTION_NAMES: [&str; 6] = ["X", "Y", "B", "RB", "LB", "LT"];
+
 /// One arm of the d-pad.
 struct Direction {
     button: Button,

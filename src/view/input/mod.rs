@@ -1,9 +1,11 @@
 //! Keys, mouse and gamepads, turned into players' inputs. Keys go by their place, whatever the layout.
 
+mod controller;
 mod gamepad;
 
 use std::collections::BTreeSet;
 
+pub use controller::Controller;
 use gamepad::Gamepads;
 pub use gamepad::{Pad, keep_places};
 use glam::{IVec2, Vec2};
@@ -49,6 +51,10 @@ pub struct Devices {
     pub unfocused: bool,
     pub pads: Vec<Pad>,
     gamepads: Option<Gamepads>,
+    /// What the players after the first have joined with.
+    guests: Vec<Controller>,
+    /// A gamepad has been used since the last key.
+    was_pad_last: bool,
 }
 
 /// Whose input is wanted, and what it depends on.
@@ -146,6 +152,11 @@ impl Devices {
     }
 
     pub fn end_frame(&mut self) {
+        if !self.pressed.is_empty() {
+            self.was_pad_last = false;
+        } else if self.pads.iter().any(|pad| !pad.pressed.is_empty()) {
+            self.was_pad_last = true;
+        }
         self.pressed.clear();
         self.motion = 0.0;
         for pad in &mut self.pads {
@@ -153,17 +164,13 @@ impl Devices {
         }
     }
 
-    /// The gamepads of one of the players at this machine. The last player has the first, so that the first player
-    /// keeps the keyboard.
-    pub fn pads_of(&self, player: usize, players: usize) -> impl Iterator<Item = &Pad> {
-        self.pads.iter().skip(players - 1 - player).step_by(players)
-    }
-
     /// What one of the players at this machine is doing.
     pub fn input(&self, settings: &Settings, world: &World, context: InputContext) -> Input {
         let has_mouse = context.player == 0;
         let mut intent = Intent::default();
-        self.read_keys(&mut intent, settings, world, context.player, context);
+        if let Some(key_set) = self.key_set_of(context.player, context.players) {
+            self.read_keys(&mut intent, settings, world, key_set, context);
+        }
         // Someone alone has the second player's keys too.
         if context.players == 1 {
             self.read_keys(&mut intent, settings, world, 1, context);
@@ -214,13 +221,8 @@ impl Devices {
         key_set: usize,
         context: InputContext,
     ) {
-        let mode_actions = &world.catalog.modes[world.scene.mode].actions;
         for (action, control) in world.controls() {
-            let default_key = mode_actions
-                .iter()
-                .find(|own| own.name == action)
-                .map(|own| own.key.as_str());
-            let mut keys = settings.keys_of(key_set, action, default_key);
+            let mut keys = settings.keys_of(key_set, action, Some(world.mode()));
             if action == "fire" && key_set == 0 && context.mouse_fires {
                 keys.push("MouseLeft");
             }

@@ -5,9 +5,12 @@ use egui::{Align2, FontId, Response, Sense, Ui, vec2};
 use crate::{
     content::Content,
     net::{DEFAULT_PORT, message::ServerInfo},
-    runtime::lan::{Browser, Sighting},
+    runtime::{
+        invite::Invite,
+        lan::{Browser, Sighting},
+    },
     view::{
-        AppContext, Launch, Settings,
+        AppContext, Launch, Settings, Wishes,
         lang::{self, t, tf},
         theme::{self, FAINT, TEXT},
     },
@@ -15,6 +18,8 @@ use crate::{
 
 pub struct JoinPage {
     browser: Browser,
+    /// An address or an invite. Only an address is remembered.
+    typed: String,
 }
 
 /// A server in one of the lists.
@@ -32,7 +37,7 @@ struct RowText {
 }
 
 /// The settings' address, with their port unless it has its own.
-pub(super) fn typed_address(settings: &Settings) -> Option<String> {
+fn typed_address(settings: &Settings) -> Option<String> {
     let address = settings.address.trim();
     let port = settings.port;
     if address.is_empty() {
@@ -63,6 +68,7 @@ impl JoinPage {
     pub(super) fn new(settings: &Settings) -> Self {
         Self {
             browser: Browser::start(remembered_addresses(settings)),
+            typed: settings.address.clone(),
         }
     }
 
@@ -73,7 +79,13 @@ impl JoinPage {
         content: &Content,
     ) -> Option<Launch> {
         let settings = &mut context.settings;
-        let mut chosen = theme::row(ui, &t("Address"), 90.0, |ui| address_field(ui, settings));
+        let mut chosen = ui
+            .horizontal(|ui| self.address_field(ui, settings, &mut context.wishes))
+            .inner;
+        theme::note(
+            ui,
+            &t("An invite contacts its relay and its host, who learns your address."),
+        );
 
         let findings = self.browser.findings();
         let listing = |address: &String| Listing {
@@ -127,20 +139,45 @@ impl JoinPage {
         }
         self.browser.follow(remembered_addresses(settings));
     }
-}
 
-/// Returns the address when the player asks to join it.
-fn address_field(ui: &mut Ui, settings: &mut Settings) -> Option<String> {
-    let field = theme::field(ui, &mut settings.address, &t("A friend's address"), false);
-    let was_entered = theme::was_entered(&field);
-    theme::first(field);
-    let address = typed_address(settings);
-    let was_clicked = ui
-        .add_enabled(address.is_some(), egui::Button::new(t("Join")))
-        .clicked();
-    address.filter(|_| was_entered || was_clicked)
+    /// Returns the address or the invite when the player asks to join it. An invite that is pasted needs no asking.
+    fn address_field(
+        &mut self,
+        ui: &mut Ui,
+        settings: &mut Settings,
+        wishes: &mut Wishes,
+    ) -> Option<String> {
+        let pasted = ui.input(|input| {
+            input.events.iter().find_map(|event| match event {
+                egui::Event::Paste(text) => Invite::find(text).map(|_| text.clone()),
+                _ => None,
+            })
+        });
+        let edit = egui::TextEdit::singleline(&mut self.typed)
+            .hint_text(t("Paste an invite, or type an address"));
+        let field = ui.add(
+            edit.margin(vec2(8.0, 5.0))
+                .desired_width(ui.available_width() - 200.0),
+        );
+        let was_entered = theme::was_entered(&field);
+        if ui.button(t("Paste")).clicked() {
+            wishes.paste = true;
+            self.typed.clear();
+            field.request_focus();
+        }
+        theme::first(field);
+        let target = if Invite::find(&self.typed).is_some() {
+            Some(self.typed.clone())
+        } else {
+            settings.address.clone_from(&self.typed);
+            typed_address(settings)
+        };
+        let was_clicked = ui
+            .add_enabled(target.is_some(), egui::Button::new(t("Join")))
+            .clicked();
+        pasted.or(target.filter(|_| was_entered || was_clicked))
+    }
 }
-
 fn describe(listing: &Listing, content: &Content) -> RowText {
     let unknown = |about: String| RowText {
         name: listing.address.clone(),

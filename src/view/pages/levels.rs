@@ -16,8 +16,8 @@ use crate::{
     runtime::{HostOptions, ServerSpec},
     server::Config,
     view::{
-        AppContext, Launch, ModLibrary, Progress,
-        draw::{Atlas, Tint},
+        AppContext, Launch, ModLibrary, Progress, cards,
+        draw::Atlas,
         lang::{self, t, tf},
         theme::{self, FAINT, GOLD, TEXT},
     },
@@ -279,15 +279,7 @@ fn paint_thumbnail(
     level: &Level,
     patches: &[Patch],
 ) {
-    let (top, bottom) = level.background;
-    let mut gradient = egui::Mesh::default();
-    gradient.colored_vertex(picture.left_top(), Tint::from(top).into());
-    gradient.colored_vertex(picture.right_top(), Tint::from(top).into());
-    gradient.colored_vertex(picture.left_bottom(), Tint::from(bottom).into());
-    gradient.colored_vertex(picture.right_bottom(), Tint::from(bottom).into());
-    gradient.add_triangle(0, 1, 2);
-    gradient.add_triangle(1, 2, 3);
-    painter.add(gradient);
+    cards::paint_gradient(painter, picture, level.background);
     if level.backdrop.is_some() {
         atlas
             .image(level.backdrop, picture.width())

@@ -2,14 +2,14 @@
 
 use egui::{Rect, Ui, vec2};
 
-use super::{Page, host::HostForm, join::JoinPage};
+use super::{Page, join::JoinPage, shelf::Shelf};
 use crate::{
-    content::{Color, Picture},
+    content::{Color, Game, Picture},
+    game::Plan,
     view::{
         AppContext, Launch, ModLibrary, Settings,
         draw::Tint,
         game::Hosted,
-        input::key_names,
         lang::{t, tf},
         theme,
     },
@@ -29,21 +29,19 @@ pub(super) fn show(
         egui::UiBuilder::new().max_rect(rect)
     };
     let from_buttons = ui
-        .scope_builder(column(-380.0, 290.0), |ui| show_buttons(ui, context))
+        .scope_builder(column(-380.0, 290.0), |ui| {
+            show_buttons(ui, context, library)
+        })
         .inner;
     let from_panes = ui.scope_builder(column(-60.0, 440.0), |ui| {
-        let from_profile = theme::pane()
-            .show(ui, |ui| show_profile(ui, context, library))
-            .inner;
-        let from_game = match hosted {
-            Some(hosted) => show_running_game(ui, hosted),
-            None => show_daily(ui, context),
-        };
-        from_game.or(from_profile)
+        theme::pane().show(ui, |ui| show_profile(ui, context));
+        let from_others = show_other_buttons(ui, context);
+        hosted
+            .and_then(|hosted| show_running_game(ui, hosted))
+            .or(from_others)
     });
     from_panes.inner.or(from_buttons)
 }
-
 /// Returns the middle of the logo's lower edge.
 fn paint_logo(ui: &Ui, context: &AppContext) -> egui::Pos2 {
     let window = ui.ctx().content_rect();
@@ -57,49 +55,84 @@ fn paint_logo(ui: &Ui, context: &AppContext) -> egui::Pos2 {
     rect.center_bottom()
 }
 
-fn show_buttons(ui: &mut Ui, context: &mut AppContext) -> Option<Launch> {
-    ui.spacing_mut().item_spacing.y = 9.0;
-    let mut page = None;
-    if theme::first(theme::button(ui, &t("Campaign"))).clicked() {
-        page = Some(Page::Levels(Default::default()));
+/// What there is to play.
+fn show_buttons(ui: &mut Ui, context: &AppContext, library: &ModLibrary) -> Option<Launch> {
+    ui.spacing_mut().item_spacing.y = 12.0;
+    let stock = &context.stock;
+    let alone = |level| Launch::alone(stock.names.name(level), &context.settings);
+    let shelf = |game: Option<&str>| Launch::Page(Page::Shelf(Shelf::at(game)));
+    let games = &library.content.catalog.games;
+    let mut launch = None;
+    if let Some(campaign) = stock.catalog.campaigns.all.first() {
+        let label = if context.progress.reached.is_empty() {
+            t("Start the campaign")
+        } else {
+            t("Continue")
+        };
+        if theme::first(theme::button(ui, &label)).clicked() {
+            launch = Some(alone(context.progress.next_level(campaign, &stock.catalog)));
+        }
     }
-    if theme::button(ui, &t("Host")).clicked() {
-        page = Some(Page::Host(HostForm::default()));
+    if theme::button(ui, &t("Party")).clicked() {
+        let is_bundled =
+            |game: &&Game| library.is_bundled(game.id.split(':').next().unwrap_or_default());
+        let playlist = games
+            .iter()
+            .filter(is_bundled)
+            .find(|game| game.mode.is_none());
+        launch = Some(shelf(playlist.map(|game| game.id.as_str())));
     }
-    if theme::button(ui, &t("Join")).clicked() {
-        page = Some(Page::Join(JoinPage::new(&context.settings)));
+    if theme::button(ui, &t("All games")).clicked() {
+        launch = Some(shelf(Some(&context.settings.mode)));
     }
-    if theme::button(ui, &t("Replays")).clicked() {
-        page = Some(Page::Replays(super::ReplaysPage::new(
-            &context.repository.home,
-        )));
+    if theme::button(ui, &t("Versus")).clicked() {
+        launch = Some(shelf(Some(Plan::DEFAULT_MODE)));
     }
-    if theme::button(ui, &t("Mods")).clicked() {
-        page = Some(Page::Mods(Default::default()));
-    }
-    if theme::button(ui, &t("Editor")).clicked()
-        && let Err(error) = open_editor()
+    if let Some(level) = stock.level_tagged("daily")
+        && theme::button(ui, &t("Today's puzzle")).clicked()
     {
-        context.messages.push(tf(
+        launch = Some(alone(level));
+    }
+    if theme::button(ui, &t("Levels")).clicked() {
+        launch = Some(Launch::Page(Page::Levels(Default::default())));
+    }
+    if theme::button(ui, &t("Join a friend")).clicked() {
+        launch = Some(Launch::Page(Page::Join(JoinPage::new(&context.settings))));
+    }
+    launch
+}
+
+fn show_other_buttons(ui: &mut Ui, context: &mut AppContext) -> Option<Launch> {
+    let labels = [
+        t("Replays"),
+        t("Mods"),
+        t("Editor"),
+        t("Settings"),
+        t("Quit"),
+    ];
+    let row = ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        labels.map(|label| ui.button(label).clicked())
+    });
+    let [replays, mods, editor, settings, quit] = row.inner;
+    if editor && let Err(error) = open_editor() {
+        let message = tf(
             "The editor, bicho-editor, could not be started: {1}",
             &[&error.to_string()],
-        ));
+        );
+        context.messages.push(message);
     }
-    if theme::button(ui, &t("Settings")).clicked() {
-        page = Some(Page::Settings(Default::default()));
-    }
-    if theme::button(ui, &t("Quit")).clicked() {
-        return Some(Launch::Quit);
-    }
-    page.map(Launch::Page)
+    let page = if replays {
+        Page::Replays(super::ReplaysPage::new(&context.repository.home))
+    } else if mods {
+        Page::Mods(Default::default())
+    } else if settings {
+        Page::Settings(Default::default())
+    } else {
+        return quit.then_some(Launch::Quit);
+    };
+    Some(Launch::Page(page))
 }
-
-fn show_daily(ui: &mut Ui, context: &AppContext) -> Option<Launch> {
-    let level = context.stock.level_tagged("daily")?;
-    let is_clicked = theme::button(ui, &t("Today's puzzle")).clicked();
-    is_clicked.then(|| Launch::alone(context.stock.names.name(level), &context.settings))
-}
-
 /// The game that this window still hosts for others.
 fn show_running_game(ui: &mut Ui, hosted: &Hosted) -> Option<Launch> {
     let mut launch = None;
@@ -122,7 +155,7 @@ fn show_running_game(ui: &mut Ui, hosted: &Hosted) -> Option<Launch> {
 }
 
 /// The choices that are remembered.
-fn show_profile(ui: &mut Ui, context: &mut AppContext, library: &ModLibrary) -> Option<Launch> {
+fn show_profile(ui: &mut Ui, context: &mut AppContext) {
     ui.spacing_mut().item_spacing.y = 12.0;
     theme::row(ui, &t("Name"), LABEL_WIDTH, |ui| {
         theme::field(ui, &mut context.settings.name, "Bicho", false)
@@ -136,29 +169,8 @@ fn show_profile(ui: &mut Ui, context: &mut AppContext, library: &ModLibrary) -> 
     theme::row(ui, &t("Colour"), LABEL_WIDTH, |ui| {
         theme::chooser(ui, &mut settings.color, &colors)
     });
-    let counts = [1, 2, 3, 4].map(|count: u32| (count, count.to_string()));
-    theme::row(ui, &t("Players here"), LABEL_WIDTH, |ui| {
-        theme::chooser(ui, &mut settings.players.0, &counts)
-    });
-    if settings.player_count() > 1 {
-        theme::note(ui, &keys_of_everyone(settings));
-    }
-    let modes = super::mode_choices(library);
-    theme::row(ui, &t("Mode"), LABEL_WIDTH, |ui| {
-        theme::chooser(ui, &mut settings.mode, &modes)
-    });
-    let address = theme::row(ui, &t("Address"), LABEL_WIDTH, |ui| {
-        theme::field(ui, &mut settings.address, &t("A friend's address"), false)
-    });
-    theme::row(ui, &t("Port"), LABEL_WIDTH, |ui| {
-        super::port_field(ui, &mut settings.port)
-    });
-    if !theme::was_entered(&address) {
-        return None;
-    }
-    super::join::typed_address(settings).map(Launch::join)
+    super::seats::show(ui, context);
 }
-
 /// Steps through the icons, each shown on an avatar of the player's colour.
 fn icon_chooser(ui: &mut Ui, context: &mut AppContext) {
     let names = &context.stock.names;
@@ -191,20 +203,6 @@ fn icon_chooser(ui: &mut Ui, context: &mut AppContext) {
     }
 }
 
-/// Each player's keys, two players to a line.
-fn keys_of_everyone(settings: &Settings) -> String {
-    let keys_of = |player: usize| {
-        let first_key = |action| settings.keys_of(player, action, None).first().copied();
-        let keys: Vec<&str> = ["up", "left", "down", "right", "fire"]
-            .into_iter()
-            .filter_map(first_key)
-            .collect();
-        format!("{}: {}", player + 1, key_names(&keys))
-    };
-    let players: Vec<String> = (0..settings.player_count()).map(keys_of).collect();
-    let lines: Vec<String> = players.chunks(2).map(|pair| pair.join("      ")).collect();
-    lines.join("\n")
-}
 /// Starts the editor that was installed beside this program.
 fn open_editor() -> std::io::Result<()> {
     let editor = std::env::current_exe()?

@@ -6,7 +6,9 @@ mod levels;
 mod main;
 mod mods;
 mod replays;
+mod seats;
 mod settings;
+mod shelf;
 mod thumbnails;
 mod title;
 
@@ -14,6 +16,7 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 pub(super) use replays::ReplaysPage;
+pub(super) use settings::SettingsPage;
 
 use super::{
     AppContext, Launch, ModLibrary,
@@ -21,7 +24,6 @@ use super::{
     lang::{self, t},
     theme,
 };
-use crate::content::Mode;
 
 pub enum Page {
     Opening {
@@ -29,6 +31,7 @@ pub enum Page {
     },
     Main,
     Levels(levels::LevelPicker),
+    Shelf(shelf::Shelf),
     Host(host::HostForm),
     Join(join::JoinPage),
     Mods(mods::ModsPage),
@@ -45,6 +48,7 @@ impl Page {
             Self::Opening { .. } => "opening",
             Self::Main => "main",
             Self::Levels(_) => "levels",
+            Self::Shelf(_) => "shelf",
             Self::Host(_) => "host",
             Self::Join(_) => "join",
             Self::Mods(_) => "mods",
@@ -70,8 +74,11 @@ pub(super) fn show(
             seconds_shown,
         } => title::ending(ui, context, ending, seconds_shown),
         Page::Main => return main::show(ui, context, library, hosted),
-        Page::Levels(levels) => theme::page(ui, &t("Campaign"), |ui| {
+        Page::Levels(levels) => theme::page(ui, &t("Levels"), |ui| {
             launch = levels.show(ui, context, library)
+        }),
+        Page::Shelf(shelf) => theme::page(ui, &t("All games"), |ui| {
+            launch = shelf.show(ui, context, library)
         }),
         Page::Host(form) => theme::page(ui, &t("Host"), |ui| {
             launch = form.show(ui, context, library)
@@ -85,10 +92,7 @@ pub(super) fn show(
         Page::Replays(replays) => theme::page(ui, &t("Replays"), |ui| {
             launch = replays.show(ui, context, library)
         }),
-        Page::Settings(settings) => {
-            settings.capture_key(ui, context);
-            theme::page(ui, &t("Settings"), |ui| settings.show(ui, context, library))
-        }
+        Page::Settings(settings) => settings.show_page(ui, context),
     };
     if goes_back && launch.is_none() {
         return Some(Launch::Page(Page::Main));
@@ -98,24 +102,17 @@ pub(super) fn show(
 
 /// The modes that can be hosted, by id and title, the stock game's first.
 fn mode_choices(library: &ModLibrary) -> Vec<(String, String)> {
-    let content = &library.content;
-    let catalog = &content.catalog;
-    let mut modes: Vec<_> = content
-        .names
-        .ids::<Mode>()
-        .filter(|mode| !catalog.modes[*mode].hidden)
-        .collect();
-    modes.sort_by_key(|mode| content.logic(*mode).owner.0);
-    let choice = |mode| {
-        let id = content.names.name(mode);
-        (
-            id.to_owned(),
-            lang::title_or(&catalog.modes[mode].title, id, catalog),
-        )
-    };
-    modes.into_iter().map(choice).collect()
+    let catalog = &library.content.catalog;
+    let modes = catalog.games.iter().filter(|game| game.mode.is_some());
+    modes
+        .map(|game| {
+            (
+                game.id.clone(),
+                lang::title_or(&game.title, &game.id, catalog),
+            )
+        })
+        .collect()
 }
-
 /// A field for the port. Empty means 0, which is any free port.
 fn port_field(ui: &mut Ui, port: &mut u16) {
     let mut text = if *port == 0 {

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use egui::Ui;
 
 use crate::{
-    content::Catalog,
+    content::{Catalog, Mode},
+    runtime::lock,
     script::Skill,
     view::{
-        AppContext, ModLibrary, Settings,
+        AppContext, Settings,
         input::key_names,
         lang::{self, t, tf},
         theme,
@@ -28,7 +29,7 @@ pub struct SettingsPage {
 
 impl SettingsPage {
     /// Takes the next key for the action that waits. The UI does not see that key.
-    pub(super) fn capture_key(&mut self, ui: &Ui, context: &mut AppContext) {
+    fn capture_key(&mut self, ui: &Ui, context: &mut AppContext) {
         let Some(action) = self.rebinding.take() else {
             return;
         };
@@ -47,11 +48,26 @@ impl SettingsPage {
         keys[self.player].insert(action, vec![key.clone()]);
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut AppContext, library: &ModLibrary) {
-        let catalog = &library.content.catalog;
+    /// Returns whether to go back.
+    pub fn show_page(&mut self, ui: &mut Ui, context: &mut AppContext) -> bool {
+        self.capture_key(ui, context);
+        let catalog = lock(&context.installed).catalog.clone();
+        theme::page(ui, &t("Settings"), |ui| self.show(ui, context, &catalog))
+    }
+
+    fn show(&mut self, ui: &mut Ui, context: &mut AppContext, catalog: &Catalog) {
         theme::columns(ui, |left, right| {
             show_preferences(left, &mut context.settings, catalog);
             show_play(left, context, catalog);
+            theme::section(left, &t("Invites"));
+            theme::row(left, &t("Relay"), LABEL_WIDTH, |ui| {
+                theme::field(
+                    ui,
+                    &mut context.settings.relay,
+                    &t("The public ones"),
+                    false,
+                )
+            });
             self.show_keys(right, &mut context.settings, catalog);
         });
     }
@@ -75,14 +91,14 @@ impl SettingsPage {
             theme::section(ui, &lang::phrase(&mode.title, catalog));
             for action in &mode.actions {
                 let label = lang::phrase(&action.label, catalog);
-                self.show_binding(ui, settings, &action.name, &label, Some(&action.key));
+                self.show_binding(ui, settings, &action.name, &label, Some(mode));
             }
         }
         if ui.button(t("Restore the usual keys")).clicked() {
             settings.keys.clear();
         }
         let explanation = t(
-            "Keys go by their place, and are named as on a US keyboard. Someone alone has the keys of players 1 and 2. The first gamepad is the last player's.",
+            "Keys go by their place, and are named as on a US keyboard. Someone alone has the keys of players 1 and 2.",
         );
         theme::note(ui, &explanation);
     }
@@ -93,9 +109,9 @@ impl SettingsPage {
         settings: &Settings,
         action: &str,
         label: &str,
-        default: Option<&str>,
+        mode: Option<&Mode>,
     ) {
-        let keys = settings.keys_of(self.player, action, default);
+        let keys = settings.keys_of(self.player, action, mode);
         let text = if self.rebinding.as_deref() == Some(action) {
             t("Press a key…")
         } else if keys.is_empty() {

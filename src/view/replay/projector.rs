@@ -224,7 +224,17 @@ impl Projector {
             .filter(|_| frame.outcome != Outcome::Running);
         if wants_board || since_end.is_some_and(|ticks| ticks > units::TICKS_PER_SECOND) {
             let ticks = frame.age.saturating_sub(since_end.unwrap_or(0));
-            board::show(ui.ctx(), area, &frame, ticks, &Default::default());
+            board::show(
+                ui.ctx(),
+                area,
+                &frame,
+                &board::Board {
+                    ticks,
+                    achievement: &Default::default(),
+                    shows_ping: false,
+                    waits: false,
+                },
+            );
         }
         camera
     }

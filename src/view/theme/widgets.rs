@@ -71,6 +71,15 @@ pub fn first(response: Response) -> Response {
     response
 }
 
+/// The same for whichever widget comes next.
+pub fn focus_somewhere(ui: &Ui) {
+    ui.memory_mut(|memory| {
+        if memory.focused().is_none() {
+            memory.move_focus(egui::FocusDirection::Next);
+        }
+    });
+}
+
 /// Whether Enter was pressed in a field.
 pub fn was_entered(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
@@ -121,17 +130,20 @@ pub fn in_order(ui: &Ui) {
 /// Two columns with a gap between them.
 pub fn columns(ui: &mut Ui, fill: impl FnOnce(&mut Ui, &mut Ui)) {
     in_order(ui);
+    split(ui, 0.5, fill);
+}
+
+/// The same with this share of the width for the first. The arrows go by direction.
+pub fn split(ui: &mut Ui, share: f32, fill: impl FnOnce(&mut Ui, &mut Ui)) {
     let room = ui.available_rect_before_wrap();
     let gap = 14.0;
-    let halves = [
-        room.with_max_x(room.center().x - gap),
-        room.with_min_x(room.center().x + gap),
-    ];
+    let middle = room.left() + room.width() * share;
+    let halves = [room.with_max_x(middle - gap), room.with_min_x(middle + gap)];
     let [mut left, mut right] = halves.map(|half| {
         ui.new_child(
             egui::UiBuilder::new()
                 .max_rect(half)
-                .id_salt(half.left() < room.center().x),
+                .id_salt(half.left() < middle),
         )
     });
     fill(&mut left, &mut right);
@@ -278,7 +290,7 @@ pub fn page(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) -> bool {
 }
 
 /// Scrolls to the widget that has just been given the focus.
-fn follow_focus(ui: &mut Ui) {
+pub fn follow_focus(ui: &mut Ui) {
     let focused = ui.memory(|memory| memory.focused());
     let before =
         ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.id()), focused));

@@ -227,7 +227,7 @@ impl Editor {
         );
         self.playtest = Some(Playtest {
             screen: GameScreen::playtest(connection),
-            server: Hosted::new(host, false),
+            server: Hosted::new(host, false, None),
         });
         Ok(())
     }
