@@ -53,6 +53,8 @@ pub enum Channel {
 pub struct PacketCounts {
     pub sent: u32,
     pub resent: u32,
+    /// Those of the resent that laminar sent on its own, as it does once later packets are acknowledged.
+    pub unasked: u32,
 }
 
 impl PacketCounts {
@@ -65,6 +67,7 @@ impl AddAssign for PacketCounts {
     fn add_assign(&mut self, other: Self) {
         self.sent = self.sent.saturating_add(other.sent);
         self.resent = self.resent.saturating_add(other.resent);
+        self.unasked = self.unasked.saturating_add(other.unasked);
     }
 }
 
@@ -162,6 +165,12 @@ struct InFlight {
     last_sent: Time,
 }
 
+impl InFlight {
+    fn is_due(&self, policy: ResendPolicy) -> bool {
+        policy.is_due(self.packet.len(), self.sends, self.last_sent)
+    }
+}
+
 #[derive(Default)]
 struct OrderedChannel {
     writer: MessageWriter,
@@ -198,25 +207,23 @@ impl OrderedChannel {
             self.packets_sent += 1;
         } else {
             self.counts.resent += 1;
+            self.counts.unasked += 1;
         }
     }
 
-    /// laminar resends a packet only once the 33rd after it is acknowledged, which is too late on a quiet link.
-    fn resend(&mut self, policy: ResendPolicy, outgoing: &mut Vec<Vec<u8>>) {
-        let is_due = |waiting: &&mut InFlight| {
-            policy.is_due(waiting.packet.len(), waiting.sends, waiting.last_sent)
-        };
-        for waiting in self
-            .in_flight
-            .values_mut()
-            .filter(is_due)
-            .take(MAX_RESENDS_AT_ONCE)
-        {
+    /// Sends up to `most` packets again, and returns how many. laminar resends a packet only once the 33rd after it is
+    /// acknowledged, which is too late on a quiet link.
+    fn resend(&mut self, policy: ResendPolicy, most: usize, outgoing: &mut Vec<Vec<u8>>) -> usize {
+        let before = outgoing.len();
+        let is_due = |waiting: &&mut InFlight| waiting.is_due(policy);
+        for waiting in self.in_flight.values_mut().filter(is_due).take(most) {
             waiting.sends = waiting.sends.saturating_add(1);
             waiting.last_sent = policy.now;
-            self.counts += PacketCounts { sent: 1, resent: 1 };
+            self.counts.sent += 1;
+            self.counts.resent += 1;
             outgoing.push(waiting.packet.clone());
         }
+        outgoing.len() - before
     }
 }
 
@@ -316,6 +323,17 @@ impl Channels {
         );
     }
 
+    pub fn has_overdue_download(&self, policy: ResendPolicy) -> bool {
+        let in_flight = &self.ordered[Channel::Downloads as usize].in_flight;
+        in_flight.values().any(|waiting| waiting.is_due(policy))
+    }
+
+    /// Sends a download's oldest overdue packet again. Returns whether there was one.
+    pub fn resend_download(&mut self, policy: ResendPolicy) -> bool {
+        let downloads = &mut self.ordered[Channel::Downloads as usize];
+        downloads.resend(policy, 1, &mut self.messenger.outgoing) > 0
+    }
+
     pub fn send_unreliable(&mut self, payload: Vec<u8>, now: Time) {
         self.send(Packet::unreliable(NOWHERE, payload), now);
     }
@@ -351,22 +369,15 @@ impl Channels {
         }
     }
 
-    /// The packets to send now: those made since the last call, those that are due again, and an acknowledgement.
+    /// The packets to send now: those made since the last call, messages that are due again, and an acknowledgement.
     pub fn poll_packets(&mut self, policy: ResendPolicy) -> Vec<Vec<u8>> {
         if self.laminar.packets_in_flight() > 0 {
             let first = self.messenger.outgoing.len();
             self.laminar.update(&mut self.messenger, self.frozen);
             self.track_outgoing(first, policy.now);
         }
-        let [messages, downloads] = &mut self.ordered;
-        messages.resend(policy, &mut self.messenger.outgoing);
-        downloads.resend(
-            ResendPolicy {
-                redundant_bytes: 0,
-                ..policy
-            },
-            &mut self.messenger.outgoing,
-        );
+        let messages = &mut self.ordered[Channel::Messages as usize];
+        messages.resend(policy, MAX_RESENDS_AT_ONCE, &mut self.messenger.outgoing);
         if self.unacknowledged > 0 {
             self.send_ack(policy.now);
         }

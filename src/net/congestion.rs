@@ -179,10 +179,10 @@ impl DownloadRate {
         allowed
     }
 
-    /// Packets that are sent again do not ask first, so they are paid for here.
+    /// Packets that laminar sends again do not ask first, so they are paid for here.
     pub fn count(&mut self, counts: PacketCounts) {
         self.counts += counts;
-        self.bucket.take_anyway(counts.resent.into());
+        self.bucket.take_anyway(counts.unasked.into());
     }
 }
 

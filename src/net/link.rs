@@ -187,15 +187,24 @@ impl Link {
         self.channels.queue(Channel::Downloads, message);
     }
 
-    /// Whether the download has more to send, and the peer's line has room for it.
-    pub fn wants_download_packet(&self) -> bool {
+    /// Whether the download has a packet to send again, or a new one that the peer's line has room for.
+    pub fn wants_download_packet(&self, now: Time) -> bool {
+        self.has_room_for_download()
+            || self
+                .channels
+                .has_overdue_download(self.resend_policy(now, 0))
+    }
+
+    fn has_room_for_download(&self) -> bool {
         self.channels
             .can_send(Channel::Downloads, self.download_window.packets())
     }
 
-    /// Lets one more packet of the download go with the next flush.
+    /// Lets one more packet of the download go with the next flush. A lost one waits for its turn as a new one does, or
+    /// the losses of a full uplink would keep it full.
     pub fn send_download_packet(&mut self, now: Time) {
-        if self.wants_download_packet() {
+        let has_resent = self.channels.resend_download(self.resend_policy(now, 0));
+        if !has_resent && self.has_room_for_download() {
             self.channels.send_ordered(Channel::Downloads, now);
         }
     }

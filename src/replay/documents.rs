@@ -18,7 +18,7 @@ use crate::{
     content::{Id, Names, Sight, Sound},
     frame::Frame,
     net::text::{MAX_SHOWN_NAME, clean},
-    world::{CameraRig, Menu, Notice, Outcome, Player, Screen, Screens, Seat},
+    world::{CameraRig, Changes, Menu, Notice, Outcome, Player, Screen, Screens, Seat},
 };
 
 /// A screen without its HUD.
@@ -98,16 +98,26 @@ pub(super) struct PatchOutput<'a> {
 }
 
 impl Documents {
-    /// Writes the patches that make these into a frame's.
-    pub fn record(&mut self, frame: &Frame, out: &mut PatchOutput) {
+    /// Writes the patches that make these into a frame's. Where a tick's `changes` are known, only the screens that they
+    /// name are compared.
+    pub fn record(&mut self, frame: &Frame, changes: Option<&Changes>, out: &mut PatchOutput) {
         if self.outcome != frame.outcome {
             self.outcome = frame.outcome;
             self.write(Document::Outcome, Some(&frame.outcome), out);
         }
         self.record_players(frame, out);
-        if self.screens != *frame.screens {
-            self.record_screens(frame.screens, out);
-        }
+        let owners = match changes {
+            Some(changes) => changes.notices.iter().map(|(to, _)| *to).collect(),
+            None if self.screens == *frame.screens => return,
+            None => self
+                .screens
+                .0
+                .keys()
+                .chain(frame.screens.0.keys())
+                .copied()
+                .collect(),
+        };
+        self.record_screens(owners, frame.screens, out);
     }
 
     fn record_players(&mut self, frame: &Frame, out: &mut PatchOutput) {
@@ -137,15 +147,13 @@ impl Documents {
         }
     }
 
-    fn record_screens(&mut self, screens: &Screens, out: &mut PatchOutput) {
+    fn record_screens(
+        &mut self,
+        owners: BTreeSet<Option<Seat>>,
+        screens: &Screens,
+        out: &mut PatchOutput,
+    ) {
         let blank = Screen::default();
-        let owners: BTreeSet<_> = self
-            .screens
-            .0
-            .keys()
-            .chain(screens.0.keys())
-            .copied()
-            .collect();
         for owner in owners {
             let old = self.screens.0.remove(&owner).unwrap_or_default();
             let new = screens.0.get(&owner).unwrap_or(&blank);

@@ -215,10 +215,15 @@ impl Recorder {
                 self.add_chat(None, text.clone());
             }
         }
-        self.record(&Frame::of(world, 0.0), &Event::of_tick(world, changes));
+        let events = Event::of_tick(world, changes);
+        self.record_frame(&Frame::of(world, 0.0), &events, Some(changes));
     }
 
     pub fn record(&mut self, frame: &Frame, events: &[Event]) {
+        self.record_frame(frame, events, None);
+    }
+
+    fn record_frame(&mut self, frame: &Frame, events: &[Event], changes: Option<&Changes>) {
         let is_same_level = self.level == Some((frame.scene.level, frame.scene.started));
         if let Some(split) = self
             .split
@@ -253,7 +258,10 @@ impl Recorder {
             ops: &mut self.ops,
             art: &mut self.art,
         };
-        self.known.documents.record(frame, &mut out);
+        let is_keyframe = self.known.since == self.tick;
+        self.known
+            .documents
+            .record(frame, changes.filter(|_| !is_keyframe), &mut out);
         for event in std::mem::take(&mut self.waiting_events)
             .iter()
             .chain(events)

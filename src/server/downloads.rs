@@ -41,7 +41,7 @@ impl Server {
             waiting.retain_mut(|session| {
                 let has_more = !session.wanted_files.is_empty()
                     && session.link.backlog(Channel::Downloads) == 0;
-                if !(has_more || session.link.wants_download_packet())
+                if !(has_more || session.link.wants_download_packet(self.now))
                     || !self.download_rate.try_send(self.now)
                 {
                     return false;
