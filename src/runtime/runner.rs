@@ -116,8 +116,8 @@ impl Runner {
             bans = Some(SyncedFile::new(home, BANS_FILE, server.bans()));
             let address = socket
                 .insert(ServerSocket::listen(
-                    server.config().address,
-                    server.config().port,
+                    server.loaded_config().address,
+                    server.loaded_config().port,
                 )?)
                 .address;
             server.addresses = vec![address];
@@ -303,11 +303,11 @@ impl Runner {
     fn apply(&mut self, setup: Result<Box<ServerSetup>, Diagnostics>, forced: bool) {
         if let Ok(setup) = &setup {
             let is_same = setup.content.is_same(&self.server.game.content())
-                && setup.config == *self.server.config();
+                && setup.config == *self.server.loaded_config();
             if is_same && !forced && self.load_failure.is_none() {
                 return self.log_new_warnings(&setup.content);
             }
-            let running = self.server.config();
+            let running = self.server.loaded_config();
             if (setup.config.address, setup.config.port) != (running.address, running.port) {
                 warn!("a new address or port takes effect at the next start");
             }
@@ -388,7 +388,7 @@ impl Runner {
     }
 
     fn sync_recording(&mut self) {
-        let config = self.server.config();
+        let config = self.server.loaded_config();
         let is_wanted = config.record && !self.server.is_empty();
         match &mut self.recording {
             Some(recording) if is_wanted => {

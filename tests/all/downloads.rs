@@ -113,7 +113,7 @@ fn play_and_chat_go_on_while_new_files_arrive_and_the_old_ones_stand_in() {
             [b"RIFF".as_slice(), &noise(1_000_000 + round)].concat(),
         );
         net.server
-            .reload(place.content(), net.server.config().clone())
+            .reload(place.content(), net.server.loaded_config().clone())
             .unwrap();
         net.run(2.0);
         net.command(&format!("say round {round}"));
