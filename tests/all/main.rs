@@ -10,6 +10,7 @@ mod docs;
 mod downloads;
 mod editor;
 mod encodings;
+mod evening;
 mod foresight;
 mod hostile;
 mod hosting;

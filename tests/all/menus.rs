@@ -89,6 +89,13 @@ impl Keyboard {
         assert_eq!(self.app.screen(), screen);
     }
 
+    /// From the first screen, opens one of the small buttons that follow the profile, from 0.
+    fn enter_other(&mut self, index: usize, screen: &str) {
+        const BEFORE_THEM: usize = 10;
+        self.press(&[vec![Key::Tab; BEFORE_THEM + index], vec![Key::Enter]].concat());
+        assert_eq!(self.app.screen(), screen);
+    }
+
     fn wait_for(&mut self, text: &str) {
         until(text, || {
             self.frame(Vec::new());
@@ -108,19 +115,7 @@ fn the_first_screen_works_by_keyboard_and_remembers_its_choices() {
     has(
         &keys.text,
         &[
-            "Campaign",
-            "Host",
-            "Join",
-            "Mods",
-            "Editor",
-            "Settings",
-            "Quit",
-            "Bicho",
-            "red",
-            "Free for all",
-            "6666",
-        ],
-    );
+"Start the campaign", "Party", "All games", "Versus", "Today's puzzle", "Join a friend", "Mods", "Editor", "Settings", "Quit", "Bicho", "red"]);
     keys.press(&[Key::ArrowRight]);
     keys.frame(vec![egui::Event::Text(" 小虫".into())]);
     keys.press(&[
@@ -128,9 +123,10 @@ fn the_first_screen_works_by_keyboard_and_remembers_its_choices() {
         Key::ArrowRight,
         Key::ArrowDown,
         Key::ArrowRight,
-        Key::ArrowDown,
-        Key::Enter,
     ]);
+    let second_fire = keys.app.context().settings.keys_of(1, "fire", None).remove(0);
+    keys.app.context().devices.handle_event(InputEvent::Key { name: second_fire, is_down: true });
+    keys.frame(Vec::new());
     let saved = keys.saved();
     assert_eq!(
         (saved.name.as_str(), saved.color.as_str(), saved.players.0),
@@ -138,7 +134,7 @@ fn the_first_screen_works_by_keyboard_and_remembers_its_choices() {
     );
     assert_ne!(saved.icon, Settings::default().icon);
     keys.press(&[Key::Escape]);
-    keys.enter(7, "main");
+    keys.enter_other(4, "main");
     assert!(keys.app.context().wishes.quit);
 }
 
@@ -148,7 +144,7 @@ fn the_campaign_chat_scores_and_the_pause_menu_work_by_keyboard() {
         "home/progress.ron",
         r#"Progress(reached: ["base:coop_03"])"#,
     )]);
-    keys.enter(0, "levels");
+    keys.enter(5, "levels");
     keys.press(&[Key::ArrowLeft, Key::Enter]);
     keys.wait_for("Bad company\n");
     keys.press(&[Key::Enter]);
@@ -159,7 +155,8 @@ fn the_campaign_chat_scores_and_the_pause_menu_work_by_keyboard() {
         name: "Tab".into(),
         is_down: true,
     });
-    keys.wait_for("Ping");
+    keys.wait_for("Lives");
+assert!(!keys.text.contains("Ping"));
     keys.app
         .context()
         .devices
@@ -170,7 +167,7 @@ fn the_campaign_chat_scores_and_the_pause_menu_work_by_keyboard() {
     keys.press(&[Key::Escape]);
     has(
         &keys.text,
-        &["Join", "Resume", "Main menu", "Quit to desktop"],
+        &["Settings", "Restart", "Join", "Resume", "Main menu", "Quit to desktop"],
     );
     keys.enter(2, "main");
 }
@@ -181,7 +178,7 @@ fn a_replay_is_listed_starred_and_played_by_keyboard_and_gamepad() {
     keys.place
         .run("sim base:ffa_1 --bots 3 --ticks 1200 --record home/replays/recent/a.replay")
         .ok();
-    keys.enter(3, "replays");
+    keys.enter_other(0, "replays");
     keys.wait_for("this is not a replay");
     has(&keys.text, &["0:20", "Bot 1, Bot 2, Bot 3"]);
     keys.press(&[Key::Tab, Key::Enter]);
@@ -234,10 +231,20 @@ fn a_replay_is_listed_starred_and_played_by_keyboard_and_gamepad() {
 }
 
 #[test]
-fn a_game_with_bots_starts_from_the_host_screen_by_keyboard() {
-    let mut keys = Keyboard::new(&[("home/settings.ron", r#"Settings(mode: "swords:swords")"#)]);
-    keys.enter(1, "host");
-    keys.enter(1, "game");
+fn a_party_with_bots_begins_within_three_presses() {
+    let mut keys = Keyboard::new(&[]);
+    keys.enter(1, "shelf");
+    keys.enter(0, "game");
+    keys.wait_for("Bot 1");
+}
+
+#[test]
+fn any_game_on_the_shelf_begins_within_four_presses() {
+    let mut keys = Keyboard::new(&[]);
+    keys.enter(1, "shelf");
+    has(&keys.text, &["Party", "Free for all", "Play with friends"]);
+    keys.press(&[Key::C]);
+    keys.enter(0, "game");
     keys.wait_for("Bot 1");
 }
 
@@ -247,7 +254,7 @@ fn the_mods_screen_shows_errors_and_switches_mods_by_keyboard() {
         ("home/mods/a/mod.ron", r#"Mod(name: "a", version: "1.0.0")"#),
         ("home/mods/a/content/bichos/b.ron", "Bicho(sise: 1)"),
     ]);
-    keys.enter(4, "mods");
+    keys.enter_other(1, "mods");
     has(&keys.text, &["did you mean \"size\"?"]);
     keys.press(&[Key::Enter, Key::Escape]);
     assert_eq!(
@@ -262,7 +269,7 @@ fn the_mods_screen_shows_errors_and_switches_mods_by_keyboard() {
 #[test]
 fn settings_change_language_and_keys_by_keyboard() {
     let mut keys = Keyboard::new(&[]);
-    keys.enter(6, "settings");
+    keys.enter_other(3, "settings");
     keys.press(&[Key::ArrowDown, Key::ArrowRight]);
     has(&keys.text, &["设置"]);
     keys.press(&[[Key::Tab; 15].as_slice(), &[Key::Enter, Key::Q]].concat());
@@ -288,7 +295,7 @@ fn a_gamepad_works_the_menus_and_a_damaged_file_is_announced() {
             keys.frame(Vec::new());
         }
     }
-    assert_eq!(keys.app.screen(), "host");
+    assert_eq!(keys.app.screen(), "shelf");
 }
 
 #[test]
@@ -324,7 +331,7 @@ fn an_input_method_composes_in_the_chat_without_being_interrupted() {
         "home/progress.ron",
         r#"Progress(reached: ["base:coop_01"])"#,
     )]);
-    keys.enter(0, "levels");
+    keys.enter(5, "levels");
     keys.press(&[Key::Enter]);
     keys.wait_for("First hunt\n");
     keys.press(&[Key::Enter]);

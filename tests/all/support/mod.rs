@@ -21,7 +21,7 @@ pub fn root() -> String {
     std::env::var("CARGO_MANIFEST_DIR").unwrap()
 }
 pub const BUNDLED: &[&str] = &[
-    "ball", "ctf", "hide", "maze", "race", "robots", "scorch", "splitter", "swords", "towers",
+    "ball", "ctf", "hide", "maze", "party", "race", "robots", "scorch", "splitter", "swords", "towers",
     "workshop",
 ];
 
