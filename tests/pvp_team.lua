@@ -84,3 +84,17 @@ test("the teams are dealt again when one of them has left", function(t)
 	t:step(1)
 	assert(a.team ~= b.team and game.outcome() == "running")
 end)
+
+test("people keep the teams that they picked, whatever their colours, and bots even the sides", function(t)
+	t:start("base:ffa_1", { mode = "team", players = 2, colors = { "red", "green" }, bots = 2 })
+	local first, second, bot, other_bot = table.unpack(game.players())
+	for _, player in game.players() do
+		player.team = "blue"
+		game.emit("on_join", player, true)
+	end
+	for _ = 1, 2 do
+		game.restart()
+		t:step(2)
+		assert(first.team == "blue" and second.team == "blue" and bot.team == "red" and other_bot.team == "red")
+	end
+end)

@@ -5,9 +5,10 @@ local Teams = {}
 -- How many players each team has.
 export type Sizes = { [string]: number }
 
--- The team whose colour a person chose. A bot's colour is no choice.
+-- The team that a person picked in the lobby, or else the one whose colour they chose. A bot has no choice.
 local function choice(player: Player): string?
-	return if not player.bot and (player.color == "red" or player.color == "blue") then player.color else nil
+	local wish = game.data.picked_teams and game.data.picked_teams[player] or player.color
+	return if not player.bot and (wish == "red" or wish == "blue") then wish else nil
 end
 
 local function assign(player: Player, sizes: Sizes)
@@ -37,7 +38,13 @@ function Teams.is_enemy(player: Player, other: Entity): boolean
 	return other ~= player and other:is("player") and (player.team == nil or (other :: Player).team ~= player.team)
 end
 
--- Puts a newcomer in the team of their colour, or else the smaller.
+-- Keeps a player in the team that they come with, for the whole match. Call it in `on_join` while `starting`.
+function Teams.keep(player: Player)
+	game.data.picked_teams = game.data.picked_teams or {}
+	game.data.picked_teams[player] = player.team
+end
+
+-- Puts a newcomer in the team of their choice, or else the smaller.
 function Teams.admit(player: Player)
 	player.team = nil
 	assign(player, Teams.sizes())

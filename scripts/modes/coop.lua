@@ -23,6 +23,7 @@ local function take_life(mode: Mode, player: Player, why: Text)
 	player.lives -= 1
 	if player.lives > 0 then
 		game.effect("base:hurt", player)
+		game.emit("life_lost", player)
 	else
 		player:kill()
 	end

@@ -48,6 +48,7 @@ end
 
 function Daily.on_shot(mode: Mode, shot: Shot)
 	if not shot.late and (#shot.hits == 0 or shot.hits[1].type == "player") then
+		shot.data.missed = true
 		end_try(mode, "missed", "Miss!")
 	end
 end

@@ -19,6 +19,7 @@ end
 
 function Team.on_join(mode: Mode, player: Player, starting: boolean)
 	if starting then
+		Teams.keep(player)
 		return
 	end
 	local warming_up = not mode.data.opposed

@@ -33,10 +33,12 @@ end
 
 -- While one team is empty it is only a warm-up, which a newcomer ends.
 function Match.on_join(mode: Mode, player: Player, starting: boolean)
-	if not starting and (Teams.are_opposed() or game.outcome() ~= "running") then
+	if starting then
+		Teams.keep(player)
+	elseif Teams.are_opposed() or game.outcome() ~= "running" then
 		Teams.admit(player)
 		player:spawn()
-	elseif not starting then
+	else
 		mode:cancel("whistle")
 		mode:cancel("kick_off")
 		Match.on_start(mode)
@@ -100,6 +102,11 @@ function Match.ball_entered(mode: Mode, ball: Bicho, zone: string)
 	ball:destroy(true)
 	set_phase(mode, "cheer", banner)
 	mode:after(CHEER_SECONDS, "kick_off")
+end
+
+-- For a script that stops the match early, as the party's does.
+function Match.team_points(mode: Mode): { [string]: number }
+	return table.clone(mode.data.goals)
 end
 
 return Match

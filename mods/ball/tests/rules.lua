@@ -110,3 +110,15 @@ test("a ball that is stuck goes back to its spot, after a kick-off too", functio
 	t:step(10 * 60)
 	assert(ball.pos == Pitch.CENTRE)
 end)
+
+test("people keep the teams that they picked, and bots even the sides", function(t)
+	t:start("level_1", { players = 2, bots = 2 })
+	local first, second, bot, other_bot = table.unpack(game.players())
+	for _, player in game.players() do
+		player.team = "blue"
+		game.emit("on_join", player, true)
+	end
+	game.restart()
+	t:step(2)
+	assert(first.team == "blue" and second.team == "blue" and bot.team == "red" and other_bot.team == "red")
+end)

@@ -36,6 +36,11 @@ function Captures.on_tick(goal: Goal)
 	end
 end
 
+-- For a script that stops the round early, as the party's does.
+function Captures.team_points(goal: Goal): { [string]: number }
+	return table.clone(goal.data.points)
+end
+
 Captures.round_restarted = Captures.on_start
 Captures.flag_captured = award
 Captures.guardian_slain = award

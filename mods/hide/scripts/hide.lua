@@ -43,6 +43,7 @@ end
 -- Everyone would know that a latecomer is no seeker, so they wait as a ghost.
 function Hide.on_join(mode: Mode, player: Player, starting: boolean)
 	if starting then
+		player.data.picked = if player.bot then nil else player.team
 		return
 	end
 	enter(player)
@@ -229,6 +230,11 @@ function Hide.on_tick(mode: Mode)
 			end_round(mode, winners, reason)
 		end
 	end
+end
+
+-- A grab is a guess, so the results show no accuracy.
+function Hide.counts_shots(): boolean
+	return false
 end
 
 return Hide

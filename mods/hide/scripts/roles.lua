@@ -55,12 +55,22 @@ function Roles.seekers(): { Player }
 	return players_who(Roles.is_seeker)
 end
 
+-- Those who picked this side in the lobby, or with nil neither.
+local function who_picked(role: Role?): { Player }
+	return players_who(function(player)
+		return player.data.picked == role
+	end)
+end
+
 -- Chooses the seekers, and gives each a pair of horns that only seekers see. With `wanted` at 0 the crowd decides how
--- many.
+-- many. People have the side that they picked, unless that leaves the other empty.
 function Roles.deal(wanted: number)
-	local pool = game.players()
-	local count = if wanted > 0 then wanted else #pool // PLAYERS_PER_SEEKER
-	for _ = 1, math.clamp(count, 1, #pool - 1) do
+	local crowd = #game.players()
+	local willing, undecided, unwilling = who_picked("seekers"), who_picked(nil), who_picked("hiders")
+	local count = if wanted > 0 then wanted else crowd // PLAYERS_PER_SEEKER
+	count = math.clamp(count, #willing, #willing + #undecided)
+	for _ = 1, math.clamp(count, 1, crowd - 1) do
+		local pool = if willing[1] then willing elseif undecided[1] then undecided else unwilling
 		local seeker = table.remove(pool, game.random(#pool)) :: Player
 		seeker.data.role = "seekers"
 	end

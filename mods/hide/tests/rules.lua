@@ -103,3 +103,27 @@ test("the next round starts with no ghosts and no teams", function(t)
 	assert(game.outcome() == "running" and not Night.is_ghost(t, was_ghost))
 	assert(was_ghost.shootable and not (was_ghost.sees_all or was_ghost.seen_by or was_ghost.team or was_ghost.label))
 end)
+
+test("people have the sides that they picked, unless that leaves one empty", function(t)
+	local function count_seekers(picks)
+		t:start("level_1", { players = 4 })
+		for index, player in game.players() do
+			player.team = picks[index]
+			game.emit("on_join", player, true)
+		end
+		game.restart()
+		t:step(Night.DUSK_TICKS + 2)
+		local seekers, overruled = 0, 0
+		for index, player in game.players() do
+			local side = if t:hud(player, "card").text == "You are a SEEKER" then "seekers" else "hiders"
+			seekers += if side == "seekers" then 1 else 0
+			overruled += if picks[index] and picks[index] ~= side then 1 else 0
+			assert(player.team == nil)
+		end
+		return `{seekers} with {overruled} overruled`
+	end
+	assert(count_seekers({ "seekers", "seekers" }) == "2 with 0 overruled")
+	assert(count_seekers({ "hiders", "hiders", "hiders" }) == "1 with 0 overruled")
+	assert(count_seekers({ "hiders", "hiders", "hiders", "hiders" }) == "1 with 1 overruled")
+	assert(count_seekers({ "seekers", "seekers", "seekers", "seekers" }) == "3 with 1 overruled")
+end)

@@ -170,4 +170,9 @@ function Robots.on_end(_: Mode)
 	end
 end
 
+-- A swing only opens a battle, so the results show no accuracy.
+function Robots.counts_shots(): boolean
+	return false
+end
+
 return Robots

@@ -66,7 +66,9 @@ function Match.begin_round()
 		end
 	end
 	game.data.played = played
-	game.hud("round", { at = "top_right", text = { "Round {1} of {2}", played + 1, game.props.rounds } })
+	if game.props.rounds > 1 then
+		game.hud("round", { at = "top_right", text = { "Round {1} of {2}", played + 1, game.props.rounds } })
+	end
 end
 
 function Match.reward_kill(killer: Player)
