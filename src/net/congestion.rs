@@ -109,7 +109,8 @@ impl DownloadRate {
     const INITIAL: f64 = 450.0;
     const MIN: f64 = 28.0;
     const INTERVAL: Duration = Duration::from_millis(100);
-    const SLOW_START_GROWTH: f64 = 1.6;
+    /// What the rate gains in an interval, for a download that is alone.
+    const SLOW_START_GAIN: f64 = 0.6;
     const GROWTH: f64 = 1.04;
     const CUT: f64 = 0.7;
     const AFTER_CUT: Duration = Duration::from_millis(300);
@@ -121,9 +122,11 @@ impl DownloadRate {
     /// What was learnt of the uplink is forgotten after this long without a download.
     const MEMORY: Duration = Duration::from_secs(10);
 
-    /// `queueing_delays` has one for each connection. `max_bytes_per_second` is the host's own ceiling.
+    /// `downloads` are under way. `queueing_delays` has one for each connection.
+    /// `max_bytes_per_second` is the host's own ceiling.
     pub fn adapt(
         &mut self,
+        downloads: usize,
         queueing_delays: impl Iterator<Item = Duration>,
         max_bytes_per_second: f64,
         now: Time,
@@ -146,7 +149,8 @@ impl DownloadRate {
                 self.no_cut_until = now + Self::AFTER_CUT;
             } else if !congested && was_limiting && delay < Self::FILLING_DELAY {
                 self.packets_per_second *= if self.slow_start {
-                    Self::SLOW_START_GROWTH
+                    // The more share the rate, the fewer round trips each measures, and the later a queue is seen.
+                    1.0 + Self::SLOW_START_GAIN / (downloads.max(1) as f64).sqrt()
                 } else {
                     Self::GROWTH
                 };

@@ -15,19 +15,21 @@ const MIN_CEILING: u32 = 16;
 impl Server {
     /// Gives each download a packet in turn, while the shared rate allows.
     pub(super) fn send_downloads(&mut self) {
-        let mut any_under_way = false;
+        let mut under_way = 0;
         for session in self.sessions.values_mut() {
             self.download_rate
                 .count(session.link.take_download_counts());
-            any_under_way |=
-                !session.wanted_files.is_empty() || !session.link.is_idle(Channel::Downloads);
+            if !session.wanted_files.is_empty() || !session.link.is_idle(Channel::Downloads) {
+                under_way += 1;
+            }
         }
-        if !any_under_way {
+        if under_way == 0 {
             return;
         }
         let remote = self.sessions.values().filter(|session| !session.is_host());
         let ceiling = f64::from(self.config.download_kb_per_s.max(MIN_CEILING)) * 1000.0;
         self.download_rate.adapt(
+            under_way,
             remote.map(|session| session.link.queueing_delay()),
             ceiling,
             self.now,

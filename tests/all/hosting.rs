@@ -47,10 +47,12 @@ fn two_clients_play_a_round_over_real_udp() {
     ]);
     place.write(
         "server.ron",
-        r#"Server(mods: ["m"], rotation: ["ffa_1"], props: {"kills": 1})"#,
+        r#"Server(mods: ["m"], rotation: ["ffa_1"], props: {"kills": 1, "miss_seconds": 0})"#,
     );
     let (server, address) = place.serve("--config server.ron");
-    let _bots = Running::start(&mut place.command(&format!("bots {address} --count 2")));
+    // Two with brains may stalk each other for minutes.
+    let _bots =
+        Running::start(&mut place.command(&format!("bots {address} --count 2 --style restless")));
     server.wait_for("round won Bot", 1);
     let status = place.run(&format!("status {address} --json")).ok().json();
     assert_eq!(

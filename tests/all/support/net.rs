@@ -402,7 +402,7 @@ impl Net {
             for predictor in self.peers.iter().map(Peer::predictor) {
                 let replica = predictor.world();
                 // A level's entities follow its snapshot, with the next tick.
-                if replica.everything().next().is_none() {
+                if replica.tick == replica.scene.started || replica.everything().next().is_none() {
                     continue;
                 }
                 let Some(truths) = history.get(&(replica.scene.started, replica.tick)) else {
