@@ -50,7 +50,7 @@ fn two_clients_play_a_round_over_real_udp() {
         r#"Server(mods: ["m"], rotation: ["ffa_1"], props: {"kills": 1, "miss_seconds": 0})"#,
     );
     let (server, address) = place.serve("--config server.ron");
-    // Two with brains may stalk each other for minutes.
+    // Two with brains may stalk each other for over a minute.
     let _bots =
         Running::start(&mut place.command(&format!("bots {address} --count 2 --style restless")));
     server.wait_for("round won Bot", 1);
