@@ -45,7 +45,7 @@ fn the_ron_reference_names_every_field() {
         "level",
         "media",
         "manifest",
-"playlist",
+        "playlist",
     ]
     .map(|file| read(&format!("src/content/{file}.rs")))
     .concat();

@@ -29,7 +29,10 @@ fn invite(relay: &str) -> Invite {
 fn an_invite_is_found_whatever_a_chat_program_does_to_it() {
     let cases = (any::<[u8; 32]>(), "https://[a-z.]{1,60}/", 9..70usize);
     property(64, cases, |(host, relay, wrap)| {
-        let invite = Invite { host, ..invite(&relay) };
+        let invite = Invite {
+            host,
+            ..invite(&relay)
+        };
         let line = invite.to_string();
         let (start, end) = line.split_at(wrap);
         for pasted in [
@@ -55,7 +58,10 @@ fn an_invite_that_is_cut_short_or_mistyped_says_which() {
         let found = Invite::find(&format!("{}{wrong}{}", &line[..at], &line[at + 1..]));
         // The first digits say how long it is.
         let may_seem_short = at < first + 4 && found == Some(Err(Failure::CutShort));
-        assert!(may_seem_short || found == Some(Err(Failure::Mistyped)), "{at}: {found:?}");
+        assert!(
+            may_seem_short || found == Some(Err(Failure::Mistyped)),
+            "{at}: {found:?}"
+        );
     }
 }
 
@@ -78,7 +84,13 @@ fn lobby_of_three() -> Net {
         lobby: true,
         ..StartOptions::default()
     };
-    net.server = Server::new(Match::new(content, 1).unwrap(), config, identity(1000), options).unwrap();
+    net.server = Server::new(
+        Match::new(content, 1).unwrap(),
+        config,
+        identity(1000),
+        options,
+    )
+    .unwrap();
     for name in ["Admin", "Second", "Third"] {
         net.join(name);
     }
@@ -100,7 +112,10 @@ fn the_lobby_plays_what_most_vote_for_with_their_teams_once_all_are_ready() {
     let mut net = lobby_of_three();
     let team_game = place_of(&net, "base:team");
     ask(&mut net, 1, LobbyRequest::Vote(team_game));
-    assert_eq!(net.peers[2].client.lobby.game, Some(place_of(&net, "base:ffa")));
+    assert_eq!(
+        net.peers[2].client.lobby.game,
+        Some(place_of(&net, "base:ffa"))
+    );
     ask(&mut net, 2, LobbyRequest::Vote(team_game));
     assert_eq!(net.peers[0].client.lobby.game, Some(team_game));
 
@@ -110,7 +125,10 @@ fn the_lobby_plays_what_most_vote_for_with_their_teams_once_all_are_ready() {
         ask(&mut net, peer, LobbyRequest::Team(seats[peer], Some(team)));
         ask(&mut net, peer, LobbyRequest::Ready(true));
     }
-    assert_eq!((net.server.info().lobby, net.server.info().mode.as_str()), (false, "base:team"));
+    assert_eq!(
+        (net.server.info().lobby, net.server.info().mode.as_str()),
+        (false, "base:team")
+    );
     let world = net.server.game.world();
     let teams = seats.map(|seat| world.team_of(seat).unwrap().name.clone());
     assert!(teams[0] == teams[1] && teams[1] != teams[2], "{teams:?}");
@@ -164,7 +182,10 @@ fn a_playlists_script_keeps_its_data_from_mode_to_mode() {
         net.command("lua game.draw()");
         net.run(6.0);
     }
-    has(&net.peers[me].chat(), &["round 2 is base:coop", "round 1 is base:ffa"]);
+    has(
+        &net.peers[me].chat(),
+        &["round 2 is base:coop", "round 1 is base:ffa"],
+    );
 }
 
 #[test]
@@ -190,7 +211,14 @@ fn three_clients_play_a_whole_party_over_a_bad_link_and_agree_on_the_winner() {
         }
     }
     let winner = verdict(&net, 0).expect("the party ends");
-    assert_eq!([1, 2].map(|peer| verdict(&net, peer).unwrap()), [winner.clone(), winner]);
-    assert_eq!(modes.len(), 7, "six games and the stage between them: {modes:?}");
+    assert_eq!(
+        [1, 2].map(|peer| verdict(&net, peer).unwrap()),
+        [winner.clone(), winner]
+    );
+    assert_eq!(
+        modes.len(),
+        7,
+        "six games and the stage between them: {modes:?}"
+    );
     net.assert_healthy();
 }

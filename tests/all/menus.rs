@@ -115,7 +115,20 @@ fn the_first_screen_works_by_keyboard_and_remembers_its_choices() {
     has(
         &keys.text,
         &[
-"Start the campaign", "Party", "All games", "Versus", "Today's puzzle", "Join a friend", "Mods", "Editor", "Settings", "Quit", "Bicho", "red"]);
+            "Start the campaign",
+            "Party",
+            "All games",
+            "Versus",
+            "Today's puzzle",
+            "Join a friend",
+            "Mods",
+            "Editor",
+            "Settings",
+            "Quit",
+            "Bicho",
+            "red",
+        ],
+    );
     keys.press(&[Key::ArrowRight]);
     keys.frame(vec![egui::Event::Text(" 小虫".into())]);
     keys.press(&[
@@ -124,8 +137,11 @@ fn the_first_screen_works_by_keyboard_and_remembers_its_choices() {
         Key::ArrowDown,
         Key::ArrowRight,
     ]);
-    let second_fire = keys.app.context().settings.keys_of(1, "fire", None).remove(0);
-    keys.app.context().devices.handle_event(InputEvent::Key { name: second_fire, is_down: true });
+    let second_fire = keys.app.context().settings.keys_of(1, "fire", None)[0].to_owned();
+    keys.app.context().devices.handle_event(InputEvent::Key {
+        name: second_fire,
+        is_down: true,
+    });
     keys.frame(Vec::new());
     let saved = keys.saved();
     assert_eq!(
@@ -156,7 +172,7 @@ fn the_campaign_chat_scores_and_the_pause_menu_work_by_keyboard() {
         is_down: true,
     });
     keys.wait_for("Lives");
-assert!(!keys.text.contains("Ping"));
+    assert!(!keys.text.contains("Ping"));
     keys.app
         .context()
         .devices
@@ -167,7 +183,14 @@ assert!(!keys.text.contains("Ping"));
     keys.press(&[Key::Escape]);
     has(
         &keys.text,
-        &["Settings", "Restart", "Join", "Resume", "Main menu", "Quit to desktop"],
+        &[
+            "Settings",
+            "Restart",
+            "Join",
+            "Resume",
+            "Main menu",
+            "Quit to desktop",
+        ],
     );
     keys.enter(2, "main");
 }

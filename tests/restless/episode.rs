@@ -111,6 +111,11 @@ impl<'a> Episode<'a> {
             &home.path().join("mods/probe/scripts/probe.lua"),
             PROBE_SCRIPT.as_bytes(),
         )?;
+        // A stray key may press "Invite friends", which must reach nobody.
+        bicho::runtime::save(
+            &home.path().join("settings.ron"),
+            br#"Settings(relay: "https://127.0.0.1:9")"#,
+        )?;
         let level = game.levels.choose(rng).unwrap();
         let running = RunningGame::start(home.path(), &game.mode, level, hosted, display)?;
         Ok(Self {

@@ -20,7 +20,7 @@ use crate::{
     world::{Seat, World},
 };
 
-const LABEL_WIDTH: f32 = 150.0;
+const LABEL_WIDTH: f32 = 180.0;
 const BOT_COUNTS: [u16; 11] = [0, 1, 2, 3, 4, 5, 7, 11, 15, 31, 63];
 /// What a number steps through, as far as its limits allow.
 const WHOLE_STEPS: [f64; 22] = [

@@ -30,7 +30,7 @@ pub(super) fn show(
     };
     let from_buttons = ui
         .scope_builder(column(-380.0, 290.0), |ui| {
-            show_buttons(ui, context, library)
+            show_buttons(ui, context, library, hosted.is_none())
         })
         .inner;
     let from_panes = ui.scope_builder(column(-60.0, 440.0), |ui| {
@@ -42,6 +42,7 @@ pub(super) fn show(
     });
     from_panes.inner.or(from_buttons)
 }
+
 /// Returns the middle of the logo's lower edge.
 fn paint_logo(ui: &Ui, context: &AppContext) -> egui::Pos2 {
     let window = ui.ctx().content_rect();
@@ -56,7 +57,12 @@ fn paint_logo(ui: &Ui, context: &AppContext) -> egui::Pos2 {
 }
 
 /// What there is to play.
-fn show_buttons(ui: &mut Ui, context: &AppContext, library: &ModLibrary) -> Option<Launch> {
+fn show_buttons(
+    ui: &mut Ui,
+    context: &AppContext,
+    library: &ModLibrary,
+    takes_focus: bool,
+) -> Option<Launch> {
     ui.spacing_mut().item_spacing.y = 12.0;
     let stock = &context.stock;
     let alone = |level| Launch::alone(stock.names.name(level), &context.settings);
@@ -69,7 +75,11 @@ fn show_buttons(ui: &mut Ui, context: &AppContext, library: &ModLibrary) -> Opti
         } else {
             t("Continue")
         };
-        if theme::first(theme::button(ui, &label)).clicked() {
+        let mut button = theme::button(ui, &label);
+        if takes_focus {
+            button = theme::first(button);
+        }
+        if button.clicked() {
             launch = Some(alone(context.progress.next_level(campaign, &stock.catalog)));
         }
     }
@@ -133,6 +143,7 @@ fn show_other_buttons(ui: &mut Ui, context: &mut AppContext) -> Option<Launch> {
     };
     Some(Launch::Page(page))
 }
+
 /// The game that this window still hosts for others.
 fn show_running_game(ui: &mut Ui, hosted: &Hosted) -> Option<Launch> {
     let mut launch = None;
@@ -143,7 +154,7 @@ fn show_running_game(ui: &mut Ui, hosted: &Hosted) -> Option<Launch> {
             &[&hosted.host.status().guests.to_string()],
         ));
         ui.horizontal(|ui| {
-            if ui.button(t("Rejoin")).clicked() {
+            if theme::first(ui.button(t("Rejoin"))).clicked() {
                 launch = Some(Launch::Rejoin);
             }
             if ui.button(t("Stop")).clicked() {
@@ -171,6 +182,7 @@ fn show_profile(ui: &mut Ui, context: &mut AppContext) {
     });
     super::seats::show(ui, context);
 }
+
 /// Steps through the icons, each shown on an avatar of the player's colour.
 fn icon_chooser(ui: &mut Ui, context: &mut AppContext) {
     let names = &context.stock.names;

@@ -21,8 +21,8 @@ pub fn root() -> String {
     std::env::var("CARGO_MANIFEST_DIR").unwrap()
 }
 pub const BUNDLED: &[&str] = &[
-    "ball", "ctf", "hide", "maze", "party", "race", "robots", "scorch", "splitter", "swords", "towers",
-    "workshop",
+    "ball", "ctf", "hide", "maze", "party", "race", "robots", "scorch", "splitter", "swords",
+    "towers", "workshop",
 ];
 
 pub const MANIFEST: (&str, &str) = (
