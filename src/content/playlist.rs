@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Catalog, Color, Content, Count, Id, Level, Mode, Picture, Props};
+use super::{BASE, Catalog, Color, Content, Count, Id, Level, Mode, Picture, Props};
 
 /// Rounds across modes and mods, with a script that lasts through them: `content/playlists/*.ron`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -57,6 +57,20 @@ impl Content {
             .mode
             .or(self.levels[round.level].mode)
             .unwrap_or_default()
+    }
+
+    /// The `self.props` of a playlist's script, with those of the host's `choices` that it accepts.
+    pub fn playlist_props(&self, playlist: Id<Playlist>, choices: &Props) -> Props {
+        let logic = self.logic(playlist);
+        let mut props = logic.props.clone();
+        for (key, value) in &choices.0 {
+            if let Some(param) = logic.params.get(key)
+                && let Ok(value) = param.accept(value, &self.names, BASE)
+            {
+                props.0.insert(key.clone(), value);
+            }
+        }
+        props
     }
 
     /// The playlists, and then the modes that are not hidden, in the order of their mods.

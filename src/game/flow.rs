@@ -42,9 +42,10 @@ impl Match {
         self.results_ticks = ticks;
     }
 
-    /// Goes on from the results that are being shown, if any, as soon as scripts have had their time with them.
+    /// Goes on from the results that are being shown, if any. At first it does not, as a player may still be firing.
     pub fn dismiss_results(&mut self) {
-        self.are_results_dismissed = self.world.outcome != Outcome::Running;
+        let has_been_seen = |decided_at| self.world.tick.since(decided_at) >= OUTCOME_TICKS / 2;
+        self.are_results_dismissed = self.decided_at.is_some_and(has_been_seen);
     }
 
     /// Whether a playlist has been finished since the last call. It has then begun afresh.
@@ -68,12 +69,7 @@ impl Match {
             return;
         }
         let decided_at = *self.decided_at.get_or_insert(self.world.tick);
-        let wait = if self.are_results_dismissed {
-            OUTCOME_TICKS / 3
-        } else {
-            self.results_ticks
-        };
-        if self.world.tick.since(decided_at) >= wait {
+        if self.are_results_dismissed || self.world.tick.since(decided_at) >= self.results_ticks {
             self.move_on();
         }
     }
@@ -100,6 +96,7 @@ impl Match {
         let place = PlaylistPlace {
             id: content.names.name(playlist).to_owned(),
             round: index,
+            props: self.plan.props.clone(),
         };
         self.rotation_index = index;
         self.scripts

@@ -159,8 +159,9 @@ impl Match {
 
     /// Lays other props over the rules', from now on.
     pub fn set_props(&mut self, props: Props) {
-        self.scripts.set_props(&mut self.world, &props);
         self.plan.props = props;
+        let props = self.top_props();
+        self.scripts.set_props(&mut self.world, &props);
     }
 
     /// Swaps in a new set between ticks, or keeps the old one. A level that changed starts again.

@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 
 use crate::{
-    content::{BASE, Content, Game, Id, Level, Mode, Playlist, Props, Undeclared},
+    content::{BASE, Content, Game, Id, Level, Mode, Params, Playlist, Props, Undeclared},
     script::Scripts,
     world::{Outcome, World},
 };
@@ -18,7 +18,7 @@ pub struct Plan {
     pub rotation: Vec<String>,
     /// In place of all the above.
     pub playlist: Option<String>,
-    /// Laid over the rules' props, but not in a playlist, whose rounds have their own.
+    /// Laid over the rules' props, or in a playlist over its script's.
     pub props: Props,
 }
 
@@ -51,15 +51,13 @@ impl Plan {
 
     /// Whether all that it names exists, and its props fit every level that it names, or its mode.
     pub fn check(&self, content: &Content) -> Result<(), String> {
-        if self.playlist(content)?.is_some() {
-            let has_more = self.mode.is_some()
-                || self.first_level(content).is_some()
-                || !self.props.0.is_empty();
-            return if has_more {
-                Err("a playlist has its own modes, levels and props, so give none beside it".into())
-            } else {
-                Ok(())
-            };
+        if let Some(playlist) = self.playlist(content)? {
+            if self.mode.is_some() || self.first_level(content).is_some() {
+                return Err(
+                    "a playlist has its own modes and levels, so give none beside it".into(),
+                );
+            }
+            return self.check_props(content, &content.logic(playlist).params);
         }
         let mode = self.mode(content)?;
         let named = self
@@ -71,13 +69,17 @@ impl Plan {
         if levels.is_empty() {
             levels = content.stages(self.mode_or_default(content)?);
         }
-        let mut params = crate::content::Params::new();
+        let mut params = Params::new();
         for level in levels {
             let Round { level, mode } = Round::new(content, level, mode);
             params.extend(content.params_of(level, mode));
         }
+        self.check_props(content, &params)
+    }
+
+    fn check_props(&self, content: &Content, params: &Params) -> Result<(), String> {
         let faults =
-            content.check_props(&mut self.props.clone(), &params, Undeclared::Refused, BASE);
+            content.check_props(&mut self.props.clone(), params, Undeclared::Refused, BASE);
         match faults.into_iter().next() {
             Some(fault) => Err(fault.text),
             None => Ok(()),
@@ -124,7 +126,7 @@ impl Plan {
             })
     }
 
-    pub(super) fn playlist(&self, content: &Content) -> Result<Option<Id<Playlist>>, String> {
+    pub fn playlist(&self, content: &Content) -> Result<Option<Id<Playlist>>, String> {
         self.playlist
             .as_ref()
             .map(|playlist| content.names.resolve(playlist, BASE))

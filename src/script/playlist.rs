@@ -22,9 +22,13 @@ impl Vm {
     /// The `self.props` of its script.
     pub(super) fn playlist_props(&self) -> Result<Option<Table>> {
         let content = self.content();
-        let props = self.playlist().map(|id| &content.logic(id).props);
+        let playlist = self.playlist();
+        let state = self.state();
+        let props = playlist
+            .zip(state.playlist.as_ref())
+            .map(|(id, place)| content.playlist_props(id, &place.props));
         props
-            .map(|props| convert::props_to_lua(&self.lua, props, true))
+            .map(|props| convert::props_to_lua(&self.lua, &props, true))
             .transpose()
     }
 

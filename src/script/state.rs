@@ -63,6 +63,8 @@ pub(super) struct State {
 pub struct PlaylistPlace {
     pub id: String,
     pub round: usize,
+    /// The host's, for the playlist's script.
+    pub props: crate::content::Props,
 }
 
 #[derive(Clone, Copy, Debug, serde::Serialize)]

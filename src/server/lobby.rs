@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Server, session::Session};
 use crate::{
-    content::{Content, Count, Id, Level, Mode, ParamType, Value, limits},
+    content::{Content, Count, Id, Level, Mode, Param, ParamType, Params, Props, Value, limits},
     game::Plan,
     net::{
         ConnectionId, Key,
@@ -33,15 +33,22 @@ fn sample_round(plan: &Plan, content: &Content) -> Option<(Id<Level>, Id<Mode>)>
     Some((level, mode))
 }
 
-/// The switches and numbers of the mode and its goal.
+/// The switches and numbers of the playlist, or of the mode and its goal.
 fn prop_fields(plan: &Plan, content: &Content) -> Vec<PropField> {
+    if let Ok(Some(playlist)) = plan.playlist(content) {
+        let props = content.playlist_props(playlist, &plan.props);
+        return fields_of(content.logic(playlist).params.clone(), &props);
+    }
     let Some((level, mode)) = sample_round(plan, content) else {
         return Vec::new();
     };
-    let props = rules_props(content, level, mode, &plan.props);
     let mut params = content.params_of(level, mode);
     params.retain(|name, _| !content.logic(level).params.contains_key(name));
-    let field = |(name, param): (String, crate::content::Param)| {
+    fields_of(params, &rules_props(content, level, mode, &plan.props))
+}
+
+fn fields_of(params: Params, props: &Props) -> Vec<PropField> {
+    let field = |(name, param): (String, Param)| {
         let value = match props.0.get(&name)? {
             Value::Bool(is_on) => PropValue::Switch(*is_on),
             Value::Number(number) => PropValue::Number(*number),

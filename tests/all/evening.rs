@@ -1,6 +1,7 @@
 //! An evening with friends: invites as text, the lobby, playlists and a whole party.
 
 use bicho::{
+    content::{Props, Value},
     game::Match,
     net::{
         lobby::{Choice, LobbyRequest, PropValue},
@@ -164,16 +165,18 @@ fn a_playlists_script_keeps_its_data_from_mode_to_mode() {
     let place = Place::with_mod(&[
         (
             "content/playlists/p.ron",
-            r#"Playlist(title: "P", script: "p", rounds: [(level: "base:ffa_1"), (level: "base:coop_01")])"#,
+            r#"Playlist(title: "P", script: "p", params: {"word": (type: Text, default: "game")},
+                rounds: [(level: "base:ffa_1"), (level: "base:coop_01")])"#,
         ),
         (
             "scripts/p.lua",
             "return { on_start = function(self) self.data.n = (self.data.n or 0) + 1
-                game.say(`round {self.data.n} is {game.mode}`) end }",
+                game.say(`{self.props.word} {self.data.n} is {game.mode}`) end }",
         ),
     ]);
     let config = Config {
         playlist: Some("m:p".into()),
+        props: Props([("word".into(), Value::Text("round".into()))].into()),
         ..Config::default()
     };
     let mut net = Net::new(&place.content(), config, CLEAN);

@@ -97,7 +97,7 @@ function Match.ball_entered(mode: Mode, ball: Bicho, zone: string)
 		banner.detail = { "{1} scores", scorer.name }
 	end
 	mode.data.goals[team] += 1
-	game.mark("GOAL!", scorer)
+	game.mark("GOAL!", if scorer and scorer.alive then scorer else nil)
 	game.effect("goal", ball.pos, COLORS[team])
 	ball:destroy(true)
 	set_phase(mode, "cheer", banner)

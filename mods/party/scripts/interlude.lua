@@ -9,7 +9,7 @@ local Interlude = { on_join = Standings.show, on_leave = Standings.show }
 -- A key that is still being pressed from the last game must not take the card away unseen.
 local LEAST_SECONDS = 1.5
 -- From the HUD's "center" to under the poster, in points.
-local CARD_OFFSET = vec(0, 130)
+local CARD_OFFSET = vec(0, 172)
 
 local function show_card(party: Rules, round: PlaylistRound)
 	local lines: { HudItem } = {

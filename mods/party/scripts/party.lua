@@ -13,8 +13,9 @@ local SCENES: { [string]: any } = { [Programme.INTERLUDE] = Interlude, [Programm
 
 local function relay(name: string): (Rules, ...any) -> any
 	return function(party: Rules, ...: any): any
-		local handler: any = (SCENES[game.level] or Contest)[name]
-		return if handler ~= nil then handler(party, ...) else nil
+		local scene: { [string]: (Rules, ...any) -> any } = SCENES[game.level] or Contest
+		local handler = scene[name]
+		return if handler then handler(party, ...) else nil
 	end
 end
 

@@ -83,7 +83,7 @@ function Standings.show(party: Rules)
 		player.score = Standings.of(party, player).points
 		if place <= LINES_SHOWN then
 			local text: { any } =
-				{ if gain > 0 then "{1}  {2}  (+{3})" else "{1}  {2}", player.name, player.score, gain }
+				{ if gain > 0 then "{1}: {2} (+{3})" else "{1}: {2}", player.name, player.score, gain }
 			lines[place] = { text = text, color = player.color }
 		end
 	end
