@@ -108,6 +108,8 @@ impl DownloadRate {
     /// In packets a second: about 4 Mbit/s, and about 0.25.
     const INITIAL: f64 = 450.0;
     const MIN: f64 = 28.0;
+    /// Below about 1 Mbit/s, loss with no queue is the link's own, and slowing down would not lessen it.
+    const MIN_ON_LOSS: f64 = 112.0;
     const INTERVAL: Duration = Duration::from_millis(100);
     /// What the rate gains in an interval, for a download that is alone.
     const SLOW_START_GAIN: f64 = 0.6;
@@ -141,7 +143,9 @@ impl DownloadRate {
         if now - self.interval_began >= Self::INTERVAL {
             self.interval_began = now;
             let delay = shared_delay(queueing_delays);
-            let congested = self.take_loss() > CONGESTED_LOSS || delay > Self::CONGESTED_DELAY;
+            let is_losing =
+                self.take_loss() > CONGESTED_LOSS && self.packets_per_second > Self::MIN_ON_LOSS;
+            let congested = is_losing || delay > Self::CONGESTED_DELAY;
             let was_limiting = std::mem::take(&mut self.was_limiting);
             if congested && now >= self.no_cut_until {
                 self.packets_per_second *= Self::CUT;

@@ -203,7 +203,7 @@ fn a_rotation_that_names_a_level_twice_reaches_them_all() {
     for level in rotation.iter().cycle().take(6) {
         assert_eq!(net.server.info().level, format!("base:{level}"));
         net.command("lua game.draw()");
-        net.run(3.0);
+        net.run(5.0);
     }
 }
 

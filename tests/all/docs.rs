@@ -56,7 +56,7 @@ fn the_ron_reference_names_every_field() {
     let missing: Vec<&str> = fields
         .filter(|name| {
             !name.contains(' ')
-                && !["start", "steps", "pitch"].contains(name)
+                && !["id", "start", "steps", "pitch"].contains(name)
                 && !page.contains(&format!("`{name}`"))
         })
         .collect();

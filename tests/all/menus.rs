@@ -295,7 +295,7 @@ fn settings_change_language_and_keys_by_keyboard() {
     keys.enter_other(3, "settings");
     keys.press(&[Key::ArrowDown, Key::ArrowRight]);
     has(&keys.text, &["设置"]);
-    keys.press(&[[Key::Tab; 15].as_slice(), &[Key::Enter, Key::Q]].concat());
+    keys.press(&[[Key::Tab; 16].as_slice(), &[Key::Enter, Key::Q]].concat());
     let saved = keys.saved();
     assert_eq!(saved.language, "zh-cn");
     assert_eq!(saved.keys_of(0, "left", None), ["Q"]);

@@ -238,6 +238,7 @@ fn the_api_has_all_that_the_definitions_declare_and_game_nothing_else() {
         "api/entity",
         "api/game",
         "api/present",
+        "api/results",
         "api/space",
         "../game/testing/api",
     ]

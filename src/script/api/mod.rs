@@ -96,7 +96,7 @@ fn install_handles(vm: &Vm, methods: &Table) -> Result<()> {
 /// Makes it an error to read a field that `game` or a shot does not have.
 fn catch_misspellings(vm: &Vm) -> Result<()> {
     let missing_from_game = vm.function(|vm, (_, key): (Value, Word)| match &*key {
-        "goal" => Ok(Value::Nil),
+        "goal" | "playlist" => Ok(Value::Nil),
         key if super::reference::members("game").contains(&key) => {
             vm.refuse_brains(key)?;
             Err(Error::runtime("no level has started"))
