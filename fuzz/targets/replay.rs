@@ -12,7 +12,12 @@ use bicho::{
 
 /// The pieces of a few seconds of several games.
 static PIECES: LazyLock<Vec<Piece>> = LazyLock::new(|| {
-    let levels = ["base:ffa_8", "race:level_1", "towers:level_1", "hide:level_1"];
+    let levels = [
+        "base:ffa_8",
+        "race:level_1",
+        "towers:level_1",
+        "hide:level_1",
+    ];
     let repository = ModRepository {
         home: Home::at(tempfile::tempdir().unwrap().path()),
         checkout: None,
@@ -69,8 +74,12 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
         Input::Changed(changes) => change(&changes),
         Input::File(bytes) => Replay::read(bytes).ok(),
     };
-    let Some(replay) = replay.map(Arc::new) else { return };
-    let Ok(mut playback) = Playback::new(replay.clone()) else { return };
+    let Some(replay) = replay.map(Arc::new) else {
+        return;
+    };
+    let Ok(mut playback) = Playback::new(replay.clone()) else {
+        return;
+    };
     let last = *replay.ticks().end();
     for eighth in [1, 2, 3, 4, 5, 6, 7, 8, 5, 2] {
         if playback.seek((last / 8 * eighth).saturating_sub(1)).is_ok() {
