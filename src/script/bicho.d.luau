@@ -315,7 +315,7 @@ export type RulesScript = {
 	on_exit: ((self: Rules, player: Player, zone: string) -> ())?,
 	--- A player chose an enabled item of their menu, or closed it (nil). The menu is closed by then.
 	on_choice: ((self: Rules, player: Player, menu: string, item: string?) -> ())?,
-	--- The outcome is decided. `winner` is a player, a team or nil. The next level starts 3 s later.
+	--- The outcome is decided. `winner` is a player, a team or nil. The next level starts after the results.
 	on_end: ((self: Rules, outcome: string, winner: (Player | string)?) -> ())?,
 	--- Chat commands: `/heal some text` calls `commands.heal`. `check` warns of a name that a built-in command has.
 	commands: { [string]: (self: Rules, player: Player, text: string) -> () }?,

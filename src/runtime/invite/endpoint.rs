@@ -11,7 +11,7 @@ use iroh::{
 use rustls_pki_types::{CertificateDer, pem::PemObject};
 use tokio::runtime::Handle;
 
-use super::{Failure, text::MAX_RELAY};
+use super::Failure;
 
 pub(super) const ALPN: &[u8] = b"bicho-hunt/invite/1";
 /// How long a relay and a host have to answer.
@@ -21,6 +21,8 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(8);
 pub(super) const ADMITTED: u8 = 1;
 pub(super) const REFUSED: u8 = 0;
 
+/// In bytes, so that an invite has one byte for its length.
+const MAX_RELAY: usize = 200;
 /// Names a file of certificates to trust for relays, beside the usual authorities.
 const CERTIFICATES_VARIABLE: &str = "BICHO_RELAY_CA";
 /// A relay is reached over TCP, where a longer queue would only be lag.

@@ -9,8 +9,6 @@ use super::Failure;
 const SCHEME: &str = "bicho://";
 const VERSION: u8 = 1;
 const CHECKSUM_BYTES: usize = 3;
-/// In bytes, so that its length fits in one.
-pub(super) const MAX_RELAY: usize = 200;
 
 /// The usual beginning and end of a relay's URL, which one byte each stand for.
 const ABBREVIATIONS: [(&str, &str); 2] = [("https://", "\u{1}"), (PUBLIC_RELAYS, "\u{2}")];
