@@ -31,13 +31,13 @@ end
 
 
 def prepare(bench, function, cases):
-    """A mod whose tests call a function of bench/balance/matches.lua, once with each list of arguments."""
+    """A mod whose tests call a function of bench/balance/tests/matches.lua, once with each list of arguments."""
     mod = bench.folder()
     write(mod / "mod.ron", 'Mod(name: "balance", version: "1.0.0")')
     tables = ", ".join("{" + json.dumps(case)[1:-1] + "}" for case in cases)
     write(mod / "tests/play.lua", RUNNER % (tables, function))
     shutil.copytree(ROOT / "tests/support", mod / "tests/support")
-    shutil.copy(ROOT / "bench/balance/matches.lua", mod / "tests/support")
+    shutil.copy(ROOT / "bench/balance/tests/matches.lua", mod / "tests/support")
     return mod
 
 
