@@ -13,8 +13,12 @@ end
 
 test("choosing red or blue picks the team, and others go to the smaller", function(t)
 	assert(teams(t, { "green", "green", "pink" }) == "red blue red")
-	assert(teams(t, { "blue", "blue", "blue" }) == "blue blue blue")
 	assert(teams(t, { "green", "red", "red", "yellow" }) == "blue red red blue")
+end)
+
+test("friends who have all kept one colour still get an opponent", function(t)
+	assert(teams(t, { "red", "red" }) == "red blue")
+	assert(teams(t, { "blue", "blue", "blue" }) == "blue blue red")
 end)
 
 test("a latecomer joins the team of their colour, or else the smaller, with 3 lives", function(t)

@@ -50,6 +50,21 @@ function Teams.admit(player: Player)
 	assign(player, Teams.sizes())
 end
 
+-- Friends who have all kept the same colour would have nobody to play against. The last who has picked no team changes
+-- sides.
+local function fill_empty_team(sizes: Sizes)
+	if sizes.red + sizes.blue < 2 or (sizes.red > 0 and sizes.blue > 0) then
+		return
+	end
+	local picked, players = game.data.picked_teams or {}, game.players()
+	for index = #players, 1, -1 do
+		if not picked[players[index]] then
+			players[index].team = if sizes.red == 0 then "red" else "blue"
+			return
+		end
+	end
+end
+
 -- Deals everyone afresh. Those with a choice go first, so that the others even the teams out.
 function Teams.deal()
 	local sizes, undecided = { red = 0, blue = 0 }, {}
@@ -63,6 +78,7 @@ function Teams.deal()
 	for _, player in undecided do
 		assign(player, sizes)
 	end
+	fill_empty_team(sizes)
 end
 
 return Teams

@@ -49,6 +49,38 @@ pub struct LevelCard {
     pub title: String,
     pub background: (Color, Color),
     pub backdrop: Option<Picture>,
+    /// Where its tiles are: the arena in [`Self::PLAN_SIDE`] rows of as many bits, the lowest on the left.
+    pub plan: Vec<u32>,
+}
+
+impl LevelCard {
+    pub const PLAN_SIDE: usize = 32;
+
+    fn plan_of(level: &Level) -> Vec<u32> {
+        let Some(map) = &level.tiles else {
+            return Vec::new();
+        };
+        let (width, height) = level.arena();
+        // The place among a side's tiles of the one under the middle of a step.
+        let tile_at = |step: usize, side: f32| {
+            ((step as f32 + 0.5) / Self::PLAN_SIDE as f32 * side / map.size.0) as usize
+        };
+        let mut plan = vec![0; Self::PLAN_SIDE];
+        for (y, bits) in plan.iter_mut().enumerate() {
+            let Some(row) = map.rows.get(tile_at(y, height)) else {
+                continue;
+            };
+            let row: Vec<char> = row.chars().collect();
+            for x in 0..Self::PLAN_SIDE {
+                let is_tile =
+                    |symbol: &char| map.legend.contains_key(&*symbol.encode_utf8(&mut [0; 4]));
+                if row.get(tile_at(x, width)).is_some_and(is_tile) {
+                    *bits |= 1 << x;
+                }
+            }
+        }
+        plan
+    }
 }
 
 impl Content {
@@ -94,6 +126,7 @@ impl Content {
                 title: level.title.clone(),
                 background: level.background,
                 backdrop: level.backdrop,
+                plan: LevelCard::plan_of(level),
             }
         };
         let mut modes: Vec<Id<Mode>> = names

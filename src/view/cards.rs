@@ -20,6 +20,8 @@ pub struct Card {
     /// One that fills it, and one that stands in its middle.
     cover: Option<Picture>,
     emblem: Option<Picture>,
+    /// See [`LevelCard::plan`].
+    plan: Vec<u32>,
     /// In its corner.
     pub badge: String,
     pub is_selected: bool,
@@ -47,6 +49,7 @@ impl Card {
             background: first.map_or(PLAIN_BACKGROUND, |level| level.background),
             cover: game.picture.or(first.and_then(|level| level.backdrop)),
             emblem: sprite.filter(|_| game.picture.is_none()),
+            plan: Vec::new(),
             badge: String::new(),
             is_selected: false,
         }
@@ -58,6 +61,12 @@ impl Card {
             background: level.background,
             cover: level.backdrop,
             emblem: None,
+            plan: level
+                .plan
+                .iter()
+                .copied()
+                .take(LevelCard::PLAN_SIDE)
+                .collect(),
             badge: String::new(),
             is_selected: false,
         }
@@ -66,11 +75,27 @@ impl Card {
     pub fn paint_picture(&self, ui: &Ui, atlas: &Atlas, rect: Rect) {
         paint_gradient(ui.painter(), rect, self.background);
         atlas.image(self.cover, rect.width()).paint_at(ui, rect);
+        self.paint_plan(ui.painter(), rect);
         let emblem = atlas.image(self.emblem, rect.height() / 2.0);
         emblem.paint_at(
             ui,
             Rect::from_center_size(rect.center(), emblem.size().unwrap_or_default()),
         );
+    }
+
+    fn paint_plan(&self, painter: &egui::Painter, rect: Rect) {
+        let cell = rect.size() / LevelCard::PLAN_SIDE as f32;
+        let mut tiles = egui::Mesh::default();
+        for (y, bits) in self.plan.iter().enumerate() {
+            for x in (0..LevelCard::PLAN_SIDE).filter(|x| bits >> x & 1 == 1) {
+                let corner = rect.min + cell * vec2(x as f32, y as f32);
+                tiles.add_colored_rect(
+                    Rect::from_min_size(corner, cell),
+                    theme::CYAN.gamma_multiply(0.6),
+                );
+            }
+        }
+        painter.add(tiles);
     }
 
     fn show(&self, ui: &mut Ui, atlas: &Atlas, width: f32) -> Response {
