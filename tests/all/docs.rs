@@ -49,6 +49,8 @@ fn the_ron_reference_names_every_field() {
     ]
     .map(|file| read(&format!("src/content/{file}.rs")))
     .concat();
+    // What follows the playlist's format is made by the game, and is in no file.
+    let (source, _) = source.split_once("pub struct Game ").unwrap();
     let fields = source
         .lines()
         .filter_map(|line| line.strip_prefix("    pub ")?.split_once(": "))
@@ -56,7 +58,7 @@ fn the_ron_reference_names_every_field() {
     let missing: Vec<&str> = fields
         .filter(|name| {
             !name.contains(' ')
-                && !["id", "start", "steps", "pitch"].contains(name)
+                && !["start", "steps", "pitch"].contains(name)
                 && !page.contains(&format!("`{name}`"))
         })
         .collect();
