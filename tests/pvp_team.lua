@@ -19,6 +19,7 @@ end)
 test("friends who have all kept one colour still get an opponent", function(t)
 	assert(teams(t, { "red", "red" }) == "red blue")
 	assert(teams(t, { "blue", "blue", "blue" }) == "blue blue red")
+	assert(teams(t, { "red" }) == "red" and t:join("red").team == "blue")
 end)
 
 test("a latecomer joins the team of their colour, or else the smaller, with 3 lives", function(t)

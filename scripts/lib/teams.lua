@@ -17,6 +17,21 @@ local function assign(player: Player, sizes: Sizes)
 	sizes[team] += 1
 end
 
+-- Friends who have all kept the same colour would have nobody to play against. The last of `players` who has picked
+-- no team changes sides.
+local function fill_empty_team(sizes: Sizes, players: { Player })
+	if sizes.red + sizes.blue < 2 or (sizes.red > 0 and sizes.blue > 0) then
+		return
+	end
+	local picked = game.data.picked_teams or {}
+	for index = #players, 1, -1 do
+		if not picked[players[index]] then
+			players[index].team = if sizes.red == 0 then "red" else "blue"
+			return
+		end
+	end
+end
+
 function Teams.sizes(): Sizes
 	local sizes: Sizes = { red = 0, blue = 0 }
 	for _, player in game.players() do
@@ -47,22 +62,9 @@ end
 -- Puts a newcomer in the team of their choice, or else the smaller.
 function Teams.admit(player: Player)
 	player.team = nil
-	assign(player, Teams.sizes())
-end
-
--- Friends who have all kept the same colour would have nobody to play against. The last who has picked no team changes
--- sides.
-local function fill_empty_team(sizes: Sizes)
-	if sizes.red + sizes.blue < 2 or (sizes.red > 0 and sizes.blue > 0) then
-		return
-	end
-	local picked, players = game.data.picked_teams or {}, game.players()
-	for index = #players, 1, -1 do
-		if not picked[players[index]] then
-			players[index].team = if sizes.red == 0 then "red" else "blue"
-			return
-		end
-	end
+	local sizes = Teams.sizes()
+	assign(player, sizes)
+	fill_empty_team(sizes, { player })
 end
 
 -- Deals everyone afresh. Those with a choice go first, so that the others even the teams out.
@@ -78,7 +80,7 @@ function Teams.deal()
 	for _, player in undecided do
 		assign(player, sizes)
 	end
-	fill_empty_team(sizes)
+	fill_empty_team(sizes, game.players())
 end
 
 return Teams
